@@ -1,0 +1,1 @@
+"""Finds and explains desyncs in deterministic games."""
