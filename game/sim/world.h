@@ -1,0 +1,58 @@
+// The endless forest: the chunks that the rules have made so far.
+//
+// Whatever takes a mutable world makes the chunks that it touches. Whatever takes a const one
+// stores nothing, not even in a cache, so looking never changes a game.
+#ifndef COMEDOWN_SIM_WORLD_H
+#define COMEDOWN_SIM_WORLD_H
+
+#include "sim/chunk.h"
+
+// The chunks from one origin to another, both included.
+typedef struct {
+    point_t first, last;
+} chunk_span_t;
+
+typedef struct {
+    uint64_t seed;
+    chunk_t **slots; // an open-addressed table; a chunk never moves
+    int32_t slot_count, chunk_count;
+    chunk_t *last_used;
+    rng_tracer_t tracer;
+
+    // A digest rehashes only the chunks in focus and the creatures that are awake. The hashes of
+    // all others are kept as sums, so those must not change.
+    bool focused;
+    chunk_span_t focus;
+    uint64_t dormant_chunks, dormant_creatures;
+} world_t;
+
+// The chunk that holds a cell, or NULL if the rules have not made it.
+const chunk_t *world_find(const world_t *world, point_t cell);
+
+// The chunk that holds a cell. One that the rules have not made is generated into `scratch`.
+const chunk_t *world_peek(const world_t *world, point_t cell, chunk_draft_t *scratch);
+
+// The chunks that hold the square of this radius around a cell.
+static inline chunk_span_t chunk_span_around(point_t centre, int32_t radius) {
+    point_t reach = {radius, radius};
+    return (chunk_span_t){chunk_origin(point_sub(centre, reach)),
+                          chunk_origin(point_add(centre, reach))};
+}
+
+// For the rules and for loading:
+
+// The chunk that holds a cell, made now if need be.
+chunk_t *world_chunk(world_t *world, point_t cell);
+
+// Adds a copy of a chunk that the world does not have yet.
+chunk_t *world_insert(world_t *world, const chunk_t *chunk);
+
+// Opens the chunks within SIGHT_MAX of a cell to changes, and closes all others.
+void world_focus(world_t *world, point_t centre);
+
+// Empties the world and frees its memory. The tracer stays.
+void world_clear(world_t *world);
+
+world_t world_copy(const world_t *world);
+
+#endif
