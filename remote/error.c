@@ -1,0 +1,14 @@
+#include "doubletake.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool dt_fail(dt_error_t *error, const char *format, ...) {
+    if (error) {
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}

@@ -1,0 +1,27 @@
+// The names of keys, and the words of scripts.
+#ifndef DT_KEYS_H
+#define DT_KEYS_H
+
+#include "doubletake.h"
+
+// A key as a script holds it, kept small because a script may hold millions.
+typedef struct {
+    uint16_t code;
+    bool alt : 1, ctrl : 1, shift : 1, timed : 1;
+    int32_t frames, ms;
+} dt_press_t;
+
+#define DT_KEY_NAMES                                                                               \
+    "A-Z, D0-D9, NumPad0-NumPad9, F1-F12, Up, Down, Left, Right, Enter, Space, Esc, QuestionMark"
+
+uint16_t dt_key_code(const char *name, size_t length); // 0 if there is no such key
+
+// Parses a word such as "Ctrl+Left@3x16".
+bool dt_parse_press(const char *word, size_t length, dt_press_t *press, dt_error_t *error);
+
+dt_key_t dt_key_from_press(const dt_press_t *press);
+
+// Parses decimal digits and nothing else, up to `limit`.
+bool dt_parse_decimal(const char *digits, size_t length, uint64_t limit, uint64_t *value);
+
+#endif

@@ -1,0 +1,265 @@
+// Requests that press keys: all words are checked first, then handed to the game one by one.
+#include "keys.h"
+#include "ops.h"
+
+enum {
+    DEFAULT_FRAME_MS = 16,
+    MAX_WORDS = 4000000 // with their checkpoints, they must fit in one reply
+};
+
+// The words that are not keys, with codes that no key has.
+enum {
+    END_OF_SCRIPT,
+    TAKE_CHECKPOINT
+};
+
+static void prepare(dt_play_t *play, int first_lane) {
+    dt_buffer_clear(&play->words);
+    dt_buffer_clear(&play->views);
+    dt_buffer_clear(&play->checkpoints);
+    dt_buffer_clear(&play->marks);
+    play->next_word = 0;
+    play->first_lane = first_lane;
+    play->script = play->pressed = 0;
+    play->radius = -1;
+    play->plain = play->key_in_game = play->wants_marks = false;
+}
+
+static void add_word(dt_play_t *play, dt_press_t word) {
+    dt_put_bytes(&play->words, &word, sizeof word);
+}
+
+static size_t word_count(const dt_play_t *play) {
+    return play->words.size / sizeof(dt_press_t);
+}
+
+static const dt_press_t *word_at(const dt_play_t *play, size_t index) {
+    return (const dt_press_t *)play->words.bytes + index;
+}
+
+static bool start(dt_play_t *play, dt_error_t *error) {
+    play->running = !play->words.failed;
+    return play->running || dt_fail(error, "out of memory");
+}
+
+bool dt_op_key(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
+    const char *name = NULL;
+    bool alt = false;
+    bool ctrl = false;
+    bool shift = false;
+    int frames = 1;
+    int ms = DEFAULT_FRAME_MS;
+    if (!dt_get_text(request, "code", &name, error) || !dt_get_bool(request, "alt", &alt, error) ||
+        !dt_get_bool(request, "ctrl", &ctrl, error) ||
+        !dt_get_bool(request, "shift", &shift, error) ||
+        !dt_get_int(request, "frames", 0, DT_MAX_FRAMES, &frames, error) ||
+        !dt_get_int(request, "ms", 0, DT_MAX_FRAME_MS, &ms, error))
+        return false;
+    if (!name)
+        return dt_fail(error, "the request needs a 'code', such as \"Up\", or an 'op'");
+    dt_press_t press = {
+        .code = dt_key_code(name, strlen(name)), .alt = alt, .ctrl = ctrl, .shift = shift};
+    if (!press.code)
+        return dt_fail(error, "unknown key '%.60s'; the codes are %s", name, DT_KEY_NAMES);
+    if (cJSON_HasObjectItem(request, "frames") || cJSON_HasObjectItem(request, "ms")) {
+        if (!dt_check_capability(session, DT_CAN_TIMING, error))
+            return false;
+        press.timed = true;
+        press.frames = frames;
+        press.ms = ms;
+    }
+    prepare(&session->play, lane);
+    session->play.plain = true;
+    add_word(&session->play, press);
+    return start(&session->play, error);
+}
+
+static bool parse_word(const dt_session_t *session, const char *text, size_t length,
+                       dt_press_t *word, dt_error_t *error) {
+    if (length == 1 && *text == '?') {
+        *word = (dt_press_t){.code = TAKE_CHECKPOINT};
+        return dt_check_capability(session, DT_CAN_CHECKPOINT, error);
+    }
+    return dt_parse_press(text, length, word, error) &&
+           (!word->timed || dt_check_capability(session, DT_CAN_TIMING, error));
+}
+
+// An empty script may go to a closed lane, so that one request can skip over it.
+static bool add_script(dt_session_t *session, const char *text, int lane, dt_error_t *error) {
+    dt_play_t *play = &session->play;
+    if (lane >= session->desc.lanes)
+        return dt_fail(error, "there are more scripts than lanes; the last lane is %d", lane - 1);
+    while (*text) {
+        if (*text == ' ') {
+            text++;
+            continue;
+        }
+        size_t length = strcspn(text, " ");
+        dt_press_t word;
+        if (!dt_check_lane_open(session, lane, error) ||
+            !parse_word(session, text, length, &word, error))
+            return false;
+        if (word_count(play) >= MAX_WORDS)
+            return dt_fail(error, "the scripts have more than %d words; split them", MAX_WORDS);
+        add_word(play, word);
+        text += length;
+    }
+    add_word(play, (dt_press_t){.code = END_OF_SCRIPT});
+    return true;
+}
+
+bool dt_op_play(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
+    static const char bad_keys[] = "'keys' must be a list of scripts, such as [\"Up Left\"]";
+    dt_play_t *play = &session->play;
+    prepare(play, lane);
+    if (!dt_get_int(request, "view", 0, DT_MAX_RADIUS, &play->radius, error) ||
+        !dt_get_bool(request, "marks", &play->wants_marks, error) ||
+        (play->radius >= 0 && !dt_check_capability(session, DT_CAN_VIEW, error)) ||
+        (play->wants_marks && !dt_check_capability(session, DT_CAN_MARKS, error)))
+        return false;
+    const cJSON *scripts = cJSON_GetObjectItemCaseSensitive(request, "keys");
+    if (!cJSON_IsArray(scripts))
+        return dt_fail(error, "%s", bad_keys);
+    for (const cJSON *script = scripts->child; script; script = script->next) {
+        if (!cJSON_IsString(script))
+            return dt_fail(error, "%s", bad_keys);
+        if (!add_script(session, script->valuestring, lane++, error))
+            return false;
+    }
+    return start(play, error);
+}
+
+static int current_lane(const dt_play_t *play) {
+    return play->first_lane + play->script;
+}
+
+// Opens an entry of a list in the reply: [script,
+static void begin_entry(dt_buffer_t *list, const dt_play_t *play) {
+    dt_put_comma(list);
+    dt_put(list, "[");
+    dt_put_int(list, play->script);
+    dt_put(list, ",");
+}
+
+static void note_marks(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    dt_lane_t *lane = &session->lanes[current_lane(play)];
+    int values[DT_MAX_MARKS];
+    size_t size = (size_t)session->desc.mark_count * sizeof *values;
+    dt_read_lane_marks(session, current_lane(play), values);
+    if (lane->marks_reported && memcmp(lane->marks, values, size) == 0)
+        return;
+    memcpy(lane->marks, values, size);
+    lane->marks_reported = true;
+    begin_entry(&play->marks, play);
+    dt_put_int(&play->marks, play->pressed);
+    dt_put(&play->marks, ",");
+    dt_put_marks(&play->marks, session, values);
+    dt_put(&play->marks, "]");
+}
+
+static void take_checkpoint(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    dt_error_t error;
+    begin_entry(&play->checkpoints, play);
+    if (!dt_put_lane_checkpoint(&play->checkpoints, session, current_lane(play), &error))
+        dt_session_refuse(session, error.message);
+    dt_put(&play->checkpoints, "]");
+}
+
+static void end_script(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    if (play->radius >= 0) {
+        bool empty = !play->next_word || word_at(play, play->next_word - 1)->code == END_OF_SCRIPT;
+        dt_put_comma(&play->views);
+        if (empty)
+            dt_put(&play->views, "\"\"");
+        else
+            dt_put_lane_view(&play->views, session, current_lane(play), play->radius);
+    }
+    play->script++;
+    play->pressed = 0;
+}
+
+// Does all that comes before the next key, and returns that key; NULL if there is none.
+static const dt_press_t *advance(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    if (play->key_in_game && play->wants_marks)
+        note_marks(session);
+    play->key_in_game = false;
+    for (; play->running && play->next_word < word_count(play); play->next_word++) {
+        const dt_press_t *word = word_at(play, play->next_word);
+        if (word->code == END_OF_SCRIPT)
+            end_script(session);
+        else if (word->code == TAKE_CHECKPOINT)
+            take_checkpoint(session);
+        else
+            return word;
+    }
+    return NULL;
+}
+
+static void put_list(dt_buffer_t *out, const char *name, const dt_buffer_t *entries) {
+    dt_put_name(out, name);
+    dt_put(out, "[");
+    dt_put_buffer(out, entries);
+    dt_put(out, "]");
+}
+
+static void write_reply(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    dt_buffer_t *out = &session->reply;
+    play->running = false;
+    if (play->plain) {
+        dt_put_lane_screen(out, session, 0, false);
+        return;
+    }
+    dt_put(out, "{");
+    if (play->radius >= 0)
+        put_list(out, "views", &play->views);
+    if (play->checkpoints.size)
+        put_list(out, "checkpoints", &play->checkpoints);
+    if (play->marks.size)
+        put_list(out, "marks", &play->marks);
+    if (play->next_word < word_count(play)) {
+        dt_put_name(out, "stopped");
+        dt_put(out, "[");
+        dt_put_int(out, play->script);
+        dt_put(out, ",");
+        dt_put_int(out, play->pressed);
+        dt_put(out, "]");
+    }
+    dt_put(out, "}");
+}
+
+bool dt_session_next_key(dt_session_t *session, dt_key_t *key) {
+    dt_play_t *play = &session->play;
+    const dt_press_t *press = play->running ? advance(session) : NULL;
+    if (!press) {
+        if (play->running)
+            write_reply(session);
+        return false;
+    }
+    *key = dt_key_from_press(press);
+    key->lane = current_lane(play);
+    key->game = dt_enter_lane(session, key->lane);
+    play->next_word++;
+    play->pressed++;
+    play->key_in_game = true;
+    return true;
+}
+
+void dt_session_stop_play(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    if (play->running)
+        advance(session);
+    if (!play->running)
+        return;
+    for (size_t i = play->next_word; play->radius >= 0 && i < word_count(play); i++) {
+        if (word_at(play, i)->code == END_OF_SCRIPT) {
+            dt_put_comma(&play->views);
+            dt_put(&play->views, "\"\"");
+        }
+    }
+    write_reply(session);
+}
