@@ -77,16 +77,16 @@ typedef struct {
 } grid_t;
 
 typedef enum {
-    EVENT_NONE,   // the time ran out
-    EVENT_KEY,    // one key went down, or repeated
-    EVENT_RESIZE, // the size may have changed or the picture was lost: the next frame is presented
-    EVENT_QUIT,   // the window closed, input ended, or a signal asked the game to end
-} event_kind_t;
+    INPUT_NONE,   // the time ran out
+    INPUT_KEY,    // one key went down, or repeated
+    INPUT_RESIZE, // the size may have changed or the picture was lost: the next frame is presented
+    INPUT_QUIT,   // the window closed, input ended, or a signal asked the game to end
+} input_kind_t;
 
 typedef struct {
-    event_kind_t kind;
-    keypress_t key; // of EVENT_KEY
-} event_t;
+    input_kind_t kind;
+    keypress_t key; // of INPUT_KEY
+} input_t;
 
 enum {
     WAIT_FOREVER = -1
@@ -95,11 +95,11 @@ enum {
 typedef struct {
     void *ctx;
     // How many cells fit. The game fills them all, giving the map whatever the sidebar leaves.
-    // Asked before the first frame and after each EVENT_RESIZE.
+    // Asked before the first frame and after each INPUT_RESIZE.
     grid_size_t (*size)(void *ctx);
     // Sleeps until the next event, or for `timeout_ms` (0: just looks; or WAIT_FOREVER).
-    // Events queue up and come out one per call, so none is lost. May return EVENT_NONE early.
-    event_t (*wait)(void *ctx, int timeout_ms);
+    // Events queue up and come out one per call, so none is lost. May return INPUT_NONE early.
+    input_t (*wait)(void *ctx, int timeout_ms);
     // A clock that never runs backwards. Its origin does not matter.
     uint64_t (*now_ms)(void *ctx);
     // Shows a frame. The grid is only valid during the call.
