@@ -1,0 +1,99 @@
+#include "ui/grid.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/point.h"
+#include "ui/palette.h"
+
+static rect_t clip(const grid_t *grid, rect_t area) {
+    int left = int_clamp(area.x, 0, grid->width);
+    int top = int_clamp(area.y, 0, grid->height);
+    return (rect_t){left, top, int_clamp(area.x + area.width, left, grid->width) - left,
+                    int_clamp(area.y + area.height, top, grid->height) - top};
+}
+
+void grid_resize(grid_t *grid, grid_size_t size) {
+    int width = int_clamp(size.width, 1, GRID_MAX_SIDE);
+    int height = int_clamp(size.height, 1, GRID_MAX_SIDE);
+    if (width == grid->width && height == grid->height) {
+        return;
+    }
+    free(grid->cells);
+    *grid = (grid_t){width, height, malloc(sizeof(cell_t) * (size_t)width * (size_t)height)};
+    if (!grid->cells) {
+        perror("comedown: cannot allocate the screen");
+        abort();
+    }
+}
+
+void grid_free(grid_t *grid) {
+    free(grid->cells);
+    *grid = (grid_t){0};
+}
+
+void grid_fill(grid_t *grid, rect_t area, cell_t cell) {
+    area = clip(grid, area);
+    if (area.width == 0 || area.height == 0) {
+        return;
+    }
+    cell_t *first_row = grid_at(grid, area.x, area.y);
+    for (int x = 0; x < area.width; x++) {
+        first_row[x] = cell;
+    }
+    for (int y = 1; y < area.height; y++) {
+        memcpy(grid_at(grid, area.x, area.y + y), first_row, sizeof cell * (size_t)area.width);
+    }
+}
+
+int grid_write(grid_t *grid, int x, int y, const char *text, int limit, colour_t colour) {
+    uint8_t style = colour == COLOUR_MINOR_TEXT ? CELL_TEXT | CELL_DIM : CELL_TEXT;
+    for (; *text && limit > 0; text++, limit--, x++) {
+        if (x >= 0 && x < grid->width && y >= 0 && y < grid->height) {
+            cell_t *cell = grid_at(grid, x, y);
+            // File names reach the screen, and must not smuggle control codes to a terminal.
+            cell->glyph = (char)(*text >= ' ' && *text <= '~' ? *text : '?');
+            cell->fg = colour;
+            cell->style = style;
+        }
+    }
+    return x;
+}
+
+int text_wrap(const char *text, int width, const char **rest) {
+    int length = (int)strnlen(text, (size_t)width + 1);
+    if (length > width) {
+        length = width;
+        while (length > 0 && text[length] != ' ') {
+            length--;
+        }
+        length = length > 0 ? length : width; // a word longer than the line is cut
+    }
+    *rest = text + length + strspn(text + length, " ");
+    return length;
+}
+
+// Red and blue, set 32 bits apart, are scaled by one multiplication.
+static colour_t scale(colour_t colour, uint32_t percent) {
+    uint64_t factor = percent * 65536 / 100 + 1; // rounded up, which is exact for eight bits
+    uint64_t red_blue = ((uint64_t)(colour & 0xFF0000) << 16 | (colour & 0xFF)) * factor;
+    uint64_t green = (colour & 0xFF00) * factor;
+    return (colour_t)((red_blue >> 32 & 0xFF0000) | (green >> 16 & 0xFF00) |
+                      (red_blue >> 16 & 0xFF));
+}
+
+void grid_tint(grid_t *grid, rect_t area, colour_t colour, int percent) {
+    area = clip(grid, area);
+    colour_t tint = scale(colour, (uint32_t)percent);
+    uint32_t kept = 100 - (uint32_t)percent;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        cell_t *row = grid_at(grid, area.x, y);
+        for (int x = 0; x < area.width; x++) {
+            if (row[x].fg | row[x].bg | tint) { // most of a map is black, and stays so
+                row[x].fg = scale(row[x].fg, kept) + tint;
+                row[x].bg = scale(row[x].bg, kept) + tint;
+            }
+        }
+    }
+}
