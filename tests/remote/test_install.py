@@ -1,0 +1,77 @@
+"""The library as a stranger's build meets it."""
+
+import os
+import re
+import subprocess
+
+import pytest
+import support
+
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+CLIENT = support.ROOT / "tests/remote/client.c"
+HEADER = (support.ROOT / "remote/doubletake.h").read_text()
+
+
+def output(*command):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def flags(*options):
+    return output("pkg-config", *options, "doubletake").split()
+
+
+def symbols(library, *options):
+    return set(output("nm", "--format=just-symbols", *options, library).split())
+
+
+@pytest.mark.parametrize("compiler", [["cc", "-std=c99"], ["c++", "-std=c++11", "-xc++"]])
+def test_a_program_builds_with_pkg_config_and_plays(installed, launch, tmp_path, compiler):
+    output(*compiler, *STRICT, CLIENT, *flags("--cflags", "--libs"), "-o", tmp_path / "client")
+    game = launch(tmp_path / "client")
+    assert game.ask("trace") == {"draws": []}
+    assert game.ask(code="Z")["cells"] == ["z"]
+    assert game.ask("dump") == {"state": {"letter": ord("z")}}
+    assert [draw["value"] for draw in game.ask("trace")["draws"]] == [str(ord("z"))]
+
+
+def test_the_static_library_needs_no_shared_one(installed, launch, tmp_path):
+    static = [f.replace("-ldoubletake", "-l:libdoubletake.a") for f in flags("--static", "--libs")]
+    output("cc", CLIENT, *flags("--cflags"), *static, "-o", tmp_path / "client")
+    assert launch(tmp_path / "client", LD_LIBRARY_PATH="").ask(code="Z")["cells"] == ["z"]
+
+
+@pytest.mark.parametrize("compiler", [["cc"], ["clang++", "-xc++"]])
+def test_one_define_compiles_every_call_away(installed, tmp_path, compiler):
+    program = tmp_path / "client"
+    output(
+        *compiler, *STRICT, "-O1", "-DDOUBLETAKE_DISABLE", CLIENT, *flags("--cflags"), "-o", program
+    )
+    assert not [name for name in symbols(program) if name.startswith("dt_")]
+    assert output(program) == "this build has no remote control\n"
+
+
+def test_the_libraries_define_only_dt_symbols(installed):
+    declared, _, stubbed = HEADER.partition("The manual ends here")
+    public = set(re.findall(r"^DT_API [^(]*\b(dt_\w+)\(", declared, re.M))
+    assert set(re.findall(r"^DT_API [^(]*\b(dt_\w+)\(", stubbed, re.M)) == public
+    assert symbols(installed / "lib/libdoubletake.so", "--dynamic", "--defined-only") == public
+    static = symbols(installed / "lib/libdoubletake.a", "--extern-only", "--defined-only")
+    assert public <= static and all(name.startswith("dt_") for name in static)
+
+
+def test_the_library_cannot_exit_print_or_handle_signals(installed):
+    used = symbols(installed / "lib/libdoubletake.a", "--undefined-only")
+    forbidden = (
+        "exit _exit abort atexit printf puts perror stdout stderr signal sigaction zsys_init"
+    )
+    assert "zframe_recv" in used and not used & set(forbidden.split())
+
+
+def test_install_honours_destdir_and_includes_the_game(tmp_path):
+    settings = [f"BUILD={support.BUILD}", f"DESTDIR={tmp_path}", "PREFIX=/opt/games"]
+    output("make", "-C", support.ROOT, "install", *settings)
+    root = tmp_path / "opt/games"
+    assert "prefix=/opt/games\n" in (root / "lib/pkgconfig/doubletake.pc").read_text()
+    for name in ("include/doubletake.h", "lib/libdoubletake.a", "lib/libdoubletake.so"):
+        assert (root / name).is_file()
+    assert os.access(root / "bin/comedown", os.X_OK)
