@@ -96,8 +96,8 @@ void sidebar_draw(const sim_t *sim, const char *escape_hint, grid_t *grid) {
 
     leave_gap(&pen);
     int margin = pen.y;
-    int32_t whole_points = (player->mind + MIND_POINT - 1) / MIND_POINT;
-    write_count(&pen, 0, mind_words[player->mind_state], whole_points, COLOUR_WHITE);
+    write_count(&pen, 0, mind_words[player->mind_state], mind_in_points(player->mind),
+                COLOUR_WHITE);
     draw_bar(&pen, player->mind, mind_rules[player->mind_state].max * MIND_POINT,
              mind_colours[player->mind_state]);
     pen.y++;

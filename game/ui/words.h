@@ -12,4 +12,9 @@ extern const char *const ending_words[ENDING_COUNT];
 
 extern const char farewell_note[];
 
+// Rounded up, so that a living player never reads 0.
+static inline int32_t mind_in_points(int32_t half_points) {
+    return (half_points + MIND_POINT - 1) / MIND_POINT;
+}
+
 #endif
