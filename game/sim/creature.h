@@ -9,10 +9,12 @@ typedef struct {
     point_t at;
     point_t home; // where it spawned, which is its identity
     route_t route;
+    point_t summons; // where the pack has called it to, if `summoned`; else zero
     int32_t ap;
     uint8_t kind;  // creature_kind_t
     uint8_t bonus; // bonus_t; only people have one
-    bool dead;     // within a step only: the dead are swept away before it ends
+    bool summoned;
+    bool dead; // within a step only: the dead are swept away before it ends
 } creature_t;
 
 // Names one creature, or nobody, wherever it is stored.

@@ -41,8 +41,55 @@ static inline chunk_span_t chunk_span_around(point_t centre, int32_t radius) {
 
 // For the rules and for loading:
 
+// Loops over the origin of each chunk in a span.
+#define FOR_EACH_ORIGIN(origin, span)                                                              \
+    for (point_t origin = (span).first; (origin).y <= (span).last.y;                               \
+         origin = chunk_span_next(span, origin))
+
+static inline point_t chunk_span_next(chunk_span_t span, point_t origin) {
+    return origin.x < span.last.x ? (point_t){origin.x + CHUNK_SIZE, origin.y}
+                                  : (point_t){span.first.x, origin.y + CHUNK_SIZE};
+}
+
+static inline bool chunk_span_holds(chunk_span_t span, point_t origin) {
+    return origin.x >= span.first.x && origin.x <= span.last.x && origin.y >= span.first.y &&
+           origin.y <= span.last.y;
+}
+
+// world_chunk without its shortcut.
+chunk_t *world_fetch(world_t *world, point_t origin);
+
 // The chunk that holds a cell, made now if need be.
-chunk_t *world_chunk(world_t *world, point_t cell);
+static inline chunk_t *world_chunk(world_t *world, point_t cell) {
+    point_t origin = chunk_origin(cell);
+    if (!world->last_used || !point_equal(world->last_used->origin, origin)) {
+        world->last_used = world_fetch(world, origin);
+    }
+    return world->last_used;
+}
+
+static inline bool world_has_tree(world_t *world, point_t cell) {
+    return bitmap_get(&world_chunk(world, cell)->trees, cell);
+}
+
+static inline bool world_has_creature(world_t *world, point_t cell) {
+    return bitmap_get(&world_chunk(world, cell)->occupied, cell);
+}
+
+// Each has bit d set if it holds for the neighbour in direction d.
+typedef struct {
+    uint32_t floor, occupied;
+} neighbours_t;
+
+neighbours_t world_neighbours(world_t *world, point_t cell);
+
+typedef enum {
+    MARK_EXPLORED,
+    MARK_LIT,
+} world_mark_t;
+
+// Marks the cells whose d2 from the centre is below radius squared. They must be in focus.
+void world_mark_disc(world_t *world, world_mark_t mark, point_t centre, int32_t radius);
 
 // Adds a copy of a chunk that the world does not have yet.
 chunk_t *world_insert(world_t *world, const chunk_t *chunk);

@@ -2,15 +2,10 @@
 #ifndef COMEDOWN_STORE_PLAYBACK_H
 #define COMEDOWN_STORE_PLAYBACK_H
 
+#include "store/mismatch.h"
 #include "store/replay.h"
 
 typedef struct playback playback_t;
-
-typedef struct {
-    checkpoint_t expected; // the file's
-    checkpoint_t actual;
-    bool differs[SECTION_COUNT]; // a value in clear counts towards its section
-} mismatch_t;
 
 // Starts at step 0, whose draws go to `tracer`. The replay must outlive the playback.
 playback_t *playback_new(const replay_t *replay, rng_tracer_t tracer);
@@ -36,9 +31,5 @@ const mismatch_t *playback_mismatch(const playback_t *playback);
 const problem_t *playback_problem(const playback_t *playback);
 
 void playback_trace(playback_t *playback, rng_tracer_t tracer);
-
-// Describes a mismatch in lines of at most 60 characters, each ending in a newline: one for each
-// value and digest that differs. The caller frees the text.
-char *mismatch_describe(const mismatch_t *mismatch);
 
 #endif

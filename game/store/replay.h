@@ -5,6 +5,8 @@
 #include "sim/sim.h"
 #include "store/problem.h"
 
+#define REPLAY_FORMAT "comedown-replay"
+
 enum {
     REPLAY_VERSION = 1,
 };
@@ -38,6 +40,9 @@ replay_t *replay_read(const char *path, problem_t *problem);
 
 // The same from a copy of these bytes. `path` is only for messages.
 replay_t *replay_parse(const char *path, const char *bytes, size_t size, problem_t *problem);
+
+// Plays a step after step 0. Only a load can fail, which leaves `sim` alone.
+bool replay_apply(const replay_t *replay, uint32_t step, sim_t *sim, problem_t *problem);
 
 // Accepts NULL.
 void replay_destroy(replay_t *replay);
