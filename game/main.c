@@ -92,7 +92,8 @@ static bool open_one(backend_kind_t kind, app_t *app, backend_t *backend, proble
 #endif
 #ifdef COMEDOWN_READER
     case BACKEND_READER:
-        opened = reader_open(backend, app, &error);
+        *backend = reader_open(app);
+        opened = true;
         break;
 #endif
     default:

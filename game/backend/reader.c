@@ -11,6 +11,7 @@
 #include "backend/escape_sequence.h"
 #include "backend/reader_news.h"
 #include "backend/signals.h"
+#include "sim/memory.h"
 #include "ui/keys.h"
 
 enum {
@@ -163,17 +164,12 @@ static void close_reader(void *ctx) {
     free(reader);
 }
 
-bool reader_open(backend_t *backend, const app_t *app, backend_error_t *error) {
-    reader_t *reader = calloc(1, sizeof *reader);
-    if (!reader) {
-        *error = (backend_error_t){"out of memory"};
-        return false;
-    }
+backend_t reader_open(const app_t *app) {
+    reader_t *reader = memory_zeroed(1, sizeof *reader);
     reader->app = app;
     reader->survey.out = stdout;
     reader->quit_asked = signals_catch_quit();
     reader->on_terminal = tcgetattr(STDIN_FILENO, &reader->cooked) == 0;
     take_single_keys(reader);
-    *backend = (backend_t){reader, size, wait_for_input, now_ms, present, close_reader};
-    return true;
+    return (backend_t){reader, size, wait_for_input, now_ms, present, close_reader};
 }

@@ -5,7 +5,7 @@
 
 #include "ui/app.h"
 
-// As window_open. It speaks of `app`, which must outlive it, rather than of the grid.
-bool reader_open(backend_t *backend, const app_t *app, backend_error_t *error);
+// It speaks of `app`, which must outlive it, rather than of the grid. It always opens.
+backend_t reader_open(const app_t *app);
 
 #endif

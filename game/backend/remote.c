@@ -8,6 +8,7 @@
 #include "backend/remote_lane.h"
 #include "backend/remote_marks.h"
 #include "backend/signals.h"
+#include "sim/memory.h"
 #include "store/json.h"
 #include "store/save.h"
 
@@ -140,11 +141,7 @@ static void close_lane(void *game) {
 }
 
 static void *open_lane(void *first_game, const dt_reset_t *reset, dt_error_t *error) {
-    extra_game_t *extra = calloc(1, sizeof *extra);
-    if (!extra) {
-        dt_fail(error, "out of memory for lane %d", reset->lane);
-        return NULL;
-    }
+    extra_game_t *extra = memory_zeroed(1, sizeof *extra);
     const app_desc_t *first = &app_of(first_game)->desc;
     app_desc_t desc = {.session = first->session, .reduce_motion = first->reduce_motion};
     desc.session.seed = reset->seed;
@@ -161,11 +158,7 @@ static void *open_lane(void *first_game, const dt_reset_t *reset, dt_error_t *er
 }
 
 remote_t *remote_open(app_t *app, const char *endpoint, bool allow_network, problem_t *problem) {
-    remote_t *remote = calloc(1, sizeof *remote);
-    if (!remote) {
-        problem_set(problem, STATUS_UNREADABLE, "out of memory");
-        return NULL;
-    }
+    remote_t *remote = memory_zeroed(1, sizeof *remote);
     lane_init(&remote->first.lane, app, true);
     const dt_server_desc_t desc = {
         .name = "comedown",

@@ -41,15 +41,15 @@ static grid_size_t terminal_size(void *ctx) {
     return (grid_size_t){terminfo_number("cols"), terminfo_number("lines")};
 }
 
-static event_t redraw(terminal_t *terminal) {
+static input_t redraw(terminal_t *terminal) {
     painter_forget(&terminal->painter);
-    return (event_t){.kind = EVENT_RESIZE};
+    return (input_t){.kind = INPUT_RESIZE};
 }
 
 // The first event in the input that has been read, if it holds a whole one.
-static event_t take_event(terminal_t *terminal, bool final) {
-    event_t event = {.kind = EVENT_NONE};
-    while (event.kind == EVENT_NONE && terminal->input_length > 0) {
+static input_t take_event(terminal_t *terminal, bool final) {
+    input_t event = {.kind = INPUT_NONE};
+    while (event.kind == INPUT_NONE && terminal->input_length > 0) {
         size_t taken =
             terminal_decode_key(terminal->input, terminal->input_length,
                                 final || terminal->input_length == INPUT_MAX, &event.key);
@@ -57,7 +57,7 @@ static event_t take_event(terminal_t *terminal, bool final) {
             break;
         }
         if (event.key.code != CODE_NONE) {
-            event.kind = EVENT_KEY;
+            event.kind = INPUT_KEY;
         } else if (terminal->input[0] == CTRL_L) {
             event = redraw(terminal);
         }
@@ -67,12 +67,12 @@ static event_t take_event(terminal_t *terminal, bool final) {
     return event;
 }
 
-static event_t read_event(terminal_t *terminal) {
+static input_t read_event(terminal_t *terminal) {
     ssize_t length = read(STDIN_FILENO, terminal->input + terminal->input_length,
                           INPUT_MAX - terminal->input_length);
     if (length <= 0) {
         bool passing = length < 0 && (errno == EINTR || errno == EAGAIN);
-        return (event_t){.kind = passing ? EVENT_NONE : EVENT_QUIT};
+        return (input_t){.kind = passing ? INPUT_NONE : INPUT_QUIT};
     }
     terminal->input_length += (size_t)length;
     terminal->input_ms = terminal_now_ms(terminal);
@@ -87,10 +87,10 @@ static int patience_ms(terminal_t *terminal) {
     return now < deadline ? (int)(deadline - now) : 0;
 }
 
-static event_t terminal_wait(void *ctx, int timeout_ms) {
+static input_t terminal_wait(void *ctx, int timeout_ms) {
     terminal_t *terminal = ctx;
-    event_t event = take_event(terminal, false);
-    if (event.kind != EVENT_NONE) {
+    input_t event = take_event(terminal, false);
+    if (event.kind != INPUT_NONE) {
         return event;
     }
     bool unfinished = terminal->input_length > 0;
@@ -104,7 +104,7 @@ static event_t terminal_wait(void *ctx, int timeout_ms) {
     case TTY_REDRAW:
         return redraw(terminal);
     case TTY_QUIT:
-        return (event_t){.kind = EVENT_QUIT};
+        return (input_t){.kind = INPUT_QUIT};
     case TTY_NOTHING:
         break;
     }

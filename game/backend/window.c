@@ -40,22 +40,22 @@ static grid_size_t window_size(void *ctx) {
     return (grid_size_t){window->pixels.x / side, window->pixels.y / side};
 }
 
-static event_t translate(window_t *window, const SDL_Event *event) {
+static input_t translate(window_t *window, const SDL_Event *event) {
     switch (event->type) {
     case SDL_QUIT: // SDL sends it for SIGINT and SIGTERM too
-        return (event_t){.kind = EVENT_QUIT};
+        return (input_t){.kind = INPUT_QUIT};
     case SDL_RENDER_DEVICE_RESET:
         font_prepare(&window->font, window->renderer, window->font.side);
-        return (event_t){.kind = EVENT_RESIZE};
+        return (input_t){.kind = INPUT_RESIZE};
     case SDL_WINDOWEVENT: {
         Uint8 what = event->window.event;
         bool stale = what == SDL_WINDOWEVENT_SIZE_CHANGED || what == SDL_WINDOWEVENT_EXPOSED ||
                      what == SDL_WINDOWEVENT_DISPLAY_CHANGED;
-        return (event_t){.kind = stale ? EVENT_RESIZE : EVENT_NONE};
+        return (input_t){.kind = stale ? INPUT_RESIZE : INPUT_NONE};
     }
     default: {
         keypress_t key = window_key(event);
-        return (event_t){.kind = key.code == CODE_NONE ? EVENT_NONE : EVENT_KEY, .key = key};
+        return (input_t){.kind = key.code == CODE_NONE ? INPUT_NONE : INPUT_KEY, .key = key};
     }
     }
 }
@@ -66,11 +66,11 @@ static uint64_t window_now_ms(void *ctx) {
 }
 
 // Events that mean nothing to the game, such as the mouse moving, do not cost it a frame.
-static event_t window_wait(void *ctx, int timeout_ms) {
+static input_t window_wait(void *ctx, int timeout_ms) {
     uint64_t start = window_now_ms(ctx);
-    event_t event = {.kind = EVENT_NONE};
+    input_t event = {.kind = INPUT_NONE};
     SDL_Event raw;
-    for (int left = timeout_ms; event.kind == EVENT_NONE && SDL_WaitEventTimeout(&raw, left);) {
+    for (int left = timeout_ms; event.kind == INPUT_NONE && SDL_WaitEventTimeout(&raw, left);) {
         event = translate(ctx, &raw);
         if (timeout_ms != WAIT_FOREVER) {
             int spent = (int)(window_now_ms(ctx) - start);

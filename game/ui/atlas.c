@@ -1,8 +1,8 @@
 #include "ui/atlas.h"
 
 #include <assert.h>
-#include <stdio.h>
-#include <stdlib.h>
+
+#include "sim/memory.h"
 
 struct peek {
     uint64_t seed;
@@ -22,11 +22,7 @@ static peek_t *spare_peek(atlas_t *atlas, uint64_t seed, chunk_span_t span) {
             return atlas->peeks[i];
         }
     }
-    peek_t *peek = calloc(1, sizeof *peek);
-    if (!peek) {
-        perror("comedown: cannot allocate a chunk to draw");
-        abort();
-    }
+    peek_t *peek = memory_zeroed(1, sizeof *peek);
     atlas->peeks[atlas->peek_count++] = peek;
     return peek;
 }

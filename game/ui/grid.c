@@ -1,9 +1,9 @@
 #include "ui/grid.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/memory.h"
 #include "sim/point.h"
 #include "ui/palette.h"
 
@@ -20,12 +20,8 @@ void grid_resize(grid_t *grid, grid_size_t size) {
     if (width == grid->width && height == grid->height) {
         return;
     }
-    free(grid->cells);
-    *grid = (grid_t){width, height, malloc(sizeof(cell_t) * (size_t)width * (size_t)height)};
-    if (!grid->cells) {
-        perror("comedown: cannot allocate the screen");
-        abort();
-    }
+    size_t count = (size_t)width * (size_t)height;
+    *grid = (grid_t){width, height, memory_resize(grid->cells, count, sizeof(cell_t))};
 }
 
 void grid_free(grid_t *grid) {

@@ -1,8 +1,6 @@
 #include "ui/viewer.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
+#include "sim/memory.h"
 #include "ui/keys.h"
 
 static const int steps_per_second[] = {1, 2, 4, 8, 20, 50, 125, 500};
@@ -16,11 +14,7 @@ enum {
 };
 
 viewer_t *viewer_new(replay_t *replay, bool full_speed) {
-    viewer_t *viewer = malloc(sizeof *viewer);
-    if (!viewer) {
-        perror("comedown: cannot allocate the replay viewer");
-        abort();
-    }
+    viewer_t *viewer = memory_zeroed(1, sizeof *viewer);
     *viewer = (viewer_t){.replay = replay,
                          .playback = playback_new(replay, (rng_tracer_t){0}),
                          .full_speed = full_speed,
