@@ -138,6 +138,7 @@ bool app_reset(app_t *app, uint64_t seed, const char *record, problem_t *problem
     if (!session_reset(app->session, seed, record, problem)) {
         return false;
     }
+    app->animation.clock_ms = 0; // the same keys then draw the same colours as in a new process
     start_live_game(app);
     return true;
 }
@@ -159,6 +160,7 @@ void app_command(app_t *app, command_t command) {
         app_warn(app, "Recording has stopped", &problem);
     }
     if (app->desc.exit_after && app_sim(app)->ending != ENDING_NONE) {
+        animation_cut(&app->animation, app_sim(app)); // so that the last frame is the end screen
         app_quit(app);
     }
 }
