@@ -1,0 +1,17 @@
+"""The bots that play each case's first run."""
+
+from random import Random
+
+from ..cases import Case
+from ..game import Game
+from .base import Bot
+from .blind import Blind
+from .classic import Classic
+from .custom import Custom
+from .explorer import Explorer
+
+_SIMPLE: dict[str, type[Bot]] = {"classic": Classic, "blind": Blind, "custom": Custom}
+
+
+def make_bot(game: Game, case: Case, rng: Random) -> Bot:
+    return Explorer(game, rng, case) if case.bot == "explorer" else _SIMPLE[case.bot](game, rng)

@@ -1,0 +1,55 @@
+"""Takes adjacent food, then doses, and otherwise tends to keep going."""
+
+import functools
+from random import Random
+from typing import Callable
+
+from ..game import Game
+from ..keys import COMPASS
+from ..target import Glyphs, Keys
+from .base import Bot
+
+KEEP_GOING = 0.75
+_CELLS = [(dy + 1) * 3 + dx + 1 for dx, dy in COMPASS.values()]
+
+# Directions that are open; and the best of food, doses or nothing.
+Reading = tuple[tuple[int, ...], tuple[int, ...]]
+
+
+@functools.cache
+def _reader(glyphs: Glyphs, directions: Keys) -> Callable[[str], Reading]:
+    """Few 3x3 views are common, so each is read once for all of a game's bots."""
+    usable = [way for way, key in enumerate(directions) if key]
+
+    @functools.lru_cache(maxsize=1 << 14)
+    def read(view: str) -> Reading:
+        def holding(wanted: str) -> tuple[int, ...]:
+            return tuple(way for way in usable if view[_CELLS[way]] in wanted)
+
+        blocked = holding(glyphs.blocked)
+        open_ways = tuple(way for way in usable if way not in blocked)
+        return open_ways or blocked, holding(glyphs.food) or holding(glyphs.dose)
+
+    return read
+
+
+class Classic(Bot):
+    def __init__(self, game: Game, rng: Random) -> None:
+        super().__init__(game, rng)
+        self._keys = game.target.keys.directions
+        self._read = _reader(game.target.glyphs, self._keys)
+        self._random = rng.random
+        self._heading: int | None = None
+
+    def choose(self, view: str) -> str:
+        ways, prizes = self._read(view)
+        heading = self._heading
+        if prizes:
+            ways = prizes
+        elif heading is not None:
+            if heading not in ways:
+                ways = tuple(way for way in ways if (way - heading) % 8 in (1, 7)) or ways
+            elif self._random() < KEEP_GOING:
+                return self._keys[heading]
+        self._heading = heading = ways[int(self._random() * len(ways))]
+        return self._keys[heading]

@@ -1,0 +1,71 @@
+"""A user's own bot, named in the target file as `bot = "FILE.py:CLASS"`."""
+
+import functools
+import importlib.util
+import sys
+import traceback
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from ..errors import UserError, suggest
+from ..game import Game
+from ..keys import canonical
+from ..screen import Screen
+from ..target import Target
+from .base import Bot
+
+
+def _blame(path: Path, error: Exception) -> UserError:
+    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+    place = f"{path}:{lines[-1]}" if lines else str(path)
+    return UserError(f"{place}: the bot failed with {type(error).__name__}: {error}")
+
+
+@functools.cache
+def _load(path: Path, name: str) -> Any:
+    spec = importlib.util.spec_from_file_location(f"doubletake_bot_{path.stem}", path)
+    if not name or not spec or not spec.loader or not path.is_file():
+        raise UserError(f'{path}: no such Python file. Name a bot as "bot.py:ClassName".')
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise _blame(path, error) from None
+    classes = [key for key, value in vars(module).items() if isinstance(value, type)]
+    if name not in classes:
+        raise UserError(f"{path} has no class '{name}'. {suggest(name, classes)}")
+    return getattr(module, name)
+
+
+def locate(target: Target) -> tuple[Path, Any]:
+    """The bot's file, which lies relative to the target file, and its class."""
+    if not target.bot:
+        raise UserError(f'--bot custom needs bot = "bot.py:ClassName" in {target.path}.')
+    file, _, name = target.bot.removeprefix("{root}/").partition(":")
+    path = target.path.parent / file
+    return path, _load(path, name)
+
+
+class Custom(Bot):
+    whimsical = False
+
+    def __init__(self, game: Game, rng: Random) -> None:
+        super().__init__(game, rng)
+        self._screen: Screen | None = None
+        self._path, kind = locate(game.target)
+        try:
+            self._bot = kind(rng)
+        except Exception as error:
+            raise _blame(self._path, error) from None
+
+    def see(self, screen: Screen, pressed: int) -> None:
+        self._screen = screen
+
+    def choose(self, view: str) -> str:
+        if not self._screen:  # The plain protocol shows nothing until a key is pressed.
+            return self.rng.choice(self.game.target.keys.moves)
+        try:
+            return canonical(self._bot.choose(self._screen))
+        except Exception as error:
+            raise _blame(self._path, error) from None

@@ -1,0 +1,79 @@
+"""A game's source or binary as one archive, named by its hash, for workers on other machines."""
+
+import gzip
+import hashlib
+import io
+import os
+import tarfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Iterable
+
+from .. import building, cache, git
+from ..driving.scratch import Scratch
+from ..errors import UserError
+from ..game import Game
+
+MAX_BYTES = 1 << 30
+
+
+@dataclass(frozen=True)
+class Label:
+    digest: str
+    root: str  # The target's root and file, from the top of the archive.
+    file: str
+
+
+def _paths(game: Game, out: Path) -> tuple[Path, list[Path]]:
+    target = game.target
+    top = git.repository(target.root) or target.root
+    if top.joinpath(".git").exists():
+        names: Iterable[str | Path] = git.listed_files(top, "--cached", "--others")
+    else:
+        names = (path.relative_to(top) for path in top.rglob("*"))
+    paths = {top / name for name in names}
+    if not any(target.builds[name].build for name in game.built):  # Prebuilt, so maybe ignored.
+        paths.update(p.resolve() for n in game.built for p in building.programs(target, n).values())
+    # The campaign's own folder may lie in the tree; so may the tree, in the campaign's folder.
+    wanted = [p for p in paths if top in p.parents and (out in top.parents or out not in p.parents)]
+    return top, sorted(path for path in wanted if path.is_file())
+
+
+def pack(game: Game, out: Path) -> tuple[Label, bytes]:
+    top, paths = _paths(game, out.resolve())
+    if sum(path.stat().st_size for path in paths) > MAX_BYTES:
+        raise UserError(
+            f"{top} holds over 1 GiB to send to workers. Have git ignore what is not needed."
+        )
+    buffer = io.BytesIO()
+    # No times or owners, so that the same files give the same hash.
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for path in paths:
+            data, entry = path.read_bytes(), tarfile.TarInfo(str(path.relative_to(top)))
+            entry.size, entry.mode = len(data), 0o755 if os.access(path, os.X_OK) else 0o644
+            archive.addfile(entry, io.BytesIO(data))
+    root = game.target.root.relative_to(top)
+    digest = hashlib.sha256(buffer.getvalue()).hexdigest()[:20]
+    return Label(digest, str(root), str(root / game.target.path.name)), gzip.compress(
+        buffer.getvalue(), 1
+    )
+
+
+def is_unpacked(label: Label) -> bool:
+    return (cache.folder() / f"source-{label.digest}").exists()
+
+
+def unpack_and_build(game: Game, label: Label, data: bytes | None, scratch: Scratch) -> Game:
+    """`game` as it is on this machine. `data` may be None if it `is_unpacked`."""
+
+    def extract(folder: Path) -> None:
+        with tarfile.open(fileobj=io.BytesIO(data or b"")) as archive:
+            archive.extractall(folder)
+
+    top = cache.entry(f"source-{label.digest}", extract)
+    (top / label.root).mkdir(parents=True, exist_ok=True)
+    target = replace(game.target, root=top / label.root, path=top / label.file)
+    built = building.build(target, game.built, scratch, lambda _: None)
+    for name, reason in built.unbuilt.items():
+        raise UserError(f"a worker cannot make the {name} build: {reason}.")
+    return replace(game, target=target)

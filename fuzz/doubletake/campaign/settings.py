@@ -1,0 +1,76 @@
+"""What a campaign was asked to do."""
+
+import secrets
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..cases import BATCH_SIZE, BOTS
+from ..errors import UserError, suggest
+
+DEFAULT_CASES = 250
+MAX_TURNS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that decides which cases run and how they are judged. None means "not given"."""
+
+    cases: int | None = None
+    hours: float | None = None
+    seed: int | None = None
+    turns: int | None = None
+    bot: str | None = None
+    check: str | None = None
+    target: str | None = None
+    ref: str | None = None
+    against: str | None = None
+    strict: bool | None = None
+    known: str | None = None
+    corpus: str | None = None
+    generation: int | None = None
+    shrink_seconds: float | None = None
+    fail_fast: bool | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("cases", "hours", "turns", "generation"):
+            if (value := getattr(self, name)) is not None and not 0 < value < float("inf"):
+                raise UserError(
+                    f"--{name} must be above 0: a run that checks nothing never passes."
+                )
+        if self.turns and self.turns > MAX_TURNS:
+            raise UserError(f"--turns may be at most {MAX_TURNS:,}.")
+        if self.seed is not None and not 0 <= self.seed < 1 << 64:
+            raise UserError("--seed must be from 0 to 18446744073709551615.")
+        if self.shrink_seconds is not None and not self.shrink_seconds >= 0:
+            raise UserError("--shrink-seconds must be 0 or more.")
+        if self.generation and self.generation % BATCH_SIZE:
+            raise UserError(f"--generation must be a multiple of {BATCH_SIZE}.")
+        if self.bot and self.bot not in BOTS:
+            raise UserError(f"--bot: no bot is called '{self.bot}'. {suggest(self.bot, BOTS)}")
+
+    def with_absolute_paths(self) -> "Settings":
+        paths = {name: getattr(self, name) for name in ("target", "known", "corpus")}
+        return replace(self, **{n: str(Path(path).resolve()) for n, path in paths.items() if path})
+
+    def with_defaults(self, own_bot: bool) -> "Settings":
+        return replace(
+            self,
+            cases=self.cases or (None if self.hours else DEFAULT_CASES),
+            seed=secrets.randbelow(1 << 32) if self.seed is None else self.seed,
+            bot=self.bot or ("custom" if own_bot else "mixed"),
+            generation=self.generation or 4 * BATCH_SIZE,
+            shrink_seconds=8.0 if self.shrink_seconds is None else self.shrink_seconds,
+        )
+
+    def resuming(self, stored: dict[str, Any]) -> "Settings":
+        """The stored settings, which these must not contradict."""
+        for name, value in asdict(self).items():
+            if value is not None and value != stored.get(name):
+                flag = "--" + name.replace("_", "-")
+                was = f"{flag} {stored[name]}" if stored.get(name) is not None else f"no {flag}"
+                raise UserError(
+                    f"this campaign began with {was}, and --resume cannot change that. "
+                    f"Leave {flag} out, or start another campaign with a new --out."
+                )
+        return Settings(**stored)

@@ -1,0 +1,60 @@
+"""What each case of a campaign is. It follows from the campaign's seed and its number alone."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+BOTS = ("mixed", "classic", "explorer", "blind", "custom")
+BATCH_SIZE = 32  # Consecutive cases that may share a process.
+USUAL_KEYS = 400
+LONG_KEYS = 3000
+VERY_LONG_KEYS = 20_000
+EDGE_SEEDS = (0, (1 << 64) - 1)
+
+
+@dataclass(frozen=True)
+class Case:
+    campaign_seed: int
+    number: int
+    bot: str
+    seed: int
+    cheat: bool
+    length: int  # The most keys that it may press.
+    prefix: tuple[str, ...] = ()  # Keys that lead to where the bot takes over.
+    orders: Any = None  # For the explorer, from its archive.
+
+    def rng(self, purpose: str) -> Random:
+        return Random(f"{self.campaign_seed}/{self.number}/{purpose}")
+
+
+def _bot(campaign_bot: str, batch: int) -> str:
+    return ("classic", "explorer")[batch % 2] if campaign_bot == "mixed" else campaign_bot
+
+
+def _cheats(number: int) -> bool:
+    # Cheats hold for a whole process, so only the first batch is split: small campaigns need both.
+    batch = number // BATCH_SIZE
+    return batch % 4 in (0, 3) if batch else number % 4 != 3
+
+
+def _length(number: int, turns: int | None) -> int:
+    # Long cases come four to a batch, so that their lanes still share round trips.
+    if number % 2048 in range(1024, 1028):
+        length = VERY_LONG_KEYS
+    else:
+        length = LONG_KEYS if number % 256 in range(128, 132) else USUAL_KEYS
+    return length if turns is None else turns
+
+
+def make_case(
+    campaign_seed: int, number: int, bot: str, turns: int | None, can_cheat: bool
+) -> Case:
+    random_seed = Random(f"{campaign_seed}/{number}/seed").getrandbits(64)
+    return Case(
+        campaign_seed,
+        number,
+        _bot(bot, number // BATCH_SIZE),
+        EDGE_SEEDS[number] if number < len(EDGE_SEEDS) else random_seed,
+        can_cheat and _cheats(number),
+        _length(number, turns),
+    )

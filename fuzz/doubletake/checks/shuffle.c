@@ -1,0 +1,59 @@
+// A malloc that hands out blocks in a random order of address. Loaded with LD_PRELOAD.
+//
+// ASLR moves the heap but keeps its order, so it cannot expose code that sorts by address. Here
+// each size class has a pool of real glibc blocks, and a request takes one at random. free and
+// realloc need no help, since the blocks are glibc's own.
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    POOL_SIZE = 16,
+    CLASS_COUNT = 13, // 16 bytes to 64 KiB, in powers of two
+};
+
+void *__libc_malloc(size_t size); // NOLINT: glibc's name for the real one
+
+#define PER_THREAD static _Thread_local __attribute__((tls_model("initial-exec")))
+PER_THREAD void *pools[CLASS_COUNT][POOL_SIZE];
+PER_THREAD uint64_t random_state;
+
+static unsigned random_slot(void) {
+    if (random_state == 0) {
+        const char *seed = getenv("DOUBLETAKE_SHUFFLE");
+        random_state = 1 + (seed ? strtoull(seed, NULL, 10) : 0);
+    }
+    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+    return (unsigned)(random_state >> 40) % POOL_SIZE;
+}
+
+static void *take(size_t size) {
+    int size_class = 0;
+    while (size_class < CLASS_COUNT && ((size_t)16 << size_class) < size) {
+        size_class++;
+    }
+    if (size_class == CLASS_COUNT) {
+        return __libc_malloc(size);
+    }
+    void **pool = pools[size_class];
+    size_t class_size = (size_t)16 << size_class;
+    if (!pool[0]) {
+        for (int i = 0; i < POOL_SIZE; i++) {
+            pool[i] = __libc_malloc(class_size);
+        }
+    }
+    unsigned slot = random_slot();
+    void *block = pool[slot];
+    pool[slot] = __libc_malloc(class_size);
+    return block;
+}
+
+void *malloc(size_t size) {
+    return take(size);
+}
+
+void *calloc(size_t count, size_t size) {
+    size_t total = 0;
+    void *block = __builtin_mul_overflow(count, size, &total) ? NULL : take(total);
+    return block ? memset(block, 0, total) : NULL;
+}

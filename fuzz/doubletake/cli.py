@@ -1,0 +1,100 @@
+"""The command line: picks a command, and turns every error into words and an exit status."""
+
+import argparse
+import importlib
+import os
+import signal
+import sqlite3
+import sys
+import traceback
+from typing import Sequence
+
+from . import __version__
+from .errors import UserError, suggest
+from .text import printable
+
+COMMANDS = {
+    "run": "play many games, compare their runs and explain what differs",
+    "repro": "rerun kept failures against the working tree",
+    "show": "print a failure's diagnosis",
+    "report": "write a campaign's reports again, even while it runs",
+    "triage": "find out why a player's replay desyncs",
+    "bisect": "name the commit that brought a failure in",
+    "fingerprint": "hash saves, overlooking their meaningless labels",
+    "init": "write a commented target file",
+    "doctor": "test a game against the protocol, and list the checks that it has earned",
+}
+HELP = """\
+usage: {name} [N]                 play N games (default 250) of the bundled game, comedown
+       {name} COMMAND [options]   see {name} COMMAND --help
+
+Finds and explains desyncs in deterministic games.
+
+commands:
+{commands}
+
+examples:
+  {name} init && {name} doctor --target doubletake.toml
+  {name} run --target doubletake.toml --cases 100
+  {name} run --ref v1.0-rc1 --against v0.9 --check all --strict --hours 8
+  {name} repro campaigns/*/failures/a1b2c3
+
+exit status: 0 clean, 1 findings, 2 bad usage, a failed build or no verdict, 130 interrupted"""
+
+
+def _dispatch(name: str, words: list[str]) -> int:
+    first = words[0] if words else ""
+    if first in ("-h", "--help", "help"):
+        commands = "\n".join(f"  {command:<13}{text}" for command, text in COMMANDS.items())
+        print(HELP.format(name=name, commands=commands))
+        return 0
+    if first == "--version":
+        print(f"doubletake {__version__}")
+        return 0
+    if first.lstrip("-").isdigit():
+        words = ["run", "--cases", *words]
+    elif not first or first.startswith("-"):
+        words = ["run", *words]
+    elif first not in COMMANDS:
+        raise UserError(f"no command is called '{first}'. {suggest(first, COMMANDS)}")
+    module = importlib.import_module(f".commands.{words[0]}", __package__)
+    parser = argparse.ArgumentParser(
+        f"{name} {words[0]}",
+        description=module.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # An abbreviation that works today would break with the next flag.
+    )
+    module.configure(parser)
+    return int(module.main(parser.parse_args(words[1:])))
+
+
+def _interrupt(*_: object) -> None:
+    # Once only, so that cleaning up and writing the reports is not interrupted in turn.
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, lambda *_: None)
+    raise KeyboardInterrupt
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    name = "fuzz.py" if sys.argv[0].endswith("fuzz.py") else "doubletake"
+    signal.signal(signal.SIGINT, _interrupt)
+    signal.signal(signal.SIGTERM, _interrupt)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.
+        signal.signal(signal.SIGHUP, _interrupt)
+    try:
+        return _dispatch(name, list(sys.argv[1:] if arguments is None else arguments))
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    except (UserError, sqlite3.Error) as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except Exception as error:
+        if os.environ.get("DOUBLETAKE_DEBUG"):
+            traceback.print_exc()
+        message = f"internal error: {error!r}. Please report it, rerun with DOUBLETAKE_DEBUG=1."
+    print(f"{name}: {printable(message)}", file=sys.stderr)
+    return 2

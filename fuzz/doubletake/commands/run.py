@@ -1,0 +1,52 @@
+"""Builds a game, has a bot play it, compares two runs of each case and explains each bug.
+
+examples:
+  run --cases 1000 --seed 7
+  run --target doubletake.toml --check timing,save-load
+  run --ref v1.0-rc1 --against v0.9 --check all --strict --hours 8 --out night
+  run --resume --out night
+"""
+
+import argparse
+import dataclasses
+from pathlib import Path
+
+from ..campaign.driver import Means, run_campaign
+from ..campaign.settings import Settings
+from ..cases import BOTS
+from ..checks import NAMES
+from ..reports.terminal import print_summary
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("what to test").add_argument
+    add("--target", metavar="FILE", help="the game's target file (default: comedown's)")
+    add("--ref", metavar="GIT_REF", help="build this commit, and verify in its ship build")
+    add("--against", metavar="GIT_REF", help="also open this release's replays and saves")
+    add("--check", metavar="NAME,...|all", help=f"{', '.join(NAMES)} (default: all but the last)")
+    add("--strict", action="store_true", default=None, help="fail if any check is skipped")
+    add("--known", metavar="DIR", help="kept failure folders; only other bugs fail the run")
+    add = parser.add_argument_group("which cases").add_argument
+    add("--cases", type=int, metavar="N", help="how many (default: 250, or no limit with --hours)")
+    add("--hours", type=float, metavar="H", help="stop after this long")
+    add("--fail-fast", action="store_true", default=None, help="stop at the first bug")
+    add("--seed", type=int, metavar="N", help="the campaign's seed (default: a fresh one)")
+    add("--turns", type=int, metavar="N", help="keys in a case (default: 400, a few far more)")
+    add("--bot", metavar="NAME", help=f"{', '.join(BOTS)} (default: the target's own, or mixed)")
+    add("--corpus", metavar="DIR", help="start the explorer from an earlier campaign's finds")
+    add("--generation", type=int, metavar="N", help="cases between its merges (default: 128)")
+    add = parser.add_argument_group("how to run").add_argument
+    add("--out", type=Path, metavar="DIR", help="where results go (default: campaigns/DATE)")
+    add("--resume", action="store_true", help="go on with the campaign in --out")
+    add("--jobs", type=int, metavar="N", help="worker processes (default: the usable cores)")
+    add("--scheduler", metavar="ADDRESS", help="play on this Dask scheduler's workers")
+    add("--shrink-seconds", type=float, metavar="S", help="for each try at a bug (default: 8)")
+    add("--max-disk-mb", type=int, metavar="N", default=2048, help="cap on --out (default: 2048)")
+
+
+def main(args: argparse.Namespace) -> int:
+    settings = Settings(**{f.name: getattr(args, f.name) for f in dataclasses.fields(Settings)})
+    means = Means(args.out, args.resume, args.jobs, args.scheduler, args.max_disk_mb)
+    summary = run_campaign(settings, means)
+    print_summary(summary)
+    return summary.exit_code

@@ -1,0 +1,1 @@
+"""Starts games, presses their keys and replays their recordings."""

@@ -1,0 +1,52 @@
+"""junit.xml: a test case for each check and each distinct bug."""
+
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from ..text import plural, printable
+from . import words
+from .summary import Summary
+
+
+def _add_case(
+    suite: Element, group: str, name: str, tag: str, message: str, text: str = ""
+) -> None:
+    case = SubElement(suite, "testcase", classname=f"doubletake.{group}", name=printable(name))
+    if tag == "system-out":
+        SubElement(case, tag).text = printable(message)
+    else:
+        SubElement(case, tag, message=printable(message)).text = printable(text)
+
+
+def render(summary: Summary) -> str:
+    suite = Element("testsuite", name=printable(f"doubletake {summary.about['game']}"))
+    properties = SubElement(suite, "properties")
+    for name, value in summary.to_json().items():
+        if name in ("seed", "commit", "dirty", "cases", "turns", "complete"):
+            SubElement(properties, "property", name=name, value=str(value))
+    unsure = summary.doubt or not (summary.complete or summary.rows)
+    _add_case(
+        suite, "campaign", "verdict", "error" if unsure else "system-out", words.verdict(summary)
+    )
+    for row in summary.rows:
+        bug = row.bug
+        text = f"{words.diagnosis(bug)}\n{words.command('repro', summary.out / row.path)}"
+        message = f"{'known: ' * row.known}{words.headline(bug)}, in {plural(row.count, 'case')}"
+        tag = "skipped" if row.known else "failure"
+        _add_case(suite, "bugs", f"{bug.id} {bug.kind} ({bug.check})", tag, message, text)
+    for name, status in summary.kept.items():
+        _add_case(suite, "bugs", name, "system-out" if status == "fixed" else "skipped", status)
+    blamed = {check for row in summary.rows for check in row.bug.checks}
+    for name, count in summary.checks.items():
+        if name not in blamed:
+            _add_case(suite, "checks", name, "system-out", f"ran on {plural(count, 'case')}")
+    for name, reason in summary.skipped.items():
+        _add_case(suite, "checks", name, "skipped", reason)
+    suite.set("tests", str(len(suite.findall("testcase"))))
+    for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
+    suite.set("time", f"{summary.seconds:.2f}")
+    root = Element("testsuites")
+    root.append(suite)
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, "unicode", xml_declaration=True) + "\n"

@@ -1,0 +1,119 @@
+"""A campaign's result and a bug's diagnosis, for the terminal."""
+
+import itertools
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+
+from ..bug import Bug, Row, Still
+from ..console import console, say
+from ..text import clip, last_lines, plural
+from . import words
+from .summary import Summary
+
+Cell = tuple[str, int | None, int | None]
+
+MIN_MAP_ROWS = 9
+GAP = "   "
+
+
+def print_summary(summary: Summary) -> None:
+    rate = summary.turns / summary.seconds if summary.seconds else 0
+    say("")
+    say(words.verdict(summary), "bold green" if summary.exit_code == 0 else "bold red")
+    say(f"{plural(summary.turns, 'turn')} in {summary.seconds:.1f} s, {rate:,.0f} a second.")
+    if summary.checks:
+        say("Checked: " + ", ".join(f"{name} {count:,}" for name, count in summary.checks.items()))
+    for name, reason in summary.skipped.items():
+        say(f"Skipped {name}: {reason}", "dim")
+    if note := words.against(summary):
+        say(note)
+    for name, status in summary.kept.items():
+        say(f"Known bug {name}, which no case hit: {status}")
+    for row in summary.rows:
+        say("")
+        say(f"{row.bug.id}{' (known)' * row.known}, in {plural(row.count, 'case')}", "bold")
+        say(f"  {words.headline(row.bug)}")
+        say(f"  {words.command('show', summary.out / row.path)}", "cyan")
+    say("")
+    if not summary.complete and not summary.settings["fail_fast"]:
+        say(f"To go on: {words.command('run', '--resume', '--out', summary.out)}")
+    say(f"Report: {summary.out / 'index.html'}")
+
+
+def _grid(rows: list[Row]) -> list[list[Cell]]:
+    return [[(glyph, fg, bg) for text, fg, bg in row for glyph in text] for row in rows]
+
+
+def _glyph_at(grid: list[list[Cell]], x: int, y: int) -> str | None:
+    return grid[y][x][0] if y < len(grid) and x < len(grid[y]) else None
+
+
+def _window(focus: int, size: int, total: int) -> range:
+    start = max(0, min(focus - size // 2, total - size))
+    return range(start, start + min(size, total))
+
+
+def _paint(cell: Cell, differs: bool) -> Text:
+    glyph, *colours = cell
+    fg, bg = (None if colour is None else f"#{colour & 0xFFFFFF:06x}" for colour in colours)
+    style = (
+        Style(color="black", bgcolor="bright_magenta") if differs else Style(color=fg, bgcolor=bg)
+    )
+    return Text(glyph if glyph.isprintable() and cell_len(glyph) == 1 else "?", style)
+
+
+def print_still(still: Still, sides: str, height: int) -> None:
+    """The screens side by side, cut to the terminal around what differs, or else the player."""
+    grids = {name: _grid(rows) for name, rows in zip("ab", (still.a, still.b)) if rows}
+    first, last = (list(grids.values()) or [[]])[0], (list(grids.values()) or [[]])[-1]
+    places = [(x, y) for y, row in enumerate(first) for x in range(len(row))]
+    same_size = [len(row) for row in first] == [len(row) for row in last]
+    marked = {p for p in places if same_size and _glyph_at(first, *p) != _glyph_at(last, *p)}
+    shown = {name: grid for name, grid in grids.items() if name in sides}
+    width = (console.width - len(GAP)) // max(1, len(shown))
+    columns = []
+    for name, grid in shown.items():
+        players = [(x, y) for y, row in enumerate(grid) for x, c in enumerate(row) if c[0] == "@"]
+        near = players[0] if players else (0, 0)
+        x, y = min(marked, key=lambda p: abs(p[0] - near[0]) + abs(p[1] - near[1]), default=near)
+        xs = _window(x, width, min(map(len, grid)))
+        lines = [Text(f"run {name}".ljust(len(xs)), "bold")]
+        for row in _window(y, height, len(grid)):
+            lines.append(Text().join(_paint(grid[row][at], (at, row) in marked) for at in xs))
+        columns.append(lines)
+    for parts in itertools.zip_longest(*columns, fillvalue=Text(" " * width)):
+        console.print(Text(GAP).join(parts))
+
+
+def _evidence(bug: Bug) -> list[tuple[str, str]]:
+    lines = [("Differs", words.difference(found)) for found in bug.differences[:5]]
+    if bug.difference_count > 5:
+        lines.append(("Differs", f"and {bug.difference_count - 5:,} more; see the two state files"))
+    if bug.first_draw is not None:
+        number = bug.draws_skipped + bug.first_draw + 1
+        for name, draws in (("a", bug.draws_a), ("b", bug.draws_b)):
+            draw = next(iter(draws[bug.first_draw :]), None)
+            drawn = f"{draw.value} in {words.place(draw)}" if draw else "no such draw"
+            lines.append((f"Draw {number}", f"{name}: {drawn}"))
+    lines += [("Stack", words.place(frame)) for frame in bug.stack if frame.file][:6]
+    if not bug.stack:
+        lines += [("Output", line) for line in last_lines(bug.details, 8).splitlines()]
+    return lines
+
+
+def print_labelled(lines: list[tuple[str, str]]) -> None:
+    for label, group in itertools.groupby(lines, key=lambda line: line[0]):
+        for index, (_, text) in enumerate(group):
+            say(clip(f"{'' if index else label:<8} {text}", 3 * console.width))
+
+
+def print_bug(bug: Bug, folder: str) -> None:
+    say(f"{bug.id}: {bug.kind} in {bug.origin.target_name}, found by {bug.check}", "bold red")
+    lines = [*words.facts(bug), *_evidence(bug), ("Rerun", words.command("repro", folder))]
+    print_labelled(lines)
+    if bug.stills:
+        still = min(bug.stills, key=lambda still: abs(still.point - bug.point))
+        height = max(MIN_MAP_ROWS, min(21, console.height - len(lines) - 4))
+        print_still(still, "ab" if bug.side == "b" else "a", height)

@@ -1,0 +1,26 @@
+"""What the tests share: the checkout, and its builds."""
+
+import fcntl
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = ROOT / os.environ.get("BUILD", "build")
+
+
+@functools.cache
+def make(*targets):
+    """Builds make targets. Tests run in several processes, which take turns here."""
+    environment = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MAKELEVEL")}
+    # The lock that the harness takes to build comedown.
+    descriptor = os.open(ROOT / "fuzz/targets", os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        build = os.environ.get("BUILD", "build")
+        command = ["make", "-C", ROOT, "-j2", f"BUILD={build}", *targets]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    finally:
+        os.close(descriptor)
+    assert done.returncode == 0, done.stdout + done.stderr
