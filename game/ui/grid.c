@@ -70,26 +70,14 @@ int text_wrap(const char *text, int width, const char **rest) {
     return length;
 }
 
-// Red and blue, set 32 bits apart, are scaled by one multiplication.
-static colour_t scale(colour_t colour, uint32_t percent) {
-    uint64_t factor = percent * 65536 / 100 + 1; // rounded up, which is exact for eight bits
-    uint64_t red_blue = ((uint64_t)(colour & 0xFF0000) << 16 | (colour & 0xFF)) * factor;
-    uint64_t green = (colour & 0xFF00) * factor;
-    return (colour_t)((red_blue >> 32 & 0xFF0000) | (green >> 16 & 0xFF00) |
-                      (red_blue >> 16 & 0xFF));
-}
-
 void grid_tint(grid_t *grid, rect_t area, colour_t colour, int percent) {
     area = clip(grid, area);
-    colour_t tint = scale(colour, (uint32_t)percent);
-    uint32_t kept = 100 - (uint32_t)percent;
+    colour_t tint = colour_scale(colour, percent);
     for (int y = area.y; y < area.y + area.height; y++) {
         cell_t *row = grid_at(grid, area.x, y);
         for (int x = 0; x < area.width; x++) {
-            if (row[x].fg | row[x].bg | tint) { // most of a map is black, and stays so
-                row[x].fg = scale(row[x].fg, kept) + tint;
-                row[x].bg = scale(row[x].bg, kept) + tint;
-            }
+            row[x].fg = colour_scale(row[x].fg, 100 - percent) + tint;
+            row[x].bg = colour_scale(row[x].bg, 100 - percent) + tint;
         }
     }
 }

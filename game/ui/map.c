@@ -7,6 +7,13 @@ enum {
     CAMERA_MARGIN = CHUNK_SIZE, // gathered ahead, so that a pan finds its chunks ready
 };
 
+// The colours that cover most cells, dimmed once for the whole frame.
+typedef struct {
+    cell_t bright_floor, dim_floor;
+    colour_t greens[3];
+    colour_t glow;
+} ground_t;
+
 typedef struct {
     const sim_t *sim;
     const animation_t *animation;
@@ -15,6 +22,8 @@ typedef struct {
     point_t corner; // the cell of the world at the window's top left
     reveal_t reveal;
     bool high;
+    int brightness; // in percent
+    ground_t ground;
     motion_t motion;
     colour_t *pulse; // by period; each is 0 until a tree needs it
 } painter_t;
@@ -46,9 +55,24 @@ static inline cell_t *cell_at(const painter_t *painter, point_t at) {
                : grid_at(painter->grid, painter->window.x + place.x, painter->window.y + place.y);
 }
 
+static colour_t shade(const painter_t *painter, colour_t colour) {
+    return colour_scale(colour, painter->brightness);
+}
+
+static ground_t mix_ground(const painter_t *painter) {
+    colour_t brown = shade(painter, COLOUR_BROWN);
+    return (ground_t){
+        .bright_floor = {brown, shade(painter, BACKGROUND_LIT), GLYPH_FLOOR, 0},
+        .dim_floor = {brown, shade(painter, BACKGROUND_DIM), GLYPH_FLOOR, CELL_DIM},
+        .greens = {shade(painter, COLOUR_DARK_GREEN), shade(painter, COLOUR_OLIVE_GREEN),
+                   shade(painter, COLOUR_GREEN)},
+        .glow = shade(painter, BACKGROUND_GLOW),
+    };
+}
+
 // In sight or lit. The terrain is painted first, and tells what may show on top of it.
-static bool is_bright(const cell_t *cell) {
-    return cell->bg == BACKGROUND_LIT || cell->bg == BACKGROUND_GLOW;
+static bool is_bright(const painter_t *painter, const cell_t *cell) {
+    return cell->bg == painter->ground.bright_floor.bg || cell->bg == painter->ground.glow;
 }
 
 // The bits of a chunk's row from column `first` to `last`, which may lie outside it.
@@ -71,10 +95,9 @@ static uint32_t columns_in_sight(point_t player, int32_t radius, point_t row_sta
 }
 
 static colour_t tree_colour(painter_t *painter, point_t at) {
-    static const colour_t greens[] = {COLOUR_DARK_GREEN, COLOUR_OLIVE_GREEN, COLOUR_GREEN};
     if (!painter->high) {
         uint64_t position = (uint64_t)(uint32_t)at.x << 32 | (uint32_t)at.y;
-        return greens[rng_scramble(position) % COUNT_OF(greens)];
+        return painter->ground.greens[rng_scramble(position) % COUNT_OF(painter->ground.greens)];
     }
     int period = animation_pulse_period(at);
     if (!painter->pulse[period]) {
@@ -100,9 +123,8 @@ static void paint_terrain(painter_t *painter, const chunk_t *chunk) {
         // Two loops without a branch beat one that guesses at every cell whether it is a tree.
         for (uint32_t left = shown; left; left &= left - 1) {
             int x = __builtin_ctz(left);
-            row[x - first.x] = bright >> x & 1
-                                   ? (cell_t){COLOUR_BROWN, BACKGROUND_LIT, GLYPH_FLOOR, 0}
-                                   : (cell_t){COLOUR_BROWN, BACKGROUND_DIM, GLYPH_FLOOR, CELL_DIM};
+            row[x - first.x] =
+                bright >> x & 1 ? painter->ground.bright_floor : painter->ground.dim_floor;
         }
         for (uint32_t left = shown & chunk->trees.rows[y]; left; left &= left - 1) {
             int x = __builtin_ctz(left);
@@ -120,8 +142,8 @@ static void paint_glow(const painter_t *painter, const item_t *dose) {
     for (int32_t y = int_max(place.y - reach, 0); y <= bottom; y++) {
         for (int32_t x = int_max(place.x - reach, 0); x <= right; x++) {
             cell_t *cell = grid_at(painter->grid, painter->window.x + x, painter->window.y + y);
-            if (is_bright(cell)) {
-                cell->bg = BACKGROUND_GLOW;
+            if (is_bright(painter, cell)) {
+                cell->bg = painter->ground.glow;
                 cell->style |= CELL_HIGHLIGHT;
             }
         }
@@ -139,26 +161,27 @@ static void paint_items(painter_t *painter, const chunk_t *chunk, bool glow) {
             continue;
         }
         cell->glyph = item_rules[item->kind].glyph;
-        cell->fg = COLOUR_ORANGE;
+        cell->fg = shade(painter, COLOUR_ORANGE);
         if (item->kind != ITEM_FOOD) {
-            cell->fg = animation_shimmer(painter->animation);
+            cell->fg = shade(painter, animation_shimmer(painter->animation));
             painter->motion = MOTION_SHIMMER;
         }
     }
 }
 
-static void paint_figure(cell_t *cell, char glyph, colour_t colour) {
-    *cell = (cell_t){colour, cell->bg, glyph, (cell->style & CELL_HIGHLIGHT) | CELL_BOLD};
+static void paint_figure(const painter_t *painter, cell_t *cell, char glyph, colour_t colour) {
+    *cell = (cell_t){shade(painter, colour), cell->bg, glyph,
+                     (cell->style & CELL_HIGHLIGHT) | CELL_BOLD};
 }
 
 static void paint_creatures(const painter_t *painter, const creature_list_t *list) {
     for (int32_t i = 0; i < list->count; i++) {
         const creature_t *creature = &list->all[i];
         cell_t *cell = cell_at(painter, creature->at);
-        if (cell && (is_bright(cell) || painter->reveal != REVEAL_NONE ||
+        if (cell && (is_bright(painter, cell) || painter->reveal != REVEAL_NONE ||
                      sim_is_companion(painter->sim, creature))) {
             bool shows_bonus = creature->kind == CREATURE_PERSON && !painter->high;
-            paint_figure(cell, creature_rules[creature->kind].glyph,
+            paint_figure(painter, cell, creature_rules[creature->kind].glyph,
                          shows_bonus ? bonus_colour(creature->bonus)
                                      : creature_colours[creature->kind]);
         }
@@ -168,6 +191,7 @@ static void paint_creatures(const painter_t *painter, const creature_list_t *lis
 // Paints all but the one-shot animations.
 static void paint(painter_t *painter, const atlas_t *atlas, bool glow) {
     const sim_t *sim = painter->sim;
+    painter->ground = mix_ground(painter);
     grid_fill(painter->grid, painter->window, (cell_t){.glyph = GLYPH_UNKNOWN});
     for (int i = 0; i < atlas->count; i++) {
         paint_terrain(painter, atlas->chunks[i]);
@@ -181,7 +205,7 @@ static void paint(painter_t *painter, const atlas_t *atlas, bool glow) {
     cell_t *cell = cell_at(painter, sim->player.at);
     if (cell) {
         bool dead = sim->ending != ENDING_NONE && sim->ending != ENDING_VICTORY;
-        paint_figure(cell, GLYPH_PLAYER, dead ? COLOUR_GREY : COLOUR_PALE_BLUE);
+        paint_figure(painter, cell, GLYPH_PLAYER, dead ? COLOUR_GREY : COLOUR_PALE_BLUE);
     }
 }
 
@@ -194,14 +218,17 @@ static void paint_blast(const painter_t *painter) {
             blast_effect_t effect = blast_effect(blast->item, (point_t){x, y}, reach);
             cell_t *cell = cell_at(painter, point_add(blast->centre, (point_t){x, y}));
             if (cell && effect != BLAST_MISSES) {
-                cell->bg = effect == BLAST_DESTROYS ? COLOUR_RED : COLOUR_CYAN;
+                cell->bg = shade(painter, effect == BLAST_DESTROYS ? COLOUR_RED : COLOUR_CYAN);
                 cell->style |= CELL_HIGHLIGHT;
             }
         }
     }
 }
 
-static int withdrawal_brightness(const player_t *player) {
+static int brightness(const player_t *player) {
+    if (player->mind_state != MIND_WITHDRAWAL) {
+        return 100;
+    }
     return 45 + 50 * player->mind / (mind_rules[MIND_WITHDRAWAL].max * MIND_POINT);
 }
 
@@ -221,13 +248,11 @@ motion_t map_draw(const sim_t *sim, const animation_t *animation, atlas_t *atlas
         .corner = {centre.x - window.width / 2, centre.y - window.height / 2},
         .reveal = uncovered ? REVEAL_ALL : (reveal_t)sim->player.reveal,
         .high = sim->player.mind_state == MIND_HIGH,
+        .brightness = uncovered ? 100 : brightness(&sim->player),
         .pulse = pulse,
     };
     paint(&painter, atlas, true);
     paint_blast(&painter);
-    if (sim->player.mind_state == MIND_WITHDRAWAL && !uncovered) {
-        grid_tint(grid, window, COLOUR_BLACK, 100 - withdrawal_brightness(&sim->player));
-    }
     if (animation->reduce_motion) {
         return MOTION_NONE;
     }
@@ -246,6 +271,7 @@ void map_draw_around(const sim_t *sim, atlas_t *atlas, int radius, grid_t *grid)
         .window = {0, 0, side, side},
         .corner = point_sub(sim->player.at, (point_t){radius, radius}),
         .reveal = (reveal_t)sim->player.reveal,
+        .brightness = 100,
     };
     paint(&painter, atlas, false);
 }

@@ -26,7 +26,7 @@ enum {
     BACKGROUND_LIT = RGB(39, 25, 14),
     BACKGROUND_DIM = RGB(41, 39, 41),
     BACKGROUND_GLOW = RGB(48, 52, 109),
-    BACKGROUND_DIALOG = RGB(22, 20, 26),
+    BACKGROUND_DIALOG = RGB(28, 27, 40),
     BACKGROUND_BAR = RGB(68, 65, 68),
 };
 
@@ -39,6 +39,15 @@ static inline colour_t colour_blend(colour_t from, colour_t to, int elapsed, int
         blend |= (colour_t)(a + (b - a) * elapsed / duration) << shift;
     }
     return blend;
+}
+
+// `percent` of each channel. Red and blue, set 32 bits apart, share one multiplication.
+static inline colour_t colour_scale(colour_t colour, int percent) {
+    uint64_t factor = (uint32_t)percent * 65536 / 100 + 1; // rounded up, which is exact for 8 bits
+    uint64_t red_blue = ((uint64_t)(colour & 0xFF0000) << 16 | (colour & 0xFF)) * factor;
+    uint64_t green = (colour & 0xFF00) * factor;
+    return (colour_t)((red_blue >> 32 & 0xFF0000) | (green >> 16 & 0xFF00) |
+                      (red_blue >> 16 & 0xFF));
 }
 
 #endif

@@ -7,7 +7,9 @@
 #include "ui/sidebar.h"
 
 enum {
-    NOTICE_LINES_MAX = 7
+    NOTICE_LINES_MAX = 7,
+    PLAYER_CLEARANCE = 2,
+    BACKDROP_PERCENT = 60, // how much darker the game is behind the menu and help
 };
 
 static rect_t whole(const grid_t *grid) {
@@ -55,9 +57,22 @@ static void draw_notice(const app_t *app, grid_t *grid, rect_t area) {
     write_wrapped(grid, (rect_t){band.x + 1, band.y, band.width - 2, lines}, text);
 }
 
-// Help needs all the width there is. The others leave the sidebar clear if they can.
+// Help and a desync need all the width there is. The others leave the sidebar clear if they can.
 static rect_t dialog_area(const app_t *app, const grid_t *grid) {
-    return app->in_help || map_window(grid).width < GRID_MIN_WIDTH ? whole(grid) : map_window(grid);
+    bool wide = app->in_help || (app->viewer && viewer_desync(app->viewer));
+    return wide || map_window(grid).width < GRID_MIN_WIDTH ? whole(grid) : map_window(grid);
+}
+
+// Below or above the player if it fits there, so that what has just happened stays in view.
+static rect_t clear_of_player(const app_t *app, const dialog_t *dialog, rect_t area) {
+    int row = app_sim(app)->player.at.y - camera_centre(&app->animation.camera).y + area.height / 2;
+    int top = int_clamp(row + PLAYER_CLEARANCE + 1, 0, area.height);
+    rect_t below = {area.x, top, area.width, area.height - top - 1};
+    rect_t above = {area.x, 0, area.width, int_clamp(row - PLAYER_CLEARANCE, 0, area.height)};
+    if (dialog_overflow(dialog, below) == 0) {
+        return below;
+    }
+    return dialog_overflow(dialog, above) == 0 ? above : area;
 }
 
 motion_t screen_draw(app_t *app, grid_t *grid) {
@@ -70,21 +85,22 @@ motion_t screen_draw(app_t *app, grid_t *grid) {
     rect_t window = map_window(grid);
     motion_t motion = map_draw(sim, &app->animation, &app->atlas, grid, window);
     sidebar_draw(sim, app->viewer ? "Quit" : "Menu", grid);
+    if (app->viewer) {
+        window = viewer_draw(app->viewer, grid, window);
+    }
 
     dialog_t dialog;
     bool has_dialog = app_dialog(app, &dialog);
     bool over_fade = app->in_menu || app->in_help;
     if (has_dialog && !over_fade) {
-        dialog_draw(&dialog, 0, grid, dialog_area(app, grid));
+        dialog_draw(&dialog, 0, grid, clear_of_player(app, &dialog, dialog_area(app, grid)));
     }
     int fade = animation_fade_percent(&app->animation);
     if (fade > 0) {
         grid_tint(grid, whole(grid), app->animation.fade.colour, fade);
     }
-    if (app->viewer) {
-        window = viewer_draw(app->viewer, grid, window);
-    }
     if (over_fade) {
+        grid_tint(grid, whole(grid), COLOUR_BLACK, BACKDROP_PERCENT);
         dialog_draw(&dialog, app->in_help ? app->help_scroll : 0, grid, dialog_area(app, grid));
     }
     if (app->notice[0] && !app->in_help) {

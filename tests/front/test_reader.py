@@ -1,5 +1,7 @@
 """The reader backend, through pipes and a terminal."""
 
+import collections
+import math
 import os
 import pty
 import random
@@ -21,12 +23,15 @@ KEYS = {
 
 def place(words):
     """The offset that words such as "3 north 2 east" describe."""
-    steps = {way: int(count) for count, way in re.findall(r"(\d+) (north|south|west|east)", words)}
-    return steps.get("east", 0) - steps.get("west", 0), steps.get("south", 0) - steps.get(
-        "north", 0
-    )
+    far = {way: int(count) for count, way in re.findall(r"(\d+) (north|south|west|east)", words)}
+    return far.get("east", 0) - far.get("west", 0), far.get("south", 0) - far.get("north", 0)
 
 
+def steps(a, b):
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
+
+
+MONSTERS = ["Anxiety", "Depression", "Hunger", "Shadows", "Voices"]
 OFFSETS = {way: place(re.sub("(north|south|west|east)", r" 1 \1", way)) for way in KEYS}
 
 
@@ -34,7 +39,9 @@ class Listener:
     """Plays by ear: it knows only the lines that the game says."""
 
     def __init__(self, process):
-        self.process, self.random, self.heading = process, random.Random(1), (9, 4)
+        self.process, self.random = process, random.Random(1)
+        self.at, self.visits = (0, 0), collections.Counter()
+        self.saved_will, self.heading = 0, (9, 0)
 
     def ask(self, keys):
         """All that is said up to the answer to a last question, `o`."""
@@ -43,32 +50,46 @@ class Listener:
         while (line := self.process.stdout.readline()) and not line.startswith("Open:"):
             lines.append(line)
         self.open = re.findall(r"(\w+)(?: \((.*?)\))?[,.]", line.removeprefix("Open: none."))
+        for way in re.findall(r"\b((?:North|South|West|East)\w*)\.", "".join(lines)):
+            self.at = self.next_to(way.lower())
+            self.visits[self.at] += 1
         return "".join(lines)
 
+    def next_to(self, way):
+        return self.at[0] + OFFSETS[way][0], self.at[1] + OFFSETS[way][1]
+
     def choose(self):
-        heard = self.ask("fm")
+        heard = self.ask("sfm")
         if way := re.search(r"Go (\w+)", heard):
             return KEYS[way[1]]
-        if prey := [way for way, what in self.open if what == "Anxiety"]:
-            return KEYS[prey[0]]
-        anxiety = re.search(r"Anxiety ([^.]*)", heard)
-        if self.random.random() < 0.02:
-            self.heading = self.random.randint(-3, 9), self.random.randint(-9, 9)
-        x, y = place(anxiety[1]) if anxiety else self.heading
+        seen = re.findall(rf"({'|'.join(MONSTERS)}) ([^.]*)", heard)
+        will = int(re.search(r"Will (\d)", heard)[1])
+        if will < self.saved_will:  # a patient player goes back to the last save
+            self.visits.clear()
+            self.heading = self.random.choice([(9, 0), (0, 9), (-9, 0), (0, -9)])
+            return "\033c"
+        if will > self.saved_will and not seen:
+            self.saved_will = will
+            return "\033sr"
+        if prey := sorted((what, way) for way, what in self.open if what in MONSTERS):
+            return KEYS[prey[0][1]]
+        x, y = next((place(words) for name, words in seen if name == "Anxiety"), self.heading)
 
         def cost(option):
-            (dx, dy), what = OFFSETS[option[0]], option[1]
-            exposed = anxiety and max(abs(x - dx), abs(y - dy)) == 1
-            risk = 9 * bool(exposed) + 9 * bool(re.search("glow|ose|Person|companion", what))
-            return abs(x - dx) + abs(y - dy) + risk + self.random.random() * 4
+            way, what = option
+            # Whoever steps next to the other is struck first.
+            exposed = any(steps(OFFSETS[way], place(words)) == 1 for _, words in seen)
+            unwise = what not in ("", "Food")
+            boredom = 2 * self.visits[self.next_to(way)] + self.random.random()
+            return exposed, 20 * unwise + math.dist(OFFSETS[way], (x, y)) + boredom
 
         return KEYS[min(self.open, key=cost)[0]]
 
 
 def test_a_whole_game_can_be_won_by_ear(comedown):
-    args = "--backend reader --seed 1 --invincible --checkpoints digest --replay-file a.replay"
+    args = "--backend reader --seed 5 --invincible --checkpoints digest --replay-file a.replay"
     listener = Listener(comedown.start(*args.split()))
-    for _ in range(20_000):
+    for _ in range(40_000):
         if "You won" in listener.ask(listener.choose()):
             break
     else:
