@@ -69,10 +69,11 @@ static bool begin(app_t *app, const options_t *options, problem_t *problem) {
 }
 
 static bool not_built(backend_kind_t kind, problem_t *problem) {
-    return problem_set(problem, STATUS_UNREADABLE,
-                       "this build has no %s backend; plain `make` builds every backend whose "
-                       "library is installed",
-                       backend_names[kind]);
+    problem_set(problem, STATUS_UNREADABLE,
+                "this build has no %s backend; plain `make` builds every backend whose "
+                "library is installed",
+                backend_names[kind]);
+    return false;
 }
 
 static bool open_one(backend_kind_t kind, app_t *app, backend_t *backend, problem_t *problem) {
@@ -100,8 +101,8 @@ static bool open_one(backend_kind_t kind, app_t *app, backend_t *backend, proble
         return not_built(kind, problem);
     }
     if (!opened) {
-        return problem_set(problem, STATUS_UNREADABLE, "no %s: %s", backend_names[kind],
-                           error.text);
+        problem_set(problem, STATUS_UNREADABLE, "no %s: %s", backend_names[kind], error.text);
+        return false;
     }
     app->desc.hold_warnings = kind == BACKEND_TERMINAL;
     if (kind == BACKEND_READER) {

@@ -228,7 +228,7 @@ bool options_parse(int argc, char **argv, options_t *options, problem_t *problem
     return check_task(given, options, problem) &&
            parse_backend(given, &options->backend, problem) &&
            parse_checkpoints(given[FLAG_CHECKPOINTS], options, problem) &&
-           (!options->seeded ||
+           (!given[FLAG_SEED] ||
             parse_number(FLAG_SEED, given[FLAG_SEED], UINT64_MAX, &options->seed, problem)) &&
            parse_step(FLAG_DUMP_AT, given, &options->verify.dump_at, problem) &&
            parse_step(FLAG_TRACE_AT, given, &options->verify.trace_at, problem) &&
