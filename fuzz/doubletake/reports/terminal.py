@@ -25,8 +25,9 @@ def print_summary(summary: Summary) -> None:
     say(f"{plural(summary.turns, 'turn')} in {summary.seconds:.1f} s, {rate:,.0f} a second.")
     if summary.checks:
         say("Checked: " + ", ".join(f"{name} {count:,}" for name, count in summary.checks.items()))
-    for name, reason in summary.skipped.items():
-        say(f"Skipped {name}: {reason}", "dim")
+    for reason in dict.fromkeys(summary.skipped.values()):
+        names = ", ".join(name for name, why in summary.skipped.items() if why == reason)
+        say(f"Skipped {names}: {reason}", "dim")
     if note := words.against(summary):
         say(note)
     for name, status in summary.kept.items():

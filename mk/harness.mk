@@ -1,0 +1,46 @@
+# The harness's jobs, and the checks on the whole project. ARGS passes options on.
+JOBS ?= $(shell nproc)
+C_FILES = $(shell find game remote examples fuzz/doubletake tests -name '*.[ch]' | sort)
+PYTHON_SOURCE := fuzz/doubletake scripts examples $(wildcard setup.py)
+TIDY_FLAGS = $(GAME_FLAGS) $(DEVELOPER) $(call backend_flags,$(ALL_BACKENDS))
+
+.PHONY: fuzz demo bench faults lint-c lint-python
+
+fuzz: ## Build comedown, have a bot play 250 games, replay and compare them
+	@$(SETUP) fuzz
+	@$(PYTHON) scripts/fuzz.py run $(ARGS)
+
+demo: ## Plant a bug in a scratch copy, find it and explain it
+	@$(SETUP) fuzz
+	@$(PYTHON) scripts/demo.py $(ARGS)
+
+bench: ## Measure speed and memory (a few minutes)
+	@$(SETUP) fuzz
+	@$(PYTHON) scripts/bench.py $(ARGS)
+
+faults: ## Measure how well planted faults are found and explained (about an hour)
+	@$(SETUP) checks
+	@$(PYTHON) scripts/faults.py $(ARGS)
+	$(if $(ARGS),,@$(PYTHON) scripts/depth.py)
+
+test: ## Run all tests
+	@$(SETUP) test
+	@$(MAKE) --no-print-directory -j$(JOBS) -Otarget all fuzz-build test-game test-remote
+	$(PYTHON) -m pytest -q -n $(JOBS) --dist loadfile $(ARGS)
+
+lint: ## Run the formatters' checks, the linters and mypy
+	@$(SETUP) lint
+	@$(MAKE) --no-print-directory lint-python lint-c
+
+lint-python:
+	black --check --quiet --diff .
+	flake8
+	mypy --strict $(PYTHON_SOURCE)
+	shellcheck scripts/*.sh scripts/python .ci/run
+
+lint-c:
+	@echo "clang-format, clang-tidy and gcc -Werror, on $(words $(C_FILES)) files"
+	@clang-format --dry-run --Werror $(C_FILES)
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 sh -c \
+		'gcc -fsyntax-only -Werror $(TIDY_FLAGS) "$$@" && \
+		{ said=$$(clang-tidy --quiet "$$@" -- $(TIDY_FLAGS) 2>&1) || { echo "$$said"; false; }; }' sh

@@ -1,0 +1,32 @@
+"""`make bench`: speed and memory, as ratios within one run. docs/benchmarks.md has the method."""
+
+import argparse
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "fuzz"))
+
+from benchmarks import bots, long_game, profile, speed  # noqa: E402
+from doubletake.driving.scratch import open_scratch  # noqa: E402
+from doubletake.prepare import Order, load_target, prepare  # noqa: E402
+
+SECTIONS = {
+    "speed": speed.measure,
+    "profile": profile.measure,
+    "long-game": long_game.measure,
+    "bots": bots.measure,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=SECTIONS, action="append", help="run just this section")
+    chosen = parser.parse_args().only or SECTIONS
+    with open_scratch() as scratch:
+        game = prepare(load_target(None), Order(), scratch.root, scratch, print)
+        met = [SECTIONS[name](game, scratch) for name in chosen]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,92 @@
+"""Where a turn's time goes, and what a batch costs the driver."""
+
+import contextlib
+import pickle
+import time
+from collections import Counter
+from typing import Any, Iterator
+from unittest import mock
+
+from doubletake import checks, first_run
+from doubletake.batch import Job, run_batch
+from doubletake.campaign.database import open_database
+from doubletake.cases import BATCH_SIZE, Case, make_case
+from doubletake.driving import replays
+from doubletake.driving.link import Link
+from doubletake.driving.scratch import Scratch
+from doubletake.game import Game
+
+from . import figure, heading
+
+BATCHES = 16
+
+
+@contextlib.contextmanager
+def _timed(owner: Any, name: str, spent: Counter[str]) -> Iterator[None]:
+    """Adds the nanoseconds spent in `owner.name` to `spent`."""
+    real = getattr(owner, name)
+
+    def timed(*arguments: Any) -> Any:
+        began = time.perf_counter_ns()
+        try:
+            return real(*arguments)
+        finally:
+            spent[name] += time.perf_counter_ns() - began
+
+    with mock.patch.object(owner, name, timed):
+        yield
+
+
+def _cases(batch: int) -> list[Case]:
+    numbers = range(batch * BATCH_SIZE, (batch + 1) * BATCH_SIZE)
+    return [make_case(1, number, "classic", None, True) for number in numbers]
+
+
+def _profile(game: Game, scratch: Scratch) -> None:
+    spent: Counter[str] = Counter()
+    with contextlib.ExitStack() as stack:
+        for owner, name in (first_run, "play"), (Link, "exchange"), (Link, "ask"):
+            stack.enter_context(_timed(owner, name, spent))
+        stack.enter_context(_timed(replays, "verify_all", spent))
+        began = time.perf_counter_ns()
+        results = [
+            run_batch(Job(game, (checks.REPLAY,)), _cases(n), scratch) for n in range(BATCHES)
+        ]
+        total = time.perf_counter_ns() - began
+    turns = sum(case.turns for result in results for case in result.cases)
+    heading("Where a turn of --bot classic --check replay goes (microseconds)")
+    parts = {
+        "game: play, digest, record, wire": spent["exchange"],
+        "game: verify in a fresh process": spent["verify_all"],
+        "harness: JSON": spent["ask"] - spent["exchange"],
+        "harness: bot and scripts": spent["play"] - spent["ask"],
+        "harness: cases and tallies": total - spent["play"] - spent["verify_all"],
+    }
+    for name, nanoseconds in parts.items():
+        figure(name, f"{nanoseconds / turns / 1000:.1f}", f"{nanoseconds / total:.0%}")
+
+
+def _driver_cost(game: Game, scratch: Scratch) -> None:
+    job = Job(game, checks.select(game, None).enabled)
+    driver = worker = 0.0
+    with scratch.room() as room, open_database(room.path, write=True) as database:
+        for batch in range(BATCHES):
+            began = time.perf_counter()
+            cases = _cases(batch)
+            pickle.dumps((job, cases))
+            sent = time.perf_counter()
+            result = pickle.dumps(run_batch(job, cases, scratch))
+            returned = time.perf_counter()
+            database.add_batch(batch, pickle.loads(result), {}, 0.0, {})
+            driver += sent - began + time.perf_counter() - returned
+            worker += returned - sent
+    heading("A batch with the default checks (milliseconds)")
+    figure("worker", f"{worker / BATCHES * 1000:.1f}")
+    figure("driver", f"{driver / BATCHES * 1000:.1f}", "cases, pickles and the database")
+    figure("workers that one driver can feed", f"{worker / driver:.0f}")
+
+
+def measure(game: Game, scratch: Scratch) -> bool:
+    _profile(game, scratch)
+    _driver_cost(game, scratch)
+    return True

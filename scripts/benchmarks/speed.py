@@ -1,0 +1,104 @@
+"""Turns a second: of a bare client, of the verifier, and of whole campaigns."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import Callable
+
+import zmq
+
+from doubletake import first_run
+from doubletake.cases import BATCH_SIZE, make_case
+from doubletake.driving.plan import Launcher
+from doubletake.driving.scratch import Scratch
+from doubletake.game import Game
+from doubletake.target import MAIN
+
+from . import figure, goal, heading
+
+FUZZ = Path(__file__).resolve().parents[1] / "fuzz.py"
+ROUNDS = 3
+PLAIN_KEYS = 6000
+CASES = 1024
+
+
+def plain(game: Game, scratch: Scratch) -> float:
+    """A bare pyzmq client: one key sent and one whole screen parsed for each request."""
+    endpoint, target = f"ipc://{scratch.new_path()}", game.target
+    play = target.builds[MAIN].play + target.cheat_args
+    command = target.expand(play, [scratch.new_path()], endpoint=endpoint, seed=1)
+    keys = Random(1).choices(target.keys.moves, k=PLAIN_KEYS)
+    with subprocess.Popen(command), zmq.Context.instance().socket(zmq.REQ) as socket:
+        socket.connect(endpoint)
+        socket.send_json({"code": "Up"})
+        socket.recv_json()
+        began = time.perf_counter()
+        for key in keys:
+            socket.send_json({"code": key, "alt": False, "ctrl": False, "shift": False})
+            socket.recv_json()
+        seconds = time.perf_counter() - began
+        socket.send_json({"code": "Q"})
+    return PLAIN_KEYS / seconds
+
+
+def limit(game: Game, scratch: Scratch) -> float:
+    """`comedown --verify` on long recordings of the classic bot, so that no start-up counts."""
+    players = [
+        first_run.Player(game, make_case(1, number, "classic", 20_000, True), 1 << 20)
+        for number in (0, 1, 2)
+    ]
+    first_run.play(Launcher(scratch), players)
+    files = [player.recording.replay for player in players if player.recording.replay]
+    began = time.perf_counter()
+    command = game.target.expand(game.target.builds[MAIN].replay, files)
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return sum(len(player.keys) for player in players) / (time.perf_counter() - began)
+
+
+def campaign(options: str, game: Game, scratch: Scratch) -> float:
+    """As summary.json tells it: all of playing, checking and keeping results, but no building."""
+    out = scratch.new_path()
+    command = [sys.executable, str(FUZZ), "run", "--seed", "1", "--cases", str(CASES)]
+    subprocess.run([*command, "--out", out, *options.split()], check=True, capture_output=True)
+    summary = json.loads((out / "summary.json").read_text())
+    return float(summary["turns"] / summary["seconds"])
+
+
+def measure(game: Game, scratch: Scratch) -> bool:
+    heading(f"Turns a second (median of {ROUNDS} rounds; campaigns of {CASES:,} cases)")
+    subjects: dict[str, Callable[[Game, Scratch], float]] = {
+        "plain": plain,
+        "limit": limit,
+        "campaign": partial(campaign, "--bot classic --check replay --jobs 1"),
+        "default checks": partial(campaign, "--bot classic --jobs 1"),
+        "default checks, --jobs 2": partial(campaign, "--bot classic --jobs 2"),
+        "default checks and bots": partial(campaign, "--jobs 1"),
+    }
+    # In turn, so that a machine whose speed drifts treats all alike.
+    rounds = []
+    for _ in range(ROUNDS):
+        with scratch.room() as room:
+            rounds.append({name: rate(game, room) for name, rate in subjects.items()})
+    rates = {name: statistics.median(seen[name] for seen in rounds) for name in subjects}
+    for name, rate in rates.items():
+        figure(name, f"{rate:,.0f}")
+    fast, checked = (rates[name] / rates["plain"] for name in ("campaign", "default checks"))
+    met = [
+        goal("campaign / plain", f"{fast:.1f}", "at least 10", fast >= 10),
+        goal("default checks / plain", f"{checked:.1f}", "at least 4", checked >= 4),
+    ]
+    figure(
+        "default checks and bots / plain",
+        f"{rates['default checks and bots'] / rates['plain']:.1f}",
+    )
+    figure(
+        "campaign / limit", f"{rates['campaign'] / rates['limit']:.0%}", "aim: 30%; ceiling: 50%"
+    )
+    speed_up = rates["default checks, --jobs 2"] / rates["default checks"]
+    figure("speed-up of --jobs 2", f"{speed_up:.2f}", f"batches of {BATCH_SIZE} cases")
+    return all(met)
