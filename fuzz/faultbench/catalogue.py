@@ -1,0 +1,73 @@
+"""The patches of fuzz/faults/, and what their headers say about them."""
+
+import itertools
+from dataclasses import dataclass
+from pathlib import Path
+
+from doubletake.errors import UserError, suggest
+
+ROOT = Path(__file__).resolve().parents[2]
+FOLDER = ROOT / "fuzz/faults"
+DEEP = "Deep play"
+
+
+@dataclass(frozen=True)
+class Patch:
+    path: Path
+    kind: str
+    mistake: str
+    checks: tuple[str, ...]  # Those that may rightly be blamed. None: it must not be reported.
+    fields: tuple[str, ...]  # Of the dump, those that it affects directly.
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def deep(self) -> bool:
+        return self.kind == DEEP
+
+    def affects(self, field: str) -> bool:
+        """`field` has [] for its indices. A listed name that ends in .* covers all within it."""
+        return any(
+            field == own or (own.endswith(".*") and field.startswith(own[:-1]))
+            for own in self.fields
+        )
+
+
+def read(path: Path) -> Patch:
+    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    before_diff = itertools.takewhile(lambda line: not line.startswith(("--- ", "diff ")), lines)
+    header = {key: value.strip() for key, _, value in (x.partition(":") for x in before_diff)}
+    for key in ("Kind", "Mistake"):
+        if not header.get(key):
+            raise UserError(f"{path}: add a '{key}:' line before the diff.")
+    checks, fields = (header.get(key, "").replace(",", " ").split() for key in ("Checks", "Fields"))
+    return Patch(path, header["Kind"], header["Mistake"], tuple(checks), tuple(fields))
+
+
+def _in_folder(folder: Path) -> list[Patch]:
+    return sorted(map(read, folder.glob("*.patch")), key=lambda p: (p.deep, p.kind, p.name))
+
+
+def faults() -> list[Patch]:
+    return _in_folder(FOLDER)
+
+
+def harmless() -> list[Patch]:
+    return _in_folder(FOLDER / "harmless")
+
+
+def rules() -> list[Patch]:
+    return _in_folder(FOLDER / "rules")
+
+
+def everything() -> list[Patch]:
+    return [*faults(), *harmless(), *rules()]
+
+
+def named(name: str) -> Patch:
+    patches = {patch.name: patch for patch in everything()}
+    if name not in patches:
+        raise UserError(f"no patch is called '{name}'. {suggest(name, tuple(patches))}")
+    return patches[name]
