@@ -28,11 +28,11 @@ static void plan(sim_t *sim, creature_t *creature, point_t goal) {
     search_route(&sim->world, &search, &creature->route);
 }
 
-static point_t next_cell(const creature_t *creature) {
+static inline point_t next_cell(const creature_t *creature) {
     return point_step(creature->at, route_peek(&creature->route, 0));
 }
 
-static bool way_is_clear(sim_t *sim, const creature_t *creature) {
+static inline bool way_is_clear(sim_t *sim, const creature_t *creature) {
     if (creature->route.length == 0) {
         return false;
     }
@@ -41,7 +41,7 @@ static bool way_is_clear(sim_t *sim, const creature_t *creature) {
 }
 
 // False if the AP was wasted.
-static bool follow_route(sim_t *sim, creature_t *creature) {
+static inline bool follow_route(sim_t *sim, creature_t *creature) {
     if (!way_is_clear(sim, creature)) {
         return false;
     }
@@ -158,7 +158,7 @@ typedef struct {
 
 enum {
     KEY_BITS = 24,
-    BUCKET_BITS = 8,
+    BUCKET_BITS = 6,
 };
 
 // Packs most AP, then lowest d2, x and y. No two creatures share a cell, so none share a key.

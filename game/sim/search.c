@@ -1,3 +1,6 @@
+// A* with a twist for speed: only expanded cells get a node. Each node keeps its unexpanded
+// neighbours as a bit mask, and offers the best of them. That leaves no heap, and few branches
+// for the processor to guess wrong.
 #include "sim/search.h"
 
 #include <string.h>
@@ -7,120 +10,156 @@ enum {
     CROWDED_STEP_COST = 21,
     HEURISTIC_WEIGHT = 10,
 
-    NODE_BITS = 12,
+    DIRECTION_BITS = 3,
+    NODE_BITS = 9,
     NODES_MAX = 1 << NODE_BITS,
-    SMALL_TABLE_SIZE = 512, // enough for ROUTE_EXPANSIONS, and quick to clear
-    SCAN_WIDTH = 8,
-    CLOSED = INT32_MAX,
+    LANES = 8, // offers are scanned this many at a time
+    NO_OFFER = INT32_MAX,
+    SLOTS_PER_NODE = 4,
+    FEW_NODES = 64, // enough for a route, with a table that is quick to clear
 };
 
-_Static_assert((SEARCH_EXPANSIONS_MAX + 2) * DIRECTION_COUNT < NODES_MAX, "nodes must fit");
-_Static_assert((ROUTE_EXPANSIONS + 1) * DIRECTION_COUNT < SMALL_TABLE_SIZE, "nodes must fit");
+_Static_assert(SEARCH_EXPANSIONS_MAX + LANES < NODES_MAX, "the nodes must fit");
+_Static_assert((int)ROUTE_EXPANSIONS < (int)FEW_NODES, "the nodes of a route must fit");
 _Static_assert((int)ROUTE_EXPANSIONS <= (int)ROUTE_CAPACITY, "a route must fit");
 
 typedef struct {
     point_t at;
     int32_t cost;
-    uint16_t parent;
-    uint8_t direction; // of the step from the parent
+    uint16_t parent;       // nodes count from 1, so that 0 is none
+    uint8_t direction;     // of the step from the parent
+    uint8_t open, crowded; // neighbours
 } node_t;
 
-// The cells met so far. Nodes count from 1, so that 0 marks an empty slot.
 typedef struct {
+    point_t goal;
     uint32_t count, slot_mask;
-    uint16_t slots[NODES_MAX];
-    int32_t ranks[NODES_MAX];
+    uint16_t slots[NODES_MAX * SLOTS_PER_NODE]; // finds the node of a cell
+    int32_t offers[NODES_MAX];
     node_t nodes[NODES_MAX];
-} frontier_t;
+} tree_t;
 
-// The open node of the lowest rank is expanded next: the lowest estimate, and then the newest.
-static int32_t rank_of(int32_t estimate, uint32_t node) {
-    return estimate << NODE_BITS | (int32_t)(NODES_MAX - 1 - node);
+// After a step in each direction, the neighbours that the last cell did not have. It has already
+// offered the others, for less.
+static const uint8_t new_neighbours[DIRECTION_COUNT] = {0x2f, 0x07, 0x97, 0x29,
+                                                        0x94, 0xe9, 0xe0, 0xf4};
+
+// By the signs of the way to the goal, y then x. Byte n is the mask of the steps that change the
+// Manhattan distance by n - 2.
+static const uint64_t steps_by_change[3][3] = {
+    {0x8050240a01, 0xa058050200, 0x2048811204},
+    {0x8452210800, 0xa55a000000, 0x214a841000},
+    {0x0412814820, 0x051aa04000, 0x010a245080},
+};
+
+// Of the steps in a mask, the first that does most for the distance: what it adds to the estimate,
+// times 8, plus its direction. An empty mask adds more than any step can.
+static int32_t best_step(uint32_t mask, uint64_t by_change, int32_t cost) {
+    int32_t bit = __builtin_ctzll((mask * UINT64_C(0x0101010101) & by_change) | UINT64_C(1) << 63);
+    return (cost + HEURISTIC_WEIGHT * (bit / 8 - 2)) * DIRECTION_COUNT + bit % 8;
 }
 
-// The best open node, or 0. Searches are so small that a scan, in a form that compilers
-// vectorise, beats a heap and its mispredicted branches.
-static uint32_t best_open_node(frontier_t *frontier) {
-    int32_t best[SCAN_WIDTH];
-    for (uint32_t lane = 0; lane < SCAN_WIDTH; lane++) {
-        best[lane] = CLOSED;
-        frontier->ranks[frontier->count + lane] = CLOSED;
-    }
-    for (size_t i = 0; i < frontier->count; i += SCAN_WIDTH) {
-        for (size_t lane = 0; lane < SCAN_WIDTH; lane++) {
-            best[lane] = int_min(best[lane], frontier->ranks[i + lane]);
+// Packs the node's best open neighbour so that the lowest number wins: the lowest estimate, then
+// the newest node, then the first direction.
+static inline int32_t offer_of(const tree_t *tree, const node_t *node, uint32_t index) {
+    point_t way = point_sub(tree->goal, node->at);
+    uint64_t by_change = steps_by_change[(way.y >= 0) + (way.y > 0)][(way.x >= 0) + (way.x > 0)];
+    int32_t step = int_min(best_step(node->open & ~node->crowded, by_change, STEP_COST),
+                           best_step(node->open & node->crowded, by_change, CROWDED_STEP_COST));
+    int32_t estimate = node->cost + HEURISTIC_WEIGHT * (int_abs(way.x) + int_abs(way.y));
+    uint32_t best = (uint32_t)(estimate * DIRECTION_COUNT + step);
+    uint32_t rank = best / DIRECTION_COUNT << NODE_BITS | (NODES_MAX - 1 - index);
+    return node->open ? (int32_t)(rank << DIRECTION_BITS | best % DIRECTION_COUNT) : NO_OFFER;
+}
+
+// Takes the best offer of all. False if there is none.
+static bool take_best(tree_t *tree, node_t *next) {
+    int32_t best = NO_OFFER;
+    for (size_t i = 0; i <= tree->count; i += LANES) {
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++) {
+            best = int_min(best, tree->offers[i + lane]);
         }
     }
-    int32_t rank = CLOSED;
-    for (int lane = 0; lane < SCAN_WIDTH; lane++) {
-        rank = int_min(rank, best[lane]);
+    if (best == NO_OFFER) {
+        return false;
     }
-    return NODES_MAX - 1 - (uint32_t)rank % NODES_MAX;
+    direction_t direction = (direction_t)((uint32_t)best % DIRECTION_COUNT);
+    uint32_t index = NODES_MAX - 1 - ((uint32_t)best >> DIRECTION_BITS) % NODES_MAX;
+    node_t *parent = &tree->nodes[index];
+    *next = (node_t){
+        .at = point_step(parent->at, direction),
+        .cost = parent->cost + (parent->crowded >> direction & 1 ? CROWDED_STEP_COST : STEP_COST),
+        .parent = (uint16_t)index,
+        .direction = (uint8_t)direction,
+    };
+    parent->open &= (uint8_t) ~(1U << direction);
+    tree->offers[index] = offer_of(tree, parent, index);
+    return true;
 }
 
-// Opens a cell, unless a way there that is as cheap is known.
-static inline void offer(frontier_t *frontier, node_t node, point_t goal) {
-    uint32_t slot = (uint32_t)node.at.x + (uint32_t)node.at.y * 87;
-    uint32_t index = frontier->slots[slot & frontier->slot_mask];
-    while (index && !point_equal(frontier->nodes[index].at, node.at)) {
-        slot += 181;
-        index = frontier->slots[slot & frontier->slot_mask];
+// The slot of a cell's node, or the empty one where it belongs.
+static uint16_t *find_slot(tree_t *tree, point_t cell) {
+    uint32_t slot = ((uint32_t)cell.x + (uint32_t)cell.y * 47) & tree->slot_mask;
+    while (tree->slots[slot] && !point_equal(tree->nodes[tree->slots[slot]].at, cell)) {
+        slot = (slot + 101) & tree->slot_mask;
     }
-    if (!index) {
-        index = frontier->count++;
-        frontier->slots[slot & frontier->slot_mask] = (uint16_t)index;
-    } else if (frontier->nodes[index].cost <= node.cost) {
-        return;
-    }
-    int32_t manhattan = int_abs(goal.x - node.at.x) + int_abs(goal.y - node.at.y);
-    frontier->nodes[index] = node;
-    frontier->ranks[index] = rank_of(node.cost + HEURISTIC_WEIGHT * manhattan, index);
+    return &tree->slots[slot];
 }
 
-static void expand(frontier_t *frontier, uint32_t index, world_t *world, const search_t *search) {
-    node_t from = frontier->nodes[index];
-    neighbours_t around = world_neighbours(world, from.at);
-    uint32_t open = search->around_creatures ? around.floor & ~around.occupied : around.floor;
-    frontier->ranks[index] = CLOSED;
-    for (; open; open &= open - 1) {
-        direction_t direction = (direction_t)__builtin_ctz(open);
-        node_t next = {
-            .at = point_step(from.at, direction),
-            .cost = from.cost + (around.occupied >> direction & 1 ? CROWDED_STEP_COST : STEP_COST),
-            .parent = (uint16_t)index,
-            .direction = (uint8_t)direction,
-        };
-        if (!search->around_creatures || !point_equal(next.at, search->player)) {
-            offer(frontier, next, search->to);
-        }
+// The bit of a neighbour mask that stands for the cell, or 0 if it is no neighbour.
+static uint32_t neighbour_bit(point_t centre, point_t cell) {
+    if (point_dist(centre, cell) != 1) {
+        return 0;
     }
+    int32_t place = (cell.y - centre.y + 1) * 3 + cell.x - centre.x + 1;
+    return 1U << (place > 4 ? place - 1 : place);
+}
+
+static void expand(tree_t *tree, node_t node, world_t *world, const search_t *search) {
+    neighbours_t around = world_neighbours(world, node.at);
+    uint32_t open = around.floor & (node.parent ? new_neighbours[node.direction] : 0xff);
+    if (search->around_creatures) {
+        open &= ~(around.occupied | neighbour_bit(node.at, search->player));
+    }
+    node.open = (uint8_t)open;
+    node.crowded = (uint8_t)around.occupied;
+    uint32_t index = ++tree->count;
+    tree->nodes[index] = node;
+    tree->offers[index] = offer_of(tree, &node, index);
+    tree->offers[index + LANES - 1] = NO_OFFER; // as far as take_best may read
 }
 
 bool search_route(world_t *world, const search_t *search, route_t *route) {
-    frontier_t frontier;
-    uint32_t slot_count = search->max_expansions > ROUTE_EXPANSIONS ? NODES_MAX : SMALL_TABLE_SIZE;
-    memset(frontier.slots, 0, slot_count * sizeof frontier.slots[0]);
-    frontier.slot_mask = slot_count - 1;
-    frontier.ranks[0] = CLOSED;
-    frontier.count = 1;
-    offer(&frontier, (node_t){.at = search->from}, search->to);
+    tree_t tree;
+    tree.goal = search->to;
+    tree.count = 0;
+    tree.slot_mask =
+        (search->max_expansions < FEW_NODES ? FEW_NODES : NODES_MAX) * SLOTS_PER_NODE - 1;
+    memset(tree.slots, 0, (tree.slot_mask + 1) * sizeof tree.slots[0]);
+    for (int lane = 0; lane < LANES; lane++) {
+        tree.offers[lane] = NO_OFFER;
+    }
     if (route) {
         *route = (route_t){0};
     }
 
-    uint32_t best = 1;
-    for (int32_t expansions = 0; !point_equal(frontier.nodes[best].at, search->to); expansions++) {
-        if (expansions == search->max_expansions) {
-            return false;
+    node_t node = {.at = search->from};
+    while (!point_equal(node.at, search->to)) {
+        uint16_t *slot = find_slot(&tree, node.at);
+        if (!*slot || node.cost < tree.nodes[*slot].cost) {
+            if (tree.count == (uint32_t)search->max_expansions) {
+                return false;
+            }
+            expand(&tree, node, world, search);
+            *slot = (uint16_t)tree.count;
         }
-        expand(&frontier, best, world, search);
-        best = best_open_node(&frontier);
-        if (!best) {
+        if (!take_best(&tree, &node)) {
             return false;
         }
     }
-    for (; route && frontier.nodes[best].parent; best = frontier.nodes[best].parent) {
-        route_push(route, frontier.nodes[best].direction);
+    for (; route && node.parent; node = tree.nodes[node.parent]) {
+        route_push(route, node.direction);
     }
     return true;
 }

@@ -75,23 +75,7 @@ chunk_t *world_fetch(world_t *world, point_t origin) {
     return chunk ? chunk : make_chunk(world, origin);
 }
 
-// The eight bits around a cell that is not on the edge of its chunk.
-static uint32_t bits_around(const bitmap_t *bitmap, int32_t x, int32_t y) {
-    uint32_t above = bitmap->rows[y - 1] >> (x - 1) & 7;
-    uint32_t beside = bitmap->rows[y] >> (x - 1);
-    uint32_t below = bitmap->rows[y + 1] >> (x - 1) & 7;
-    return above | (beside & 1) << DIRECTION_WEST | (beside >> 2 & 1) << DIRECTION_EAST |
-           below << DIRECTION_SOUTHWEST;
-}
-
-neighbours_t world_neighbours(world_t *world, point_t cell) {
-    int32_t x = chunk_offset(cell.x);
-    int32_t y = chunk_offset(cell.y);
-    if (x > 0 && x < CHUNK_SIZE - 1 && y > 0 && y < CHUNK_SIZE - 1) {
-        const chunk_t *chunk = world_chunk(world, cell);
-        return (neighbours_t){.floor = bits_around(&chunk->trees, x, y) ^ 0xff,
-                              .occupied = bits_around(&chunk->occupied, x, y)};
-    }
+neighbours_t world_neighbours_across_edge(world_t *world, point_t cell) {
     neighbours_t around = {0};
     for (direction_t direction = 0; direction < DIRECTION_COUNT; direction++) {
         point_t next = point_step(cell, direction);
@@ -158,7 +142,7 @@ void world_clear(world_t *world) {
 
 world_t world_copy(const world_t *world) {
     world_t copy = *world;
-    copy.last_used = NULL;
+    memset(copy.recent, 0, sizeof copy.recent);
     copy.slots = memory_copy(world->slots, (size_t)world->slot_count, sizeof(chunk_t *));
     for (int32_t i = 0; i < copy.slot_count; i++) {
         if (copy.slots[i]) {

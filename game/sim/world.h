@@ -16,7 +16,7 @@ typedef struct {
     uint64_t seed;
     chunk_t **slots; // an open-addressed table; a chunk never moves
     int32_t slot_count, chunk_count;
-    chunk_t *last_used;
+    chunk_t *recent[4][4]; // the last chunk looked up, for each place in a repeating block
     rng_tracer_t tracer;
 
     // A digest rehashes only the chunks in focus and the creatures that are awake. The hashes of
@@ -62,10 +62,12 @@ chunk_t *world_fetch(world_t *world, point_t origin);
 // The chunk that holds a cell, made now if need be.
 static inline chunk_t *world_chunk(world_t *world, point_t cell) {
     point_t origin = chunk_origin(cell);
-    if (!world->last_used || !point_equal(world->last_used->origin, origin)) {
-        world->last_used = world_fetch(world, origin);
+    chunk_t **recent =
+        &world->recent[(uint32_t)cell.y / CHUNK_SIZE % 4][(uint32_t)cell.x / CHUNK_SIZE % 4];
+    if (!*recent || !point_equal((*recent)->origin, origin)) {
+        *recent = world_fetch(world, origin);
     }
-    return world->last_used;
+    return *recent;
 }
 
 static inline bool world_has_tree(world_t *world, point_t cell) {
@@ -81,7 +83,27 @@ typedef struct {
     uint32_t floor, occupied;
 } neighbours_t;
 
-neighbours_t world_neighbours(world_t *world, point_t cell);
+neighbours_t world_neighbours_across_edge(world_t *world, point_t cell);
+
+// The eight bits around a cell that is not on the edge of its chunk.
+static inline uint32_t bitmap_around(const bitmap_t *bitmap, int32_t x, int32_t y) {
+    uint32_t above = bitmap->rows[y - 1] >> (x - 1) & 7;
+    uint32_t beside = bitmap->rows[y] >> (x - 1);
+    uint32_t below = bitmap->rows[y + 1] >> (x - 1) & 7;
+    return above | (beside & 1) << DIRECTION_WEST | (beside >> 2 & 1) << DIRECTION_EAST |
+           below << DIRECTION_SOUTHWEST;
+}
+
+static inline neighbours_t world_neighbours(world_t *world, point_t cell) {
+    int32_t x = chunk_offset(cell.x);
+    int32_t y = chunk_offset(cell.y);
+    if (x == 0 || x == CHUNK_SIZE - 1 || y == 0 || y == CHUNK_SIZE - 1) {
+        return world_neighbours_across_edge(world, cell);
+    }
+    const chunk_t *chunk = world_chunk(world, cell);
+    return (neighbours_t){.floor = bitmap_around(&chunk->trees, x, y) ^ 0xff,
+                          .occupied = bitmap_around(&chunk->occupied, x, y)};
+}
 
 typedef enum {
     MARK_EXPLORED,
