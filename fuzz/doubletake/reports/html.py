@@ -1,10 +1,58 @@
-"""index.html."""
+"""index.html: one page that opens offline. Its parts are in page/."""
 
-from html import escape
+import base64
+import hashlib
+from pathlib import Path
+from typing import Any
 
+import jinja2
+from markupsafe import Markup
+
+from .. import __version__, target_file
+from ..errors import UserError
+from ..target import Rectangle
+from ..text import plural, printable
+from . import charts, film, words
 from .summary import Summary
-from .words import verdict
+
+_PAGE = Path(__file__).with_name("page")
+
+
+def _as_text(value: Any) -> Any:
+    """Autoescape disarms markup; this disarms control characters."""
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_PAGE),
+        autoescape=True,
+        finalize=_as_text,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters.update(plural=plural, number="{:,.0f}".format, duration=charts.duration)
+    environment.globals.update(words=words, charts=charts, film=film, version=__version__)
+    return environment
+
+
+def _masks(summary: Summary) -> tuple[Rectangle, ...]:
+    try:
+        return target_file.parse(summary.about["target_text"], Path()).screen.masks
+    except UserError:  # The campaign may be another version's.
+        return ()
 
 
 def render(summary: Summary) -> str:
-    return f"<!doctype html><title>doubletake</title><h1>{escape(verdict(summary))}</h1>\n"
+    style, script = ((_PAGE / name).read_text("utf-8") for name in ("report.css", "report.js"))
+    template = _environment().get_template("report.html")
+    return template.render(
+        summary=summary,
+        about=summary.about,
+        masks=_masks(summary),
+        style=Markup(style),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )

@@ -15,6 +15,19 @@ from ..text import clip, plural
 if TYPE_CHECKING:
     from .summary import Summary
 
+WHAT_DIFFERS = {
+    "replay": "A fresh process replays the game",
+    "timing": "Frames and milliseconds between keys",
+    "window": "Screen size; drawing on or off",
+    "ui-keys": "Help, menus and other keys that must change nothing",
+    "observer": "How often the game is looked at",
+    "heap": "What fresh memory holds; addresses",
+    "environment": "Locale, time zone, date, working folder",
+    "save-load": "Saves and loads in mid-play",
+    "leftovers": "The process has played other games before",
+    "cross-build": "Compiler, word size, processor or release",
+}
+
 
 def command(*arguments: str | Path) -> str:
     """A command of ours, spelled as this program was started."""
