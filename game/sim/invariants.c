@@ -217,6 +217,11 @@ bool sim_check_whole(const sim_t *sim, violation_t *violation) {
     if (!sim_check_step(sim, sim->player.at, violation)) {
         return false;
     }
+    for (int32_t i = 0; i < sim->player.dose_count; i++) {
+        if (sim->player.doses[i].kind == ITEM_FOOD) {
+            return violate(violation, IN_RANGE, "player.doses[%d].kind is food", i);
+        }
+    }
     const world_t *world = &sim->world;
     uint64_t chunks = 0;
     uint64_t creatures = 0;
