@@ -103,8 +103,7 @@ def toy(launch, toy_program):
 def prefix(tmp_path_factory):
     """Where the library is installed."""
     folder = tmp_path_factory.mktemp("prefix")
-    command = ["make", "install-library", f"BUILD={support.BUILD}", f"PREFIX={folder}"]
-    subprocess.run(command, cwd=support.ROOT, check=True)
+    support.make("install-library", f"PREFIX={folder}")
     return folder
 
 

@@ -68,8 +68,7 @@ def test_the_library_cannot_exit_print_or_handle_signals(installed):
 
 
 def test_install_honours_destdir_and_includes_the_game(tmp_path):
-    settings = [f"BUILD={support.BUILD}", f"DESTDIR={tmp_path}", "PREFIX=/opt/games"]
-    output("make", "-C", support.ROOT, "install", *settings)
+    support.make("install", f"DESTDIR={tmp_path}", "PREFIX=/opt/games")
     root = tmp_path / "opt/games"
     assert "prefix=/opt/games\n" in (root / "lib/pkgconfig/doubletake.pc").read_text()
     for name in ("include/doubletake.h", "lib/libdoubletake.a", "lib/libdoubletake.so"):

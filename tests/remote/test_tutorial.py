@@ -1,0 +1,50 @@
+"""The harness on the example games, and the tutorial's steps as they are written."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import support
+
+NEXT_STEP = "-- next step --"
+
+
+def test_the_tutorial_prints_what_it_says(prefix, tmp_path):
+    page = (support.ROOT / "docs/tutorial.md").read_text()
+    steps = re.findall(r"```sh\n(.*?)```\s*(?:```text\n(.*?)```)?", page, re.S)
+    cache = os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))
+    result = subprocess.run(
+        ["sh", "-c", f"echo '{NEXT_STEP}'\n".join(commands for commands, _ in steps)],
+        cwd=support.ROOT,
+        env={**os.environ, "HOME": str(tmp_path), "XDG_CACHE_HOME": cache},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout
+    for (_, promised), printed in zip(steps, result.stdout.split(NEXT_STEP), strict=True):
+        for line in promised.splitlines():
+            assert line in printed, result.stdout
+    for name in ("burrow.c", "Makefile", "doubletake.toml"):
+        finished = support.ROOT / "examples/burrow" / name
+        assert (tmp_path / "burrow" / name).read_text() == finished.read_text()
+
+
+def test_skiff_passes_clean_and_its_fault_is_found_shrunk_and_reproduced(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    folder = shutil.copytree(support.ROOT / "examples/skiff", tmp_path / "skiff")
+
+    def doubletake(*arguments):
+        return subprocess.run([support.ROOT / "scripts/fuzz.py", *arguments], cwd=folder).returncode
+
+    run = "run --target doubletake.toml --cases 1 --turns 12 --seed 1".split()
+    assert doubletake(*run, "--out", "clean") == 0
+    subprocess.run(["patch", "-p1", "-i", "fault.patch"], cwd=folder, check=True)
+    assert doubletake(*run, "--check", "replay", "--out", "faulty") == 1
+    (failure,) = json.loads((folder / "faulty/summary.json").read_text())["failures"]
+    assert failure["kind"] == "desync" and failure["keys"] <= 2
+    assert doubletake("repro", folder / "faulty" / failure["path"]) == 1
