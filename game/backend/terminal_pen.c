@@ -98,12 +98,25 @@ static int hue_of_8(colour_t colour) {
            ((rgb.blue - least) * 100 > range * 50 ? ANSI_BLUE : 0);
 }
 
+// The palette's nearest to a dark glow is grey, or too pale to read on. Keep the hue instead.
+static int background_of_256(cell_t cell) {
+    int hue = hue_of_8(cell.bg);
+    if (!(cell.style & CELL_HIGHLIGHT) || hue == ANSI_WHITE) {
+        return nearest_of_256(cell.bg);
+    }
+    return FIRST_CUBE_INDEX + (hue & ANSI_RED ? 36 : 0) + (hue & ANSI_GREEN ? 6 : 0) +
+           (hue & ANSI_BLUE ? 1 : 0);
+}
+
 static pen_t pen_of_few(cell_t cell, bool has_bright) {
     pen_t pen = {hue_of_8(cell.fg), ANSI_BLACK, cell.style & (CELL_BOLD | CELL_DIM)};
+    if (pen.fg == ANSI_BLUE) {
+        pen.fg |= ANSI_RED; // the palette's blue can hardly be seen on black
+    }
     if (cell.style & CELL_HIGHLIGHT) {
         pen.bg = hue_of_8(cell.bg);
         if (pen.fg == pen.bg) {
-            pen.fg = pen.bg == ANSI_BLUE ? ANSI_WHITE : ANSI_BLACK;
+            pen.fg = ANSI_BLACK;
         }
     } else if (has_bright && !(cell.style & CELL_DIM) && strongest(split(cell.fg)) >= 200) {
         pen.fg += ANSI_BRIGHT;
@@ -117,7 +130,7 @@ pen_t pen_for(cell_t cell, colour_depth_t depth) {
     case DEPTH_TRUE:
         return (pen_t){(int)cell.fg, (int)cell.bg, bold};
     case DEPTH_256:
-        return (pen_t){nearest_of_256(cell.fg), nearest_of_256(cell.bg), bold};
+        return (pen_t){nearest_of_256(cell.fg), background_of_256(cell), bold};
     case DEPTH_16:
     case DEPTH_8:
         return pen_of_few(cell, depth == DEPTH_16);

@@ -106,6 +106,18 @@ static void give_screen_back(void) {
     }
 }
 
+static void restore_signals(void) {
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
+        sigaction(signals[i], &tty.actions[i], NULL);
+    }
+}
+
+static void die_of_signal(int number) {
+    give_screen_back();
+    restore_signals();
+    (void)raise(number);
+}
+
 static void note_signal(int number) {
     switch (number) {
     case SIGTSTP:
@@ -118,20 +130,11 @@ static void note_signal(int number) {
         tty.resized = true;
         break;
     default:
+        if (number == SIGINT && tty.quit) {
+            die_of_signal(number); // a second Ctrl+C ends even a game that hangs
+        }
         tty.quit = true;
     }
-}
-
-static void restore_signals(void) {
-    for (int i = 0; i < SIGNAL_COUNT; i++) {
-        sigaction(signals[i], &tty.actions[i], NULL);
-    }
-}
-
-static void die_of_signal(int number) {
-    give_screen_back();
-    restore_signals();
-    (void)raise(number);
 }
 
 static void catch_signals(void) {

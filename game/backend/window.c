@@ -1,5 +1,6 @@
 // The window backend: square cells, a whole number of real pixels wide, as large as will let the
 // game's own grid fit. Room left over becomes more map.
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -189,6 +190,19 @@ static bool create_window(window_t *window) {
     return window->renderer && fit_cells(window);
 }
 
+static void terminate(int number) {
+    (void)number;
+    (void)raise(SIGTERM);
+}
+
+// SDL leaves SIGHUP fatal, so closing the terminal that started the game would lose it unsaved.
+static void quit_on_hangup(void) {
+    struct sigaction before;
+    if (sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler == SIG_DFL) {
+        sigaction(SIGHUP, &(struct sigaction){.sa_handler = terminate}, NULL);
+    }
+}
+
 bool window_open(backend_t *backend, backend_error_t *error) {
     window_t *window = calloc(1, sizeof *window);
     if (!window) {
@@ -205,6 +219,7 @@ bool window_open(backend_t *backend, backend_error_t *error) {
         window_close(window);
         return false;
     }
+    quit_on_hangup();
     SDL_ShowWindow(window->window);
     *backend = (backend_t){
         .ctx = window,

@@ -24,8 +24,8 @@ enum {
 };
 
 static const cut_t cuts[CUT_COUNT] = {
-    [CUT_MAP] = {.height_percent = 92, .width_percent = 120},
-    [CUT_TEXT] = {.height_percent = 84, .width_percent = 165},
+    [CUT_MAP] = {.height_percent = 100, .width_percent = 120},
+    [CUT_TEXT] = {.height_percent = 88, .width_percent = 162},
 };
 
 static const char *const usual_fonts[] = {
@@ -89,6 +89,7 @@ static void draw_glyph(TTF_Font *face, int glyph, int cut, SDL_Surface *atlas, i
     }
     SDL_Rect square = square_of(glyph, cut, side);
     SDL_Rect place = {square.x + (side - image->w) / 2, square.y + (side - image->h) / 2, 0, 0};
+    place.y -= side / 16; // out of the room kept for accents, so that tails clear the next row
     int bottom = 0;
     int top = 0;
     // Letters share a baseline, but a thing on the map stands in the middle of its cell.

@@ -1,0 +1,65 @@
+"""The window backend, on a real X server."""
+
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+SIDEBAR = (41, 39, 41)
+
+
+def sidebar_width(image):
+    """In pixels, along the bottom row, which is blank."""
+    return sum(image.getpixel((x, image.height - 1)) == SIDEBAR for x in range(image.width))
+
+
+@pytest.mark.parametrize(
+    "pixels, side, cells",
+    [((945, 645), 15, [63, 43]), ((1200, 516), 12, [100, 43]), ((500, 300), 10, [50, 30])],
+)
+def test_cells_stay_square_when_resized(game, desktop, open_window, pixels, side, cells):
+    _, window = open_window()
+    desktop.xdotool("windowsize", "--sync", window, *pixels)
+    game.until(lambda: sidebar_width(desktop.photograph(window)) == 20 * side)
+    desktop.press(["space"])
+    assert game.until(game.notes)[0]["screen"] == cells
+
+
+def test_the_numpad_moves_with_numlock_on(game, desktop, open_window):
+    process, _ = open_window()
+    desktop.press(["KP_2", "KP_9", "2", "Home", "super+k", "q"])
+    assert process.wait(30) == 0
+    assert game.keys() == ["NumPad2", "NumPad9", "D2", "NumPad7", "Q"]
+
+
+@pytest.mark.skipif(not shutil.which("xterm"), reason="needs xterm")
+def test_so_it_does_in_xterm(game, desktop):
+    command = ["xterm", "-T", "comedown", "-e", *game.command("--backend", "terminal")]
+    process = game.spawn(command, {"DISPLAY": desktop.display})
+    desktop.focus("comedown")
+    game.until(lambda: desktop.press(["KP_8"]) or "NumPad8" in game.keys())
+    desktop.press(["KP_2", "2", "KP_Home", "shift+Left", "ctrl+Right", "alt+Left", "q"])
+    process.wait(30)
+    assert game.keys()[-7:] == "NumPad2 D2 NumPad7 Shift+Left Ctrl+Right Alt+Left Q".split()
+
+
+def test_it_sleeps_when_nothing_moves(game, open_window):
+    process, _ = open_window("--reduce-motion")
+
+    def sleeps_through():
+        status = Path(f"/proc/{process.pid}/status")
+        before = status.read_text()  # counts each time that the process is woken
+        time.sleep(0.3)
+        return "(sleeping)" in before and status.read_text().split()[-3:] == before.split()[-3:]
+
+    game.until(sleeps_through)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_saves_and_closes_it(game, open_window, number):
+    process, _ = open_window("--reduce-motion", "--save-file", "saved")
+    process.send_signal(number)
+    assert process.wait(30) == 0
+    assert (game.folder / "saved").exists()
