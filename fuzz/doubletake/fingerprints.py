@@ -38,9 +38,8 @@ _JSON_OBJECT = re.compile(_BOM + rb"\s*\{")
 
 
 def _is_comedown(data: bytes) -> bool:
-    # A version alone would claim other programs' JSON, where "@name" may well mean something.
-    fields = (b'"version"', b'"rng"', b'"player"', b'"creatures"')
-    return bool(_JSON_OBJECT.match(data)) and all(field in data for field in fields)
+    # In other programs' JSON, "@name" may well mean something.
+    return bool(_JSON_OBJECT.match(data)) and b'"comedown-save"' in data
 
 
 def _comedown_labels(data: bytes) -> Iterator[Label]:
