@@ -67,18 +67,17 @@ static void put_entry(dt_buffer_t *list, const char *text) {
 static void list_differences(dt_buffer_t *list, const cJSON *expected, const cJSON *actual) {
     const cJSON *recorded = member(expected, "digest");
     const cJSON *computed = member(actual, "digest");
-    const cJSON *each;
-    cJSON_ArrayForEach(each, computed) {
+    for (const cJSON *each = computed->child; each; each = each->next) {
         if (!cJSON_Compare(each, member(recorded, each->string), true))
             put_entry(list, each->string);
     }
-    cJSON_ArrayForEach(each, recorded) {
+    for (const cJSON *each = recorded->child; each; each = each->next) {
         if (!member(computed, each->string))
             put_entry(list, each->string);
     }
     if (list->size)
         return;
-    cJSON_ArrayForEach(each, actual) {
+    for (const cJSON *each = actual->child; each; each = each->next) {
         const cJSON *other = member(expected, each->string);
         if (other && !cJSON_Compare(each, other, true))
             put_entry(list, each->string);
