@@ -86,8 +86,8 @@ class Check:
 
 
 def scattered(rng: Random, length: int, one_in: int) -> list[int]:
-    """About one in `one_in` of the positions from 0 to `length`, and at least one."""
-    return sorted({int(rng.random() * (length + 1)) for _ in range(1 + length // one_in)})
+    """About one in `one_in` of the positions from 0 to `length`, and a few in any case."""
+    return sorted({int(rng.random() * (length + 1)) for _ in range(max(3, length // one_in))})
 
 
 def shortened(script: str) -> Iterator[str]:

@@ -1,0 +1,54 @@
+"""A failure in a process that many cases share is blamed on the right case."""
+
+import pytest
+
+import support
+from faultbench import plant
+from harness_support import campaign, query
+
+FLAGS = "--cases 12 --turns 30 --bot classic --check replay --shrink-seconds 2"
+STEP = "    guard_step(&session->sim, command);\n"
+
+
+@pytest.fixture
+def run_with(tmp_path):
+    def run(statement):
+        """Plants a C statement before each step of a live game. Gives its row, line and cases."""
+        support.make("fuzz-build")
+        target = plant([], tmp_path / "game")
+        target.write_text(target.read_text() + "\n[limits]\nreply_seconds = 0.5\n")
+        source = tmp_path / "game/game/store/session.c"
+        before, after = source.read_text().split(STEP)
+        source.write_text(f"{before}{statement}\n{STEP}{after}")
+        (row,) = campaign(tmp_path / "out", target, FLAGS, expect=1)["failures"]
+        failed = query(tmp_path / "out", "SELECT number FROM cases WHERE bugs > ''")
+        line = before.count("\n") + 1
+        return row, f"game/store/session.c:{line} session_command", [n for (n,) in failed]
+
+    return run
+
+
+def test_a_crash(run_with):
+    row, line, failed = run_with(
+        "if (session->desc.seed == UINT64_MAX && session->step == 5) *(volatile int *)0 = 1;"
+    )
+    assert (row["kind"], row["summary"], failed) == ("crash", "killed by SIGSEGV", [1])
+    assert (row["source"], row["keys"]) == (line, 6)
+
+
+def test_a_hang_and_its_loop_rather_than_the_call_it_was_caught_in(run_with):
+    row, line, failed = run_with(
+        "while (session->desc.seed == 0 && session->step == 1) { sim_t copy = {0}; "
+        "sim_copy(&copy, &session->sim); sim_free(&copy); }"
+    )
+    assert (row["kind"], failed, row["source"]) == ("hang", [0], line)
+
+
+def test_one_that_passes_alone_is_a_leftover_kept_with_its_history(run_with, tmp_path):
+    row, _, _ = run_with(
+        "static session_t *last; if (last && last != session && session->step == 2) "
+        "session->sim.player.tolerance++; last = session;"
+    )
+    assert (row["kind"], row["check"], row["flaky"]) == ("desync", "leftovers", False)
+    assert row["fields"] == ["player.tolerance"]
+    assert '"beside"' in (tmp_path / "out" / row["path"] / "failure.json").read_text()

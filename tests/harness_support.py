@@ -1,0 +1,116 @@
+"""Runs the harness as a user would, on comedown or on the toy game."""
+
+import contextlib
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from support import ROOT
+
+FUZZ = [sys.executable, str(ROOT / "scripts/fuzz.py")]
+TOY_TARGET = """\
+name = "toy"
+play = ["{python}", "-S", "{root}/toy_game.py", "{seed}", "{replay}"]
+replay = ["{python}", "-S", "{root}/toy_game.py", "--replay", "{replay}"]
+%s
+[keys]
+northeast = ""
+southeast = ""
+southwest = ""
+northwest = ""
+ui = [["QuestionMark", "Esc"]]
+
+[limits]
+reply_seconds = %s
+memory_mb = 512
+"""
+
+
+def fuzz(*arguments, **options):
+    done = subprocess.run(
+        [*FUZZ, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options
+    )
+    done.output = done.stdout + done.stderr
+    assert "Traceback" not in done.stderr and "internal error" not in done.stderr, done.stderr
+    return done
+
+
+def start(*arguments, **options):
+    command = [*FUZZ, *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
+
+
+def toy(folder, *quirks, more="", reply_seconds=2):
+    """Writes the toy game into `folder`, and returns its target file."""
+    folder.mkdir(exist_ok=True)
+    shutil.copy(ROOT / "tests/toy_game.py", folder)
+    (folder / "quirks.txt").write_text(" ".join(quirks))
+    (folder / "toy.toml").write_text(TOY_TARGET % (more, reply_seconds))
+    return folder / "toy.toml"
+
+
+def campaign(out, target, flags, expect):
+    """Runs a campaign with seed 1, and returns its summary."""
+    arguments = ["--out", out, "--seed", 1, *(["--target", target] if target else [])]
+    done = fuzz("run", *arguments, *flags.split())
+    assert done.returncode == expect, done.output
+    return summary_of(out)
+
+
+def summary_of(out):
+    return json.loads((out / "summary.json").read_text())
+
+
+def query(out, sql):
+    with contextlib.closing(sqlite3.connect(out / "campaign.db")) as database:
+        return database.execute(sql).fetchall()
+
+
+def cases_of(out):
+    return query(out, "SELECT * FROM cases ORDER BY number")
+
+
+def findings_of(out):
+    return [(row["id"], row["check"], row["count"]) for row in summary_of(out)["failures"]]
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    command = ["git", "-C", folder, *identity, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def commit(folder, message):
+    if not (folder / ".git").exists():
+        git(folder, "init", "-q")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-q", "--allow-empty", "-m", message)
+    return git(folder, "rev-parse", "HEAD")
+
+
+def processes_with(variable):
+    """Those whose environment holds `variable`, as all that a marked harness starts do."""
+    found = []
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError):
+            if variable.encode() in Path(f"/proc/{pid}/environ").read_bytes():
+                found.append(pid)
+    return found
+
+
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def has_results(out):
+    with contextlib.suppress(sqlite3.Error):
+        return (out / "campaign.db").exists() and len(cases_of(out))

@@ -1,0 +1,149 @@
+"""A tiny game that speaks the plain protocol, with the quirks that quirks.txt beside it lists.
+
+usage: toy_game.py SEED RECORDING [--cheat]   plays, on $DOUBLETAKE_ENDPOINT
+       toy_game.py --replay RECORDING
+"""
+
+import ctypes
+import json
+import os
+import sys
+import time
+
+ZMQ_REP = 4
+WIDTH, HEIGHT = 12, 6
+STEPS = {"Up": (0, -1), "Down": (0, 1), "Left": (-1, 0), "Right": (1, 0)}
+with open(os.path.join(os.path.dirname(__file__), "quirks.txt")) as file:
+    QUIRKS = set(file.read().split())
+RULES = 2 if "new-rules" in QUIRKS else 1
+
+
+class Game:
+    def __init__(self, seed):
+        self.state = {"luck": 7 if "no-seed" in QUIRKS else seed % 99991, "x": 5, "y": 3, "turn": 0}
+
+    def draw_number(self):
+        self.state["luck"] = (self.state["luck"] * 1103 + 12345) % 99991
+
+    def move(self, code):
+        state, (dx, dy) = self.state, STEPS[code]
+        state["x"] = max(1, min(WIDTH - 2, state["x"] + dx))
+        state["y"] = max(1, min(HEIGHT - 2, state["y"] + dy))
+        state["turn"] += 1
+        self.draw_number()
+        if "harder" in QUIRKS and code == "Up":
+            self.draw_number()
+
+    def screen(self, help_open):
+        inner = [list("#" + "." * (WIDTH - 2) + "#") for _ in range(HEIGHT - 2)]
+        inner[self.state["y"] - 1][self.state["x"]] = "@"
+        rows = ["#" * WIDTH, *map("".join, inner), "#" * WIDTH, f"luck {self.state['luck']}"]
+        rows = ["help"] * len(rows) if help_open else rows
+        cells = list("".join(row.ljust(WIDTH) for row in rows))
+        return {"width": WIDTH, "height": len(rows), "cells": cells}
+
+
+def misbehave(game, seed, code, pause):
+    turn = game.state["turn"]
+    if "crash" in QUIRKS and seed == 2**64 - 1 and turn == 3:
+        print("the toy \x1b[31mfell over", file=sys.stderr, flush=True)
+        ctypes.string_at(0)
+    if "raise" in QUIRKS and turn == 2:
+        raise ValueError("no such room")
+    while "hang" in QUIRKS and seed == 0 and turn == 3:
+        time.sleep(0.01)
+    if "stall" in QUIRKS and turn == 3 and not os.path.exists(__file__ + ".stalled") and seed == 0:
+        open(__file__ + ".stalled", "w").close()
+        time.sleep(60)
+    if "mortal" in QUIRKS and turn == 5 + seed % 3:
+        sys.exit(0)
+    if "glutton" in QUIRKS and turn == 2:
+        game.hoard = bytearray(1 << 30)
+    if "chatty" in QUIRKS:
+        sys.stderr.write(f"{id(game)} {time.time()}\n" * 4000)
+    if (
+        ("help-draws" in QUIRKS and code == "QuestionMark")
+        or ("zone" in QUIRKS and code == "Left" and "TZ" in os.environ)
+        or ("clock" in QUIRKS and code in STEPS and turn and pause > 0.14)
+        or ("flaky" in QUIRKS and turn == 1 and os.urandom(1)[0] < 64)
+    ):
+        game.draw_number()
+
+
+def extended(game, request):
+    """The few ops of a game that has saves."""
+    op, path = request["op"], request.get("path")
+    if op == "hello":
+        return {"protocol": 1, "game": "toy", "capabilities": ["checkpoint", "save", "load"]}
+    if op == "checkpoint":
+        return {"turn": game.state["turn"], "digest": {"all": json.dumps(game.state)}}
+    if op == "save":
+        with open(path, "w") as file:
+            version = 2 if "new-version" in QUIRKS else 1
+            json.dump({"version": version, **game.state}, file, indent=2 + ("reindent" in QUIRKS))
+    if op == "load":
+        with open(path) as file:
+            saved = json.load(file)
+        game.state = {name: saved[name] for name in game.state}
+    return {}
+
+
+class Socket:
+    """A REP socket on libzmq itself. Tests start thousands of toys, and pyzmq is slow to import."""
+
+    def __init__(self, endpoint):
+        self.zmq = zmq = ctypes.CDLL("libzmq.so.5")
+        zmq.zmq_ctx_new.restype = zmq.zmq_socket.restype = ctypes.c_void_p
+        self.socket = ctypes.c_void_p(zmq.zmq_socket(ctypes.c_void_p(zmq.zmq_ctx_new()), ZMQ_REP))
+        zmq.zmq_bind(self.socket, endpoint.encode())
+
+    def recv_json(self):
+        buffer = ctypes.create_string_buffer(4096)
+        while (size := self.zmq.zmq_recv(self.socket, buffer, ctypes.c_size_t(4096), 0)) < 0:
+            pass  # Interrupted by a debugger.
+        return json.loads(buffer[:size])
+
+    def send_json(self, reply):
+        message = json.dumps(reply).encode()
+        self.zmq.zmq_send(self.socket, message, ctypes.c_size_t(len(message)), 0)
+
+
+def play(seed, recording):
+    if "child" in QUIRKS and not os.fork():
+        os.setsid()
+        time.sleep(600)
+    socket = Socket(os.environ["DOUBLETAKE_ENDPOINT"])
+    game, help_open, last_reply = Game(seed), False, time.monotonic()
+    print(RULES, seed, file=recording, flush=True)
+    while True:
+        request = socket.recv_json()
+        if "op" in request and "saves" in QUIRKS:
+            socket.send_json(extended(game, request))
+            continue
+        code = request["code"]  # Dies of `hello`, as a game that knows only keys may.
+        if code == "Q":
+            os._exit(0)
+        misbehave(game, seed, code, time.monotonic() - last_reply)
+        if code in STEPS and not help_open:
+            game.move(code)
+            print(code, game.state["luck"], file=recording, flush=True)
+        help_open = code == "QuestionMark"
+        last_reply = time.monotonic()
+        socket.send_json(game.screen(help_open))
+
+
+def replay(recording):
+    rules, seed = map(int, recording.readline().split())
+    if rules != RULES:
+        return 3
+    game = Game(seed)
+    for code, luck in map(str.split, recording):
+        game.move(code)
+        if game.state["luck"] != int(luck):
+            return 1
+    return 0
+
+
+if __name__ == "__main__":
+    with open(sys.argv[2], "r" if sys.argv[1] == "--replay" else "x") as file:
+        sys.exit(replay(file) if sys.argv[1] == "--replay" else play(int(sys.argv[1]), file))
