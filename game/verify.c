@@ -143,7 +143,7 @@ static void begin_json(text_t *line, const char *file, const char *status, const
 static void add_json(text_t *line, const verify_desc_t *desc, const verdict_t *verdict) {
     begin_json(line, verdict->file, status_names[verdict->status],
                verdict->status > STATUS_DESYNC ? verdict->problem.text : NULL);
-    if (!verdict->playback) {
+    if (!verdict->replay) {
         text_add(line, ",\"last\":null,\"mismatch\":null}\n");
         return;
     }
@@ -232,7 +232,7 @@ static status_t verify_file(const verify_desc_t *desc, const char *file) {
     }
     if (desc->json) {
         add_json(&output, desc, &verdict);
-    } else if (verdict.status <= STATUS_DESYNC) {
+    } else if (verdict.replay && verdict.status <= STATUS_DESYNC) {
         add_prose(&output, desc, &verdict);
     }
     print_and_free(&output);

@@ -62,7 +62,7 @@ fuzz-parsers: $(PARSERS:%=$(BUILD)/parsers/%_fuzzer) parser-seeds ## Fuzz the re
 	@set -e; for name in $(PARSERS); do \
 		from=tests/parsers/$$name; to=$(BUILD)/parsers/$$name; mkdir -p $$to-corpus; \
 		echo "  FUZZ  $$name, for $(SECONDS) seconds"; \
-		$${to}_fuzzer -max_total_time=$(SECONDS) -timeout=20 -verbosity=0 -print_final_stats=1 \
+		$${to}_fuzzer -max_total_time=$(SECONDS) -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 			-artifact_prefix=$$to- $$(test ! -f $$from.dict || echo -dict=$$from.dict) \
 			$$to-corpus $$(test ! -d $${from}_seeds || echo $${from}_seeds); \
 	done

@@ -39,7 +39,7 @@ static chunk_t *copy_chunk(const chunk_t *chunk) {
 }
 
 const chunk_t *world_find(const world_t *world, point_t cell) {
-    return world->slots ? *find_slot(world, chunk_origin(cell)) : NULL;
+    return world->slot_count ? *find_slot(world, chunk_origin(cell)) : NULL;
 }
 
 const chunk_t *world_peek(const world_t *world, point_t cell, chunk_draft_t *scratch) {
@@ -71,7 +71,7 @@ __attribute__((noinline)) static chunk_t *make_chunk(world_t *world, point_t ori
 }
 
 chunk_t *world_fetch(world_t *world, point_t origin) {
-    chunk_t *chunk = world->slots ? *find_slot(world, origin) : NULL;
+    chunk_t *chunk = world->slot_count ? *find_slot(world, origin) : NULL;
     return chunk ? chunk : make_chunk(world, origin);
 }
 

@@ -42,9 +42,11 @@ static inline chunk_span_t chunk_span_around(point_t centre, int32_t radius) {
 // For the rules and for loading:
 
 // Loops over the origin of each chunk in a span.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `origin`
 #define FOR_EACH_ORIGIN(origin, span)                                                              \
     for (point_t origin = (span).first; (origin).y <= (span).last.y;                               \
-         origin = chunk_span_next(span, origin))
+         (origin) = chunk_span_next(span, origin))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline point_t chunk_span_next(chunk_span_t span, point_t origin) {
     return origin.x < span.last.x ? (point_t){origin.x + CHUNK_SIZE, origin.y}

@@ -20,7 +20,7 @@
         name##_body(*state);                                                                       \
     }                                                                                              \
     __attribute__((constructor)) static void name##_register(void) {                               \
-        arena_register((struct CMUnitTest){.test_func = name}, #name);                             \
+        arena_register((struct CMUnitTest){.test_func = (name)}, #name);                           \
     }                                                                                              \
     static void name##_body(__attribute__((unused)) sim_t *sim)
 

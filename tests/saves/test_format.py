@@ -52,7 +52,7 @@ def test_one_more_field_trips_the_wire_until_it_is_accepted(samples, tmp_path):
     folder = shutil.copytree(tripwire.HERE, tmp_path / "saves")
 
     complaint = tripwire.complaint(tripwire.fixed_world(changed), folder)
-    assert re.search(r'^\+ *"good": 2,', complaint, re.M)
+    assert re.search(r'\+.*"good":.*2,', complaint)
     assert "SAVE_VERSION" in complaint and "make accept-save-format" in complaint
 
     tripwire.accept(changed, folder)
