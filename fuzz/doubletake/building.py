@@ -43,7 +43,7 @@ def at_commit(target: Target, ref: str, tree: Path) -> Target:
     return replace(target, root=root)
 
 
-def _lacks(target: Target, name: str) -> str | None:
+def lacks(target: Target, name: str) -> str | None:
     build = target.builds[name]
     programs = [*build.requires, *(c[0] for c in (build.build, build.play, build.replay) if c)]
     for program in programs:
@@ -61,6 +61,7 @@ def _run_build(target: Target, name: str, scratch: Scratch, say: Say) -> None:
         try:
             status = process.wait(None)
         finally:
+            process.ask_to_end()  # An interrupted build deletes what it had half written.
             log = process.close()
     if status:
         raise BuildError(f"the build failed: {shlex.join(command)}\n{last_lines(log, 40)}")
@@ -107,7 +108,7 @@ def build(target: Target, extra: Iterable[str], scratch: Scratch, say: Say) -> G
     source = _describe_source(target)
     built, unbuilt = [], {}
     for name in dict.fromkeys([MAIN, *extra]):
-        if reason := _lacks(target, name):
+        if reason := lacks(target, name):
             if name == MAIN:
                 raise UserError(f"{target.path}: {reason}.")
             unbuilt[name] = reason

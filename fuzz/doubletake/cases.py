@@ -7,8 +7,8 @@ from typing import Any
 BOTS = ("mixed", "classic", "explorer", "blind", "custom")
 BATCH_SIZE = 32  # Consecutive cases that may share a process.
 USUAL_KEYS = 400
-LONG_KEYS = 3000
-VERY_LONG_KEYS = 20_000
+LONG_KEYS = 2000
+VERY_LONG_KEYS = 10_000
 EDGE_SEEDS = (0, (1 << 64) - 1)
 
 
@@ -38,11 +38,11 @@ def _cheats(number: int) -> bool:
 
 
 def _length(number: int, turns: int | None) -> int:
-    # Long cases come four to a batch, so that their lanes still share round trips.
-    if number % 2048 in range(1024, 1028):
+    # Long cases come several to a batch, so that their lanes still share round trips.
+    if number % 4096 in range(512, 520):
         length = VERY_LONG_KEYS
     else:
-        length = LONG_KEYS if number % 256 in range(128, 132) else USUAL_KEYS
+        length = LONG_KEYS if number % 512 in range(128, 132) else USUAL_KEYS
     return length if turns is None else turns
 
 

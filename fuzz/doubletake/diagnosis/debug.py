@@ -20,7 +20,6 @@ from ..driving.run import Run
 from ..errors import UserError
 from ..lab import Lab
 from .stack import children_of, gdb_command
-from .stills import label
 
 
 class _Debugger(Launcher):
@@ -91,7 +90,7 @@ def _debug_live(lab: Lab, launcher: Launcher, bug: Bug, side: str) -> None:
         run.advance(bug.point)
     running = bug.point > 0 and rehearsal.started == before
     debugger = _Debugger(launcher, rehearsal.started, "run" if running else "start")
-    say(f"gdb stops run {side} before {label(bug.trial, bug.point)}. Set breakpoints; continue.")
+    say(f"gdb stops run {side} just before it goes wrong. Set breakpoints, then continue.")
     with contextlib.closing(Run(debugger, plan, points, stepwise=True)) as run:
         if running:
             run.advance(bug.point - 1)

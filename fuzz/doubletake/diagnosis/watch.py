@@ -53,8 +53,8 @@ def _draw(bug: Bug, microscope: Microscope, index: int, sides: str, state: str) 
     lines += [("Differs", words.difference(found)) for found in still.differences[:3]]
     console.clear()
     say(f"{bug.id}: {state} {where}, after {still.label}", "bold")
-    print_labelled(lines)
-    print_still(still, sides, max(5, console.height - len(lines) - 5))
+    used = print_labelled(lines)
+    print_still(still, sides, max(5, console.height - used - 4))
 
 
 def run(lab: Lab, bug: Bug, side: str | None) -> None:

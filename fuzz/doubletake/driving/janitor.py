@@ -14,14 +14,14 @@ import time
 MARK = "DOUBLETAKE_SCRATCH"
 
 
-def end_marked(folder: str) -> int:
+def end_marked(folder: str, how: signal.Signals) -> int:
     mark = os.fsencode(f"{MARK}={folder}")
     ended = 0
     for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
         with contextlib.suppress(OSError), open(f"/proc/{pid}/environ", "rb") as environ:
             if mark in environ.read().split(b"\0"):
                 # A game leads its session; the group holds children that dropped the mark.
-                (os.killpg if os.getsid(pid) == pid else os.kill)(pid, signal.SIGKILL)
+                (os.killpg if os.getsid(pid) == pid else os.kill)(pid, how)
                 ended += 1
     return ended
 
@@ -29,10 +29,11 @@ def end_marked(folder: str) -> int:
 def main(folder: str) -> None:
     if not sys.stdin.buffer.read():
         time.sleep(0.1)  # No goodbye: a child may be between fork and exec, still unmarked.
-    for _ in range(100):
-        if not end_marked(folder):
+    for attempt in range(50):
+        # Gently at first, so that a build can delete what it had half written.
+        if not end_marked(folder, signal.SIGKILL if attempt > 4 else signal.SIGTERM):
             break
-        time.sleep(0.01)
+        time.sleep(0.02)
     shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -68,10 +68,10 @@ class Process:
             )
         except OSError as error:
             os.close(output)
-            raise UserError(
-                f"cannot run {command[0]}: {error.strerror}. Commands run in a scratch folder, "
-                "so start the target file's paths with {root}/."
-            ) from None
+            remedy = "Commands run in a scratch folder, so start their paths with {root}/."
+            if os.path.isabs(command[0]):
+                remedy = "Check the target file's path, and that its 'build' command makes this."
+            raise UserError(f"cannot run {command[0]}: {error.strerror}. {remedy}") from None
         finally:
             os.close(sink)
         self.pid = self._child.pid
@@ -109,6 +109,11 @@ class Process:
     def log(self) -> str:
         """The end of the output so far."""
         return self._tail.decode(errors="replace")
+
+    def ask_to_end(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.pid, signal.SIGTERM)
+        self.wait(1)
 
     def close(self) -> str:
         """Ends the process and its group, and returns the end of its output."""

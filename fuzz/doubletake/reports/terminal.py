@@ -14,7 +14,7 @@ from .summary import Summary
 
 Cell = tuple[str, int | None, int | None]
 
-MIN_MAP_ROWS = 9
+MIN_MAP_ROWS, MAX_MAP_ROWS = 5, 21
 GAP = "   "
 
 
@@ -104,17 +104,22 @@ def _evidence(bug: Bug) -> list[tuple[str, str]]:
     return lines
 
 
-def print_labelled(lines: list[tuple[str, str]]) -> None:
+def print_labelled(lines: list[tuple[str, str]]) -> int:
+    """Returns how many of the terminal's rows they took."""
+    rows = 0
     for label, group in itertools.groupby(lines, key=lambda line: line[0]):
         for index, (_, text) in enumerate(group):
-            say(clip(f"{'' if index else label:<8} {text}", 3 * console.width))
+            line = clip(f"{'' if index else label:<8} {text}", 3 * console.width)
+            say(line)
+            rows += -(-len(line) // console.width)
+    return rows
 
 
 def print_bug(bug: Bug, folder: str) -> None:
     say(f"{bug.id}: {bug.kind} in {bug.origin.target_name}, found by {bug.check}", "bold red")
     lines = [*words.facts(bug), *_evidence(bug), ("Rerun", words.command("repro", folder))]
-    print_labelled(lines)
+    used = print_labelled(lines)
     if bug.stills:
         still = min(bug.stills, key=lambda still: abs(still.point - bug.point))
-        height = max(MIN_MAP_ROWS, min(21, console.height - len(lines) - 4))
+        height = max(MIN_MAP_ROWS, min(MAX_MAP_ROWS, console.height - used - 3))
         print_still(still, "ab" if bug.side == "b" else "a", height)

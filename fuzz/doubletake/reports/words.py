@@ -106,7 +106,7 @@ def facts(bug: Bug) -> list[tuple[str, str]]:
         ("What", bug.summary),
         ("When", when),
         ("Seed", f"{trial.seed}" + (", with cheats" if trial.cheat else "")),
-        ("Keys", " ".join(trial.keys) or "none"),
+        ("Keys", " ".join(trial.keys) or ("only those below" if bug.keys else "none")),
         ("Run a", side(bug, "a")),
     ]
     if bug.side == "b":
