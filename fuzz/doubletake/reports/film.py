@@ -34,7 +34,7 @@ def _is_masked(place: Place, masks: Sequence[Rectangle]) -> bool:
     return any(0 <= place[0] - x < w and 0 <= place[1] - y < h for x, y, w, h in masks)
 
 
-def _compare(still: Still, masks: Sequence[Rectangle]) -> tuple[list[Place], str]:
+def compare(still: Still, masks: Sequence[Rectangle]) -> tuple[list[Place], str]:
     """The cells to mark, and how the screens differ."""
     a, b = _cells(still.a), _cells(still.b)
     if not a or not b:
@@ -58,7 +58,7 @@ def _drawable(rows: list[Row]) -> list[Row]:
 
 
 def _frame(still: Still, sides: str, masks: Sequence[Rectangle]) -> dict[str, Any]:
-    marked, caption = _compare(still, masks) if sides == "ab" else ([], "")
+    marked, caption = compare(still, masks) if sides == "ab" else ([], "")
     fields = [found for found in still.differences if not found.path.startswith("screen")]
     more = "  …" if len(fields) > FIELDS_IN_CAPTION else ""
     label = still.label + ("" if still.turn is None else f" (turn {still.turn})")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .. import checks
 from ..bug import Bug, Draw
-from ..diagnosis.diff import Difference
+from ..diagnosis.diff import ABSENT, Difference
 from ..diagnosis.stack import Frame
 from ..text import clip, plural
 
@@ -79,7 +79,10 @@ def headline(bug: Bug) -> str:
     """A bug in one line."""
     what = bug.summary
     if bug.differences and not bug.differences[0].path.startswith("screen"):
-        what = clip(difference(bug.differences[0]), 70)
+        first = bug.differences[0]
+        what = clip(difference(first), 70)
+        if ABSENT in (first.a, first.b):
+            what = f"{clip(first.path, 50)} exists only in run {'b' if first.a == ABSENT else 'a'}"
     where = f", in {place(bug.site)}" if bug.site else ""
     turn = "" if bug.turn is None else f" at turn {bug.turn}"
     flaky = ", flaky" if bug.flaky else ""
