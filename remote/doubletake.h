@@ -77,8 +77,11 @@ DT_API bool dt_fail(dt_error_t *error, const char *format, ...)
 
 // ---- Keys --------------------------------------------------------------------------------------
 
-// The codes of the letter and digit keys are 'A' to 'Z' and '0' to '9'. These are the others.
+// The codes of the letter and digit keys are 'A' to 'Z' and '0' to '9', and that of a punctuation
+// key is what it types without shift, such as '.'. These are the others.
 enum {
+    DT_KEY_BACKSPACE = '\b',
+    DT_KEY_TAB = '\t',
     DT_KEY_ENTER = '\n',
     DT_KEY_ESC = 27,
     DT_KEY_SPACE = ' ',

@@ -55,6 +55,13 @@ uint16_t dt_key_code(const char *name, size_t length) {
         {"Left", DT_KEY_LEFT},   {"Right", DT_KEY_RIGHT},
         {"Enter", DT_KEY_ENTER}, {"Space", DT_KEY_SPACE},
         {"Esc", DT_KEY_ESC},     {"QuestionMark", DT_KEY_QUESTION_MARK},
+        {"Tab", DT_KEY_TAB},     {"Backspace", DT_KEY_BACKSPACE},
+        {"Comma", ','},          {"Period", '.'},
+        {"Slash", '/'},          {"Semicolon", ';'},
+        {"Quote", '\''},         {"Minus", '-'},
+        {"Equal", '='},          {"BracketLeft", '['},
+        {"BracketRight", ']'},   {"Backslash", '\\'},
+        {"Backquote", '`'},
     };
     if (length <= 1)
         return length == 1 && *name >= 'A' && *name <= 'Z' ? (uint16_t)*name : 0;
@@ -113,8 +120,11 @@ static int character_of(const dt_press_t *press) {
             return code - 'A' + 1;
         return press->shift ? code : code - 'A' + 'a';
     }
-    if (code >= '0' && code <= '9' && press->shift)
-        return ")!@#$%^&*("[code - '0'];
+    static const char unshifted[] = "0123456789,./;'-=[]\\`";
+    static const char shifted[] = ")!@#$%^&*(<>?:\"_+{}|~";
+    const char *found = press->shift && code < DT_KEY_UP ? strchr(unshifted, code) : NULL;
+    if (found)
+        return shifted[found - unshifted];
     if (code >= DT_KEY_NUMPAD_0 && code <= DT_KEY_NUMPAD_0 + 9)
         return code - DT_KEY_NUMPAD_0 + '0';
     return code;

@@ -12,7 +12,10 @@ typedef struct {
 } dt_press_t;
 
 #define DT_KEY_NAMES                                                                               \
-    "A-Z, D0-D9, NumPad0-NumPad9, F1-F12, Up, Down, Left, Right, Enter, Space, Esc, QuestionMark"
+    "A-Z, D0-D9, NumPad0-NumPad9, F1-F12, Up, Down, Left, Right, Enter, Space, Esc, "              \
+    "QuestionMark, "                                                                               \
+    "Tab, Backspace, Comma, Period, Slash, Semicolon, Quote, Minus, Equal, BracketLeft, "          \
+    "BracketRight, Backslash, Backquote"
 
 uint16_t dt_key_code(const char *name, size_t length); // 0 if there is no such key
 

@@ -6,12 +6,24 @@ from typing import Any
 
 from .errors import suggest
 
+# What each key types on a US keyboard, without shift and with it.
+_TYPED = {
+    **{letter: letter.lower() + letter for letter in string.ascii_uppercase},
+    **{f"D{digit}": f"{digit}{shifted}" for digit, shifted in enumerate(")!@#$%^&*(")},
+    **{"QuestionMark": "?", "Space": " ", "Comma": ",<", "Period": ".>", "Slash": "/"},
+    **{"Semicolon": ";:", "Quote": "'\"", "Minus": "-_", "Equal": "=+", "Backslash": "\\|"},
+    **{"BracketLeft": "[{", "BracketRight": "]}", "Backquote": "`~"},
+}
+_CHORD_OF = {
+    character: "Shift+" * shifted + code
+    for code, characters in _TYPED.items()
+    for shifted, character in enumerate(characters)
+}
 CODES = (
-    *string.ascii_uppercase,
-    *(f"D{digit}" for digit in range(10)),
+    *_TYPED,
     *(f"NumPad{digit}" for digit in range(10)),
     *(f"F{number}" for number in range(1, 13)),
-    *("Up", "Down", "Left", "Right", "Enter", "Space", "Esc", "QuestionMark"),
+    *("Up", "Down", "Left", "Right", "Enter", "Esc", "Tab", "Backspace"),
 )
 MODIFIERS = ("Ctrl", "Alt", "Shift")
 
@@ -31,6 +43,8 @@ COMPASS = {
 @functools.lru_cache(maxsize=1024)
 def canonical(chord: str) -> str:
     """`chord` with its modifiers in the protocol's order. Raises ValueError if it is no key."""
+    if chord in _CHORD_OF and chord not in CODES:
+        raise ValueError(f"'{chord}' is not a key. Did you mean '{_CHORD_OF[chord]}'?")
     *modifiers, code = chord.split("+")
     for modifier in modifiers:
         if modifier not in MODIFIERS:

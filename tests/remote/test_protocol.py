@@ -21,7 +21,10 @@ def test_every_code_is_a_distinct_key(toy):
     names = [chr(letter) for letter in range(ord("A"), ord("Z") + 1) if chr(letter) != "Q"]
     names += [f"{run}{digit}" for run in ("D", "NumPad") for digit in range(10)]
     names += [f"F{number}" for number in range(1, 13)]
-    names += "Up Down Left Right Enter Space Esc QuestionMark".split()
+    names += "Up Down Left Right Enter Space Esc QuestionMark Tab Backspace Comma Period".split()
+    names += (
+        "Slash Semicolon Quote Minus Equal BracketLeft BracketRight Backslash Backquote".split()
+    )
     reply = toy.ask("play", keys=[" ".join(f"{name} ?" for name in names)])
     assert len({point["digest"]["key"] for _, point in reply["checkpoints"]}) == len(names)
 
@@ -33,6 +36,9 @@ def test_a_key_carries_its_modifiers_and_terminal_character(toy):
         ("Ctrl+A", "\x01", 0b100),
         ("Shift+Alt+D1", "!", 0b011),
         ("NumPad7", "7", 0b000),
+        ("Period", ".", 0b000),
+        ("Shift+Period", ">", 0b001),
+        ("Shift+Backquote", "~", 0b001),
         ("Enter", "\n", 0b000),
     ]:
         toy.ask("play", keys=[word])
