@@ -8,6 +8,7 @@ reads w, a, s, d, c or q from the terminal, a line at a time.
 import argparse
 import json
 import random
+import re
 import sys
 import time
 
@@ -17,6 +18,7 @@ WIDTH, HEIGHT, SIDEBAR = 30, 14, 16
 WATER, REEF, PEARL, SHARK, SKIFF = "≈", "▲", "●", "§", "@"
 HEADINGS = {"Up": (0, -1), "Down": (0, 1), "Left": (-1, 0), "Right": (1, 0)}
 SHARKS = ("Ada", "Bruce", "Cleo", "Dirk", "Edna", "Finn", "Gill", "Hook")
+KEY = re.compile(r"[A-Z]|(D|NumPad|F1?)\d|Up|Down|Left|Right|Enter|Space|Esc|QuestionMark")
 TYPED = {"w": "Up", "a": "Left", "s": "Down", "d": "Right", "c": "C", "q": "Q"}
 
 Spot = tuple[int, int]
@@ -77,10 +79,13 @@ def serve(game: Game, endpoint: str) -> None:
         socket.bind(endpoint)
         while True:
             try:
-                game.press(str(json.loads(socket.recv())["code"]))
+                code = KEY.fullmatch(json.loads(socket.recv())["code"])
             except (ValueError, KeyError, TypeError):
+                code = None
+            if not code:
                 socket.send_json({"error": 'send a key, such as {"code":"Up"}'})
                 continue
+            game.press(code[0])
             if game.over:
                 return  # The protocol lets a game exit without answering.
             cells = list("".join(game.rows()))

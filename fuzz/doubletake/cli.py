@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sqlite3
@@ -77,6 +78,8 @@ def _interrupt(*_: object) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     name = "fuzz.py" if sys.argv[0].endswith("fuzz.py") else "doubletake"
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The locale may lack a game's glyphs.
+        sys.stdout.reconfigure(errors="replace")
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _interrupt)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.

@@ -2,12 +2,14 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any, Callable, Mapping
 
 from . import keys
 from .errors import UserError, suggest
 from .target import MAIN, PLACEHOLDER, Build, Glyphs, KeyMap, Layout, Limits, Saves, Target
+from .text import clip
 
 MAX_BYTES = 1 << 20
 DEFAULT_DIRECTIONS = ("Up", "NumPad9", "Right", "NumPad3", "Down", "NumPad1", "Left", "NumPad7")
@@ -98,13 +100,15 @@ _keys = _list_of(_key, '["Esc", "Shift+T"]')
 _texts = _list_of(_text, '["text"]')
 _codes = _list_of(_integer, "[1]")
 
-_COMMANDS = {
+_BUILD = {
     "build": _command(),
     "play": _command("endpoint", "seed", "replay"),
     "replay": _command("replay", "replays", "seed"),
+    "requires": _texts,
+    "remedy": _text,
 }
 _TOP = {
-    **_COMMANDS,
+    **_BUILD,
     "name": _text,
     "bot": _text,
     "cheat_args": _command(),
@@ -134,7 +138,6 @@ _TABLES: dict[str, Mapping[str, Reader]] = {
         "file_mb": _megabytes,
     },
 }
-_BUILD = {**_COMMANDS, "requires": _texts, "remedy": _text}
 _table = _typed(dict, "a table")
 
 
@@ -178,6 +181,17 @@ def _builds(main: Build, raw: Mapping[str, Any]) -> dict[str, Build]:
     return builds
 
 
+def _culprit(error: tomllib.TOMLDecodeError, text: str) -> str:
+    """The line that an error points at, and the name of a look-alike character there."""
+    if not (place := re.search(r"line (\d+), column (\d+)", str(error))):
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
+    found = line[column - 1 : column]
+    if found.isascii():
+        return f"\n  {clip(line, 100)}"
+    return f" Retype the U+{ord(found):04X} {unicodedata.name(found, 'character').lower()} there."
+
+
 def parse(text: str, path: Path) -> Target:
     try:
         top_readers = {**_TOP, **dict.fromkeys([*_TABLES, "builds"], _table)}
@@ -186,11 +200,11 @@ def parse(text: str, path: Path) -> Target:
             name: _read_table(top.pop(name, {}), readers, f"{name}.")
             for name, readers in _TABLES.items()
         }
-        main = Build(**{name: top.pop(name, ()) for name in _COMMANDS})
+        main = Build(**{name: top.pop(name) for name in _BUILD if name in top})
         if not main.play:
             raise ValueError("'play' is missing. It is the command that starts the game.")
         return Target(
-            name=top.pop("name", path.stem),
+            name=top.pop("name", "") or path.stem,
             path=path,
             text=text,
             root=path.parent,
@@ -203,7 +217,7 @@ def parse(text: str, path: Path) -> Target:
             **top,
         )
     except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path}: not valid TOML: {error}.") from None
+        raise UserError(f"{path}: not valid TOML: {error}.{_culprit(error, text)}") from None
     except RecursionError:
         raise UserError(f"{path}: nested too deeply. A target needs two levels.") from None
     except ValueError as error:

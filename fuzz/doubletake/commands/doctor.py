@@ -1,0 +1,97 @@
+"""Builds and starts a game, tests it against the protocol, and lists the checks it has earned.
+
+exit status: 0 ready for `run`, 1 a test failed, 2 a bad target file or a failed build
+
+examples:
+  doctor --target doubletake.toml
+"""
+
+import argparse
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+
+from .. import building, checks
+from ..console import console, say
+from ..doctor import Examination, Grade
+from ..driving.scratch import open_scratch
+from ..game import Game
+from ..prepare import load_target
+from ..reports import words
+from ..text import plural
+from .init import DEFAULT_FILE
+
+STYLES = {Grade.OK: "", Grade.WARN: "yellow", Grade.FAIL: "bold red"}
+NAME_WIDTH = 15
+# What is no check of its own, but makes all of them better.
+BONUSES = {
+    ("checkpoint",): "a desync is caught at once, on screen or not",
+    ("dump",): "the field that differs is named",
+    ("trace",): "the source line of the first stray random draw is named",
+    ("marks",): "the explorer is guided towards deep play",
+    ("script", "lanes", "reset", "view", "checkpoint"): "one request steps many games",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--target",
+        type=Path,
+        metavar="FILE",
+        help=f"the game's target file (default: {DEFAULT_FILE} if it is here, else comedown's)",
+    )
+
+
+def _row(grade: str, name: str, text: str, style: str = "") -> None:
+    lead = f"  {grade:<5}{name:<{NAME_WIDTH}} "
+    width = max(40, console.width - len(lead)) if console.is_terminal else len(text)
+    for paragraph in text.splitlines():
+        verbatim = paragraph.startswith("|") or "masks = " in paragraph
+        for line in [paragraph] if verbatim else textwrap.wrap(paragraph, width):
+            say(lead + line, style)
+            lead = " " * len(lead)
+
+
+def _with_declared_builds(game: Game) -> Game:
+    """As if its further builds were made, which would take too long here."""
+    lacking = {name: building.lacks(game.target, name) for name in game.target.builds}
+    unbuilt = {name: reason for name, reason in lacking.items() if reason}
+    return replace(game, built=tuple(n for n in lacking if n not in unbuilt), unbuilt=unbuilt)
+
+
+def _print_checks(game: Game) -> int:
+    """Returns how many are earned."""
+    say("\nChecks", "bold")
+    missing = {name: checks.missing(name, game) for name in checks.NAMES}
+    for name, reason in missing.items():
+        if reason:
+            _row("no", name, reason, "dim")
+            continue
+        _row("yes", name, words.WHAT_DIFFERS[name])
+        for part, gap in (checks.CHECKS[name].gaps(game) if name in checks.CHECKS else {}).items():
+            _row("no", "", f"but for its {part} part: {gap}", "dim")
+    if unearned := {needs: gain for needs, gain in BONUSES.items() if not game.can(*needs)}:
+        say("\nWith further capabilities", "bold")
+        for needs, gain in unearned.items():
+            say(f"  {', '.join(name for name in needs if not game.can(name))}: {gain}")
+    return sum(not reason for reason in missing.values())
+
+
+def main(args: argparse.Namespace) -> int:
+    path = args.target or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
+    target = load_target(path)
+    failed = 0
+    with open_scratch() as scratch:
+        examination = Examination(building.build(target, (), scratch, say), scratch)
+        say(f"Testing {target.name}", "bold")
+        for finding in examination.findings():
+            _row(finding.grade.value, finding.name, finding.words, STYLES[finding.grade])
+            failed += finding.grade is Grade.FAIL
+    earned = _print_checks(_with_declared_builds(examination.game)) if examination.reachable else 0
+    if failed or not earned:
+        why = f"{plural(failed, 'test')} failed" if failed else "no check is earned"
+        say(f"\nNot ready: {why}.", "bold red")
+        return 1
+    say(f"\nReady, with {earned} of {len(checks.NAMES)} checks.", "bold green")
+    say(f"Next: {words.command('run', *(('--target', path) if path else ()))}")
+    return 0
