@@ -9,7 +9,7 @@ DEVELOPER := -DCOMEDOWN_CHEATS -DCOMEDOWN_INVARIANTS
 have = $(shell pkg-config --exists $(1) 2>/dev/null && echo 1 || echo 0)
 WINDOW_PACKAGES := sdl2 SDL2_ttf
 TERMINAL_PACKAGES := ncursesw
-REMOTE_PACKAGES := libczmq
+REMOTE_PACKAGES := libczmq libzmq
 WINDOW ?= $(call have,$(WINDOW_PACKAGES))
 TERMINAL ?= $(call have,$(TERMINAL_PACKAGES))
 REMOTE ?= $(call have,$(REMOTE_PACKAGES))
@@ -87,6 +87,17 @@ sanitize-build: $(BUILD)/sanitize/comedown
 clang-build: $(BUILD)/clang/comedown
 i686-build: $(BUILD)/i686/comedown
 arm64-build: $(BUILD)/arm64/comedown
+
+# Names what is missing, before a compiler does so less clearly.
+$(fuzz_DIR)/flags $(sanitize_DIR)/flags: | remote-prerequisites
+.PHONY: remote-prerequisites
+remote-prerequisites:
+	@lacks() { echo "$$1 is missing. On Debian: sudo apt-get install $$2" >&2; status=1; }; \
+	command -v $(firstword $(CC)) >/dev/null || lacks "A C compiler" "gcc libc6-dev"; \
+	command -v pkg-config >/dev/null || { lacks pkg-config pkgconf; exit 1; }; \
+	pkg-config --exists $(REMOTE_PACKAGES) || lacks czmq libczmq-dev; \
+	pkg-config --exists libcjson || lacks cJSON libcjson-dev; \
+	exit $${status:-0}
 
 $(BUILD)/objects/commit: FORCE
 	@$(call remember,$(COMMIT))
