@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image  # type: ignore
 
 ROOT = Path(__file__).resolve().parents[1]
 WIDTH = 1200

@@ -51,6 +51,8 @@ def answer(message):
     except (ValueError, KeyError, TypeError):
         if "fragile" in quirks:
             raise
+    if "touchy" in quirks:
+        press("Right")
     return {"error": "not a key"}
 
 

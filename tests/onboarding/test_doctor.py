@@ -100,6 +100,7 @@ def test_a_mistake_in_the_target_file_is_bad_usage(tmp_path):
         (basics.moves, "", "", "warn", "NumPad9, NumPad3, NumPad1, NumPad7 changed nothing"),
         (basics.moves, "title", FOUR_WAYS + "continue = []", "FAIL", "no direction changed"),
         (basics.bad_requests, "fragile", "", "FAIL", "JSONDecodeError"),
+        (basics.bad_requests, "touchy", "", "FAIL", "a bad request changed the game"),
         (basics.quits, "stubborn", "[limits]\nreply_seconds = 0.5", "FAIL", "runs on after Q"),
         (basics.own_bot, "", 'bot = "absent.py:Bot"', "FAIL", "no such Python file"),
         (repeats.same_seed, "unsteady", "", "FAIL", "a first desync"),

@@ -3,6 +3,7 @@
 import contextlib
 import json
 from random import Random
+from typing import Any, Sequence
 
 from .. import keys
 from ..bots import custom
@@ -15,6 +16,7 @@ from .patient import Concern, Patient, how_it_stopped, look, press, require, res
 TRIES_OF_A_MOVE = 12
 MAX_GAMES = 4
 BAD_REQUESTS = (b"not json", b"[]", b"{}", b'{"code":"NoSuchKey"}')
+REFUSE = 'Answer {"error": "..."}, change nothing, and keep serving.'
 
 
 def _picture(screen: Screen) -> str:
@@ -105,24 +107,32 @@ def ui_keys(patient: Patient) -> str:
     return "each sequence ends back in play" if sequences else ""
 
 
-def bad_requests(patient: Patient) -> str:
-    remedy = 'Answer {"error": "..."}, change nothing, and keep serving.'
+def _look_after(patient: Patient, requests: Sequence[bytes]) -> tuple[Any, list[str]]:
+    """The game one move after the requests, and those of them that got no error."""
     accepted = []
     with patient.playing() as link:
-        before = look(link)
-        for request in BAD_REQUESTS:
+        for request in requests:
             try:
                 reply = link.exchange(request)
             except Stopped as stopped:
                 why = how_it_stopped(stopped)
-                raise UserError(f"after the request {request.decode()}, {why}\n{remedy}") from None
+                raise UserError(f"after the request {request.decode()}, {why}\n{REFUSE}") from None
             with contextlib.suppress(ValueError, KeyError, TypeError):
                 if json.loads(reply)["error"]:
                     continue
             accepted.append(request.decode())
-        require(look(link) == before, f"a bad request changed the game. {remedy}")
+        press(link, link.target.keys.moves[-1:])
+        return look(link), accepted
+
+
+def bad_requests(patient: Patient) -> str:
+    before = _look_after(patient, ())[0]
+    seen, accepted = _look_after(patient, BAD_REQUESTS)
     if accepted:
-        raise Concern(f"the request {accepted[0]} got no error. {remedy}")
+        raise Concern(f"the request {accepted[0]} got no error. {REFUSE}")
+    # A game that differs from run to run anyway is left to the test of the same seed.
+    if seen != before and _look_after(patient, ())[0] == before:
+        raise UserError(f"a bad request changed the game. {REFUSE}")
     return "each gets an error, and the game keeps serving"
 
 

@@ -1,9 +1,9 @@
 """A test for each capability of the extended protocol."""
 
-from typing import Any, Callable
+from typing import Any, Callable, Sequence
 
 from .. import keys
-from ..driving.link import Link
+from ..driving.link import Link, Stopped
 from ..screen import Screen
 from ..text import plural
 from .patient import SEED, Concern, Patient, press, require
@@ -11,8 +11,13 @@ from .patient import SEED, Concern, Patient, press, require
 MOVES = 8
 
 
-def _wander(link: Link) -> None:
-    press(link, (link.target.keys.moves * MOVES)[:MOVES])
+def _wander(link: Link, chords: Sequence[str] = ()) -> None:
+    try:
+        press(link, chords or (link.target.keys.moves * MOVES)[:MOVES])
+    except Stopped as stopped:
+        if stopped.stop:
+            raise
+        raise Concern("not tested: the game was over within a few keys.") from None
 
 
 def _state(link: Link) -> Any:
@@ -77,8 +82,13 @@ def _view(link: Link) -> str:
 def _trace(link: Link) -> str:
     link.op("trace")
     _wander(link)
-    if not (draws := link.op("trace")["draws"]):
-        raise Concern(f"no random draw was traced in {MOVES} moves. Is the RNG hooked up?")
+    draws = link.op("trace")["draws"]
+    for key in link.target.keys.extra:  # In some games, moving leaves nothing to chance.
+        if not draws:
+            _wander(link, [key])
+            draws = link.op("trace")["draws"]
+    if not draws:
+        raise Concern("a few keys drew no random number. If they should have, the hook is missing.")
     places = {(draw["file"], int(draw["line"]), draw["function"]) for draw in draws}
     return f"{plural(len(draws), 'draw')} from {plural(len(places), 'source line')}"
 

@@ -71,10 +71,12 @@ def same_seed(patient: Patient) -> str:
     first = next((n for n, (x, y) in enumerate(pairs) if x != y), len(pairs))
     words = f"two processes with one seed gave different {what} at key {first + 1}."
     if what == "screens" and (masks := _masks_for(pairs)):
-        masks = [*map(list, game.target.screen.masks), *masks]
+        masks = [list(mask) for mask in game.target.screen.masks] + masks
         raise UserError(
             f"{words} Only numbers differ.\nIf that is a clock, put under [screen]: masks = {masks}"
         )
+    if not any("{seed}" in word for word in game.target.builds[MAIN].play):
+        raise UserError(f"{words} Pass {{seed}} in 'play', and seed the game's RNG with it alone.")
     words += (
         " Either {seed} is not the only source of chance, or this is a first desync, which "
         "`run` will explain."
