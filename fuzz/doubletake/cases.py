@@ -31,10 +31,13 @@ def _bot(campaign_bot: str, batch: int) -> str:
     return ("classic", "explorer")[batch % 2] if campaign_bot == "mixed" else campaign_bot
 
 
-def _cheats(number: int) -> bool:
+def _cheats(number: int, campaign_bot: str) -> bool:
     # Cheats hold for a whole process, so only the first batch is split: small campaigns need both.
     batch = number // BATCH_SIZE
-    return batch % 4 in (0, 3) if batch else number % 4 != 3
+    if not batch:
+        return number % 4 != 3
+    # The explorer needs no cheat to get far, and with one its games are several times as long.
+    return batch % 8 == 7 if campaign_bot == "explorer" else batch % 4 in (0, 3)
 
 
 def _length(number: int, turns: int | None) -> int:
@@ -55,6 +58,6 @@ def make_case(
         number,
         _bot(bot, number // BATCH_SIZE),
         EDGE_SEEDS[number] if number < len(EDGE_SEEDS) else random_seed,
-        can_cheat and _cheats(number),
+        can_cheat and _cheats(number, bot),
         _length(number, turns),
     )

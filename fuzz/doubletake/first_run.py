@@ -30,7 +30,8 @@ class Player:
         self.keys: list[str] = []
         self.recording = Recording()
         self.timeline: list[tuple[int, Sequence[int]]] = []
-        self.pauses: list[int] = []
+        ways_back = {*game.target.keys.dismiss, *game.target.keys.restart}
+        self.pauses = [count for count, key in enumerate(case.prefix) if key in ways_back]
         self.done = False
         self._rng = rng = case.rng("person")
         self.variation = {
@@ -48,6 +49,7 @@ class Player:
         self._queue = deque(case.prefix)
         self._awaited: deque[int] = deque()
         self._unseen = 0
+        self._counted = "", 0  # A script, and how many keys it has.
         self._choose = self.bot.choose
         self._one_by_one = not game.scripted
         # After any other number of keys, the next script is just the bot's next key.
@@ -73,10 +75,13 @@ class Player:
         if count == self.case.length or not self._queue:
             return self._last_script(words)
         while True:
-            words += self._look(2 * count + 1)
-            self.keys.append(self._queue.popleft())
+            self.keys.append(key := self._queue.popleft())
             count += 1
-            words += [self.keys[-1] + plan.paces.get(count, ""), *self._look(2 * count)]
+            if count - 1 in self._eventful:
+                words += self._look(2 * count - 1)
+                words += [key + plan.paces.get(count, ""), *self._look(2 * count)]
+            else:
+                words.append(key)
             # An aside needs to know that a player is in play.
             if self._one_by_one or count in plan.asides or count == self.case.length:
                 break
@@ -132,8 +137,9 @@ class Player:
         self.recording.looks[self._awaited.popleft()] = look
 
     def take_marks(self, script: str, pressed: int, values: Sequence[int]) -> None:
-        unpressed = script.count(" ") + 1 - script.count("?") - pressed
-        self.timeline.append((max(0, len(self.keys) - unpressed), values))
+        if script is not self._counted[0]:  # A long script changes the marks many times.
+            self._counted = script, script.count(" ") + 1 - script.count("?")
+        self.timeline.append((max(0, len(self.keys) - self._counted[1] + pressed), values))
         self.bot.note(values)
 
     def trial(self) -> Trial:

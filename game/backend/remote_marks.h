@@ -15,6 +15,7 @@ typedef enum {
     MARK_REVEAL,
     MARK_FRIENDS,
     MARK_FRIEND_NEARNESS,
+    MARK_FOOD,
     MARK_ENDING,
     MARK_COUNT
 } mark_t;

@@ -1,4 +1,4 @@
-"""The explorer's memory: the shortest keys that reach each place."""
+"""The explorer's memory: the shortest keys that reach each place, and what tactics work."""
 
 from dataclasses import replace
 from random import Random
@@ -7,10 +7,10 @@ from typing import Any
 from ..cases import Case
 from ..game import Game
 from . import archive_json
-from .archive_json import Alphabet
 from .frontier import Frontier, by_worth
-from .places import Orders, Place, Trip, ending_of
-from .tactics import breed
+from .lore import Lore
+from .places import Memory, Orders, Place, Trip, ending_of
+from .tactics import Advice
 
 MAX_PLACES = 4000
 MAX_KEYS = 500_000  # In all trips together.
@@ -24,39 +24,28 @@ class Archive:
     def __init__(self, game: Game, stored: Any = None) -> None:
         """Raises ValueError if `stored` is not what `to_json` gives."""
         self._game = game
-        self._alphabet, places = (
-            (Alphabet(), []) if stored is None else archive_json.read(game, stored)
-        )
+        self._memory = Memory() if stored is None else archive_json.read(game, stored)
+        self._keys_at_most = self._count_keys()
+        # These follow from the memory, and hold until the next merge.
         self._frontiers: dict[tuple[bool, int | None], Frontier | None] = {}
-        # The order of this dictionary steers every choice, and survives the JSON.
-        self._places = {(place.trip.cheat, place.name): place for place in places}
+        self._advice: dict[tuple[bool, int], Advice] = {}
         self._forget_if_full()
 
     def __len__(self) -> int:
-        return len(self._places)
+        return len(self._memory.places)
 
     def to_json(self) -> Any:
-        return archive_json.write(self._game, self._alphabet, list(self._places.values()))
-
-    def _frontier(self, cheat: bool, turns: int | None) -> Frontier | None:
-        if (cheat, turns) not in self._frontiers:
-            places = [
-                place
-                for place in self._places.values()
-                if place.trip.cheat == cheat and (not turns or place.depth < turns)
-            ]
-            self._frontiers[cheat, turns] = Frontier(self._game, places) if places else None
-        return self._frontiers[cheat, turns]
+        return archive_json.write(self._game, self._memory)
 
     def direct(self, case: Case, turns: int | None) -> Case:
         """`case` with its start and its orders. Does not change the archive."""
         if not (frontier := self._frontier(case.cheat, turns)):
             return case
         rng = case.rng("start")
-        (place, goal), (mate, _) = frontier.choose(rng), frontier.choose(rng)
-        genes = breed(place.trip.genes, mate.trip.genes, rng)
+        place, goal = frontier.choose(rng)
+        advice = self._advise(case.cheat, goal)
         if rng.random() < FRESH_SHARE:
-            return replace(case, orders=Orders(genes=genes, goal=goal))
+            return replace(case, orders=Orders(goal, advice))
         depth = max(0, place.depth - self._rewind(place, rng))
         heading = place.heading if rng.random() < SAME_HEADING_SHARE else None
         # Views are not seen on the way back, so a place known by one cannot be confirmed.
@@ -64,10 +53,25 @@ class Archive:
         return replace(
             case,
             seed=place.trip.seed,
-            prefix=self._alphabet.keys(place.trip.keys[:depth]),
+            prefix=self._memory.alphabet.keys(place.trip.keys[:depth]),
             length=turns or depth + case.length,
-            orders=Orders(place.name, exact, genes, heading, goal),
+            orders=Orders(goal, advice, place.name, exact, heading),
         )
+
+    def _frontier(self, cheat: bool, turns: int | None) -> Frontier | None:
+        if (cheat, turns) not in self._frontiers:
+            places = [
+                place
+                for place in self._memory.places.values()
+                if place.trip.cheat == cheat and (not turns or place.depth < turns)
+            ]
+            self._frontiers[cheat, turns] = Frontier(self._game, places) if places else None
+        return self._frontiers[cheat, turns]
+
+    def _advise(self, cheat: bool, goal: int) -> Advice:
+        if (cheat, goal) not in self._advice:
+            self._advice[cheat, goal] = self._memory.lore.get((cheat, goal), Lore()).advice()
+        return self._advice[cheat, goal]
 
     def _rewind(self, place: Place, rng: Random) -> int:
         most = rng.choice(REWINDS)
@@ -76,9 +80,12 @@ class Archive:
     def merge(self, found: Any) -> None:
         """Takes in what `Explorer.discoveries` gave for one case."""
         self._frontiers.clear()
-        places, cheat = self._places, found["cheat"]
+        self._advice.clear()
+        memory, places, cheat = self._memory, self._memory.places, found["cheat"]
+        for goal, score, credit in found["scores"]:
+            memory.lore.setdefault((cheat, goal), Lore()).learn(found["choices"], score, credit)
         if origin := places.get((cheat, found["from"])):
-            origin.tries += 1
+            origin.tries += found["tries"]
             if found["astray"]:
                 del places[cheat, origin.name]
         news = [
@@ -88,20 +95,26 @@ class Archive:
         ]
         if news:
             keys = found["keys"].split()[: max(depth for _, depth, _ in news)]
-            trip = Trip(int(found["seed"]), cheat, self._alphabet.letters(keys), found["genes"])
+            trip = Trip(int(found["seed"]), cheat, memory.alphabet.letters(keys))
             for name, depth, heading in news:
-                places[cheat, name] = Place(name, trip, depth, heading)
+                memory.add(Place(name, trip, depth, heading))
+            self._keys_at_most += len(keys)
             self._forget_if_full()
 
+    def _count_keys(self) -> int:
+        return sum(len(trip.keys) for trip in self._memory.trips())
+
     def _forget_if_full(self) -> None:
-        trips = {place.trip for place in self._places.values()}
-        if len(self._places) <= MAX_PLACES and sum(len(trip.keys) for trip in trips) <= MAX_KEYS:
+        if self._keys_at_most > MAX_KEYS:
+            self._keys_at_most = self._count_keys()
+        if len(self) <= MAX_PLACES and self._keys_at_most <= MAX_KEYS:
             return
-        places, self._places, trips = self._places.values(), {}, set()
-        room = MAX_KEYS * KEPT_WHEN_FULL
-        for place in by_worth(places):
-            cost = 0 if place.trip in trips else len(place.trip.keys)
-            if cost <= room and len(self._places) < MAX_PLACES * KEPT_WHEN_FULL:
-                room -= cost
+        ranked = by_worth(self._game, self._memory.places.values())
+        self._memory.places, self._keys_at_most = {}, 0
+        trips: set[Trip] = set()
+        for place in ranked:
+            keys = self._keys_at_most + (0 if place.trip in trips else len(place.trip.keys))
+            if keys <= MAX_KEYS * KEPT_WHEN_FULL and len(self) < MAX_PLACES * KEPT_WHEN_FULL:
+                self._keys_at_most = keys
                 trips.add(place.trip)
-                self._places[place.trip.cheat, place.name] = place
+                self._memory.add(place)

@@ -1,47 +1,44 @@
 """The archive as it is kept in campaign.db and in a corpus."""
 
-import string
-from typing import Any, Iterable, Sequence, TypeVar
+from typing import Any, Sequence, TypeVar
 
 from ..game import Game
 from ..keys import COMPASS, canonical
-from .places import MAX_DEPTH, Place, Trip
+from .lore import Lore
+from .places import ANY_GOAL, MAX_DEPTH, Alphabet, Memory, Place, Trip, fits
 
-_LETTERS = string.ascii_letters + "".join(map(chr, range(0x100, 0x500)))  # Enough for any chord.
+_HUGE = 1 << 53
 
 T = TypeVar("T")
-
-
-class Alphabet:
-    """Spells each key with one letter."""
-
-    def __init__(self, keys: Iterable[str] = ()) -> None:
-        self.key_of = dict(zip(_LETTERS, keys))
-
-    def letters(self, keys: Sequence[str]) -> str:
-        self.key_of = dict(zip(_LETTERS, dict.fromkeys([*self.key_of.values(), *keys])))
-        letter_of = {key: letter for letter, key in self.key_of.items()}
-        return "".join(map(letter_of.__getitem__, keys))
-
-    def keys(self, letters: str) -> tuple[str, ...]:
-        return tuple(map(self.key_of.__getitem__, letters))
 
 
 def _marks(game: Game) -> list[str]:
     return [f"{mark.name}/{len(mark.labels)}" for mark in game.marks]
 
 
-def write(game: Game, alphabet: Alphabet, places: Sequence[Place]) -> Any:
-    trips = {trip: n for n, trip in enumerate(dict.fromkeys(place.trip for place in places))}
+def write(game: Game, memory: Memory) -> Any:
+    trips = {trip: number for number, trip in enumerate(memory.trips())}
     return {
         "marks": _marks(game),
-        "alphabet": list(alphabet.key_of.values()),
-        "trips": [
-            {"seed": str(trip.seed), "cheat": trip.cheat, "keys": trip.keys, "genes": trip.genes}
-            for trip in trips
+        "alphabet": list(memory.alphabet.key_of.values()),
+        "trips": [[str(trip.seed), trip.cheat, trip.keys] for trip in trips],
+        "places": [
+            [place.name, trips[place.trip], place.depth, place.heading, place.tries]
+            for place in memory.places.values()
         ],
-        "places": [[p.name, trips[p.trip], p.depth, p.heading, p.tries] for p in places],
+        "lore": [
+            [cheat, goal, lore.cases, lore.mean, lore.variance, _write_records(lore)]
+            for (cheat, goal), lore in memory.lore.items()
+        ],
     }
+
+
+def _write_records(lore: Lore) -> list[list[Any]]:
+    return [
+        [question, choice, *outcome]
+        for question, record in lore.records.items()
+        for choice, outcome in record.items()
+    ]
 
 
 def _require(holds: object, problem: str) -> None:
@@ -55,36 +52,55 @@ def _typed(value: Any, kind: type[T], what: str) -> T:
     return value
 
 
-def _below(value: Any, limit: int, what: str) -> int:
-    _require(0 <= _typed(value, int, what) < limit, f"{what} is out of range: {value!r:.40}")
+def _within(value: Any, least: int, most: int, what: str) -> int:
+    _require(least <= _typed(value, int, what) <= most, f"{what} is out of range: {value!r:.40}")
     return int(value)
 
 
-def _read_trip(stored: Any, alphabet: Alphabet) -> Trip:
-    seed = _typed(_typed(stored, dict, "a trip").get("seed"), str, "a trip's seed")
-    keys = _typed(stored.get("keys"), str, "a trip's keys")
-    genes = _typed(stored.get("genes"), dict, "a trip's genes")
-    _require(len(keys) <= MAX_DEPTH, f"a trip has over {MAX_DEPTH} keys")
+def _real(value: Any, least: int, what: str) -> float:
+    _require(type(value) in (int, float) and least <= value < _HUGE, f"{what} is {value!r:.40}")
+    return float(value)
+
+
+def _row(value: Any, length: int, what: str) -> list[Any]:
+    _require(len(_typed(value, list, what)) == length, f"{what} does not have {length} values")
+    return list(value)
+
+
+def _read_trip(row: Any, alphabet: Alphabet) -> Trip:
+    seed, cheat, keys = _row(row, 3, "a trip")
+    _require(_typed(seed, str, "a trip's seed").isdecimal(), "a trip's seed is not a number")
+    _require(len(_typed(keys, str, "a trip's keys")) <= MAX_DEPTH, "a trip is too long")
     _require(alphabet.key_of.keys() >= set(keys), "a trip has a key that is not in the alphabet")
-    return Trip(
-        _below(int(seed), 1 << 64, "a trip's seed"),
-        _typed(stored.get("cheat"), bool, "a trip's cheat"),
-        keys,
-        {name: _typed(choice, str, "a gene") for name, choice in genes.items()},
-    )
+    seed = _within(int(seed), 0, (1 << 64) - 1, "a trip's seed")
+    return Trip(seed, _typed(cheat, bool, "a trip's cheat"), keys)
 
 
-def _read_place(stored: Any, trips: Sequence[Trip]) -> Place:
-    _require(len(_typed(stored, list, "a place")) == 5, "a place does not have five values")
-    name, number, depth, heading, tries = stored
-    trip = trips[_below(number, len(trips), "a place's trip")]
+def _read_place(row: Any, trips: Sequence[Trip]) -> Place:
+    name, number, depth, heading, tries = _row(row, 5, "a place")
+    trip = trips[_within(number, 0, len(trips) - 1, "a place's trip")]
     return Place(
         _typed(name, str, "a place's name"),
         trip,
-        _below(depth, len(trip.keys) + 1, "a place's depth"),
-        _below(heading, len(COMPASS), "a place's heading"),
-        _below(tries, 1 << 53, "a place's tries"),
+        _within(depth, 0, len(trip.keys), "a place's depth"),
+        _within(heading, 0, len(COMPASS) - 1, "a place's heading"),
+        _within(tries, 0, _HUGE, "a place's tries"),
     )
+
+
+def _read_lore(row: Any, marks: int) -> tuple[tuple[bool, int], Lore]:
+    cheat, goal, cases, mean, variance, records = _row(row, 6, "a row of lore")
+    lore = Lore(
+        _within(cases, 0, _HUGE, "a count of cases"),
+        _real(mean, -_HUGE, "a mean score"),
+        _real(variance, 0, "a variance"),
+    )
+    for record in _typed(records, list, "the records of lore"):
+        question, choice, count, lead = _row(record, 4, "a record of lore")
+        outcome = _within(count, 1, _HUGE, "a count of cases"), _real(lead, -_HUGE, "a lead")
+        choices = lore.records.setdefault(_typed(question, str, "a question"), {})
+        choices[_typed(choice, str, "a choice")] = outcome
+    return (_typed(cheat, bool, "a cheat"), _within(goal, ANY_GOAL, marks - 1, "a goal")), lore
 
 
 def _outdated(places: Sequence[Place]) -> list[Place]:
@@ -93,19 +109,22 @@ def _outdated(places: Sequence[Place]) -> list[Place]:
     return [Place(f"outdated {n}", p.trip, p.depth, p.heading) for n, p in enumerate(ends.values())]
 
 
-def read(game: Game, stored: Any) -> tuple[Alphabet, list[Place]]:
-    """Raises ValueError for anything that `write` could not have given."""
-    _typed(stored, dict, "the archive")
-    marks, keys, trips, rows = (
-        _typed(stored.get(name), list, f"'{name}'")
-        for name in ("marks", "alphabet", "trips", "places")
+def read(game: Game, stored: Any) -> Memory:
+    """Raises ValueError for what `write` could not have given."""
+    marks, keys, trips, places, lore = (
+        _typed(_typed(stored, dict, "the archive").get(name), list, f"'{name}'")
+        for name in ("marks", "alphabet", "trips", "places", "lore")
     )
     keys = [canonical(_typed(key, str, "a key")) for key in keys]
     _require(len(set(keys)) == len(keys), "the alphabet repeats a key")
-    alphabet = Alphabet(keys)
-    trips = [_read_trip(trip, alphabet) for trip in trips]
-    places = [_read_place(row, trips) for row in rows]
-    if marks != _marks(game):
-        return alphabet, _outdated(places)
-    _require(all(len(p.marks) in (0, len(marks)) for p in places), "a place has the wrong marks")
-    return alphabet, places
+    memory = Memory(Alphabet(keys))
+    trips = [_read_trip(row, memory.alphabet) for row in trips]
+    places = [_read_place(row, trips) for row in places]
+    if marks == _marks(game):
+        memory.lore.update(_read_lore(row, len(marks)) for row in lore)
+    else:
+        places = _outdated(places)
+    for place in places:
+        _require(not place.marks or fits(game, place.marks), f"no such marks: {place.name!r:.80}")
+        memory.add(place)
+    return memory

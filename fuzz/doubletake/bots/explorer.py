@@ -1,19 +1,25 @@
 """Returns to a place that the archive knows, and goes on from there with its own tactics."""
 
+from collections import deque
 from random import Random
 from typing import Any, Sequence
 
 from ..cases import Case
+from ..errors import UserError
 from ..game import Game
 from ..screen import Screen
 from . import sights
 from .base import Bot, Timeline
 from .pilot import Pilot
-from .places import MAX_DEPTH, Orders, ending_of, name_of
+from .places import ANY_GOAL, ENDING, MAX_DEPTH, Orders, ending_of, fits, name_of
+from .scorecard import Scorecard
 from .square import RADIUS
 from .tactics import Tactics
 
-PLAYS_ON_SHARE = 0.05
+PLAYS_ON_SHARE = 0.03  # Of cases. Nothing after an ending counts as a discovery.
+REMEDY_EVERY = 8  # Steps.
+SHORT_LIFE = 25  # Steps. A place that is left no further than this is probably doomed...
+DOOMED_TRIES = 4  # ...so such a visit counts as several.
 
 
 class Explorer(Bot):
@@ -25,51 +31,66 @@ class Explorer(Bot):
         self.plays_on = rng.random() < PLAYS_ON_SHARE
         self._case = case
         self._orders: Orders = case.orders or Orders()
-        self._tactics = tactics = Tactics(self._orders.genes, rng)
-        heading = self._orders.heading
-        self._pilot = Pilot(
-            game.target, tactics, rng, rng.randrange(8) if heading is None else heading
-        )
+        self._tactics = Tactics(self._orders.advice, game.target.glyphs, rng)
+        self._pilot = Pilot(game.target, self._tactics, rng, self._orders.heading)
         self._extra = game.target.keys.extra
-        # How often, for each key pressed, it presses each extra key or takes a new heading ("").
-        periods = {**{key: tactics.period(key) for key in self._extra}, "": tactics.leg()}
-        self._urges = {key: 1 / period for key, period in periods.items() if period}
-        self._restlessness = sum(self._urges.values())
-        self._chosen = 0
-        self._reflex = ""
+        self._fidgeting = self._tactics.fidgeting() if self._extra else 0.0
+        self._turning = self._tactics.turning()
+        self._remedies: deque[str] | None = None  # A cycle of keys, in which "" is a step.
+
         self._marks: Sequence[int] = ()
+        self._changes = {  # How often each mark changed that could be its mood.
+            index: 0
+            for index, mark in enumerate(game.marks)
+            if not mark.climbs and mark.name != ENDING
+        }
+        self._card: Scorecard | None = None  # None on the way back.
+        self._chosen = self._steps = 0  # Keys; and those of them that were steps, until an ending.
+        self._ended = False
         self._headings: list[int] = []  # One for each entry of the timeline.
         self._sights: dict[str, tuple[int, int]] = {}  # After how many keys, and its heading.
-        self._reads_views = not game.marks and game.scripted
+        self._reads_views = game.scripted and not game.marks
 
     def choose(self, view: str) -> str:
+        self._card = self._card or Scorecard(self.game, self._marks)
         if self._reads_views:
             self._sight(sights.in_view(view), len(self._case.prefix) + self._chosen)
         self._chosen += 1
-        if key := self._reflex:
-            self._reflex = ""
-            return key
-        if self.rng.random() < self._restlessness:
-            if key := self.rng.choices(list(self._urges), list(self._urges.values()))[0]:
+        if self._remedies is None:
+            keys = self._tactics.remedies(self._extra)
+            self._remedies = deque([*keys, *[""] * REMEDY_EVERY] if keys else ())
+        if self._remedies:
+            self._remedies.rotate(-1)
+            if key := self._remedies[-1]:
                 return key
-            self._turn(1, 2)
+        if (chance := self.rng.random()) < self._fidgeting:
+            return self.rng.choice(self._extra)
+        if 1 - chance < self._turning:
+            self._pilot.turn(1, 2)
+        self._steps += not self._ended
         return self._pilot.steer(view)
 
-    def _turn(self, *eighths: int) -> None:
-        turn = self.rng.choice(eighths) * self.rng.choice((1, -1))
-        self._pilot.heading = (self._pilot.heading + turn) % 8
-
     def note(self, marks: Sequence[int]) -> None:
-        before, self._marks = self._marks, marks
+        if not fits(self.game, marks):
+            raise UserError(f"the game's marks {marks!r:.80} are not those that its hello lists.")
+        before, self._marks, goal = self._marks or marks, marks, self._orders.goal
+        if self._card and not self._ended:
+            self._card.note(marks, self._pilot.suspects)
+            self._ended = bool(ending_of(self.game, marks))
+            if goal != ANY_GOAL and marks[goal] < before[goal]:
+                self._pilot.turn(2, 3, 4)
         self._headings.append(self._pilot.heading)
-        if not self._chosen:  # It is still on its way back.
-            return
-        for index, (mark, old, new) in enumerate(zip(self.game.marks, before, marks)):
-            if new < old and index == self._orders.goal:
-                self._turn(2, 3, 4)
-            elif new != old and not mark.climbs:
-                cue = f"{mark.name}={new}"
-                self._reflex = self._tactics.reflex(cue, self._extra) or self._reflex
+        if self._changes:
+            self._note_mood(before, marks)
+
+    def _note_mood(self, before: Sequence[int], marks: Sequence[int]) -> None:
+        """Its mood is the value of the liveliest mark that does not climb."""
+        for index in self._changes:
+            self._changes[index] += marks[index] != before[index]
+        index = max(self._changes, key=self._changes.__getitem__)
+        if (mood := f"{self.game.marks[index].name}={marks[index]}") != self._tactics.mood:
+            self._tactics.change_mood(mood)
+            self._remedies = None
 
     def see(self, screen: Screen, pressed: int) -> None:
         if not self.game.marks:
@@ -93,13 +114,14 @@ class Explorer(Bot):
         astray = orders.exact and orders.place not in places
         known = len(case.prefix) if case.prefix and not astray else -1
         places = {name: at for name, at in places.items() if known < at[0] <= MAX_DEPTH}
-        depth = max((count for count, _ in places.values()), default=0)
         return {
             "from": orders.place,
             "astray": astray,
+            "tries": DOOMED_TRIES if self._steps < SHORT_LIFE else 1,
             "seed": str(case.seed),
             "cheat": case.cheat,
-            "keys": " ".join(keys[:depth]),
-            "genes": self._tactics.genes,
+            "keys": " ".join(keys[: max((count for count, _ in places.values()), default=0)]),
             "places": [[name, *at] for name, at in places.items()],
+            "choices": self._tactics.choices,
+            "scores": self._card.scores(self._steps, len(places)) if self._card else [],
         }

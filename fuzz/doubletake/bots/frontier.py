@@ -1,24 +1,67 @@
 """Which places deserve a visit, and which may be forgotten."""
 
 import itertools
-from collections import Counter, defaultdict
+import math
+from collections import defaultdict
 from random import Random
-from typing import Iterable, Iterator, Sequence
+from typing import Any, Iterable, Mapping, Sequence
 
+from ..cases import USUAL_KEYS
 from ..game import Game
-from .places import Place, ending_of
+from .places import ANY_GOAL, Height, Place, ending_of, heights
 
-CLIMBING_SHARE = 0.75
-TOP_RUNG_SHARE = 0.5  # Of those that get as far as an untried rung, how many stay on it.
-RUNG_TRIES = 48  # After this many tries, a rung keeps half as many.
+CLIMBING_SHARE = 0.8
+STOCKED_SHARE = 0.6  # Of climbs, those that start from places with something in reserve.
+TOP_RUNG_SHARE = 0.6  # Of those that get as far as an untried rung, how many stay on it.
+RUNG_TRIES = 16  # After this many tries, a rung keeps half as many.
+PATIENCE = 100  # After this many tries at its top, a mark is climbed half as often.
+
+Trait = tuple[int, int]  # A mark and its value.
+Rung = list[Place]
 
 
-def _traits(place: Place) -> Iterable[tuple[int, int]]:
+def _traits(place: Place) -> Iterable[Trait]:
     return enumerate(place.marks or (-1,))
 
 
 def _freshness(place: Place) -> float:
-    return 1 / (1 + place.tries)
+    """Higher for a place that is little tried, and quick to return to."""
+    return 1 / ((1 + place.tries) * (USUAL_KEYS + place.depth))
+
+
+class _Ladder:
+    """The places on the way up one mark, in rungs of equal height, the highest first."""
+
+    def __init__(self, places: Sequence[Place], goal: int, climbing: Mapping[int, Height]) -> None:
+        self._climbing = climbing
+        levels = defaultdict(list)
+        for place in places:
+            levels[climbing[goal](place.marks)].append(place)
+        self._rungs = [levels[level] for level in sorted(levels, reverse=True)]
+        self.top: Trait = goal, self._rungs[0][0].marks[goal]
+        # What was given up to reach the top, such as supplies, may be just what it takes to go on.
+        self._lost = [
+            (mark, value + 1)
+            for mark in climbing
+            for value in range(
+                max(place.marks[mark] for place in self._rungs[0]),
+                max(place.marks[mark] for place in places),
+            )
+        ]
+
+    def choose(self, rng: Random) -> Place:
+        rungs: Iterable[Rung] = self._rungs
+        if self._lost and rng.random() < STOCKED_SHARE:
+            mark, least = rng.choice(self._lost)
+            rungs = filter(None, ([p for p in rung if p.marks[mark] >= least] for rung in rungs))
+        for rung in rungs:
+            tries = sum(place.tries for place in rung)
+            if rng.random() < TOP_RUNG_SHARE / (1 + tries / RUNG_TRIES):
+                break
+        return rng.choices(rung, list(map(self._appeal, rung)))[0]
+
+    def _appeal(self, place: Place) -> float:
+        return _freshness(place) * math.prod(1 + place.marks[n] for n in self._climbing) ** 2
 
 
 class Frontier:
@@ -26,48 +69,40 @@ class Frontier:
 
     def __init__(self, game: Game, places: Sequence[Place]) -> None:
         self._places = places
-        tries: Counter[tuple[int, int]] = Counter()
+        tries: dict[Trait, int] = defaultdict(int)
         for place in places:
             for trait in _traits(place):
                 tries[trait] += 1 + place.tries
-        rarities = (_freshness(p) / min(tries[trait] for trait in _traits(p)) for p in places)
+        rarities = (_freshness(p) / min(map(tries.__getitem__, _traits(p))) for p in places)
         self._odds = list(itertools.accumulate(rarities))
 
-        climbing = [index for index, mark in enumerate(game.marks) if mark.climbs]
+        climbing = heights(game)
         alive = [place for place in places if place.marks and not ending_of(game, place.marks)]
-        self._ladders = {
-            goal: ladder
-            for goal, *finer in (climbing[n : n + 2] for n in range(len(climbing)))
-            if len(ladder := _ladder(alive, goal, finer)) > 1
-        }
+        self._ladders = [
+            _Ladder(begun, goal, climbing)
+            for goal in climbing
+            if (begun := [place for place in alive if place.marks[goal]])
+        ]
+        # A mark is worth climbing until its highest value has been tried to no avail.
+        self._promise = [1 / (PATIENCE + tries[ladder.top]) for ladder in self._ladders]
 
-    def choose(self, rng: Random) -> tuple[Place, int | None]:
+    def choose(self, rng: Random) -> tuple[Place, int]:
         """A place, and the mark that it was chosen to climb."""
         if not self._ladders or rng.random() >= CLIMBING_SHARE:
-            return rng.choices(self._places, cum_weights=self._odds)[0], None
-        goal = rng.choice(list(self._ladders))
-        for rung in self._ladders[goal]:
-            tries = sum(place.tries for place in rung)
-            if rng.random() < TOP_RUNG_SHARE / (1 + tries / RUNG_TRIES):
-                break
-        return rng.choices(rung, list(map(_freshness, rung)))[0], goal
+            return rng.choices(self._places, cum_weights=self._odds)[0], ANY_GOAL
+        ladder = rng.choices(self._ladders, self._promise)[0]
+        return ladder.choose(rng), ladder.top[0]
 
 
-def _ladder(places: Sequence[Place], goal: int, finer: Sequence[int]) -> list[list[Place]]:
-    """The places in rungs of equal height, the highest first."""
-    rungs = defaultdict(list)
-    for place in places:
-        if place.marks[goal]:
-            rungs[tuple(place.marks[index] for index in (goal, *finer))].append(place)
-    return [rungs[height] for height in sorted(rungs, reverse=True)]
-
-
-def by_worth(places: Iterable[Place]) -> Iterator[Place]:
-    """First the best place for each value of each mark, then the second best, and so on."""
-    ahead: Counter[tuple[bool, int, int]] = Counter()
+def by_worth(game: Game, places: Iterable[Place]) -> list[Place]:
+    """First the best place for each rung and each value of a mark, then the next, and so on."""
+    climbing = heights(game).items()
+    ahead: dict[Any, int] = defaultdict(int)
     ranked = []
     for place in sorted(places, key=lambda place: (place.tries, place.depth)):
-        traits = [(place.trip.cheat, *trait) for trait in _traits(place)]
-        ranked.append((min(ahead[trait] for trait in traits), place))
-        ahead.update(traits)
-    return (place for _, place in sorted(ranked, key=lambda pair: pair[0]))
+        rungs = [(goal, (height(place.marks),)) for goal, height in climbing if place.marks]
+        kinds = [(place.trip.cheat, kind) for kind in (*_traits(place), *rungs)]
+        ranked.append((min(map(ahead.__getitem__, kinds)), place))
+        for kind in kinds:
+            ahead[kind] += 1
+    return [place for _, place in sorted(ranked, key=lambda pair: pair[0])]

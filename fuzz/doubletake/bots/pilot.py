@@ -5,15 +5,16 @@ from collections import Counter
 from random import Random
 
 from ..target import Target
-from .square import AROUND, CENTRE, HORIZON, STEP, first_steps
-from .tactics import ATTITUDES, Attitude, Tactics
+from .square import AROUND, CENTRE, HERE, HORIZON, STEP, first_steps
+from .tactics import Tactics
 
 SCENERY_CELLS = 10  # A glyph that fills this much of a view is ground, and no thing.
 PATIENCE = 24  # Keys of seeking without a bump.
 DETOUR_KEYS = (3, 16)
+CHARGE_SHARE, CHARGE_KEYS = 0.5, 5
 REMEMBERED_VIEWS = 64
 
-_RESTING = ATTITUDES["shun 1"]
+_CLOSE = AROUND[2][CENTRE]
 _TURNS = (0, 1, -1, 2, -2, 3, -3, 4)
 
 
@@ -26,8 +27,8 @@ class _Passable(dict[int, str]):
 
 
 class Pilot:
-    def __init__(self, target: Target, tactics: Tactics, rng: Random, heading: int) -> None:
-        self.heading = heading
+    def __init__(self, target: Target, tactics: Tactics, rng: Random, heading: int | None) -> None:
+        self.heading = rng.randrange(8) if heading is None else heading
         self._glyphs, self._tactics, self._rng = target.glyphs, tactics, rng
         ways = target.keys.directions
         self._moves = target.keys.moves
@@ -42,11 +43,19 @@ class Pilot:
         self._passable = _Passable((ord(glyph), "0") for glyph in self._glyphs.blocked)
         self._scenery = ""
         self._disregard(" " + self._glyphs.blocked + self._glyphs.player)
-        self._attitudes: dict[str, Attitude] = {}
-        self._resting_until: dict[str, int] = {}
+        self._seen: list[re.Match[str]] = []
         self._sightings: dict[str, int] = {}
-        self._clock = self._seeking = self._detour_until = 0
-        self._detour = heading
+        self._clock = self._seeking = self._detour_until = self._charge_until = 0
+        self._detour = self.heading
+
+    def turn(self, *eighths: int) -> None:
+        """Turns left or right, by one of these."""
+        self.heading = (self.heading + self._rng.choice(eighths) * self._rng.choice((1, -1))) % 8
+
+    def suspects(self) -> list[str]:
+        """The questions about whatever was close by at the last step."""
+        close = [thing[0] for thing in self._seen if _CLOSE >> thing.start() & 1]
+        return [self._tactics.question(glyph) for glyph in close]
 
     def _disregard(self, glyphs: str) -> None:
         self._scenery += glyphs
@@ -59,10 +68,6 @@ class Pilot:
                 break
             self._disregard(glyph)
         return things
-
-    def _attitude(self, glyph: str) -> Attitude:
-        self._attitudes[glyph] = self._tactics.attitude(glyph, self._glyphs)
-        return self._attitudes[glyph]
 
     def _stray(self) -> None:
         self._seeking = 0
@@ -83,33 +88,43 @@ class Pilot:
         return count % 3 == 0 or self._seeking > PATIENCE
 
     def steer(self, view: str) -> str:
-        self._clock = clock = self._clock + 1
+        self._clock += 1
         if stuck := self._is_stuck(view):
             self._stray()
-        steps, diagonals = self._steps, self._diagonals
-        goals = feared = 0
-        bump: tuple[Attitude, str, int] | None = None
-        for thing in self._things(view):
-            glyph, cell = thing[0], thing.start()
-            attitude = self._attitudes.get(glyph) or self._attitude(glyph)
-            if attitude.rest and self._resting_until.get(glyph, 0) > clock:
-                attitude = _RESTING
-            berth = attitude.berth
-            if attitude.bumps and steps >> cell & 1 and not (bump and bump[0].berth >= berth):
-                bump = attitude, glyph, cell
-            if berth:
-                feared |= AROUND[berth][cell]
+        steps, charging = self._steps, self._clock < self._charge_until
+        goals = shunned = 0
+        menaced = [0, 0, 0]  # By the berth of what menaces them.
+        bump, bump_berth = 0, -1
+        self._seen = self._things(view)
+        for thing in self._seen:
+            attitude = self._tactics.attitude(thing[0])
+            cell, berth = thing.start(), 0 if charging and attitude.seeks else attitude.berth
+            if not attitude.bumps:
+                shunned |= AROUND[berth][cell] if berth else 0
+            elif steps >> cell & 1 and berth > bump_berth:
+                bump, bump_berth = 1 << cell, berth
+            if attitude.bumps and berth:
+                menaced[berth] |= AROUND[berth][cell]
             if attitude.seeks:
                 goals |= AROUND[berth and berth + 1][cell]
-        if bump and not stuck and (bump[0].berth or not feared >> bump[2] & 1):
-            self._seeking, self._resting_until[bump[1]] = 0, clock + bump[0].rest
-            return self._key(1 << bump[2], 0)
+        if stuck and goals & HERE and self._rng.random() < CHARGE_SHARE:  # The quarry won't come.
+            self._charge_until, self._detour_until = self._clock + CHARGE_KEYS, 0
+        feared = shunned | menaced[1] | menaced[2]
+        # A foe is struck unless a worse one is near; anything else is taken only where it is safe.
+        wise = (not bump & feared, not menaced[2] & HERE, True)[bump_berth]
+        if bump and wise and not stuck:
+            self._seeking = 0
+            return self._key(bump, 0)
 
-        passable = int(view.translate(self._passable)[::-1], 2)
-        safe = passable & ~(feared | 1 << CENTRE)
-        if not safe & steps:
-            return self._key(passable & steps, self._rng.randrange(8))
-        straying = clock < self._detour_until
+        passable = int(view.translate(self._passable)[::-1], 2) & ~HERE
+        for avoided in (feared, menaced[1] | menaced[2], menaced[2]):
+            if (safe := passable & ~avoided) & steps:
+                return self._walk(goals, safe)
+        return self._key(bump or passable & steps, self._rng.randrange(8))
+
+    def _walk(self, goals: int, safe: int) -> str:
+        steps, diagonals = self._steps, self._diagonals
+        straying = self._clock < self._detour_until
         if goals and not straying and (best := first_steps(goals, safe, steps, diagonals)):
             self._seeking += 1
             return self._key(best, self.heading)

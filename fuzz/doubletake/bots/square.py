@@ -7,6 +7,7 @@ from ..keys import COMPASS
 RADIUS = 5
 SIDE = 2 * RADIUS + 1
 CENTRE = RADIUS * SIDE + RADIUS
+HERE = 1 << CENTRE
 _SPOTS = [(cell % SIDE - RADIUS, cell // SIDE - RADIUS) for cell in range(SIDE * SIDE)]
 
 

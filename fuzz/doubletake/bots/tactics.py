@@ -1,12 +1,16 @@
-"""How one explorer case behaves. Tactics are genes, which pass from a place to its visitors."""
+"""How one explorer case behaves: a choice for each question that comes up in it."""
 
+import functools
+import math
 from dataclasses import dataclass
 from random import Random
 from typing import Mapping, Sequence
 
 from ..target import Glyphs
 
-Genes = Mapping[str, str]  # The name of each choice that has been made, by what it is about.
+Choices = Mapping[str, str]  # By question.
+# By question and choice: how well it has done, and the standard error of that.
+Advice = Mapping[str, Mapping[str, tuple[float, float]]]
 
 
 @dataclass(frozen=True)
@@ -16,59 +20,74 @@ class Attitude:
     seeks: bool = False
     bumps: bool = False  # Once it is adjacent.
     berth: int = 0  # No step may end this near to it.
-    rest: int = 0  # After a bump, it is shunned for this many keys.
 
 
 ATTITUDES = {
     "ignore": Attitude(),
     "take": Attitude(seeks=True, bumps=True),
-    "take 20": Attitude(seeks=True, bumps=True, rest=20),
-    "take 55": Attitude(seeks=True, bumps=True, rest=55),
     **{f"hunt {n}": Attitude(seeks=True, bumps=True, berth=n) for n in (1, 2)},
     **{f"fend {n}": Attitude(bumps=True, berth=n) for n in (1, 2)},
     **{f"shun {n}": Attitude(berth=n) for n in (1, 2, 3)},
 }
 
-# The odds of each choice, before anything has been inherited.
-_FOOD = {"take": 12, "take 20": 1, "ignore": 1}
-_DOSE = {"take": 2, "take 20": 2, "take 55": 2, "shun 1": 1, "shun 2": 1, "shun 3": 3}
-_STRANGE = {"ignore": 1, "take": 2, "hunt 1": 4, "hunt 2": 1, "fend 1": 2, "fend 2": 3, "shun 3": 1}
-_PERIODS = {"0": 12, "5": 1, "20": 2, "60": 2}
-_LEGS = {"0": 4, "15": 1, "80": 2}
-_MUTATION_RATES = (0.0, 0.05, 0.1, 0.2, 0.4)
+# The odds of each choice, before any advice.
+_FOOD = {"take": 15, "ignore": 1}
+_DOSE = {"take": 4, "shun 1": 1, "shun 2": 1, "shun 3": 2}
+_STRANGE = {"ignore": 1, "take": 2, "hunt 1": 4, "hunt 2": 2, "fend 1": 2, "fend 2": 2, "shun 3": 1}
+_REMEDIES = {"none": 12, "all": 4}
+_FIDGETING = {"0": 8, "0.02": 2, "0.1": 1}
+_TURNING = {"0": 4, "0.012": 2, "0.06": 1}
 
-
-def breed(parent: Genes, mate: Genes, rng: Random) -> dict[str, str]:
-    """Mostly the parent's genes. Those that mutate are left out, to be drawn afresh."""
-    mutation, crossing = rng.choice(_MUTATION_RATES), rng.choice((0.0, 0.3))
-    genes = {**mate, **parent}
-    genes.update({name: choice for name, choice in mate.items() if rng.random() < crossing})
-    return {name: choice for name, choice in genes.items() if rng.random() >= mutation}
+_ODDS_WORTH = 0.1  # In merit, of odds that are e times better.
+_DARING = (0.3, 0.6, 1.2)  # How far a case may stray from the advice, in standard errors.
+_UNTRIED = 0.0, 0.5
 
 
 class Tactics:
-    """Makes each choice when it first comes up, unless a gene has made it already."""
+    """Makes each choice when it first comes up, by Thompson sampling, and sticks to it."""
 
-    def __init__(self, genes: Genes, rng: Random) -> None:
-        self.genes, self._rng = dict(genes), rng
+    def __init__(self, advice: Advice, glyphs: Glyphs, rng: Random) -> None:
+        self.choices: dict[str, str] = {}
+        self._advice, self._glyphs, self._rng = advice, glyphs, rng
+        self.mood = ""
+        self.attitude = functools.cache(self._attitude)
+        self._daring = rng.choice(_DARING)
 
-    def _choice(self, name: str, odds: Mapping[str, int]) -> str:
-        if self.genes.get(name) not in odds:
-            self.genes[name] = self._rng.choices(list(odds), list(odds.values()))[0]
-        return self.genes[name]
+    def _choose(self, question: str, odds: Mapping[str, int]) -> str:
+        def guess(choice: str) -> float:
+            merit, error = self._advice.get(question, {}).get(choice, _UNTRIED)
+            return self._rng.gauss(merit, error * self._daring) + _ODDS_WORTH * math.log(
+                odds[choice]
+            )
 
-    def attitude(self, glyph: str, glyphs: Glyphs) -> Attitude:
-        odds = _FOOD if glyph in glyphs.food else _DOSE if glyph in glyphs.dose else _STRANGE
-        return ATTITUDES[self._choice(f"glyph {glyph}", odds)]
+        if question not in self.choices:
+            self.choices[question] = max(odds, key=guess)
+        return self.choices[question]
 
-    def period(self, key: str) -> int:
-        """The mean number of keys between two presses of this extra key; 0 for never."""
-        return int(self._choice(f"key {key}", _PERIODS))
+    def change_mood(self, mood: str) -> None:
+        self.mood = mood
+        self.attitude.cache_clear()
 
-    def leg(self) -> int:
-        """The mean number of keys for which a heading is held; 0 for as long as it can be."""
-        return int(self._choice("leg", _LEGS))
+    def question(self, glyph: str) -> str:
+        """A dose may be a cure in one mood and a poison in another."""
+        return f"glyph {glyph} {self.mood}" if glyph in self._glyphs.dose else f"glyph {glyph}"
 
-    def reflex(self, cue: str, keys: Sequence[str]) -> str:
-        """The extra key to press whenever a mark takes this value, or ""."""
-        return self._choice(f"on {cue}", {"": len(keys) or 1, **dict.fromkeys(keys, 1)})
+    def _attitude(self, glyph: str) -> Attitude:
+        glyphs = self._glyphs
+        odds = _DOSE if glyph in glyphs.dose else _FOOD if glyph in glyphs.food else _STRANGE
+        return ATTITUDES[self._choose(self.question(glyph), odds)]
+
+    def remedies(self, keys: Sequence[str]) -> Sequence[str]:
+        """The extra keys to try in turn, again and again, for as long as this mood lasts."""
+        if not keys:
+            return ()
+        choice = self._choose(f"keys {self.mood}", {**_REMEDIES, **dict.fromkeys(keys, 1)})
+        return {"none": (), "all": keys}.get(choice, (choice,))
+
+    def fidgeting(self) -> float:
+        """The chance, at each key, of pressing any extra key."""
+        return float(self._choose("fidgeting", _FIDGETING))
+
+    def turning(self) -> float:
+        """The chance, at each step, of taking a new heading."""
+        return float(self._choose("turning", _TURNING))
