@@ -4,42 +4,51 @@
 import argparse
 import os
 import shutil
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-from PIL import Image  # type: ignore
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
 
 ROOT = Path(__file__).resolve().parents[1]
 WIDTH = 1200
-QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-sync")
+FLAGS = (
+    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync --blink-settings=preferredColorScheme=0"
+)
+FIRST_BUG_END = "return document.querySelector('.bug').getBoundingClientRect().bottom + 13"
 
 
-def photograph(page: Path, picture: Path, height: int) -> None:
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        sys.exit("Chromium is not installed. Run: scripts/setup.sh test")
-    with tempfile.TemporaryDirectory() as folder:
-        shot = Path(folder, "shot.png")
-        command = [chromium, "--headless", "--disable-gpu", "--hide-scrollbars", *QUIET]
-        command += ["--no-sandbox"] * (os.geteuid() == 0)  # Its sandbox refuses root.
-        command += [f"--user-data-dir={folder}", f"--window-size={WIDTH},{height}"]
-        command += ["--blink-settings=preferredColorScheme=0", f"--screenshot={shot}"]
-        done = subprocess.run([*command, page.resolve().as_uri()], capture_output=True, text=True)
-        if not shot.exists():
-            sys.exit(f"Chromium took no picture:\n{done.stderr}")
-        Image.open(shot).convert("RGB").save(picture, optimize=True)
+def photograph(page: Path, picture: Path) -> None:
+    """From the verdict to the end of the first bug, in the dark theme."""
+    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not chromium or not driver:
+        sys.exit("Chromium or its driver is not installed. Run: scripts/setup.sh test")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    for flag in FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0):  # The sandbox refuses root.
+        options.arguments.append(flag)
+    with webdriver.Chrome(service=Service(driver), options=options) as browser:
+
+        def resize(height: int) -> None:
+            metrics = {"width": WIDTH, "height": height, "deviceScaleFactor": 1, "mobile": False}
+            browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+
+        browser.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
+        resize(WIDTH)
+        browser.get(page.resolve().as_uri())
+        resize(int(browser.execute_script(FIRST_BUG_END)))
+        picture.write_bytes(browser.get_screenshot_as_png())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--page", type=Path, default=ROOT / "build/demo/campaign/index.html")
     parser.add_argument("--out", type=Path, default=ROOT / "docs/images/report.png")
-    parser.add_argument("--height", type=int, default=1400, help="pixels from the page's top")
     args = parser.parse_args()
     if not args.page.is_file():
         sys.exit(f"{args.page} is missing. Run: make demo")
-    photograph(args.page, args.out, args.height)
+    photograph(args.page, args.out)
     print(args.out)
 
 

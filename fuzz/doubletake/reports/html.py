@@ -11,7 +11,7 @@ from markupsafe import Markup
 from .. import __version__, target_file
 from ..errors import UserError
 from ..target import Rectangle
-from ..text import plural, printable
+from ..text import clip, plural, printable
 from . import charts, film, words
 from .summary import Summary
 
@@ -33,7 +33,9 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(plural=plural, number="{:,.0f}".format, duration=charts.duration)
+    environment.filters.update(
+        clip=clip, plural=plural, number="{:,.0f}".format, duration=charts.duration
+    )
     environment.globals.update(words=words, charts=charts, film=film, version=__version__)
     return environment
 
