@@ -33,7 +33,7 @@ memory_mb = 512
 
 def fuzz(*arguments, **options):
     done = subprocess.run(
-        [*FUZZ, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options
+        [*FUZZ, *map(str, arguments)], capture_output=True, text=True, timeout=180, **options
     )
     done.output = done.stdout + done.stderr
     assert "Traceback" not in done.stderr and "internal error" not in done.stderr, done.stderr

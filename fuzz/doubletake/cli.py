@@ -7,6 +7,7 @@ import os
 import signal
 import sqlite3
 import sys
+import time
 import traceback
 from typing import Sequence
 
@@ -14,6 +15,7 @@ from . import __version__
 from .errors import UserError, suggest
 from .text import printable
 
+CLEAN_UP_SECONDS = 3
 COMMANDS = {
     "run": "play many games, compare their runs and explain what differs",
     "repro": "rerun kept failures against the working tree",
@@ -70,9 +72,15 @@ def _dispatch(name: str, words: list[str]) -> int:
 
 
 def _interrupt(*_: object) -> None:
-    # Once only, so that cleaning up and writing the reports is not interrupted in turn.
+    patience_ends = time.monotonic() + CLEAN_UP_SECONDS
+
+    def again(*_: object) -> None:
+        # Cleaning up and writing the reports gets a moment; the janitor copes without.
+        if time.monotonic() > patience_ends:
+            os._exit(130)
+
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(stop, lambda *_: None)
+        signal.signal(stop, again)
     raise KeyboardInterrupt
 
 
