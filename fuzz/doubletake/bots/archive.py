@@ -9,7 +9,7 @@ from ..game import Game
 from . import archive_json
 from .frontier import Frontier, by_worth
 from .lore import Lore
-from .places import Memory, Orders, Place, Trip, ending_of
+from .places import ANY_GOAL, Memory, Orders, Place, Trip, ending_of
 from .tactics import Advice
 
 MAX_PLACES = 4000
@@ -17,6 +17,7 @@ MAX_KEYS = 500_000  # In all trips together.
 KEPT_WHEN_FULL = 0.75
 FRESH_SHARE = 0.1  # Of cases that begin a new game.
 SAME_HEADING_SHARE = 0.7
+LONGEST_CLIMB = 2000  # Keys.
 REWINDS = (0, 0, 4, 12, 30)  # The most keys to stop short by, for a place may be doomed.
 
 
@@ -54,8 +55,9 @@ class Archive:
             case,
             seed=place.trip.seed,
             prefix=self._memory.alphabet.keys(place.trip.keys[:depth]),
-            length=turns or depth + case.length,
-            orders=Orders(goal, advice, place.name, exact, heading),
+            length=turns
+            or depth + (case.length if goal == ANY_GOAL else max(case.length, LONGEST_CLIMB)),
+            orders=Orders(goal, advice, place.name, exact, heading, None if turns else case.length),
         )
 
     def _frontier(self, cheat: bool, turns: int | None) -> Frontier | None:

@@ -97,7 +97,7 @@ def _read_lore(row: Any, marks: int) -> tuple[tuple[bool, int], Lore]:
     )
     for record in _typed(records, list, "the records of lore"):
         question, choice, count, lead = _row(record, 4, "a record of lore")
-        outcome = _within(count, 1, _HUGE, "a count of cases"), _real(lead, -_HUGE, "a lead")
+        outcome = _real(count, 1, "a count of cases"), _real(lead, -_HUGE, "a lead")
         choices = lore.records.setdefault(_typed(question, str, "a question"), {})
         choices[_typed(choice, str, "a choice")] = outcome
     return (_typed(cheat, bool, "a cheat"), _within(goal, ANY_GOAL, marks - 1, "a goal")), lore

@@ -18,6 +18,8 @@ from .tactics import Tactics
 
 PLAYS_ON_SHARE = 0.03  # Of cases. Nothing after an ending counts as a discovery.
 REMEDY_EVERY = 8  # Steps.
+SETBACK_STEPS = 8  # A mark that has fallen for this long is no detour, but a wrong heading.
+KEYS_FOR_A_RECORD = 200  # A new height on its goal earns it this many more.
 SHORT_LIFE = 25  # Steps. A place that is left no further than this is probably doomed...
 DOOMED_TRIES = 4  # ...so such a visit counts as several.
 
@@ -47,6 +49,8 @@ class Explorer(Bot):
         self._card: Scorecard | None = None  # None on the way back.
         self._chosen = self._steps = 0  # Keys; and those of them that were steps, until an ending.
         self._ended = False
+        self._quit_at = self._orders.keys
+        self._turn_at: int | None = None
         self._headings: list[int] = []  # One for each entry of the timeline.
         self._sights: dict[str, tuple[int, int]] = {}  # After how many keys, and its heading.
         self._reads_views = game.scripted and not game.marks
@@ -55,6 +59,8 @@ class Explorer(Bot):
         self._card = self._card or Scorecard(self.game, self._marks)
         if self._reads_views:
             self._sight(sights.in_view(view), len(self._case.prefix) + self._chosen)
+        if self._chosen == self._quit_at:
+            return ""
         self._chosen += 1
         if self._remedies is None:
             keys = self._tactics.remedies(self._extra)
@@ -67,6 +73,9 @@ class Explorer(Bot):
             return self.rng.choice(self._extra)
         if 1 - chance < self._turning:
             self._pilot.turn(1, 2)
+        if self._steps == self._turn_at:
+            self._turn_at = None
+            self._pilot.turn(2, 3, 4)
         self._steps += not self._ended
         return self._pilot.steer(view)
 
@@ -75,10 +84,13 @@ class Explorer(Bot):
             raise UserError(f"the game's marks {marks!r:.80} are not those that its hello lists.")
         before, self._marks, goal = self._marks or marks, marks, self._orders.goal
         if self._card and not self._ended:
-            self._card.note(marks, self._pilot.suspects)
+            if goal in self._card.note(marks, self._pilot.suspects) and self._quit_at:
+                self._quit_at = max(self._quit_at, self._chosen + KEYS_FOR_A_RECORD)
             self._ended = bool(ending_of(self.game, marks))
-            if goal != ANY_GOAL and marks[goal] < before[goal]:
-                self._pilot.turn(2, 3, 4)
+            if goal != ANY_GOAL and marks[goal] > before[goal]:
+                self._turn_at = None
+            elif goal != ANY_GOAL and marks[goal] < before[goal] and self._turn_at is None:
+                self._turn_at = self._steps + SETBACK_STEPS
         self._headings.append(self._pilot.heading)
         if self._changes:
             self._note_mood(before, marks)

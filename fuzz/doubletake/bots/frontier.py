@@ -33,7 +33,7 @@ class _Ladder:
     """The places on the way up one mark, in rungs of equal height, the highest first."""
 
     def __init__(self, places: Sequence[Place], goal: int, climbing: Mapping[int, Height]) -> None:
-        self._climbing = climbing
+        self._climbing, self.size = climbing, len(places)
         levels = defaultdict(list)
         for place in places:
             levels[climbing[goal](place.marks)].append(place)
@@ -83,8 +83,11 @@ class Frontier:
             for goal in climbing
             if (begun := [place for place in alive if place.marks[goal]])
         ]
-        # A mark is worth climbing until its highest value has been tried to no avail.
-        self._promise = [1 / (PATIENCE + tries[ladder.top]) for ladder in self._ladders]
+        # A mark is worth climbing until its highest value has been tried to no avail, and
+        # most of all if few places have begun on it.
+        self._promise = [
+            1 / ((PATIENCE + tries[ladder.top]) * ladder.size) for ladder in self._ladders
+        ]
 
     def choose(self, rng: Random) -> tuple[Place, int]:
         """A place, and the mark that it was chosen to climb."""

@@ -10,7 +10,8 @@ from .tactics import Tactics
 
 SCENERY_CELLS = 10  # A glyph that fills this much of a view is ground, and no thing.
 PATIENCE = 24  # Keys of seeking without a bump.
-DETOUR_KEYS = (3, 16)
+DETOUR_KEYS = (3, 12)
+SIDESTEP_KEYS = 2  # For each eighth of a turn that it takes to find a way on.
 CHARGE_SHARE, CHARGE_KEYS = 0.5, 5
 REMEMBERED_VIEWS = 64
 
@@ -35,12 +36,13 @@ class Pilot:
         self._steps = sum(step for step, key in zip(STEP, ways) if key)
         self._diagonals = any(ways[1::2])
         # For each heading, the steps and their keys, the straightest first.
-        hand = rng.choice((1, -1))
+        self._hand = hand = rng.choice((1, -1))
         self._preferences = [
             [(STEP[(way + hand * turn) % 8], ways[(way + hand * turn) % 8]) for turn in _TURNS]
             for way in range(8)
         ]
         self._passable = _Passable((ord(glyph), "0") for glyph in self._glyphs.blocked)
+        self._reach = AROUND[tactics.reach()][CENTRE]
         self._scenery = ""
         self._disregard(" " + self._glyphs.blocked + self._glyphs.player)
         self._seen: list[re.Match[str]] = []
@@ -105,7 +107,7 @@ class Pilot:
                 bump, bump_berth = 1 << cell, berth
             if attitude.bumps and berth:
                 menaced[berth] |= AROUND[berth][cell]
-            if attitude.seeks:
+            if attitude.seeks and (self._reach >> cell & 1 or thing[0] in self._glyphs.food):
                 goals |= AROUND[berth and berth + 1][cell]
         if stuck and goals & HERE and self._rng.random() < CHARGE_SHARE:  # The quarry won't come.
             self._charge_until, self._detour_until = self._clock + CHARGE_KEYS, 0
@@ -129,8 +131,10 @@ class Pilot:
             self._seeking += 1
             return self._key(best, self.heading)
         heading = self._detour if straying else self.heading
-        if not (best := first_steps(HORIZON[heading], safe, steps, diagonals)):
-            self._stray()
-            heading = self._detour
-            best = first_steps(HORIZON[heading], safe, steps, diagonals)
-        return self._key(best or safe & steps, heading)
+        for turn in _TURNS:
+            way = (heading + turn * self._hand) % 8
+            if best := first_steps(HORIZON[way], safe, steps, diagonals):
+                if turn:
+                    self._detour, self._detour_until = way, self._clock + SIDESTEP_KEYS * abs(turn)
+                return self._key(best, way)
+        return self._key(safe & steps, heading)

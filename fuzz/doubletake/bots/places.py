@@ -81,6 +81,7 @@ class Orders:
     place: str | None = None  # The name of where it returns to...
     exact: bool = False  # ...and whether it goes all the way.
     heading: int | None = None
+    keys: int | None = None  # After this many of its own, it goes on only while it climbs.
 
 
 def name_of(marks: Sequence[int]) -> str:

@@ -23,7 +23,9 @@ class Scorecard:
         self._records = {goal: 0 for goal in self._best if marks[goal]}
         self._credit: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
 
-    def note(self, marks: Sequence[int], suspects: Callable[[], Iterable[str]]) -> None:
+    def note(self, marks: Sequence[int], suspects: Callable[[], Iterable[str]]) -> list[int]:
+        """Returns the goals on which these marks are a new height."""
+        risen = []
         before, self._marks = self._marks or marks, marks
         ended = ending_of(self._game, marks)
         verdicts = dict.fromkeys((ANY_GOAL, *self._heights), ENDED) if ended else {}
@@ -33,10 +35,12 @@ class Scorecard:
                 verdicts.setdefault(goal, ROSE if new > old else FELL)
             if new > self._best.setdefault(goal, new):
                 self._best[goal] = new
+                risen.append(goal)
                 self._records[goal] = self._records.get(goal, 0) + 1
         for question in suspects() if verdicts else ():
             for goal, verdict in verdicts.items():
                 self._credit[goal][question] += verdict
+        return risen
 
     def scores(self, steps: int, places: int) -> list[Score]:
         """For each mark that it could climb, and for getting to many places."""

@@ -41,7 +41,7 @@ HORIZON = [_horizon(dx, dy) for dx, dy in COMPASS.values()]
 
 # AROUND[distance][cell] holds the cells that are at most that far from that one.
 AROUND = [[1 << cell for cell in range(SIDE * SIDE)]]
-while len(AROUND) < RADIUS:
+while len(AROUND) <= RADIUS:
     AROUND.append([_grow(cells) & _ALL for cells in AROUND[-1]])
 
 

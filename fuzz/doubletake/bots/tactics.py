@@ -36,6 +36,7 @@ _DOSE = {"take": 4, "shun 1": 1, "shun 2": 1, "shun 3": 2}
 _STRANGE = {"ignore": 1, "take": 2, "hunt 1": 4, "hunt 2": 2, "fend 1": 2, "fend 2": 2, "shun 3": 1}
 _REMEDIES = {"none": 12, "all": 4}
 _FIDGETING = {"0": 8, "0.02": 2, "0.1": 1}
+_REACH = {"1": 1, "3": 1, "5": 2}
 _TURNING = {"0": 4, "0.012": 2, "0.06": 1}
 
 _ODDS_WORTH = 0.1  # In merit, of odds that are e times better.
@@ -87,6 +88,10 @@ class Tactics:
     def fidgeting(self) -> float:
         """The chance, at each key, of pressing any extra key."""
         return float(self._choose("fidgeting", _FIDGETING))
+
+    def reach(self) -> int:
+        """How far off a thing may be, other than food, for it to leave its heading."""
+        return int(self._choose("reach", _REACH))
 
     def turning(self) -> float:
         """The chance, at each step, of taking a new heading."""
