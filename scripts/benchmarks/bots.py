@@ -39,7 +39,7 @@ def measure(game: Game, scratch: Scratch) -> bool:
     heading(f"Bots (median of {GAMES} games)")
     for name, kind in (("blind", Blind), ("classic", Classic)):
         ends = _ends(game, scratch, kind, True, KEYS)
-        distance = statistics.median(max(map(abs, end["player"])) for end in ends)
+        distance = statistics.median(max(abs(int(axis)) for axis in end["player"]) for end in ends)
         figure(f"{name}: distance after {KEYS} keys", f"{distance:g}", "with the cheat")
     lives = [end["turn"] for end in _ends(game, scratch, Classic, False, LONGEST_LIFE)]
     figure("classic: life in turns", f"{statistics.median(lives):g}", "without it")

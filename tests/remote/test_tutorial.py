@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import support
+from harness_support import campaign, commit, fuzz, git
 
 NEXT_STEP = "-- next step --"
 
@@ -48,3 +49,19 @@ def test_skiff_passes_clean_and_its_fault_is_found_shrunk_and_reproduced(tmp_pat
     (failure,) = json.loads((folder / "faulty/summary.json").read_text())["failures"]
     assert failure["kind"] == "desync" and failure["keys"] <= 2
     assert doubletake("repro", folder / "faulty" / failure["path"]) == 1
+
+
+def test_ref_and_bisect_work_on_burrow_in_a_repository_of_its_own(installed, tmp_path):
+    game = shutil.copytree(support.ROOT / "examples/burrow", tmp_path / "burrow")
+    good = commit(game, "A clean game")
+    commit(game, "Nothing new")
+    subprocess.run(["patch", "-p1", "-i", "fault.patch"], cwd=game, check=True)
+    bad = commit(game, "A tip in the help")
+    commit(game, "Nothing new again")
+
+    target, flags = game / "doubletake.toml", "--cases 2 --turns 30 --check replay,ui-keys --ref"
+    campaign(tmp_path / "clean", target, f"{flags} {good}", expect=0)
+    (row,) = campaign(tmp_path / "faulty", target, f"{flags} HEAD", expect=1)["failures"]
+    done = fuzz("bisect", tmp_path / "faulty" / row["path"], "--good", good)
+    assert f"The first bad commit is {bad}" in done.stdout, done.output
+    assert not git(game, "status", "--porcelain", "--ignored")

@@ -71,7 +71,8 @@ def _as_played(noted: notes.Notes, last_step: int | None, game: Game) -> Trial:
     trial = trial.with_setting("a", Timing.name, Setting(events=paces))
     if not CHECKS[Window.name].missing(game):
         sizes = [list(note.screen) for note in pressed if note.screen]
-        options = {"draw": True, **({"size": sizes[-1]} if sizes else {})}
+        options: dict[str, object] = {"size": sizes[-1]} if sizes else {}
+        options["draw"] = True
         trial = trial.with_setting("a", Window.name, Setting(options))
     return trial
 
