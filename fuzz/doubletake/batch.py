@@ -12,6 +12,7 @@ from .cases import BATCH_SIZE, Case
 from .checks import CHECKS, REPLAY, plan_side
 from .checks.base import Subject
 from .checks.cross_build import IN_PREVIOUS, UPGRADED, CrossBuild, in_build
+from .checks.heap import Heap
 from .checks.observer import Observer
 from .checks.save_load import FRESH, SaveLoad
 from .compare import Failure
@@ -235,7 +236,11 @@ class _Batch:
                 seated.append(player)
                 run = Run(self.launcher, plan, player.points, seat=seat, record=record)
                 with contextlib.closing(run):
-                    second = run.finish()
+                    # Rules that start on garbage may hang, and each hang is a long wait.
+                    if Heap.name in mix:
+                        run.advance(1)
+                    spoilt = compare.of_runs(player.recording, run.recording)
+                    second = run.recording if spoilt else run.finish()
                 failure = compare.of_runs(player.recording, second)
                 self._suspect(player, trial, failure, mix or [REPLAY], seated[1:] and seated)
                 self.checked[player.case.number].update(mix or [REPLAY])

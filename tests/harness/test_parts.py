@@ -76,7 +76,7 @@ def test_shrinking_keeps_only_the_keys_and_events_that_matter(seed):
                 return Failure("desync", trial.last_point, "")
 
     trial = Trial(1, True, tuple(keys), b={"ui-keys": asides})
-    shrunk, _ = Shrinker(trial, fails(trial), fails, COMEDOWN.keys.directions, 60).run()
+    shrunk, _ = Shrinker(trial, fails(trial), fails, COMEDOWN.keys, 60).run()
     assert shrunk == Trial(1, False, ("E", "D2"), b={"ui-keys": Setting(events={1: "Esc Esc"})})
     assert all(judged.count(candidate) == 1 for candidate in judged)
     assert Trial.from_json(shrunk.to_json()) == shrunk

@@ -30,10 +30,12 @@ def _play_earlier(seed: int, keys: list[str], run: Run) -> None:
 def _open_neighbours(seeds: list[int], run: Run) -> None:
     for lane, seed in enumerate(seeds, 1):
         run.link.reset(lane, seed, None)
+    run.notes["crowded"] = run.link
 
 
 def _step_neighbours(keys: list[list[str]], n: int, run: Run) -> None:
-    run.link.play(1, ["".join(own[n : n + 1]) for own in keys], radius=1)
+    if run.link is run.notes["crowded"]:  # A load into a new process leaves them behind.
+        run.link.play(1, ["".join(own[n : n + 1]) for own in keys], radius=1)
 
 
 def _read(game: Any) -> tuple[int, list[str]]:
@@ -81,6 +83,11 @@ class Leftovers(Check):
             game = setting.options["before"]
             return f"first a game of seed {game['seed']}: {clip(game['keys'], 200) or 'no keys'}"
         return f"{plural(len(setting.options['beside']), 'other game')} in the same process"
+
+    def milder(self, setting: Setting) -> Iterator[Setting]:
+        # What leaks between lanes usually leaks from one game to the next, as players meet it.
+        for game in setting.options.get("beside", [])[-1:]:
+            yield Setting({"before": {**game, "keys": ""}})
 
     def smaller(self, setting: Setting) -> Iterator[Setting]:
         if game := setting.options.get("before"):

@@ -2,6 +2,7 @@
 
 from functools import partial
 from random import Random
+from typing import Iterator
 
 from ..driving.plan import Plan
 from ..driving.run import Run
@@ -47,6 +48,22 @@ class Observer(Check):
         parts = ["a view after every key"] if "view" in setting.options else []
         parts += ["no checkpoint until the end"] if setting.options.get("unwatched") else []
         return "; ".join(parts + [f"a {op} after key {n}" for n, op in setting.events.items()])
+
+    def milder(self, setting: Setting) -> Iterator[Setting]:
+        yield from super().milder(setting)
+        if len(self.ways(setting)) > 1:
+            for op in REQUESTS:
+                events = {n: own for n, own in setting.events.items() if own != op}
+                yield Setting(setting.options, events)
+
+    def facet(self, setting: Setting) -> str:
+        return " ".join(sorted(self.ways(setting)))
+
+    @staticmethod
+    def ways(setting: Setting) -> set[str]:
+        """The requests that the setting sends more often, or less."""
+        by_option = {"view": "view", "unwatched": "checkpoint"}
+        return {*setting.events.values(), *(by_option.get(name, name) for name in setting.options)}
 
     @staticmethod
     def of_bot(game: Game, radius: int) -> Setting:

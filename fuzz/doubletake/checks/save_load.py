@@ -46,7 +46,7 @@ def _save_and_load(load: str, detour: str, run: Run) -> None:
         run.op("save", path=str(again))
     except Refused as refusal:
         run.complain("the game refuses its own save", refusal.reason.replace(str(slot), "the save"))
-        return
+        raise Stopped(None) from None  # Whatever differs from here on says nothing more.
     _compare(slot, again, run)
 
 
@@ -122,6 +122,8 @@ class SaveLoad(Check):
             yield Setting(events=dict.fromkeys(setting.events, SAVE_ONLY))
         if "used" in loads:
             yield Setting(events=dict.fromkeys(setting.events, FRESH))
+        if len(setting.events) > 1:
+            yield from (Setting(events={n: event}) for n, event in setting.events.items())
 
     def smaller(self, setting: Setting) -> Iterator[Setting]:
         for n, event in setting.events.items():
@@ -130,6 +132,8 @@ class SaveLoad(Check):
 
     def facet(self, setting: Setting) -> str:
         loads = {event["load"] for event in setting.events.values()}
+        if "used" in loads and len(setting.events) > 1:
+            return "second load"
         return "stale load" if "used" in loads else "load" if "fresh" in loads else "saving"
 
     def names_field(self, setting: Setting) -> bool:

@@ -1,8 +1,9 @@
 // A malloc that hands out blocks in a random order of address. Loaded with LD_PRELOAD.
 //
 // ASLR moves the heap but keeps its order, so it cannot expose code that sorts by address. Here
-// each size class has a pool of real glibc blocks, and a request takes one at random. free and
-// realloc need no help, since the blocks are glibc's own.
+// each size class has a pool of real glibc blocks, and a request takes one at random. free needs no
+// help, since the blocks are glibc's own.
+#include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,10 @@ enum {
     CLASS_COUNT = 13, // 16 bytes to 64 KiB, in powers of two
 };
 
-void *__libc_malloc(size_t size); // NOLINT: glibc's name for the real one
+// NOLINTBEGIN: glibc's names for the real ones
+void *__libc_malloc(size_t size);
+void *__libc_realloc(void *block, size_t size);
+// NOLINTEND
 
 #define PER_THREAD static _Thread_local __attribute__((tls_model("initial-exec")))
 PER_THREAD void *pools[CLASS_COUNT][POOL_SIZE];
@@ -50,6 +54,20 @@ static void *take(size_t size) {
 
 void *malloc(size_t size) {
     return take(size);
+}
+
+// Always moves, so that a pointer kept from before is sure to dangle.
+void *realloc(void *block, size_t size) {
+    if (block && size > ((size_t)16 << CLASS_COUNT)) {
+        return __libc_realloc(block, size); // copying a large one at each growth would crawl
+    }
+    void *moved = take(size);
+    if (block && moved) {
+        size_t old_size = malloc_usable_size(block);
+        memcpy(moved, block, old_size < size ? old_size : size);
+        free(block);
+    }
+    return moved;
 }
 
 void *calloc(size_t count, size_t size) {

@@ -15,6 +15,7 @@ STEADY = ([0, 0], [1, 1], [1, 16], [2, 33], [1, 250], [1, 1000])
 PAUSES = ([0, 0], [1, 0], [3, 7], [12, 16], [4, 130], [2, 5000], [1, 3_600_000])
 REAL_DELAYS_MS = (5, 20, 60, 150)
 LONG_REAL_DELAY_MS = 1100  # Enough for a clock that counts in seconds.
+NO_FRAMES = Setting({"pace": [0, 0]})
 
 
 def _suffix(pace: Any) -> str:

@@ -1,7 +1,6 @@
 """Help, menus and other keys that must not change the game."""
 
 from random import Random
-from typing import Iterator
 
 from ..driving.plan import Plan
 from ..game import Game
@@ -37,11 +36,6 @@ class UiKeys(Check):
 
     def describe(self, setting: Setting) -> str:
         return "; ".join(f"{script} after key {n}" for n, script in sorted(setting.events.items()))
-
-    def smaller(self, setting: Setting) -> Iterator[Setting]:
-        # A sequence is harmless only when whole, so it is swapped for another, never cut.
-        for script in sorted(set(setting.events.values()), key=len):
-            yield Setting(events=dict.fromkeys(setting.events, script))
 
     def names_field(self, setting: Setting) -> bool:
         return True

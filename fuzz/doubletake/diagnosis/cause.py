@@ -5,6 +5,7 @@ What holds still is found by experiment: which variations the failure needs, and
 evidence is direct, the field, random draw or function at its origin.
 """
 
+import functools
 import hashlib
 import math
 import re
@@ -12,12 +13,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..checks import CHECKS, REPLAY, leftovers
-from ..checks.cross_build import CrossBuild, in_build
-from ..checks.heap import HOSTILE, ZEROED, Heap
+from ..checks.cross_build import CrossBuild
+from ..checks.heap import Heap
+from ..checks.save_load import SaveLoad
 from ..compare import Failure
 from ..lab import Lab
 from ..trial import Setting, Trial
+from . import memory
 from .locate import Divergence, Microscope
+from .narrow import narrow
 from .stack import Frame, culprit, stack_of
 
 SLACK_POINTS = 128  # Taking a variation away may delay a failure that does not need it.
@@ -44,6 +48,8 @@ class Cause:
         """The checks that the failure needs, of those that its run was there for."""
         a, b = self.trial.a, self.trial.b
         needed = [name for name in CHECKS if name in self.trial.checks]
+        if CrossBuild.name in b and memory.is_controlled(self.trial):
+            needed.remove(Heap.name)
         if blameable == (REPLAY,):
             # Beyond a person's habits, whatever it needs was found by experiment.
             needed = [name for name in needed if not CHECKS[name].cosmetic]
@@ -75,39 +81,11 @@ def confirm(lab: Lab, trial: Trial, kind: str) -> tuple[Failure | None, int, int
     return hits[0] if hits else None, len(hits), len(failures)
 
 
-def narrow(lab: Lab, trial: Trial, failure: Failure) -> tuple[Trial, Failure]:
-    """Takes away every check, side and option that the failure can do without."""
-
-    def still_fails(candidate: Trial) -> bool:
-        nonlocal trial, failure
-        found = lab.judge(candidate) if candidate != trial else None
-        if found and found.kind == failure.kind:
-            trial, failure = candidate, found
-            return True
-        return False
-
-    if failure.side == "a":
-        trial = replace(trial, b={}, replayed=False)
-    for name in reversed(CHECKS):
-        if name in trial.checks and not still_fails(trial.without(name)):
-            for side in "ab":
-                if name in trial.a and name in trial.b:
-                    still_fails(trial.with_setting(side, name, Setting()))
-    for side in "ab":
-        for name in list(trial.side(side)):
-            while name in trial.side(side) and any(
-                still_fails(trial.with_setting(side, name, milder))
-                for milder in CHECKS[name].milder(trial.side(side)[name])
-            ):
-                pass
-    return trial, failure
-
-
 def stray_draw(trial: Trial, divergence: Divergence) -> Any:
     """The draw that only one side made, if that is all that went wrong."""
     index = divergence.first_differing_draw()
-    sections = {re.split(r"[.[]", difference.path)[0] for difference in divergence.fields}
-    if index is None or len(sections) > 1 or not all(CHECKS[n].cosmetic for n in trial.checks):
+    cosmetic = all(CHECKS[name].cosmetic for name in trial.checks)
+    if index is None or len(divergence.sections) > 1 or not cosmetic:
         return None
     return max(divergence.a.draws or [], divergence.b.draws or [], key=len)[index]
 
@@ -115,13 +93,23 @@ def stray_draw(trial: Trial, divergence: Divergence) -> Any:
 def _is_direct(trial: Trial, divergence: Divergence) -> bool:
     """Whether the difference was born of an event, before any rule could spread it."""
     named = [CHECKS[n].names_field(s) for side in (trial.a, trial.b) for n, s in side.items()]
-    at_event = divergence.point & 1 or not divergence.point
+    # Starting a game runs rules too, so a difference in several sections there has spread.
+    at_event = divergence.point & 1 or (not divergence.point and len(divergence.sections) == 1)
     return bool(divergence.fields and at_event and (any(named) or not named))
 
 
 def _needs(trial: Trial) -> list[str]:
     both = [*trial.a.items(), *trial.b.items()]
     return sorted({f"{name} {CHECKS[name].facet(setting)}".strip() for name, setting in both})
+
+
+def _bad_start(lab: Lab, trial: Trial, divergence: Divergence) -> str | None:
+    """What spoils a recording before any key. By seed, that may show in a field or be refused."""
+    if not trial.replayed or trial.checks or (divergence.point and divergence.fields):
+        return None
+    if lab.judge(replace(trial, keys=(), cheat=False)):
+        return "start"
+    return "start with cheats" if trial.cheat and lab.judge(replace(trial, keys=())) else None
 
 
 def _generic(summary: str) -> str:
@@ -145,43 +133,38 @@ def examine(lab: Lab, trial: Trial, failure: Failure) -> Cause:
     with lab.launcher() as launcher:
         divergence = Microscope(lab, launcher, trial).locate(failure.point)
     signature = ["desync", *_needs(trial)]
-    if draw := stray_draw(trial, divergence):
+    if memory.is_controlled(trial):
+        signature = [
+            "desync",
+            Heap.name,
+            CHECKS[Heap.name].facet(trial.b.get(Heap.name, Setting())),
+        ]
+    elif draw := stray_draw(trial, divergence):
         signature = ["desync", "draw", str(draw.get("function"))]
+    elif start := _bad_start(lab, trial, divergence):
+        signature.append(start)
     elif _is_direct(trial, divergence) and lab.game.can("dump"):
         signature.append(".".join(divergence.fields[0].field.split(".")[:2]))
     return Cause(trial, failure, tuple(signature), divergence=divergence)
 
 
-def _memory_probes(lab: Lab, trial: Trial, checks: tuple[str, ...]) -> list[Trial]:
-    plain = replace(trial, a={}, replayed=False)
-    builds = lab.game.target.builds
-    names = sorted(name for name in lab.game.sanitized if name and builds[name].play)
-    probes = [replace(plain, b={CrossBuild.name: in_build(name)}) for name in names[:1]]
-    if Heap.name in checks and not CHECKS[Heap.name].gaps(lab.game):
-        probes.append(replace(plain, b={Heap.name: HOSTILE}))
-    return probes
+def _may_be_memory(lab: Lab, cause: Cause) -> bool:
+    needed, indirect = cause.trial.checks, cause.signature == ("desync", *_needs(cause.trial))
+    if cause.failure.kind != "desync":
+        return cause.failure.kind != "sanitizer" and bool({Heap.name, CrossBuild.name} & needed)
+    # A calm heap settles nothing where a build brings its own malloc, or a load changes the order.
+    if indirect and {Heap.name, CrossBuild.name, SaveLoad.name} & needed:
+        return True
+    return memory.passes_when_calm(lab, cause.trial)
 
 
-def _as_memory_bug(
-    lab: Lab, trial: Trial, cause: Cause | None, checks: tuple[str, ...]
-) -> tuple[Trial, Failure] | None:
-    """A game that depends on its heap drifts under every check, and all of that is one bug."""
-    for probe in _memory_probes(lab, trial, checks):
-        found = lab.suited_to("crash").judge(probe)
-        if not found or found.side == "a" or lab.judge(replace(probe, b={})):
-            continue
-        if CrossBuild.name in probe.b and found.kind != "sanitizer":
-            continue
-        if not cause or found.kind == "sanitizer" and cause.failure.kind != "desync":
-            return probe, found
-        indirect = cause.divergence and cause.signature == ("desync", *_needs(cause.trial))
-        if indirect and found.kind in ("desync", "sanitizer"):
-            if not any(CHECKS[name].cosmetic for name in cause.trial.checks):
-                return probe, found
-        calm = cause.trial.with_setting("a", Heap.name, ZEROED).with_setting("b", Heap.name, ZEROED)
-        if not lab.judge(calm):
-            return probe, found
-    return None
+def _study(lab: Lab, trial: Trial, kind: str) -> Cause | None:
+    """None if the failure never recurs."""
+    failure, hits, tries = confirm(lab, trial, kind)
+    if not failure:
+        return None
+    bench = lab_for(lab, failure.kind, hits, tries)
+    return replace(examine(bench, *narrow(bench, trial, failure)), hits=hits, tries=tries)
 
 
 def find_cause(
@@ -193,27 +176,22 @@ def find_cause(
 ) -> Cause | None:
     """Confirms, narrows and examines a failure. None for a timeout that was only a busy machine."""
     trial = trial.up_to(seen.point + SLACK_POINTS)
+
+    @functools.cache
+    def as_memory_bug(whole: Trial = trial) -> Cause | None:
+        exposed = memory.expose(lab, whole, checks)
+        return _study(lab, exposed[0], exposed[1].kind) if exposed else None
+
+    if memory.passes_when_calm(lab, trial) and (cause := as_memory_bug()):
+        return cause
     if neighbours and not lab.suited_to(seen.kind).judge(trial):
-        if seen.kind != "hang" and (memory := _as_memory_bug(lab, trial, None, checks)):
-            trial, seen = memory
-        else:
-            trial = _with_history(lab, trial, seen, leftovers.history(neighbours))
-    failure, hits, tries = confirm(lab, trial, seen.kind)
-    if not failure:
-        if seen.kind == "hang":
-            return None
-        return Cause(trial, seen, (seen.kind, "seen once"), hits, tries)
-    bench = lab_for(lab, failure.kind, hits, tries)
-    cause = examine(bench, *narrow(bench, trial, failure))
-    if failure.kind not in ("hang", "sanitizer") and (
-        memory := _as_memory_bug(lab, trial, cause, checks)
-    ):
-        failure, memory_hits, memory_tries = confirm(lab, memory[0], memory[1].kind)
-        if failure:
-            hits, tries = memory_hits, memory_tries
-            bench = lab_for(lab, failure.kind, hits, tries)
-            cause = examine(bench, *narrow(bench, memory[0], failure))
-    return replace(cause, hits=hits, tries=tries)
+        trial = _with_history(lab, trial, seen, leftovers.history(neighbours))
+    cause = _study(lab, trial, seen.kind)
+    if cause and _may_be_memory(lab, cause):
+        cause = as_memory_bug() or cause
+    if cause or seen.kind == "hang":
+        return cause
+    return Cause(trial, seen, (seen.kind, "seen once"), 0, FLAKY_RUNS)
 
 
 def _with_history(lab: Lab, trial: Trial, seen: Failure, history: Setting) -> Trial:

@@ -21,6 +21,7 @@ from .stack import Frame, culprit
 
 MAX_DIFFERENCES = 40
 DRAWS_BEFORE, DRAWS_AFTER = 3, 5
+KEYS_TO_SURFACE = 4
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,8 @@ def _shrunk(lab: Lab, cause: Cause, seconds: float) -> Cause:
 
     # The symptom is far quicker to test, and nearly always leads to the same cause.
     for fails in (same_symptom, same_cause):
-        directions = lab.game.target.keys.directions
-        trial, failure = Shrinker(cause.trial, cause.failure, fails, directions, seconds).run()
+        keys = lab.game.target.keys
+        trial, failure = Shrinker(cause.trial, cause.failure, fails, keys, seconds).run()
         smaller = replace(examine(bench, trial, failure), hits=cause.hits, tries=cause.tries)
         if smaller.id == cause.id and (failure.kind != "hang" or lab.judge(trial)):
             return smaller
@@ -68,6 +69,32 @@ def _draws(draws: list[Any] | None, first: int) -> list[Draw]:
     ]
 
 
+def _plays_aside(trial: Trial, point: int) -> bool:
+    """Whether a variation plays turns of its own at the point. Their draws are nobody's fault."""
+    return bool(point & 1) and any(
+        point // 2 in setting.events and not CHECKS[n].cosmetic and CHECKS[n].extra_keys(setting)
+        for side in (trial.a, trial.b)
+        for n, setting in side.items()
+    )
+
+
+def _with_surfaced(lab: Lab, bug: Bug, whole: Trial) -> Bug:
+    """Adds the first fields in which a difference shows that the dumps lack, or undo."""
+    count = bug.point // 2
+    keys = (bug.trial.keys + whole.keys[len(bug.trial.keys) :])[: count + KEYS_TO_SURFACE]
+    with lab.launcher() as launcher:
+        microscope = Microscope(lab, launcher, replace(bug.trial, keys=keys))
+        for later in range(count + 1, len(keys) + 1):
+            if (seen := microscope.at(2 * later)).fields and not seen.hidden:
+                return replace(
+                    bug,
+                    summary=f"{bug.summary}; the dumps agree until key {later}",
+                    differences=representative(seen.fields, MAX_DIFFERENCES),
+                    difference_count=len(seen.fields),
+                )
+    return bug
+
+
 def _with_divergence(bug: Bug, seen: Divergence) -> Bug:
     turn = (seen.a.look or {}).get("turn")
     bug = replace(
@@ -77,7 +104,7 @@ def _with_divergence(bug: Bug, seen: Divergence) -> Bug:
         differences=representative(seen.fields, MAX_DIFFERENCES),
         difference_count=len(seen.fields),
     )
-    if (first := seen.first_differing_draw()) is None:
+    if (first := seen.first_differing_draw()) is None or _plays_aside(bug.trial, seen.point):
         return bug
     skipped = max(0, first - DRAWS_BEFORE)
     stray = stray_draw(bug.trial, seen)
@@ -145,6 +172,8 @@ def explain(
     }
     if small.divergence:
         bug = _with_divergence(bug, small.divergence)
+        if small.divergence.hidden:
+            bug = _with_surfaced(bench, bug, whole)
         for side, snapshot in (("a", small.divergence.a), ("b", small.divergence.b)):
             if state := snapshot.state or snapshot.look:
                 files[f"{side}.state.json"] = json.dumps(state, indent=1).encode()

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,11 +36,30 @@ class Divergence:
     b: Snapshot
     fields: list[Difference] = field(default_factory=list)
 
+    @property
+    def sections(self) -> set[str]:
+        """The top-level parts of the state that differ."""
+        return {re.split(r"[.[]", difference.path)[0] for difference in self.fields}
+
+    @property
+    def hidden(self) -> bool:
+        """Whether the checkpoints differ although the dumps agree."""
+        return bool(self.fields) and self.a.state is not None and self.a.state == self.b.state
+
     def first_differing_draw(self) -> int | None:
         if self.a.draws is None or self.b.draws is None:
             return None
-        pairs = enumerate(itertools.zip_longest(self.a.draws, self.b.draws))
-        return next((i for i, (a, b) in pairs if _essence(a) != _essence(b)), None)
+        a, b = self.a.draws, self.b.draws
+        for index, (x, y) in enumerate(itertools.zip_longest(a, b)):
+            if _essence(x) != _essence(y) or _swapped(a[index : index + 2], b[index : index + 2]):
+                return index
+        return None
+
+
+def _swapped(a: list[Any], b: list[Any]) -> bool:
+    """Whether two lines drew in the other order, so that each got the other's number."""
+    lines = [[draw.get("line") for draw in side] for side in (a, b)]
+    return lines[0] != lines[1] and lines[0] == lines[1][::-1]
 
 
 def _essence(draw: Any) -> Any:

@@ -7,9 +7,10 @@ from typing import Callable, Iterator
 
 from .. import checks
 from ..checks import CHECKS
+from ..checks.ui_keys import UiKeys
 from ..compare import Failure
 from ..keys import COMPASS
-from ..target import Keys
+from ..target import KeyMap, Keys
 from ..trial import Setting, Trial
 
 Predicate = Callable[[Trial], Failure | None]
@@ -59,11 +60,12 @@ def soften_settings(trial: Trial) -> Iterator[Trial]:
 
 class Shrinker:
     def __init__(
-        self, trial: Trial, failure: Failure, fails: Predicate, directions: Keys, seconds: float
+        self, trial: Trial, failure: Failure, fails: Predicate, keys: KeyMap, seconds: float
     ) -> None:
         self.best, self.failure = trial, failure
         self._fails = fails
-        self._steps = {key: step for key, step in zip(directions, COMPASS.values()) if key}
+        self._steps = {key: step for key, step in zip(keys.directions, COMPASS.values()) if key}
+        self._asides = [" ".join(sequence) for sequence in keys.ui]
         self._deadline = time.monotonic() + seconds
         self._rejected: set[str] = set()
 
@@ -109,6 +111,14 @@ class Shrinker:
         yield tuple(way)
         yield tuple(reversed(way))
 
+    def _swap_asides(self, trial: Trial) -> Iterator[Trial]:
+        """A sequence of UI keys is harmless only when whole, so it is swapped, never cut."""
+        for side in "ab":
+            if setting := trial.side(side).get(UiKeys.name):
+                for script in sorted({*self._asides, *setting.events.values()}, key=str.split):
+                    events = dict.fromkeys(setting.events, script)
+                    yield trial.with_setting(side, UiKeys.name, Setting(events=events))
+
     def run(self) -> tuple[Trial, Failure]:
         self.consider(self.best.up_to(self.failure.point))
         before = None
@@ -119,4 +129,5 @@ class Shrinker:
             self._sweep(lambda span: iter([()]))
             self._sweep(self._straightened)
             self._exhaust(soften_settings)
+            self._exhaust(self._swap_asides)
         return self.best, self.failure
