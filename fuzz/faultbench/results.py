@@ -41,8 +41,8 @@ class Results:
         for line in path.read_text(errors="replace").splitlines() if path.exists() else ():
             try:
                 data = json.loads(line)
-                findings = [Finding(**finding) for finding in data["findings"]]
-                self._remember(Outcome(**{**data, "findings": findings}))
+                data["findings"] = [Finding(**finding) for finding in data["findings"]]
+                self._remember(Outcome(**data))
             except (ValueError, TypeError, KeyError):
                 continue  # A torn line's campaign is simply run again.
 

@@ -1,0 +1,32 @@
+"""A few faults, from planting to a rerun of the copied failure folder."""
+
+import subprocess
+import sys
+
+import pytest
+import support
+from faultbench.measuring import Planted
+from faultbench.plots import ALL, plots
+
+PLOTS = {plot.name: plot for plot in plots()}
+WITHOUT_MORE_BUILDS = "replay,timing,window,ui-keys,observer,heap,environment,save-load,leftovers"
+
+
+@pytest.mark.parametrize("name", ["together", "seed-rounded", "counter-survives"])
+def test_each_fault_is_one_explained_row(name, tmp_path):
+    support.make("fuzz-build")
+    plot, budget = PLOTS[name], ("--check", WITHOUT_MORE_BUILDS, "--cases", "64")
+    outcome = Planted(plot, tmp_path / "game").measure(ALL, 1, tmp_path / "out", *budget)
+    assert not outcome.error
+    fitted = sorted(finding.fits for finding in outcome.findings)
+    assert fitted == sorted([patch.name] for patch in plot.patches)
+    assert all(finding.named and finding.reproduces for finding in outcome.findings)
+
+
+def test_the_demo_explains_its_fault():
+    support.make("fuzz-build")
+    command = [sys.executable, support.ROOT / "scripts/demo.py"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "Differs  " in done.stdout and "chunks[" in done.stdout
+    assert (support.ROOT / done.stdout.rpartition("The report: ")[2].strip()).is_file()
