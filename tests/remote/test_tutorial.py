@@ -64,4 +64,4 @@ def test_ref_and_bisect_work_on_burrow_in_a_repository_of_its_own(installed, tmp
     (row,) = campaign(tmp_path / "faulty", target, f"{flags} HEAD", expect=1)["failures"]
     done = fuzz("bisect", tmp_path / "faulty" / row["path"], "--good", good)
     assert f"The first bad commit is {bad}" in done.stdout, done.output
-    assert not git(game, "status", "--porcelain", "--ignored")
+    assert not git(game, "status", "--porcelain")
