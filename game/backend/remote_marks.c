@@ -8,7 +8,7 @@ static const int32_t from_friend[] = {3,  7,  12, 18, 24, 30, 36,  42,  48,  54,
 
 enum {
     NEAREST = COUNT_OF(from_friend) + 1, // 0 is for no friend at all
-    MUCH_FOOD = 6,
+    MUCH_FOOD = 9,
     FADING = MIND_STATE_COUNT, // the last stretch of a high, when another dose may be safe
     FADING_BELOW = 16 * MIND_POINT,
 };

@@ -66,7 +66,7 @@ def test_walks_do_not_wrap_round_the_edge_of_the_view():
 def test_lore_finds_the_one_choice_that_matters_among_noise():
     rng, lore, picks = Random(5), Lore(), []
     for _ in range(300):
-        tactics = Tactics(lore.advice(), GLYPHS, rng)
+        tactics = Tactics(lore.advice(lore), GLYPHS, rng)
         for glyph in "abcdef":
             tactics.attitude(glyph)
         picks.append(tactics.choices["glyph c"] == "shun 3")

@@ -16,7 +16,8 @@ MAX_PLACES = 4000
 MAX_KEYS = 500_000  # In all trips together.
 KEPT_WHEN_FULL = 0.75
 FRESH_SHARE = 0.1  # Of cases that begin a new game.
-SAME_HEADING_SHARE = 0.7
+ONWARD_SHARE = 0.85  # Of cases that keep roughly to the heading that found the place.
+VEERS = (0, 0, 0, 1, -1)
 LONGEST_CLIMB = 2000  # Keys.
 REWINDS = (0, 0, 4, 12, 30)  # The most keys to stop short by, for a place may be doomed.
 
@@ -48,7 +49,7 @@ class Archive:
         if rng.random() < FRESH_SHARE:
             return replace(case, orders=Orders(goal, advice))
         depth = max(0, place.depth - self._rewind(place, rng))
-        heading = place.heading if rng.random() < SAME_HEADING_SHARE else None
+        heading = (place.heading + rng.choice(VEERS)) % 8 if rng.random() < ONWARD_SHARE else None
         # Views are not seen on the way back, so a place known by one cannot be confirmed.
         exact = depth == place.depth and bool(self._game.marks or not self._game.scripted)
         return replace(
@@ -72,7 +73,8 @@ class Archive:
 
     def _advise(self, cheat: bool, goal: int) -> Advice:
         if (cheat, goal) not in self._advice:
-            self._advice[cheat, goal] = self._memory.lore.get((cheat, goal), Lore()).advice()
+            own, general = (self._memory.lore.get((cheat, g), Lore()) for g in (goal, ANY_GOAL))
+            self._advice[cheat, goal] = own.advice(general)
         return self._advice[cheat, goal]
 
     def _rewind(self, place: Place, rng: Random) -> int:

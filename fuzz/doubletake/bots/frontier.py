@@ -43,6 +43,7 @@ class _Ladder:
         self._lost = [
             (mark, value + 1)
             for mark in climbing
+            if mark > goal
             for value in range(
                 max(place.marks[mark] for place in self._rungs[0]),
                 max(place.marks[mark] for place in places),
