@@ -2,11 +2,12 @@
 """How far each bot gets in comedown: the endings that it reaches without the cheat, and the lines
 of game/sim/ that its games cover. `make faults` runs this.
 
-Each bot has one campaign in a scratch copy of the game, built for gcov.
+Each bot plays in a scratch copy of the game, built for gcov.
 """
 
 import argparse
 import contextlib
+import functools
 import json
 import os
 import shutil
@@ -16,7 +17,7 @@ import tempfile
 import threading
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterator
+from typing import Iterable, Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[0] = str(ROOT / "fuzz")
@@ -27,8 +28,10 @@ from doubletake.campaign.database import open_database  # noqa: E402
 from faultbench import plant  # noqa: E402
 
 BOTS = ("explorer", "classic", "blind")
-# Saving and loading are part of game/sim/, and no key leads there.
-CHECKS = "replay,save-load"
+# Most of the time goes to getting far. The rest goes on from there with the default checks, since
+# no key leads to the lines that save, load and dump a game.
+SEARCHING_SHARE = 0.9
+CHECKER = "invariants.c"  # Much of it runs only in a broken game.
 POLL_SECONDS = 0.25
 ENDING = "ending="
 
@@ -39,8 +42,7 @@ class Depth:
     turns: int
     bugs: int
     endings: dict[str, float | None]  # The second at which each was first reached, if ever.
-    lines: int
-    covered: int
+    lines: dict[str, tuple[int, int]]  # By file: how many have run, and how many it has.
 
 
 @contextlib.contextmanager
@@ -71,43 +73,48 @@ def watch_endings(out: Path) -> Iterator[dict[str, float]]:
     look()
 
 
-def line_coverage(tree: Path) -> tuple[int, int]:
-    """How many lines game/sim/ has, and how many have run."""
+def line_coverage(tree: Path) -> dict[str, tuple[int, int]]:
     command = ["gcovr", "--root", ".", "--filter", "game/sim/", "--json-summary", "-", "build"]
     done = subprocess.run(command, cwd=tree, capture_output=True, text=True)
     if done.returncode:
         raise UserError(f"gcovr failed:\n{done.stderr}")
-    summary = json.loads(done.stdout)
-    return summary["line_total"], summary["line_covered"]
+    files = json.loads(done.stdout)["files"]
+    return {file["filename"]: (file["line_covered"], file["line_total"]) for file in files}
 
 
 def measure(target: Path, tree: Path, bot: str, args: argparse.Namespace) -> Depth:
     for counts in tree.glob("build/**/*.gcda"):
         counts.unlink()
-    out = Path(tempfile.mkdtemp(dir=tree))
+    out = Path(tempfile.mkdtemp(dir=tree)) / "search"
+    run = functools.partial(doubletake.run, target=target, bot=bot, seed=args.seed, jobs=args.jobs)
+    hours = args.seconds / 3600
     with watch_endings(out) as seconds:
-        summary = doubletake.run(
-            target=target,
-            out=out,
-            bot=bot,
-            seed=args.seed,
-            hours=args.seconds / 3600,
-            check=CHECKS,
-            jobs=args.jobs,
-        )
-    endings = {name: seconds.get(name) for name in list(summary["marks"]["ending"])[1:]}
-    bugs = len(summary["failures"])
-    return Depth(summary["cases"], summary["turns"], bugs, endings, *line_coverage(tree))
+        search = run(out=out, hours=hours * SEARCHING_SHARE, check="replay")
+    corpus = out if (out / "corpus.json").exists() else None
+    checked = run(out=out.with_name("checks"), hours=hours * (1 - SEARCHING_SHARE), corpus=corpus)
+    return Depth(
+        search["cases"] + checked["cases"],
+        search["turns"] + checked["turns"],
+        len({bug["id"] for bug in search["failures"] + checked["failures"]}),
+        {name: seconds.get(name) for name in list(search["marks"]["ending"])[1:]},
+        line_coverage(tree),
+    )
+
+
+def share(counts: Iterable[tuple[int, int]]) -> str:
+    covered, lines = map(sum, zip(*counts))
+    return f"{covered / lines:.1%} of {lines:,}"
 
 
 def table(depths: dict[str, Depth]) -> str:
     endings = list(next(iter(depths.values())).endings)
-    rows = [["Bot", "Cases", "Turns", "Bugs", *endings, "Lines of game/sim/"]]
+    rows = [["Bot", "Cases", "Turns", "Bugs", *endings, "Lines of game/sim/", f"Without {CHECKER}"]]
     rows.append(["---"] * len(rows[0]))
     for bot, depth in depths.items():
         times = ["never" if at is None else f"{at:.1f} s" for at in depth.endings.values()]
-        lines = f"{depth.covered / depth.lines:.1%} of {depth.lines:,}"
-        rows.append([bot, f"{depth.cases:,}", f"{depth.turns:,}", str(depth.bugs), *times, lines])
+        rules = [counts for name, counts in depth.lines.items() if Path(name).name != CHECKER]
+        lines = map(share, (depth.lines.values(), rules))
+        rows.append([bot, f"{depth.cases:,}", f"{depth.turns:,}", str(depth.bugs), *times, *lines])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
@@ -137,7 +144,7 @@ def main() -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    print(f"Seed {args.seed}, {args.seconds:g} s for each bot, checks {CHECKS}.\n")
+    print(f"Seed {args.seed}, {args.seconds:g} s for each bot.\n")
     print(table(depths))
     return 0
 

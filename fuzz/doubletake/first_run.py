@@ -140,7 +140,7 @@ class Player:
         if script is not self._counted[0]:  # A long script changes the marks many times.
             self._counted = script, script.count(" ") + 1 - script.count("?")
         self.timeline.append((max(0, len(self.keys) - self._counted[1] + pressed), values))
-        self.bot.note(values)
+        self.bot.note(values, self.timeline[-1][0])
 
     def trial(self) -> Trial:
         """The case as it was played, to be replayed."""

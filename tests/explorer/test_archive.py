@@ -112,8 +112,8 @@ def test_it_stays_bounded_keeps_the_summit_and_is_the_same_after_any_trip_throug
 
 def visit(archive, case, timeline):
     bot = Explorer(GAME, Random(1), case)
-    for _, marks in timeline:
-        bot.note(marks)
+    for pressed, marks in timeline:
+        bot.note(marks, pressed)
     archive.merge(bot.discoveries(case.prefix, timeline))
     return [(name, depth) for name, _, depth, *_ in archive.to_json()["places"]]
 

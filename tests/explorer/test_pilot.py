@@ -8,6 +8,7 @@ import pytest
 from doubletake.bots import square
 from doubletake.bots.lore import Lore
 from doubletake.bots.pilot import Pilot
+from doubletake.bots.slope import Slope
 from doubletake.bots.tactics import Tactics
 from doubletake.keys import COMPASS
 from doubletake.target import Glyphs, KeyMap, Target
@@ -61,6 +62,21 @@ def test_walks_do_not_wrap_round_the_edge_of_the_view():
     wall = sum(1 << y * square.SIDE + square.RADIUS + 2 for y in range(square.SIDE))
     passable = square.AROUND[square.RADIUS][square.CENTRE] & ~wall
     assert square.first_steps(square.HORIZON[EAST], passable, sum(square.STEP), True) == 0
+
+
+@pytest.mark.parametrize("way", range(8))
+def test_the_slope_of_a_mark_is_found_from_a_random_walk(way):
+    rng, slope, keys = Random(way), Slope(tuple(COMPASS)), []
+    east, south = list(COMPASS.values())[way]
+    assert slope.way_up(keys) is None
+    along = 0
+    for _ in range(40):
+        key = rng.choice(list(COMPASS))
+        for _ in range(9):
+            keys.append(key)
+            old, along = along, along + COMPASS[key][0] * east + COMPASS[key][1] * south
+            slope.note(len(keys), old // 8, along // 8)
+    assert slope.way_up(keys) == way
 
 
 def test_lore_finds_the_one_choice_that_matters_among_noise():

@@ -25,8 +25,8 @@ class Bot:
     def see(self, screen: Screen, pressed: int) -> None:
         """The whole screen after each key, from a game that sends it anyway."""
 
-    def note(self, marks: Sequence[int]) -> None:
-        """The game's marks, whenever they change."""
+    def note(self, marks: Sequence[int], pressed: int) -> None:
+        """The game's marks, whenever they change, and after how many keys."""
 
     def discoveries(self, keys: Sequence[str], timeline: Timeline) -> Any:
         """What later cases could start from, as JSON; None if nothing."""

@@ -13,6 +13,7 @@ from .base import Bot, Timeline
 from .pilot import Pilot
 from .places import ANY_GOAL, ENDING, MAX_DEPTH, Orders, ending_of, fits, name_of
 from .scorecard import Scorecard
+from .slope import Slope
 from .square import RADIUS
 from .tactics import Tactics
 
@@ -38,6 +39,9 @@ class Explorer(Bot):
         self._extra = game.target.keys.extra
         self._fidgeting = self._tactics.fidgeting() if self._extra else 0.0
         self._turning = self._tactics.turning()
+        follows = self._orders.goal != ANY_GOAL and self._tactics.follows_slope()
+        self._slope = Slope(game.target.keys.directions) if follows else None
+        self._keys = list(case.prefix)
         self._remedies: deque[str] | None = None  # A cycle of keys, in which "" is a step.
 
         self._marks: Sequence[int] = ()
@@ -56,9 +60,19 @@ class Explorer(Bot):
         self._reads_views = game.scripted and not game.marks
 
     def choose(self, view: str) -> str:
-        self._card = self._card or Scorecard(self.game, self._marks)
+        self._keys.append(key := self._choose(view))
+        return key
+
+    def _follow_slope(self) -> None:
+        if self._slope and (way := self._slope.way_up(self._keys)) is not None:
+            self._pilot.heading, self._turn_at = way, None
+
+    def _choose(self, view: str) -> str:
+        if not self._card:
+            self._card = Scorecard(self.game, self._marks)
+            self._follow_slope()
         if self._reads_views:
-            self._sight(sights.in_view(view), len(self._case.prefix) + self._chosen)
+            self._sight(sights.in_view(view), len(self._keys))
         if self._chosen == self._quit_at:
             return ""
         self._chosen += 1
@@ -79,7 +93,7 @@ class Explorer(Bot):
         self._steps += not self._ended
         return self._pilot.steer(view)
 
-    def note(self, marks: Sequence[int]) -> None:
+    def note(self, marks: Sequence[int], pressed: int) -> None:
         if not fits(self.game, marks):
             raise UserError(f"the game's marks {marks!r:.80} are not those that its hello lists.")
         before, self._marks, goal = self._marks or marks, marks, self._orders.goal
@@ -91,6 +105,10 @@ class Explorer(Bot):
                 self._turn_at = None
             elif goal != ANY_GOAL and marks[goal] < before[goal] and self._turn_at is None:
                 self._turn_at = self._steps + SETBACK_STEPS
+        if self._slope and marks[goal] != before[goal]:
+            self._slope.note(pressed, before[goal], marks[goal])
+            if self._card:
+                self._follow_slope()
         self._headings.append(self._pilot.heading)
         if self._changes:
             self._note_mood(before, marks)

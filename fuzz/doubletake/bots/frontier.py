@@ -10,7 +10,7 @@ from ..cases import USUAL_KEYS
 from ..game import Game
 from .places import ANY_GOAL, Height, Place, ending_of, heights
 
-CLIMBING_SHARE = 0.8
+CLIMBING_SHARE = 0.85
 STOCKED_SHARE = 0.6  # Of climbs, those that start from places with something in reserve.
 TOP_RUNG_SHARE = 0.6  # Of those that get as far as an untried rung, how many stay on it.
 RUNG_TRIES = 16  # After this many tries, a rung keeps half as many.

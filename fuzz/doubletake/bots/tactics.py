@@ -34,13 +34,14 @@ ATTITUDES = {
 _FOOD = {"take": 15, "ignore": 1}
 _DOSE = {"take": 4, "ignore": 1, "shun 1": 1, "shun 2": 1, "shun 3": 2}
 _STRANGE = {"ignore": 1, "take": 2, "hunt 1": 4, "hunt 2": 2, "fend 1": 2, "fend 2": 2, "shun 3": 1}
-_REMEDIES = {"none": 12, "all": 4}
+_REMEDIES = {"none": 12, "all": 4, "all backwards": 3}
 _FIDGETING = {"0": 8, "0.02": 2, "0.1": 1}
 _REACH = {"1": 1, "3": 1, "5": 2}
+_SLOPE = {"follow": 2, "ignore": 1}
 _TURNING = {"0": 4, "0.012": 2, "0.06": 1}
 
 _ODDS_WORTH = 0.1  # In merit, of odds that are e times better.
-_DARING = (0.3, 0.6, 1.2)  # How far a case may stray from the advice, in standard errors.
+_DARING = (0.2, 0.4, 1.0)  # How far a case may stray from the advice, in standard errors.
 _UNTRIED = 0.0, 0.5
 
 
@@ -83,7 +84,7 @@ class Tactics:
         if not keys:
             return ()
         choice = self._choose(f"keys {self.mood}", {**_REMEDIES, **dict.fromkeys(keys, 1)})
-        return {"none": (), "all": keys}.get(choice, (choice,))
+        return {"none": (), "all": keys, "all backwards": keys[::-1]}.get(choice, (choice,))
 
     def fidgeting(self) -> float:
         """The chance, at each key, of pressing any extra key."""
@@ -92,6 +93,10 @@ class Tactics:
     def reach(self) -> int:
         """How far off a thing may be, other than food, for it to leave its heading."""
         return int(self._choose("reach", _REACH))
+
+    def follows_slope(self) -> bool:
+        """Whether it heads the way in which its goal has been rising."""
+        return self._choose("slope", _SLOPE) == "follow"
 
     def turning(self) -> float:
         """The chance, at each step, of taking a new heading."""
