@@ -90,6 +90,7 @@ class _Batch:
         self.mixable = [name for name in job.checks if name in CHECKS and CHECKS[name].share]
         self.can_replay = bool(self.game.target.builds[MAIN].replay)
         self.hangs = 0
+        self.reached: Counter[tuple[int, int]] = Counter()
 
     def run(self) -> Result:
         players = []
@@ -101,6 +102,9 @@ class _Batch:
         survivors = [player for player in players if not player.recording.stop]
         if REPLAY in self.job.checks:
             self._check_replay(survivors)
+        for player in survivors if SaveLoad.name in self.mixable else ():
+            for index, values in enumerate(zip(*(values for _, values in player.timeline))):
+                self.reached.update((index, value) for value in set(values))
         for group in self._groups(survivors):
             self._check_group(group)
         for player in players:
@@ -211,7 +215,9 @@ class _Batch:
             chosen = [rng.choice(names)]
         looks = tuple(sorted({point // 2 for point in player.recording.looks})) or (0,)
         keys = self.trials[player.case.number].keys
-        subject = Subject(self.game, player.case.seed, keys, looks, tuple(player.pauses))
+        pauses, timeline = tuple(player.pauses), player.timeline
+        subject = Subject(self.game, player.case.seed, keys, looks, pauses, timeline, self.reached)
+        chosen += [name for name in names if name not in chosen and CHECKS[name].is_due(subject)]
         return {name: CHECKS[name].vary(subject, rng) for name in chosen}
 
     def _mix_for(self, player: Player, shared: Variation) -> Variation:

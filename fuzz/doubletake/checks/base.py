@@ -1,12 +1,16 @@
 """The interface of a check: one way in which two runs of a game can be made to differ."""
 
-from dataclasses import dataclass
+import functools
+from bisect import bisect_left
+from dataclasses import dataclass, field
 from random import Random
-from typing import Iterator
+from typing import Iterator, Mapping, Sequence
 
 from ..driving.plan import Plan
 from ..game import Game
 from ..trial import Setting
+
+RARE_CASES = 6  # Of a batch.
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,29 @@ class Subject:
     keys: tuple[str, ...]
     looks: tuple[int, ...]  # After how many keys the first run was looked at.
     pauses: tuple[int, ...]  # After how many keys it showed no player, as after a death.
+    timeline: Sequence[tuple[int, Sequence[int]]] = ()  # After how many keys the marks read what.
+    # How many cases of its batch reached each value of each mark, by their indices.
+    reached: Mapping[tuple[int, int], int] = field(default_factory=dict)
+
+    @functools.cached_property
+    def rarities(self) -> list[tuple[int, int]]:
+        """The values of marks that this case came to, and few others did."""
+        return [
+            (index, value)
+            for index, values in enumerate(zip(*(values for _, values in self.timeline)))
+            if not self.game.marks[index].climbs
+            for value in sorted({*values} - {values[0]})
+            if self.reached.get((index, value), 0) <= RARE_CASES
+        ]
+
+    def looks_while(self, index: int, value: int) -> list[int]:
+        ends = [*(count for count, _ in self.timeline[1:]), len(self.keys) + 1]
+        return [
+            look
+            for (start, values), end in zip(self.timeline, ends)
+            if values[index] == value
+            for look in self.looks[bisect_left(self.looks, start) : bisect_left(self.looks, end)]
+        ]
 
 
 class Check:
@@ -46,6 +73,10 @@ class Check:
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
         """What a person might do in this respect, in a first run of `length` keys."""
         return Setting()
+
+    def is_due(self, subject: Subject) -> bool:
+        """Whether the case is too good a chance for this check to be left to `share`."""
+        return False
 
     def vary(self, subject: Subject, rng: Random) -> Setting:
         """A random setting for the second run."""

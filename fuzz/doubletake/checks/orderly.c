@@ -58,27 +58,27 @@ void *malloc(size_t size) {
     return block && mode_is("spoilt") ? memset(block, FRESH_BYTE, size) : block;
 }
 
-void *calloc(size_t count, size_t size) {
+void *calloc(size_t nmemb, size_t size) {
     size_t total = 0;
-    return __builtin_mul_overflow(count, size, &total) ? NULL : take_zeroed(total);
+    return __builtin_mul_overflow(nmemb, size, &total) ? NULL : take_zeroed(total);
 }
 
-void free(void *block) {
-    if (!is_ours(block)) {
-        __libc_free(block);
+void free(void *ptr) {
+    if (!is_ours(ptr)) {
+        __libc_free(ptr);
     } else if (mode_is("spoilt")) {
-        memset(block, FREED_BYTE, size_of(block));
+        memset(ptr, FREED_BYTE, size_of(ptr));
     }
 }
 
-void *realloc(void *block, size_t size) {
-    if (block && !is_ours(block)) {
-        return __libc_realloc(block, size);
+void *realloc(void *ptr, size_t size) {
+    if (ptr && !is_ours(ptr)) {
+        return __libc_realloc(ptr, size);
     }
     void *moved = malloc(size);
-    if (block && moved) {
-        memcpy(moved, block, size_of(block) < size ? size_of(block) : size);
-        free(block);
+    if (ptr && moved) {
+        memcpy(moved, ptr, size_of(ptr) < size ? size_of(ptr) : size);
+        free(ptr);
     }
     return moved;
 }

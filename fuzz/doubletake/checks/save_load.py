@@ -18,6 +18,7 @@ from .base import Check, Subject, shortened
 
 SAVE_ONLY = {"load": "none"}
 FRESH = {"load": "fresh"}
+RARE_SAVES = 2
 _WORDS = {
     "none": "a save",
     "fresh": "a save, loaded in a new process",
@@ -89,17 +90,24 @@ def _first_changes(old: list[str], new: list[str]) -> str:
 class SaveLoad(Check):
     name = "save-load"
     capabilities = ("save", "load")
-    share = 0.3
+    share = 0.25
+
+    def is_due(self, subject: Subject) -> bool:
+        return bool(subject.rarities)  # The fields of a rare state are the likeliest to be lost.
 
     def vary(self, subject: Subject, rng: Random) -> Setting:
-        events: dict[int, Any] = {}
-        load = rng.choice(("none", "fresh", "used", "used"))
-        for _ in range(2 if load == "used" else 1):
+        looks = subject.looks
+        rare = [look for pair in subject.rarities if (look := subject.looks_while(*pair))]
+        load = rng.choice(("fresh", "used") if rare else ("none", "fresh", "used", "used"))
+        if rare:
+            moments = [rng.choice(rng.choice(rare)) for _ in range(RARE_SAVES)]
+        else:
             # Early states still hold defaults; late ones hold what took long to reach.
-            n = subject.looks[round((len(subject.looks) - 1) * rng.betavariate(0.7, 0.6))]
-            events[n] = {"load": load}
-            if load == "used":
-                events[n]["detour"] = " ".join(subject.keys[n : n + rng.randint(0, 60)])
+            shares = [rng.betavariate(0.7, 0.6) for _ in range(2 if load == "used" else 1)]
+            moments = [looks[round((len(looks) - 1) * share)] for share in shares]
+        events: dict[int, Any] = {n: {"load": load} for n in moments}
+        for n in events if load == "used" else ():
+            events[n]["detour"] = " ".join(subject.keys[n : n + rng.randint(0, 60)])
         return Setting(events=events)
 
     def apply(self, setting: Setting, plan: Plan) -> None:

@@ -57,21 +57,21 @@ void *malloc(size_t size) {
 }
 
 // Always moves, so that a pointer kept from before is sure to dangle.
-void *realloc(void *block, size_t size) {
-    if (block && size > ((size_t)16 << CLASS_COUNT)) {
-        return __libc_realloc(block, size); // copying a large one at each growth would crawl
+void *realloc(void *ptr, size_t size) {
+    if (ptr && size > ((size_t)16 << CLASS_COUNT)) {
+        return __libc_realloc(ptr, size); // copying a large one at each growth would crawl
     }
     void *moved = take(size);
-    if (block && moved) {
-        size_t old_size = malloc_usable_size(block);
-        memcpy(moved, block, old_size < size ? old_size : size);
-        free(block);
+    if (ptr && moved) {
+        size_t old_size = malloc_usable_size(ptr);
+        memcpy(moved, ptr, old_size < size ? old_size : size);
+        free(ptr);
     }
     return moved;
 }
 
-void *calloc(size_t count, size_t size) {
+void *calloc(size_t nmemb, size_t size) {
     size_t total = 0;
-    void *block = __builtin_mul_overflow(count, size, &total) ? NULL : take(total);
+    void *block = __builtin_mul_overflow(nmemb, size, &total) ? NULL : take(total);
     return block ? memset(block, 0, total) : NULL;
 }

@@ -55,6 +55,14 @@ def _shrunk(lab: Lab, cause: Cause, seconds: float) -> Cause:
     return cause
 
 
+def _site(cause: Cause) -> Frame | None:
+    # An assertion stands where something went wrong; a checker of invariants runs afterwards.
+    asserted = any("assert" in frame.function for frame in cause.stack)
+    aborted = any("abort" in frame.function for frame in cause.stack)
+    checker = cause.failure.kind == "invariant" and aborted and not asserted
+    return None if checker else culprit(cause.stack)
+
+
 def _pinned(trial: Trial) -> Trial:
     for name, setting in trial.b.items():
         if name not in trial.a and (pin := CHECKS[name].pin(setting)):
@@ -163,7 +171,7 @@ def explain(
         tries=cause.tries,
         origin=origin,
         lasts=_lasts(bench, cause, whole),
-        site=culprit(small.stack),
+        site=_site(small),
         stack=small.stack,
     )
     files = {
