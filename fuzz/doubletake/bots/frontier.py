@@ -11,6 +11,9 @@ from ..game import Game
 from .places import ANY_GOAL, Height, Place, ending_of, heights
 
 CLIMBING_SHARE = 0.85
+# Of climbs, those up the first mark, whatever its promise. Later goals may all have been reached by
+# one poor way, and this finds others.
+GROUNDWORK_SHARE = 0.25
 STOCKED_SHARE = 0.6  # Of climbs, those that start from places with something in reserve.
 TOP_RUNG_SHARE = 0.6  # Of those that get as far as an untried rung, how many stay on it.
 RUNG_TRIES = 16  # After this many tries, a rung keeps half as many.
@@ -53,7 +56,8 @@ class _Ladder:
     def choose(self, rng: Random) -> Place:
         rungs: Iterable[Rung] = self._rungs
         if self._lost and rng.random() < STOCKED_SHARE:
-            mark, least = rng.choice(self._lost)
+            # Supplies are listed last, so the later of two is taken.
+            mark, least = max(rng.choices(self._lost, k=2), key=lambda trait: trait[0])
             rungs = filter(None, ([p for p in rung if p.marks[mark] >= least] for rung in rungs))
         for rung in rungs:
             tries = sum(place.tries for place in rung)
@@ -94,7 +98,9 @@ class Frontier:
         """A place, and the mark that it was chosen to climb."""
         if not self._ladders or rng.random() >= CLIMBING_SHARE:
             return rng.choices(self._places, cum_weights=self._odds)[0], ANY_GOAL
-        ladder = rng.choices(self._ladders, self._promise)[0]
+        (ladder,) = rng.choices(self._ladders, self._promise)
+        if rng.random() < GROUNDWORK_SHARE:
+            ladder = self._ladders[0]
         return ladder.choose(rng), ladder.top[0]
 
 

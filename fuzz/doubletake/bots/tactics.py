@@ -33,7 +33,7 @@ ATTITUDES = {
 # The odds of each choice, before any advice.
 _FOOD = {"take": 15, "ignore": 1}
 _DOSE = {"take": 4, "ignore": 1, "shun 1": 1, "shun 2": 1, "shun 3": 2}
-_STRANGE = {"ignore": 1, "take": 2, "hunt 1": 4, "hunt 2": 2, "fend 1": 2, "fend 2": 2, "shun 3": 1}
+_STRANGE = {"ignore": 1, "take": 4, "hunt 1": 4, "hunt 2": 2, "fend 1": 2, "fend 2": 2, "shun 3": 1}
 _REMEDIES = {"none": 12, "all": 4, "all backwards": 3}
 _FIDGETING = {"0": 8, "0.02": 2, "0.1": 1}
 _REACH = {"1": 1, "3": 1, "5": 2}
