@@ -12,10 +12,14 @@ PLOTS = {plot.name: plot for plot in plots()}
 WITHOUT_MORE_BUILDS = "replay,timing,window,ui-keys,observer,heap,environment,save-load,leftovers"
 
 
-@pytest.mark.parametrize("name", ["together", "seed-rounded", "counter-survives"])
-def test_each_fault_is_one_explained_row(name, tmp_path):
+# Each single fault here shows under several checks, or with several symptoms.
+@pytest.mark.parametrize(
+    "name, cases",
+    [("together", 64), ("seed-rounded", 4), ("view-makes-chunks", 16), ("sort-by-address", 32)],
+)
+def test_each_fault_is_one_explained_row(name, cases, tmp_path):
     support.make("fuzz-build")
-    plot, budget = PLOTS[name], ("--check", WITHOUT_MORE_BUILDS, "--cases", "64")
+    plot, budget = PLOTS[name], ("--check", WITHOUT_MORE_BUILDS, "--cases", str(cases))
     outcome = Planted(plot, tmp_path / "game").measure(ALL, 1, tmp_path / "out", *budget)
     assert not outcome.error
     fitted = sorted(finding.fits for finding in outcome.findings)

@@ -150,8 +150,10 @@ def examine(lab: Lab, trial: Trial, failure: Failure) -> Cause:
 
 def _may_be_memory(lab: Lab, cause: Cause) -> bool:
     needed, indirect = cause.trial.checks, cause.signature == ("desync", *_needs(cause.trial))
+    if cause.failure.kind == "sanitizer":
+        return len(needed) > 1  # The other checks only lead there, and may not be needed.
     if cause.failure.kind != "desync":
-        return cause.failure.kind != "sanitizer" and bool({Heap.name, CrossBuild.name} & needed)
+        return bool({Heap.name, CrossBuild.name} & needed)
     # A calm heap settles nothing where a build brings its own malloc, or a load changes the order.
     if indirect and {Heap.name, CrossBuild.name, SaveLoad.name} & needed:
         return True
@@ -187,8 +189,9 @@ def find_cause(
     if neighbours and not lab.suited_to(seen.kind).judge(trial):
         trial = _with_history(lab, trial, seen, leftovers.history(neighbours))
     cause = _study(lab, trial, seen.kind)
-    if cause and _may_be_memory(lab, cause):
-        cause = as_memory_bug() or cause
+    if cause and _may_be_memory(lab, cause) and (plainer := as_memory_bug()):
+        if cause.failure.kind != "sanitizer" or plainer.id == cause.id:
+            cause = plainer
     if cause or seen.kind == "hang":
         return cause
     return Cause(trial, seen, (seen.kind, "seen once"), 0, FLAKY_RUNS)

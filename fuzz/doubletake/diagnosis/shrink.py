@@ -115,9 +115,11 @@ class Shrinker:
         """A sequence of UI keys is harmless only when whole, so it is swapped, never cut."""
         for side in "ab":
             if setting := trial.side(side).get(UiKeys.name):
-                for script in sorted({*self._asides, *setting.events.values()}, key=str.split):
-                    events = dict.fromkeys(setting.events, script)
-                    yield trial.with_setting(side, UiKeys.name, Setting(events=events))
+                for script in self._asides:
+                    swapped = Setting(events=dict.fromkeys(setting.events, script))
+                    candidate = trial.with_setting(side, UiKeys.name, swapped)
+                    if checks.length(candidate) < checks.length(trial):
+                        yield candidate
 
     def run(self) -> tuple[Trial, Failure]:
         self.consider(self.best.up_to(self.failure.point))
