@@ -37,7 +37,7 @@ def _cheats(number: int, campaign_bot: str) -> bool:
     if not batch:
         return number % 4 != 3
     # The explorer needs no cheat to get far, and with one its games are several times as long.
-    return batch % 8 == 7 if campaign_bot == "explorer" else batch % 4 in (0, 3)
+    return batch % 16 == 7 if campaign_bot == "explorer" else batch % 4 in (0, 3)
 
 
 def _length(number: int, turns: int | None) -> int:
