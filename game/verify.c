@@ -270,7 +270,8 @@ static int verify_in_child(const verify_desc_t *desc, const char *file) {
     pid_t child = fork();
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL); // whoever kills a hung verifier means this one too
-        exit(getppid() == parent ? CHILD_EXIT_BASE + (int)verify_file(desc, file) : EXIT_CRASHED);
+        // Not exit(): the libraries' destructors would cost as much as a hundred turns.
+        _exit(getppid() == parent ? CHILD_EXIT_BASE + (int)verify_file(desc, file) : EXIT_CRASHED);
     }
     int wait_status = 0;
     while (child < 0 || waitpid(child, &wait_status, 0) < 0) {

@@ -39,7 +39,7 @@ $(1)_DIR := $(BUILD)/objects/$(1)
 $(1)_OBJECTS := $$(patsubst %.c,$$($(1)_DIR)/%.o,$(COMMON_SOURCES) $(foreach b,$(5),$($(b)_SOURCES)))
 $(1)_COMPILE = $(3) $(GAME_FLAGS) $$(CPPFLAGS) $(4) \
 	$$(eval $(1)_BACKEND_FLAGS ?= $$(call backend_flags,$(5)))$$($(1)_BACKEND_FLAGS)
-$(1)_LIBS = $$(LDFLAGS) -Wl,--as-needed $$(call package_flags,--libs,$(5)) $(6) -lm
+$(1)_LIBS = $$(LDFLAGS) -Wl,--as-needed,-z,now $$(call package_flags,--libs,$(5)) $(6) -lm
 
 $(2): $$($(1)_OBJECTS) $$($(1)_DIR)/link-flags $(filter %.a,$(6))
 	@echo "  LINK  $$@"

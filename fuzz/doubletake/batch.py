@@ -17,6 +17,7 @@ from .checks.observer import Observer
 from .checks.save_load import FRESH, SaveLoad
 from .compare import Failure
 from .driving import replays
+from .driving.cores import on_one_core
 from .driving.link import Link, Stopped
 from .driving.plan import Launcher
 from .driving.run import Recording, Run
@@ -299,5 +300,6 @@ class _Batch:
 
 
 def run_batch(job: Job, cases: Sequence[Case], scratch: Scratch) -> Result:
-    with scratch.room() as room:
+    # A game with lanes spends its time on round trips; any other may well want its threads.
+    with scratch.room() as room, on_one_core() if job.game.scripted else contextlib.nullcontext():
         return _Batch(job, cases, room).run()

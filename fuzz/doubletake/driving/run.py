@@ -83,19 +83,23 @@ class Run:
             action(self)
 
     def _act(self, count: int) -> None:
-        self._flush()
-        if count in self.plan.asides and self.in_play():
-            self.press(self.plan.asides[count])
+        if count in self.plan.asides and (self._flush(0) if self._words else self.in_play()):
+            self._words.append(self.plan.asides[count])
+        if count in self.plan.actions or self._stepwise:
+            self._flush()
         for action in self.plan.actions.get(count, ()):
             action(self)
 
-    def _flush(self, radius: int | None = None) -> None:
-        if self._words:
-            script, awaited = " ".join(self._words), self._awaited
-            self._words, self._awaited = [], []
-            reply = self.link.play(self.lane, [script], radius)
-            for point, (_, look) in zip(awaited, reply.get("checkpoints", ())):
-                self.recording.looks[point] = look
+    def _flush(self, radius: int | None = None) -> str:
+        """Sends the words gathered so far, and returns the view that was asked for."""
+        if not self._words:
+            return ""
+        script, awaited = " ".join(self._words), self._awaited
+        self._words, self._awaited = [], []
+        reply = self.link.play(self.lane, [script], radius)
+        for point, (_, look) in zip(awaited, reply.get("checkpoints", ())):
+            self.recording.looks[point] = look
+        return "" if radius is None else str(reply["views"][0])
 
     def _new_record(self) -> Path | None:
         return self.launcher.scratch.new_path(".replay") if self._record else None
