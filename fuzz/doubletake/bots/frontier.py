@@ -14,6 +14,9 @@ CLIMBING_SHARE = 0.85
 # Of climbs, those up the first mark, whatever its promise. Later goals may all have been reached by
 # one poor way, and this finds others.
 GROUNDWORK_SHARE = 0.25
+# Of climbs with the cheat, those dealt evenly among the marks that have further to go. Nothing ends
+# such a game, so a long and common climb is as promising as any.
+EVEN_SHARE = 0.5
 STOCKED_SHARE = 0.6  # Of climbs, those that start from places with something in reserve.
 TOP_RUNG_SHARE = 0.6  # Of those that get as far as an untried rung, how many stay on it.
 RUNG_TRIES = 16  # After this many tries, a rung keeps half as many.
@@ -93,13 +96,20 @@ class Frontier:
         self._promise = [
             1 / ((PATIENCE + tries[ladder.top]) * ladder.size) for ladder in self._ladders
         ]
+        self._unfinished = [
+            ladder
+            for ladder in self._ladders
+            if places[0].trip.cheat and ladder.top[1] < len(game.marks[ladder.top[0]].labels) - 1
+        ]
 
     def choose(self, rng: Random) -> tuple[Place, int]:
         """A place, and the mark that it was chosen to climb."""
         if not self._ladders or rng.random() >= CLIMBING_SHARE:
             return rng.choices(self._places, cum_weights=self._odds)[0], ANY_GOAL
         (ladder,) = rng.choices(self._ladders, self._promise)
-        if rng.random() < GROUNDWORK_SHARE:
+        if self._unfinished and rng.random() < EVEN_SHARE:
+            ladder = rng.choice(self._unfinished)
+        elif rng.random() < GROUNDWORK_SHARE:
             ladder = self._ladders[0]
         return ladder.choose(rng), ladder.top[0]
 
