@@ -6,13 +6,13 @@ import support
 from faultbench import plant
 from harness_support import campaign, query
 
-FLAGS = "--cases 12 --turns 30 --bot classic --check replay --shrink-seconds 2"
+FLAGS = "--cases 12 --turns 30 --bot classic --shrink-seconds 2"
 STEP = "    guard_step(&session->sim, command);\n"
 
 
 @pytest.fixture
 def run_with(tmp_path):
-    def run(statement):
+    def run(statement, check="replay"):
         """Plants a C statement before each step of a live game. Gives its row, line and cases."""
         support.make("fuzz-build")
         target = plant([], tmp_path / "game")
@@ -20,7 +20,7 @@ def run_with(tmp_path):
         source = tmp_path / "game/game/store/session.c"
         before, after = source.read_text().split(STEP)
         source.write_text(f"{before}{statement}\n{STEP}{after}")
-        (row,) = campaign(tmp_path / "out", target, FLAGS, expect=1)["failures"]
+        (row,) = campaign(tmp_path / "out", target, f"{FLAGS} --check {check}", expect=1)["failures"]
         failed = query(tmp_path / "out", "SELECT number FROM cases WHERE bugs > ''")
         line = before.count("\n") + 1
         return row, f"game/store/session.c:{line} session_command", [n for (n,) in failed]
@@ -34,6 +34,11 @@ def test_a_crash(run_with):
     )
     assert (row["kind"], row["summary"], failed) == ("crash", "killed by SIGSEGV", [1])
     assert (row["source"], row["keys"]) == (line, 6)
+
+
+def test_a_crash_in_the_second_run_has_its_line_too(run_with):
+    row, line, _ = run_with('if (getenv("MALLOC_PERTURB_")) *(volatile int *)0 = 1;', "heap")
+    assert (row["kind"], row["check"], row["source"]) == ("crash", "heap", line)
 
 
 def test_a_hang_and_its_loop_rather_than_the_call_it_was_caught_in(run_with):

@@ -64,6 +64,8 @@ class _UnderGdb(Launcher):
         # function that holds the loop, so the last stack printed names it.
         show = [f"echo \\n{_NEW_STACK}\\n", f"backtrace {MAX_FRAMES}"]
         self._script = ["run", *show, *["finish", *show] * (MAX_FRAMES if hang else 0)]
+        # A game that ends well has no stack, and gdb's complaint of that must not pass for a crash.
+        self._script.append("quit 0")
         self.processes: list[Process] = []
 
     def start(
