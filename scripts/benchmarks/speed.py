@@ -24,7 +24,7 @@ from . import figure, goal, heading
 FUZZ = Path(__file__).resolve().parents[1] / "fuzz.py"
 ROUNDS = 3
 PLAIN_KEYS = 6000
-CASES = 1024
+CASES = 512
 
 
 def plain(game: Game, scratch: Scratch) -> float:

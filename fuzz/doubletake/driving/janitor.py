@@ -27,6 +27,8 @@ def end_marked(folder: str, how: signal.Signals) -> int:
 
 
 def main(folder: str) -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.SIG_IGN)  # They may be sent to the harness's whole tree.
     if not sys.stdin.buffer.read():
         time.sleep(0.1)  # No goodbye: a child may be between fork and exec, still unmarked.
     for attempt in range(50):
