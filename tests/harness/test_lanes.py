@@ -20,7 +20,8 @@ def run_with(tmp_path):
         source = tmp_path / "game/game/store/session.c"
         before, after = source.read_text().split(STEP)
         source.write_text(f"{before}{statement}\n{STEP}{after}")
-        (row,) = campaign(tmp_path / "out", target, f"{FLAGS} --check {check}", expect=1)["failures"]
+        summary = campaign(tmp_path / "out", target, f"{FLAGS} --check {check}", expect=1)
+        (row,) = summary["failures"]
         failed = query(tmp_path / "out", "SELECT number FROM cases WHERE bugs > ''")
         line = before.count("\n") + 1
         return row, f"game/store/session.c:{line} session_command", [n for (n,) in failed]
