@@ -43,6 +43,7 @@ def _objects(path: Path) -> Iterator[tuple[int, Any]]:
 
 def read(path: Path) -> Notes:
     lines = _objects(path)
+    header: Any
     number, header = next(lines, (1, {}))
     notes: list[Note] = []
     step, unexplained = 0, None

@@ -32,7 +32,7 @@ def _claim(token: socket.socket, core: int) -> bool:
 @contextlib.contextmanager
 def on_one_core() -> Iterator[None]:
     """The current core if no other worker has it, else any free one, else all as before."""
-    usable, current = os.sched_getaffinity(0), ctypes.CDLL(None).sched_getcpu()
+    usable, current = os.sched_getaffinity(0), int(ctypes.CDLL(None).sched_getcpu())
     with socket.socket(socket.AF_UNIX) as token:
         choices = sorted(usable, key=lambda core: core != current)
         core = next((core for core in choices if _claim(token, core)), None)
