@@ -8,6 +8,7 @@ from typing import Any, Callable, Sequence
 from .. import failure_folder
 from ..batch import Job, Suspect
 from ..bug import Bug, Origin
+from ..checks import REPLAY
 from ..compare import Failure
 from ..diagnosis.cause import Cause, find_cause
 from ..diagnosis.explain import explain
@@ -78,15 +79,17 @@ class Ledger:
     def sort(self, suspects: Sequence[Suspect], seconds: float) -> dict[int, list[str]]:
         """The ids of the bugs that each case hit."""
         hit: dict[int, list[str]] = {}
+        unsound = {suspect.case for suspect in suspects if suspect.blameable == (REPLAY,)}
         # The case that fails soonest is the quickest to examine and to shrink.
         for suspect in sorted(suspects, key=lambda suspect: suspect.failure.point):
-            name = self._identify(suspect, seconds)
+            name = self._identify(suspect, seconds, suspect.case in unsound)
             if name and name not in hit.setdefault(suspect.case, []):
                 hit[suspect.case].append(name)
                 self._count(self.bugs[name], suspect)
         return hit
 
-    def _identify(self, suspect: Suspect, seconds: float) -> str | None:
+    def _identify(self, suspect: Suspect, seconds: float, unsound: bool) -> str | None:
+        """`unsound` says that the case's first run does not even replay."""
         symptom, present = _symptom(suspect), suspect.trial.checks
         leads = [x for x in self._leads if x.symptom == symptom and present.issuperset(x.checks)]
         lead = max(leads, key=lambda lead: len(lead.checks), default=None)
@@ -97,7 +100,8 @@ class Ledger:
         cause = find_cause(
             self._lab, suspect.trial, suspect.failure, suspect.neighbours, self._job.checks
         )
-        if not cause:
+        # To differ once from a first run that had gone wrong is no second bug.
+        if not cause or (not cause.hits and unsound and suspect.blameable != (REPLAY,)):
             return None
         needed = sorted(cause.trial.checks & present)
         if not any((x.bug, x.checks) == (cause.id, needed) for x in leads):

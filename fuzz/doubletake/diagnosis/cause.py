@@ -152,8 +152,10 @@ def _may_be_memory(lab: Lab, cause: Cause) -> bool:
     needed, indirect = cause.trial.checks, cause.signature == ("desync", *_needs(cause.trial))
     if cause.failure.kind == "sanitizer":
         return len(needed) > 1  # The other checks only lead there, and may not be needed.
-    if cause.failure.kind != "desync":
-        return bool({Heap.name, CrossBuild.name} & needed)
+    if cause.failure.kind != "desync" and {Heap.name, CrossBuild.name} & needed:
+        return True
+    if cause.failure.kind == "hang":
+        return False
     # A calm heap settles nothing where a build brings its own malloc, or a load changes the order.
     if indirect and {Heap.name, CrossBuild.name, SaveLoad.name} & needed:
         return True
@@ -194,7 +196,8 @@ def find_cause(
             cause = plainer
     if cause or seen.kind == "hang":
         return cause
-    return Cause(trial, seen, (seen.kind, "seen once"), 0, FLAKY_RUNS)
+    # The heap of a shared process is the one thing that no rerun recreates.
+    return as_memory_bug() or Cause(trial, seen, (seen.kind, "seen once"), 0, FLAKY_RUNS)
 
 
 def _with_history(lab: Lab, trial: Trial, seen: Failure, history: Setting) -> Trial:
