@@ -21,6 +21,7 @@ from faultbench import plant  # noqa: E402
 RUN = [sys.executable, str(Path(__file__).with_name("fuzz.py")), "run"]
 EARLY, LATE = 2500, 25_000
 KILLS = 20
+KILLED_FLAGS = "--seed 1 --cases 1024 --turns 40 --shrink-seconds 1"
 
 
 def _query(out: Path, sql: str) -> list[Any]:
@@ -83,15 +84,18 @@ def soak(folder: Path, flags: list[str]) -> bool:
 
 def kills(folder: Path) -> bool:
     target = plant(["help-draws-rng", "tolerance-unsaved"], folder / "game")
-    command = [*RUN, "--target", str(target), "--seed", "1", "--cases", "640", "--resume", "--out"]
+    command = [*RUN, "--target", str(target), *KILLED_FLAGS.split(), "--resume", "--out"]
     whole, broken, rng, killed = folder / "whole", folder / "broken", Random(1), 0
     subprocess.run([*command, whole], capture_output=True)
-    seconds = json.loads((whole / "summary.json").read_text())["seconds"]
-    for _ in range(KILLS):
+    for kill in range(KILLS):
         with subprocess.Popen([*command, broken], stdout=subprocess.DEVNULL) as run:
-            # Some kills fall while it builds or explains a bug, and most while it plays.
+            # Most kills fall while it builds, resumes or explains a bug; the rest once it has
+            # kept something new.
+            before = _cases(broken)
+            while kill % 3 == 2 and run.poll() is None and _cases(broken) == before:
+                time.sleep(0.02)
             with contextlib.suppress(subprocess.TimeoutExpired):
-                run.wait(rng.uniform(0, 1 + 2 * seconds / KILLS))
+                run.wait(rng.uniform(0, 0.2 if kill % 3 == 2 else 1.5))
             killed += run.poll() is None
             run.kill()
     before_last = _cases(broken)
