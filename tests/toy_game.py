@@ -7,6 +7,7 @@ usage: toy_game.py SEED RECORDING [--cheat]   plays, on $DOUBLETAKE_ENDPOINT
 import ctypes
 import json
 import os
+import random
 import sys
 import time
 
@@ -43,6 +44,13 @@ class Game:
         return {"width": WIDTH, "height": len(rows), "cells": cells}
 
 
+def is_unlucky():
+    """True the first few times that any toy asks, like a steady bug, and then one time in four."""
+    with open(__file__ + ".asked", "a") as tally:
+        tally.write(".")
+        return tally.tell() <= 12 or random.Random(tally.tell()).random() < 0.25
+
+
 def misbehave(game, seed, code, pause):
     turn = game.state["turn"]
     if "crash" in QUIRKS and seed == 2**64 - 1 and turn == 3:
@@ -65,7 +73,7 @@ def misbehave(game, seed, code, pause):
         ("help-draws" in QUIRKS and code == "QuestionMark")
         or ("zone" in QUIRKS and code == "Left" and "TZ" in os.environ)
         or ("clock" in QUIRKS and code in STEPS and turn and pause > 0.14)
-        or ("flaky" in QUIRKS and turn == 1 and os.urandom(1)[0] < 64)
+        or ("flaky" in QUIRKS and turn == 1 and is_unlucky())
     ):
         game.draw_number()
 

@@ -85,9 +85,8 @@ def test_a_mix_is_narrowed_to_its_check_and_shrunk(tmp_path, quirk, check, keys)
 
 
 def test_a_flaky_bug_has_a_rate_and_is_not_called_fixed_lightly(tmp_path):
-    summary = run(tmp_path, "flaky", "--check replay --cases 32 --turns 3 --fail-fast", expect=1)
-    row = next(row for row in summary["failures"] if row["flaky"])
-    assert 0 <= row["rate"] < 1
+    (row,) = run(tmp_path, "flaky", "--check replay --cases 1 --turns 3", expect=1)["failures"]
+    assert row["flaky"] and 0 < row["rate"] < 1
     folder = tmp_path / "out" / row["path"]
     record = json.loads((folder / "failure.json").read_text())
     (folder / "failure.json").write_text(json.dumps({**record, "hits": 8, "tries": 20}))

@@ -27,6 +27,8 @@ from .stack import Frame, culprit, stack_of
 SLACK_POINTS = 128  # Taking a variation away may delay a failure that does not need it.
 QUICK_PATIENCE = 0.25  # For reruns of a confirmed hang.
 STEADY_RUNS = 3
+# A bug of any rate fails this often in a row, and then passes STEADY_RUNS, under 1 time in 1,000.
+CERTAIN_RUNS = 10
 FLAKY_RUNS = 20
 
 
@@ -71,10 +73,12 @@ def lab_for(lab: Lab, kind: str, hits: int, tries: int) -> Lab:
     return replace(lab.suited_to(kind), attempts=attempts, patience=patience)
 
 
-def confirm(lab: Lab, trial: Trial, kind: str) -> tuple[Failure | None, int, int]:
+def confirm(
+    lab: Lab, trial: Trial, kind: str, runs: int = STEADY_RUNS
+) -> tuple[Failure | None, int, int]:
     """The failure if it recurs alone, and in how many of how many runs."""
     failures: list[Failure | None] = []
-    steady, flaky = (1, 1) if kind == "hang" else (STEADY_RUNS, FLAKY_RUNS)
+    steady, flaky = (1, 1) if kind == "hang" else (runs, FLAKY_RUNS)
     while len(failures) < (steady if all(failures) else flaky):
         failures.append(lab.suited_to(kind).judge(trial))
     hits = [failure for failure in failures if failure]

@@ -13,7 +13,7 @@ from ..lab import Lab
 from ..text import last_lines
 from ..trial import Trial
 from . import stills
-from .cause import Cause, examine, lab_for, stray_draw
+from .cause import CERTAIN_RUNS, Cause, confirm, examine, lab_for, stray_draw
 from .diff import representative
 from .locate import Divergence, Microscope
 from .shrink import Shrinker
@@ -53,6 +53,14 @@ def _shrunk(lab: Lab, cause: Cause, seconds: float) -> Cause:
         if smaller.id == cause.id and (failure.kind != "hang" or lab.judge(trial)):
             return smaller
     return cause
+
+
+def _rated(lab: Lab, cause: Cause) -> Cause:
+    """A few failures in a row may be luck, and `repro` would then call the bug fixed too soon."""
+    if cause.hits < cause.tries or cause.failure.kind == "hang":
+        return cause
+    _, hits, tries = confirm(lab, cause.trial, cause.failure.kind, CERTAIN_RUNS)
+    return replace(cause, hits=max(1, hits), tries=tries)
 
 
 def _site(cause: Cause) -> Frame | None:
@@ -148,8 +156,8 @@ def explain(
     lab: Lab, cause: Cause, whole: Trial, blamed: list[str], origin: Origin, seconds: float
 ) -> Explanation:
     """`whole` is the case as it was first played."""
-    bench = lab_for(lab, cause.failure.kind, cause.hits, cause.tries)
-    small = _shrunk(lab, cause, seconds) if cause.hits else cause
+    small = _rated(lab, _shrunk(lab, cause, seconds)) if cause.hits else cause
+    bench = lab_for(lab, cause.failure.kind, small.hits, small.tries)
     trial, failure = small.trial, small.failure
     summary = failure.summary
     if failure.kind == "hang":  # Its own summary holds the short limit of the reruns.
@@ -167,8 +175,8 @@ def explain(
         side=failure.side,
         point=failure.point,
         turn=failure.turn,
-        hits=cause.hits,
-        tries=cause.tries,
+        hits=small.hits,
+        tries=small.tries,
         origin=origin,
         lasts=_lasts(bench, cause, whole),
         site=_site(small),
