@@ -16,11 +16,9 @@ enum {
     LANES = 8, // offers are scanned this many at a time
     NO_OFFER = INT32_MAX,
     SLOTS_PER_NODE = 4,
-    FEW_NODES = 64, // enough for a route, with a table that is quick to clear
 };
 
 _Static_assert(SEARCH_EXPANSIONS_MAX + LANES < NODES_MAX, "the nodes must fit");
-_Static_assert((int)ROUTE_EXPANSIONS < (int)FEW_NODES, "the nodes of a route must fit");
 _Static_assert((int)ROUTE_EXPANSIONS <= (int)ROUTE_CAPACITY, "a route must fit");
 
 typedef struct {
@@ -34,6 +32,7 @@ typedef struct {
 typedef struct {
     point_t goal;
     uint32_t count, slot_mask;
+    uint32_t offered; // later nodes make their offers when one is next needed
     uint16_t slots[NODES_MAX * SLOTS_PER_NODE]; // finds the node of a cell
     int32_t offers[NODES_MAX];
     node_t nodes[NODES_MAX];
@@ -52,28 +51,55 @@ static const uint64_t steps_by_change[3][3] = {
     {0x0412814820, 0x051aa04000, 0x010a245080},
 };
 
-// Of the steps in a mask, the first that does most for the distance: what it adds to the estimate,
-// times 8, plus its direction. An empty mask adds more than any step can.
-static int32_t best_step(uint32_t mask, uint64_t by_change, int32_t cost) {
-    int32_t bit = __builtin_ctzll((mask * UINT64_C(0x0101010101) & by_change) | UINT64_C(1) << 63);
-    return (cost + HEURISTIC_WEIGHT * (bit / 8 - 2)) * DIRECTION_COUNT + bit % 8;
+static uint64_t steps_towards(point_t way) {
+    return steps_by_change[(way.y >= 0) + (way.y > 0)][(way.x >= 0) + (way.x > 0)];
+}
+
+// Of the steps in a mask, the first that does most for the distance: the byte of its change, times
+// 8, plus its direction. An empty mask gives a worse change than any step can.
+static int32_t best_step(uint32_t mask, uint64_t by_change) {
+    return __builtin_ctzll((mask * UINT64_C(0x0101010101) & by_change) | UINT64_C(1) << 63);
+}
+
+// What a step adds to the estimate, times 8, plus its direction.
+static int32_t priced(int32_t step, int32_t cost) {
+    return (cost + HEURISTIC_WEIGHT * (step / 8 - 2)) * DIRECTION_COUNT + step % 8;
 }
 
 // Packs the node's best open neighbour so that the lowest number wins: the lowest estimate, then
 // the newest node, then the first direction.
-static inline int32_t offer_of(const tree_t *tree, const node_t *node, uint32_t index) {
+static inline int32_t offer_of(const tree_t *tree, uint32_t index) {
+    const node_t *node = &tree->nodes[index];
     point_t way = point_sub(tree->goal, node->at);
-    uint64_t by_change = steps_by_change[(way.y >= 0) + (way.y > 0)][(way.x >= 0) + (way.x > 0)];
-    int32_t step = int_min(best_step(node->open & ~node->crowded, by_change, STEP_COST),
-                           best_step(node->open & node->crowded, by_change, CROWDED_STEP_COST));
+    uint64_t by_change = steps_towards(way);
+    int32_t step =
+        int_min(priced(best_step(node->open & ~node->crowded, by_change), STEP_COST),
+                priced(best_step(node->open & node->crowded, by_change), CROWDED_STEP_COST));
     int32_t estimate = node->cost + HEURISTIC_WEIGHT * (int_abs(way.x) + int_abs(way.y));
     uint32_t best = (uint32_t)(estimate * DIRECTION_COUNT + step);
     uint32_t rank = best / DIRECTION_COUNT << NODE_BITS | (NODES_MAX - 1 - index);
     return node->open ? (int32_t)(rank << DIRECTION_BITS | best % DIRECTION_COUNT) : NO_OFFER;
 }
 
+// Closes one of a node's open neighbours, and returns it as a node to be.
+static inline node_t take(tree_t *tree, uint32_t index, direction_t direction) {
+    node_t *parent = &tree->nodes[index];
+    parent->open &= (uint8_t) ~(1U << direction);
+    return (node_t){
+        .at = point_step(parent->at, direction),
+        .cost = parent->cost + (parent->crowded >> direction & 1 ? CROWDED_STEP_COST : STEP_COST),
+        .parent = (uint16_t)index,
+        .direction = (uint8_t)direction,
+    };
+}
+
 // Takes the best offer of all. False if there is none.
-static bool take_best(tree_t *tree, node_t *next) {
+static inline bool take_best(tree_t *tree, node_t *next) {
+    while (tree->offered < tree->count) {
+        tree->offered++;
+        tree->offers[tree->offered] = offer_of(tree, tree->offered);
+        tree->offers[tree->offered + LANES - 1] = NO_OFFER; // as far as the scan may read
+    }
     int32_t best = NO_OFFER;
     for (size_t i = 0; i <= tree->count; i += LANES) {
 #pragma GCC unroll 8
@@ -84,17 +110,22 @@ static bool take_best(tree_t *tree, node_t *next) {
     if (best == NO_OFFER) {
         return false;
     }
-    direction_t direction = (direction_t)((uint32_t)best % DIRECTION_COUNT);
     uint32_t index = NODES_MAX - 1 - ((uint32_t)best >> DIRECTION_BITS) % NODES_MAX;
-    node_t *parent = &tree->nodes[index];
-    *next = (node_t){
-        .at = point_step(parent->at, direction),
-        .cost = parent->cost + (parent->crowded >> direction & 1 ? CROWDED_STEP_COST : STEP_COST),
-        .parent = (uint16_t)index,
-        .direction = (uint8_t)direction,
-    };
-    parent->open &= (uint8_t) ~(1U << direction);
-    tree->offers[index] = offer_of(tree, parent, index);
+    *next = take(tree, index, (direction_t)((uint32_t)best % DIRECTION_COUNT));
+    tree->offers[index] = offer_of(tree, index);
+    return true;
+}
+
+// The newest node had the lowest estimate, and a free step towards the goal does not raise it. Such
+// a step beats every offer, so most need no look at the others. False if there is none.
+static inline bool take_shortcut(tree_t *tree, node_t *next) {
+    const node_t *newest = &tree->nodes[tree->count];
+    int32_t step = best_step(newest->open & ~newest->crowded,
+                             steps_towards(point_sub(tree->goal, newest->at)));
+    if (step / 8 >= 2) {
+        return false;
+    }
+    *next = take(tree, tree->count, (direction_t)(step % 8));
     return true;
 }
 
@@ -124,18 +155,16 @@ static void expand(tree_t *tree, node_t node, world_t *world, const search_t *se
     }
     node.open = (uint8_t)open;
     node.crowded = (uint8_t)around.occupied;
-    uint32_t index = ++tree->count;
-    tree->nodes[index] = node;
-    tree->offers[index] = offer_of(tree, &node, index);
-    tree->offers[index + LANES - 1] = NO_OFFER; // as far as take_best may read
+    tree->nodes[++tree->count] = node;
 }
 
 bool search_route(world_t *world, const search_t *search, route_t *route) {
     tree_t tree;
     tree.goal = search->to;
-    tree.count = 0;
+    tree.count = tree.offered = 0;
+    // No larger a table than this search needs, for it must be cleared.
     tree.slot_mask =
-        (search->max_expansions < FEW_NODES ? FEW_NODES : NODES_MAX) * SLOTS_PER_NODE - 1;
+        UINT32_MAX >> __builtin_clz((uint32_t)search->max_expansions * SLOTS_PER_NODE | 1);
     memset(tree.slots, 0, (tree.slot_mask + 1) * sizeof tree.slots[0]);
     for (int lane = 0; lane < LANES; lane++) {
         tree.offers[lane] = NO_OFFER;
@@ -153,6 +182,9 @@ bool search_route(world_t *world, const search_t *search, route_t *route) {
             }
             expand(&tree, node, world, search);
             *slot = (uint16_t)tree.count;
+            if (take_shortcut(&tree, &node)) {
+                continue;
+            }
         }
         if (!take_best(&tree, &node)) {
             return false;

@@ -75,15 +75,27 @@ chunk_t *world_fetch(world_t *world, point_t origin) {
     return chunk ? chunk : make_chunk(world, origin);
 }
 
+// Three cells of a row, from column `x` of one chunk on into the next.
+static uint32_t three_across(const bitmap_t *west, const bitmap_t *east, int32_t x, int32_t y) {
+    return (west->rows[y] | (uint64_t)east->rows[y] << CHUNK_SIZE) >> x & 7;
+}
+
 neighbours_t world_neighbours_across_edge(world_t *world, point_t cell) {
-    neighbours_t around = {0};
-    for (direction_t direction = 0; direction < DIRECTION_COUNT; direction++) {
-        point_t next = point_step(cell, direction);
-        const chunk_t *chunk = world_chunk(world, next);
-        around.floor |= (uint32_t)!bitmap_get(&chunk->trees, next) << direction;
-        around.occupied |= (uint32_t)bitmap_get(&chunk->occupied, next) << direction;
+    uint32_t trees = 0;
+    uint32_t occupied = 0;
+#pragma GCC unroll 3
+    for (int32_t row = 0; row < 3; row++) {
+        point_t first = {cell.x - 1, cell.y - 1 + row};
+        const chunk_t *west = world_chunk(world, first);
+        const chunk_t *east = world_chunk(world, (point_t){cell.x + 1, first.y});
+        int32_t x = chunk_offset(first.x);
+        int32_t y = chunk_offset(first.y);
+        trees |= three_across(&west->trees, &east->trees, x, y) << 3 * row;
+        occupied |= three_across(&west->occupied, &east->occupied, x, y) << 3 * row;
     }
-    return around;
+    // Of the nine bits, the middle one is no neighbour.
+    return (neighbours_t){.floor = ((trees & 0x0f) | (trees >> 1 & 0xf0)) ^ 0xff,
+                          .occupied = (occupied & 0x0f) | (occupied >> 1 & 0xf0)};
 }
 
 void world_mark_disc(world_t *world, world_mark_t mark, point_t centre, int32_t radius) {
