@@ -54,7 +54,7 @@ static const struct {
                       "window, terminal, reader (plain lines) or remote"},
     [FLAG_SEED] = {"seed", "N", PLAY, "the world to play, from 0 to 2^64-1"},
     [FLAG_INVINCIBLE] = {"invincible", NULL, PLAY, "never die (not in the ship build)"},
-    [FLAG_LOAD] = {"load", "SAVE", PLAY, "go on with a saved game"},
+    [FLAG_LOAD] = {"load", "SAVE", PLAY, "go on with a saved game, its seed and its cheats"},
     [FLAG_SAVE_FILE] = {"save-file", "FILE", PLAY | WATCH, "where the menu and quitting save to"},
     [FLAG_REPLAY_FILE] = {"replay-file", "FILE", PLAY | WATCH,
                           "where to record; must be missing or empty"},
@@ -91,7 +91,8 @@ void options_print_help(FILE *out) {
     (void)fputs("\nReplays and the save are kept in $XDG_STATE_HOME/comedown, by default\n"
                 "~/.local/state/comedown. The default endpoint is $DOUBLETAKE_ENDPOINT.\n\n"
                 "Exit status: 0 fine, 1 a desync, 2 bad arguments or an unreadable file,\n"
-                "3 a file from other rules or a newer version.\n",
+                "3 a file from other rules or a newer version, 4 one of several replays\n"
+                "crashed the game.\n",
                 out);
 }
 
@@ -142,6 +143,11 @@ static bool parse_checkpoints(const char *kind, options_t *options, problem_t *p
            REFUSE(problem, "--checkpoints takes digest or full, not '%s'", kind);
 }
 
+// getopt takes abbreviations, but one that works today would break with the next flag.
+static bool spelled_out(const char *word, flag_t flag) {
+    return strcspn(word, "=") == strlen("--") + strlen(flags[flag].name);
+}
+
 // Notes each flag's value in `given`: "" for one that takes none.
 static bool collect(int argc, char **argv, const char **given, problem_t *problem) {
     struct option known[FLAG_COUNT + 1] = {0};
@@ -153,12 +159,16 @@ static bool collect(int argc, char **argv, const char **given, problem_t *proble
     optind = 0;
     for (int code = 0; (code = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         int flag = (code == '?' || code == ':' ? optopt : code) - FIRST_FLAG_CODE;
+        const char *word = argv[optind - (optarg == argv[optind - 1] ? 2 : 1)];
         if (code == 'h') {
             given[FLAG_HELP] = "";
         } else if (flag < 0 && optopt) {
             return REFUSE(problem, "unknown option '-%c'", optopt);
         } else if (flag < 0) {
-            return REFUSE(problem, "unknown option '%s'", argv[optind - 1]);
+            return REFUSE(problem, "unknown option '%s'", word);
+        } else if (!spelled_out(word, (flag_t)flag)) {
+            return REFUSE(problem, "unknown option '%s'; did you mean --%s?", word,
+                          flags[flag].name);
         } else if (code == '?') {
             return REFUSE(problem, "--%s takes no value", flags[flag].name);
         } else if (flags[flag].value && (code == ':' || !*optarg)) {

@@ -10,6 +10,10 @@ import pytest
     [
         ("--fly", "unknown option '--fly'"),
         ("-x", "unknown option '-x'"),
+        ("--verif a", "unknown option '--verif'; did you mean --verify?"),
+        ("--see 1", "did you mean --seed?"),
+        ("a --see=1", "did you mean --seed?"),
+        ("--seed 1 --fly", "unknown option '--fly'"),
         ("--seed", "needs a value"),
         ("--seed=", "needs a value"),
         ("--seed -1", "whole number"),
