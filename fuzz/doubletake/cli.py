@@ -4,6 +4,7 @@ import argparse
 import importlib
 import io
 import os
+import re
 import signal
 import sqlite3
 import sys
@@ -45,7 +46,24 @@ examples:
 exit status: 0 clean, 1 findings, 2 bad usage, a failed build or no verdict, 130 interrupted"""
 
 
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    # Taken as "not given", the empty value of `--against "$TAG"` would pass with less checked.
+    for before, word in zip(["", *words], words):
+        if not word or re.fullmatch(r"--[\w-]+=", word):
+            flag = word[:-1] or (before if before.startswith("--") else "an argument")
+            raise UserError(f"{flag} is empty. Give it a value, or leave it out.")
+    args, unknown = parser.parse_known_args(words)
+    if misspelt := [word.partition("=")[0] for word in unknown if word.startswith("--")]:
+        flags = re.findall(r"--[\w-]+", parser.format_usage()) or ["--help"]
+        parser.error(f"unknown option '{misspelt[0]}'. {suggest(misspelt[0], flags)}")
+    if unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    return args
+
+
 def _dispatch(name: str, words: list[str]) -> int:
+    if len(words) > 1 and words[0] == "help":
+        words = [words[1], "--help"]
     first = words[0] if words else ""
     if first in ("-h", "--help", "help"):
         commands = "\n".join(f"  {command:<13}{text}" for command, text in COMMANDS.items())
@@ -68,7 +86,7 @@ def _dispatch(name: str, words: list[str]) -> int:
         allow_abbrev=False,  # An abbreviation that works today would break with the next flag.
     )
     module.configure(parser)
-    return int(module.main(parser.parse_args(words[1:])))
+    return int(module.main(_parse(parser, words[1:])))
 
 
 def _interrupt(*_: object) -> None:

@@ -62,6 +62,8 @@ def test_a_failed_build_shows_the_compilers_words(tmp_path):
         ("run --seed -1", "--seed must be from 0"),
         ("run --hours nan", "--hours must be above 0"),
         ("run --jobs 0", "--jobs"),
+        ("run --case 5", "Did you mean '--cases'?"),
+        ("run --against=", "--against is empty"),
         ("run --resume", "--resume needs the --out"),
         ("run --ref no-such-ref", "no-such-ref"),
         ("run --target nowhere.toml", "No such file"),
