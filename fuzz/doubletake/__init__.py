@@ -65,9 +65,8 @@ def run(
         known=text(known),
         corpus=text(corpus),
     )
-    summary = run_campaign(
-        settings, Means(Path(out) if out else None, resume, jobs, scheduler, quiet=quiet)
-    )
+    means = Means(Path(out) if out else None, resume, jobs, scheduler, quiet=quiet)
+    summary = run_campaign(settings.with_local_target(means.out), means)
     if summary.interrupted:
         raise KeyboardInterrupt
     if summary.exit_code == 2:

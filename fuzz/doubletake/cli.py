@@ -29,17 +29,18 @@ COMMANDS = {
     "doctor": "test a game against the protocol, and list the checks that it has earned",
 }
 HELP = """\
-usage: {name} [N]                 play N games (default 250) of the bundled game, comedown
+usage: {name} [N]                 the same as: run --cases N (default 250)
        {name} COMMAND [options]   see {name} COMMAND --help
 
-Finds and explains desyncs in deterministic games.
+Finds and explains desyncs in deterministic games. Without --target, it tests the game of
+./doubletake.toml, or else the bundled game, comedown.
 
 commands:
 {commands}
 
 examples:
-  {name} init && {name} doctor --target doubletake.toml
-  {name} run --target doubletake.toml --cases 100
+  {name} init && {name} doctor
+  {name} run --target mygame.toml --cases 100
   {name} run --ref v1.0-rc1 --against v0.9 --check all --strict --hours 8
   {name} repro campaigns/*/failures/a1b2c3
 

@@ -11,6 +11,7 @@ from .errors import UserError, suggest
 from .target import MAIN, PLACEHOLDER, Build, Glyphs, KeyMap, Layout, Limits, Saves, Target
 from .text import clip
 
+DEFAULT_FILE = Path("doubletake.toml")
 MAX_BYTES = 1 << 20
 DEFAULT_DIRECTIONS = ("Up", "NumPad9", "Right", "NumPad3", "Down", "NumPad1", "Left", "NumPad7")
 
@@ -222,6 +223,11 @@ def parse(text: str, path: Path) -> Target:
         raise UserError(f"{path}: nested too deeply. A target needs two levels.") from None
     except ValueError as error:
         raise UserError(f"{path}: {error}") from None
+
+
+def local() -> Path | None:
+    """The working folder's target file, which a command takes when none is named."""
+    return DEFAULT_FILE if DEFAULT_FILE.exists() else None
 
 
 def load(path: Path) -> Target:

@@ -5,8 +5,10 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from .. import target_file
 from ..cases import BATCH_SIZE, BOTS
 from ..errors import UserError, suggest
+from . import database
 
 DEFAULT_CASES = 250
 MAX_TURNS = 1_000_000
@@ -48,6 +50,13 @@ class Settings:
             raise UserError(f"--generation must be a multiple of {BATCH_SIZE}.")
         if self.bot and self.bot not in BOTS:
             raise UserError(f"--bot: no bot is called '{self.bot}'. {suggest(self.bot, BOTS)}")
+
+    def with_local_target(self, out: Path | None) -> "Settings":
+        """A campaign that has begun in `out` keeps its own target, wherever it is resumed."""
+        if self.target or (out and (out / database.NAME).exists()):
+            return self
+        local = target_file.local()
+        return replace(self, target=str(local)) if local else self
 
     def with_absolute_paths(self) -> "Settings":
         paths = {name: getattr(self, name) for name in ("target", "known", "corpus")}

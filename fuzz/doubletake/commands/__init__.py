@@ -1,1 +1,3 @@
 """One module for each command: `configure` declares its flags, and `main` runs it."""
+
+TARGET_HELP = "the game's target file (default: doubletake.toml if it is here, else comedown's)"

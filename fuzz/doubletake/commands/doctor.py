@@ -11,7 +11,7 @@ import textwrap
 from dataclasses import replace
 from pathlib import Path
 
-from .. import building, checks
+from .. import building, checks, target_file
 from ..console import console, say
 from ..doctor import Examination, Grade
 from ..driving.scratch import open_scratch
@@ -19,7 +19,7 @@ from ..game import Game
 from ..prepare import load_target
 from ..reports import words
 from ..text import plural
-from .init import DEFAULT_FILE
+from . import TARGET_HELP
 
 STYLES = {Grade.OK: "", Grade.WARN: "yellow", Grade.FAIL: "bold red"}
 NAME_WIDTH = 15
@@ -34,12 +34,7 @@ BONUSES = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--target",
-        type=Path,
-        metavar="FILE",
-        help=f"the game's target file (default: {DEFAULT_FILE} if it is here, else comedown's)",
-    )
+    parser.add_argument("--target", type=Path, metavar="FILE", help=TARGET_HELP)
 
 
 def _row(grade: str, name: str, text: str, style: str = "") -> None:
@@ -78,7 +73,7 @@ def _print_checks(game: Game) -> int:
 
 
 def main(args: argparse.Namespace) -> int:
-    path = args.target or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
+    path = args.target or target_file.local()
     target = load_target(path)
     failed = 0
     with open_scratch() as scratch:

@@ -12,8 +12,8 @@ from pathlib import Path
 from ..console import say
 from ..errors import UserError
 from ..reports import words
+from ..target_file import DEFAULT_FILE
 
-DEFAULT_FILE = Path("doubletake.toml")
 _TEMPLATE = Path(__file__).with_name("init.toml")
 _UNFIT_IN_NAME = re.compile(r"[^\w.+-]+")
 

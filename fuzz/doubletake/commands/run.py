@@ -16,11 +16,12 @@ from ..campaign.settings import Settings
 from ..cases import BOTS
 from ..checks import NAMES
 from ..reports.terminal import print_summary
+from . import TARGET_HELP
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("what to test").add_argument
-    add("--target", metavar="FILE", help="the game's target file (default: comedown's)")
+    add("--target", metavar="FILE", help=TARGET_HELP)
     add("--ref", metavar="GIT_REF", help="build this commit, and verify in its ship build")
     add("--against", metavar="GIT_REF", help="also open this release's replays and saves")
     add("--check", metavar="NAME,...|all", help=f"{', '.join(NAMES)} (default: all but the last)")
@@ -47,6 +48,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     settings = Settings(**{f.name: getattr(args, f.name) for f in dataclasses.fields(Settings)})
     means = Means(args.out, args.resume, args.jobs, args.scheduler, args.max_disk_mb)
-    summary = run_campaign(settings, means)
+    summary = run_campaign(settings.with_local_target(args.out), means)
     print_summary(summary)
     return summary.exit_code
