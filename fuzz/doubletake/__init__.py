@@ -10,8 +10,9 @@ __version__ = "1.0.0"
 __all__ = ["UserError", "fingerprint", "run"]
 
 import os
+import sqlite3
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from .errors import UserError
 from .fingerprints import fingerprint
@@ -24,7 +25,7 @@ def run(
     *,
     target: _Path | None = None,
     out: _Path | None = None,
-    seed: int | None = None,
+    seed: int | str | None = None,
     turns: int | None = None,
     hours: float | None = None,
     bot: str | None = None,
@@ -33,13 +34,19 @@ def run(
     against: str | None = None,
     known: _Path | None = None,
     corpus: _Path | None = None,
+    generation: int | None = None,
+    shrink_seconds: float | None = None,
     strict: bool = False,
+    fail_fast: bool = False,
     resume: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
+    max_disk_mb: int | None = None,
     quiet: bool = True,
 ) -> dict[str, Any]:
     """Runs a campaign. The arguments are the flags of `doubletake run`.
+
+    `seed` may be the decimal text that a summary holds. `quiet=False` prints the progress.
 
     Returns what summary.json holds, with "out" (the campaign's folder) and "exit_code" (0 or 1).
     Raises UserError where the command would exit with 2, as when nothing could be checked.
@@ -54,7 +61,7 @@ def run(
     settings = Settings(
         cases=cases,
         hours=hours,
-        seed=seed,
+        seed=int(seed) if isinstance(seed, str) and seed.isdecimal() else cast(int | None, seed),
         turns=turns,
         bot=bot,
         check=check,
@@ -64,9 +71,16 @@ def run(
         strict=strict or None,
         known=text(known),
         corpus=text(corpus),
+        generation=generation,
+        shrink_seconds=shrink_seconds,
+        fail_fast=fail_fast or None,
     )
-    means = Means(Path(out) if out else None, resume, jobs, scheduler, quiet=quiet)
-    summary = run_campaign(settings.with_local_target(means.out), means)
+    disk_mb = Means.max_disk_mb if max_disk_mb is None else max_disk_mb
+    means = Means(Path(out) if out else None, resume, jobs, scheduler, disk_mb, quiet)
+    try:
+        summary = run_campaign(settings.with_local_target(means.out), means)
+    except (OSError, sqlite3.Error) as error:
+        raise UserError(str(error)) from error
     if summary.interrupted:
         raise KeyboardInterrupt
     if summary.exit_code == 2:

@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 from .. import target_file
 from ..cases import BATCH_SIZE, BOTS
@@ -35,6 +35,7 @@ class Settings:
     fail_fast: bool | None = None
 
     def __post_init__(self) -> None:
+        self._check_types()
         for name in ("cases", "hours", "turns", "generation"):
             if (value := getattr(self, name)) is not None and not 0 < value < float("inf"):
                 raise UserError(
@@ -50,6 +51,15 @@ class Settings:
             raise UserError(f"--generation must be a multiple of {BATCH_SIZE}.")
         if self.bot and self.bot not in BOTS:
             raise UserError(f"--bot: no bot is called '{self.bot}'. {suggest(self.bot, BOTS)}")
+
+    def _check_types(self) -> None:
+        """A caller in Python has no argument parser before it."""
+        for name, kind in get_type_hints(Settings).items():
+            value, wanted = getattr(self, name), get_args(kind)[0]
+            if value == "":
+                raise UserError(f"{name} is empty. Give it a value, or leave it out.")
+            if not isinstance(value, kind | int if wanted is float else kind):
+                raise UserError(f"{name} must be of type {wanted.__name__}, and is {value!r}.")
 
     def with_local_target(self, out: Path | None) -> "Settings":
         """A campaign that has begun in `out` keeps its own target, wherever it is resumed."""
