@@ -3,7 +3,7 @@
 import json
 import shutil
 from pathlib import Path
-from typing import Iterable
+from typing import Iterable, Sequence
 
 from . import checks, files, git
 from .bug import VERSION, Bug, Origin
@@ -87,7 +87,8 @@ def read(folder: Path) -> Bug:
 def find(path: Path) -> list[Path]:
     """`path` if it is a failure folder; else those in it, or in its failures/."""
     if not path.is_dir():
-        raise UserError(f"{path}: no such folder. {_REMEDY}")
+        cause = "a file, not a folder" if path.exists() else "no such folder"
+        raise UserError(f"{path}: {cause}. {_REMEDY}")
     if (path / RECORD).exists() or (path / "keys.txt").exists():
         return [path]
     parent = path / "failures" if (path / "failures").is_dir() else path
@@ -95,3 +96,9 @@ def find(path: Path) -> list[Path]:
     return sorted(
         child for child in inside if any((child / n).exists() for n in (RECORD, "keys.txt"))
     )
+
+
+def find_some(paths: Sequence[Path]) -> list[Path]:
+    if folders := [folder for path in paths for folder in find(path)]:
+        return folders
+    raise UserError(f"{paths[0]} holds no failure folder: no {RECORD} is in it. {_REMEDY}")

@@ -122,3 +122,16 @@ def test_bisect_finds_the_fault_in_20_commits_and_skips_those_that_do_not_build(
     )
     done = fuzz("bisect", folder, "--good", commits[15], cwd=game)
     assert done.returncode == 2 and "does not pass" in done.stderr
+
+
+def test_show_takes_several_folders_or_a_campaign(found, folder):
+    assert fuzz("show", found, folder).stdout.count(f"{found.name}: desync") == 2
+    assert fuzz("show", found.parents[1]).stdout == fuzz("show", found).stdout
+    done = fuzz("show", found / "failure.json")
+    assert done.returncode == 2 and "a file, not a folder" in done.stderr
+
+
+def test_a_campaign_whose_failure_was_moved_away_asks_for_it_back(found, tmp_path):
+    out = shutil.copytree(found.parents[1], tmp_path / "out", ignore=lambda *_: [found.name])
+    done = fuzz("report", out)
+    assert done.returncode == 2 and "Copy it back" in done.stderr

@@ -1,5 +1,7 @@
 """Names the first commit with which a failure shows. Your own working tree is left alone.
 
+Exits with 0 if it names one commit, and with 2 if it cannot.
+
 example:
   bisect failures/a1b2c3 --good v0.9
 """
@@ -25,7 +27,7 @@ _TERMS = {Status.FIXED: "good", Status.ALIVE: "bad", Status.INCONCLUSIVE: "skip"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path, metavar="FAILURE_DIR")
+    add("folder", type=Path, metavar="FAILURE_DIR", help="one failure's folder")
     add("--good", required=True, metavar="GIT_REF", help="a commit without the bug")
     add("--bad", default="HEAD", metavar="GIT_REF", help="a commit with it (default: HEAD)")
     add("--target", type=Path, metavar="FILE", help="the target file, if it has moved")

@@ -1,4 +1,4 @@
-"""Hash saves, overlooking their meaningless labels and nothing else."""
+"""Hashes saves, overlooking their meaningless labels and nothing else."""
 
 import argparse
 import codecs

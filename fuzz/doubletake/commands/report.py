@@ -1,4 +1,7 @@
-"""Writes a campaign's summary.json, junit.xml and index.html again, even while it runs."""
+"""Writes a campaign's summary.json, junit.xml and index.html again, even while it runs.
+
+Exits as the campaign would: 0 with no new bug, 1 with one, 2 with no verdict.
+"""
 
 import argparse
 from pathlib import Path

@@ -24,13 +24,14 @@ from ..lab import Lab
 from ..prepare import prepare
 from ..recheck import Finding, Status, order_for, recheck, target_of
 from ..target import MAIN, Target
+from . import FOLDERS_HELP
 
 _STYLES = {Status.FIXED: "bold green", Status.ALIVE: "bold red", Status.INCONCLUSIVE: "bold yellow"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folders", type=Path, nargs="+", metavar="FAILURE_DIR")
+    add("folders", type=Path, nargs="+", metavar="FAILURE_DIR", help=FOLDERS_HELP)
     add("--ref", metavar="GIT_REF", help="build this commit instead of the working tree")
     add("--target", type=Path, metavar="FILE", help="the target file, if it has moved")
     add("--side", choices=("a", "b"), help="the run to watch or debug")
@@ -73,9 +74,7 @@ def _rerun(args: argparse.Namespace, target: Target, bugs: list[Bug]) -> list[St
 
 
 def main(args: argparse.Namespace) -> int:
-    folders = [folder for path in args.folders for folder in failure_folder.find(path)]
-    if not folders:
-        raise UserError(f"{args.folders[0]} holds no failure folder: no failure.json is in it.")
+    folders = failure_folder.find_some(args.folders)
     if (args.gdb or args.watch) and len(folders) > 1:
         raise UserError(f"--watch and --gdb take one failure, and these are {len(folders)}.")
     if args.side and not (args.gdb or args.watch):

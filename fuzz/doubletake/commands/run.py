@@ -1,5 +1,7 @@
 """Builds a game, has a bot play it, compares two runs of each case and explains each bug.
 
+Exits with 0 if no new bug was found, 1 if one was, and 2 if there is no verdict.
+
 examples:
   run --cases 1000 --seed 7
   run --target doubletake.toml --check timing,save-load
@@ -32,16 +34,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--hours", type=float, metavar="H", help="stop after this long")
     add("--fail-fast", action="store_true", default=None, help="stop at the first bug")
     add("--seed", type=int, metavar="N", help="the campaign's seed (default: a fresh one)")
-    add("--turns", type=int, metavar="N", help="keys in a case (default: 400, a few far more)")
+    add("--turns", type=int, metavar="N", help="most keys in a case (default: mostly 400)")
     add("--bot", metavar="NAME", help=f"{', '.join(BOTS)} (default: the target's own, or mixed)")
     add("--corpus", metavar="DIR", help="start the explorer from an earlier campaign's finds")
-    add("--generation", type=int, metavar="N", help="cases between its merges (default: 128)")
+    add(
+        "--generation",
+        type=int,
+        metavar="N",
+        help="the explorer learns every N cases (default: 128)",
+    )
     add = parser.add_argument_group("how to run").add_argument
     add("--out", type=Path, metavar="DIR", help="where results go (default: campaigns/DATE)")
     add("--resume", action="store_true", help="go on with the campaign in --out")
     add("--jobs", type=int, metavar="N", help="worker processes (default: the usable cores)")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask scheduler's workers")
-    add("--shrink-seconds", type=float, metavar="S", help="for each try at a bug (default: 8)")
+    add("--shrink-seconds", type=float, metavar="S", help="time to shorten a bug (default: 8)")
     add("--max-disk-mb", type=int, metavar="N", default=2048, help="cap on --out (default: 2048)")
 
 

@@ -125,6 +125,12 @@ def _square(name: str) -> tuple[int, int]:
     return int(x), int(y)
 
 
+def _bug(out: Path, name: str) -> Bug:
+    if not (folder := out / "failures" / name).exists():
+        raise UserError(f"{folder} is gone, and the campaign's reports need it. Copy it back.")
+    return failure_folder.read(folder)
+
+
 def read(out: Path) -> Summary:
     with open_database(out, write=False) as database, database.frozen():
         if not (about := database.fact("about")):
@@ -134,7 +140,7 @@ def read(out: Path) -> Summary:
         unused = {name: "no case reached it" for name in about["checks"] if name not in counts}
         rows = [
             Row(
-                failure_folder.read(out / "failures" / name),
+                _bug(out, name),
                 entry["count"],
                 entry["first_case"],
                 entry["first_seconds"],
