@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any, Callable, Mapping
 
-from . import keys
+from . import __version__, keys
 from .errors import UserError, suggest
 from .target import MAIN, PLACEHOLDER, Build, Glyphs, KeyMap, Layout, Limits, Saves, Target
 from .text import clip
@@ -51,6 +51,12 @@ def _positive(value: Any) -> float:
 
 def _megabytes(value: Any) -> int:
     return max(1, int(_positive(value)))
+
+
+def _failing_status(value: Any) -> int:
+    if not 1 <= _integer(value) <= 255:
+        raise ValueError(f"expected an exit status from 1 to 255, found {value}.")
+    return int(value)
 
 
 def _key(value: Any) -> str:
@@ -99,7 +105,7 @@ def _command(*allowed: str) -> Reader:
 
 _keys = _list_of(_key, '["Esc", "Shift+T"]')
 _texts = _list_of(_text, '["text"]')
-_codes = _list_of(_integer, "[1]")
+_codes = _list_of(_failing_status, "[1]")
 
 _BUILD = {
     "build": _command(),
@@ -146,7 +152,10 @@ def _misplaced(key: str, where: str, known: Mapping[str, Reader]) -> str:
     if where and key in _TOP:
         return "It belongs at the top of the file, above the first [table]."
     homes = [name for name, table in _TABLES.items() if key in table]
-    return f"It belongs under [{homes[0]}]." if homes else suggest(key, known)
+    if homes:
+        return f"It belongs under [{homes[0]}]."
+    # Target files have no version, so this is how a newer one shows.
+    return f"{suggest(key, known)} If it is newer than doubletake {__version__}, update."
 
 
 def _read_table(raw: Mapping[str, Any], readers: Mapping[str, Reader], where: str) -> Any:
@@ -177,6 +186,8 @@ def _builds(main: Build, raw: Mapping[str, Any]) -> dict[str, Build]:
         builds[name] = Build(**_read_table(table, _BUILD, f"builds.{name}."))
         if not re.fullmatch(r"[\w.-]+", name):
             raise ValueError(f"'builds.{name}': name it with letters, digits, '.', '-' and '_'.")
+        if name == "main":
+            raise ValueError("'builds.main': reports call the top-level build that. Rename this.")
         if not builds[name].play and not builds[name].replay:
             raise ValueError(f"'builds.{name}' has nothing to run. Give it 'play' or 'replay'.")
     return builds
