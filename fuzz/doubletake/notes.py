@@ -3,6 +3,7 @@
 docs/failures.md gives the format: JSON Lines, of which all others are passed over.
 """
 
+import contextlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +11,10 @@ from typing import Any, Iterator
 
 from .errors import UserError
 from .keys import canonical
+from .text import clip
 
 MAX_LINE_BYTES = 256 << 20
+_REMEDY = "Name a replay with noted keys, as the game wrote it."
 
 
 @dataclass(frozen=True)
@@ -38,32 +41,60 @@ def _objects(path: Path) -> Iterator[tuple[int, Any]]:
                     yield number, json.loads(line)
             except (ValueError, RecursionError):
                 if line.endswith(b"\n"):  # A torn last line is no error.
-                    raise UserError(f"{path}:{number}: not JSON, so not a replay with notes.")
+                    raise UserError(f"{path}:{number}: not a line of JSON. {_REMEDY}")
+
+
+def _whole(value: Any, name: str) -> int:
+    """`value` may be decimal text, as a seed must be."""
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        # A larger float has been rounded, and would start another game.
+        if 0 <= (number := int(value)) < (1 << 53 if isinstance(value, float) else 1 << 64):
+            return number
+    found = "missing" if value is None else clip(json.dumps(value), 40)
+    raise ValueError(f"'{name}' must be a whole number from 0 to 2^64-1, and is {found}.")
+
+
+def _object(value: Any, name: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError(f"{name} is not a JSON object.")
+    return value
+
+
+def _note(fields: dict[str, Any], step: int) -> Note:
+    key, size = fields.get("key"), fields.get("screen")
+    if not isinstance(key, str):
+        raise ValueError("the note names no 'key'.")
+    if size and not (isinstance(size, list) and len(size) == 2):
+        raise ValueError("'screen' is not [width, height].")
+    screen = (_whole(size[0], "screen"), _whole(size[1], "screen")) if size else None
+    delay: Any = fields.get("delay_ms")
+    if isinstance(delay, int | float):
+        delay = max(0, delay)  # The player's clock may have been set back.
+    return Note(canonical(key), _whole(delay, "delay_ms"), screen, step)
 
 
 def read(path: Path) -> Notes:
     lines = _objects(path)
-    header: Any
-    number, header = next(lines, (1, {}))
+    number, first = next(lines, (0, None))
+    if not number:
+        raise UserError(f"{path}: empty, or without one whole line of JSON. {_REMEDY}")
     notes: list[Note] = []
     step, unexplained = 0, None
     try:
-        seed, cheats = int(header["seed"]), header.get("cheats") or {}
-        for number, line in lines:
+        header = _object(first, "the header")
+        seed = _whole(header.get("seed"), "seed")
+        cheats = _object(header.get("cheats") or {}, "'cheats'")
+        for number, value in lines:
+            line = value if isinstance(value, dict) else {}
             if note := line.get("note"):
-                size = note.get("screen")
-                screen = (int(size[0]), int(size[1])) if size else None
-                notes.append(Note(canonical(note["key"]), int(note["delay_ms"]), screen, step))
+                notes.append(_note(_object(note, "'note'"), step))
             elif "step" in line:
                 keyed = notes and notes[-1].step == step
-                step = int(line["step"])
+                step = _whole(line["step"], "step")
                 if step and not keyed:
                     unexplained = unexplained or step
             elif "load" in line:
                 unexplained = unexplained or step + 1
         return Notes(seed, any(cheats.values()), notes, unexplained)
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
-        raise UserError(
-            f"{path}:{number}: expected a header with a seed, then noted keys ({error!r}). "
-            "Name a replay that was recorded with notes, as by --checkpoints full."
-        ) from None
+    except ValueError as error:
+        raise UserError(f"{path}:{number}: {error} {_REMEDY}") from None
