@@ -34,6 +34,10 @@
 //
 // The library never exits, prints or handles signals, and leaves rand() and random() where they
 // were. Call it from one thread. Callbacks run inside its calls and must not call dt_wait_key.
+//
+// Build each struct with an initialiser, so that the fields you leave out are zero. Later releases
+// take new fields out of `reserved`, so a program built today runs with any libdoubletake.so.1.
+// They may add key codes, but send a new dt_event_t only to a game that asks for it.
 #ifndef DOUBLETAKE_H
 #define DOUBLETAKE_H
 
@@ -106,6 +110,7 @@ typedef struct {
     int frames, ms;
     int lane;   // 0 unless the game has lanes
     void *game; // that lane's game
+    void *reserved[4];
 } dt_key_t;
 
 // ---- Screens -----------------------------------------------------------------------------------
@@ -120,6 +125,7 @@ typedef struct {
     const uint32_t *fg, *bg; // optional: 0xRRGGBB for each cell
     size_t stride;           // for an array of structs: the bytes from one cell to the next
     int pitch;               // for rows longer than `width`: the cells from one row to the next
+    void *reserved[4];
 } dt_screen_t;
 
 // ---- Fields: name the state once, and get checkpoints, dumps and diffs -------------------------
@@ -204,6 +210,7 @@ typedef struct {
     int count;                 // its values run from 0 to count - 1, and are clamped to that
     bool climbs;               // higher is further into the game
     const char *const *labels; // optional: `count` names
+    void *reserved[2];
 } dt_mark_t;
 
 // Every field is optional. The struct is copied; `name`, `marks` and `stop` must outlive the
@@ -257,6 +264,8 @@ typedef struct {
     int lanes; // how many, counting lane 0
     void *(*open_lane)(void *first_game, const dt_reset_t *reset, dt_error_t *error);
     void (*close_lane)(void *game);
+
+    void *reserved[16];
 } dt_server_desc_t;
 
 typedef struct dt_server dt_server_t;
@@ -317,6 +326,7 @@ typedef struct {
     // Optional: a step in decimal, straight from the command line. The verdict then holds the
     // state after that step and the draws made during it.
     const char *inspect;
+    void *reserved[8];
 } dt_verifier_desc_t;
 
 typedef struct dt_verifier dt_verifier_t;

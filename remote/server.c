@@ -15,6 +15,13 @@ enum {
     MAX_FRAME_BYTES = 1 << 30
 };
 
+// Programs allocate these, so their sizes are fixed for as long as the soname is.
+#ifdef __LP64__
+_Static_assert(sizeof(dt_key_t) == 72 && sizeof(dt_screen_t) == 96 && sizeof(dt_mark_t) == 40 &&
+                   sizeof(dt_server_desc_t) == 312 && sizeof(dt_verifier_desc_t) == 96,
+               "take a new field out of `reserved`");
+#endif
+
 struct dt_server {
     dt_session_t session;
     dt_endpoint_t endpoint;
