@@ -135,3 +135,9 @@ def test_a_campaign_whose_failure_was_moved_away_asks_for_it_back(found, tmp_pat
     out = shutil.copytree(found.parents[1], tmp_path / "out", ignore=lambda *_: [found.name])
     done = fuzz("report", out)
     assert done.returncode == 2 and "Copy it back" in done.stderr
+
+
+def test_fail_fast_goes_on_past_a_known_bug(folder, tmp_path):
+    flags = f"--cases 33 --turns 12 --check ui-keys --shrink-seconds 0 --known {folder} --fail-fast"
+    summary = campaign(tmp_path / "out", toy(tmp_path, "help-draws"), f"{flags} --jobs 1", expect=0)
+    assert summary["failures"] and summary["cases"] == 33

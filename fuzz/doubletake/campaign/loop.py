@@ -71,8 +71,11 @@ class Loop:
             done, seconds = min(1.0, self.done), self.seconds
             left = seconds * (1 - done) / done
             update(done, left, self.cases, self.turns / seconds, len(self.ledger.bugs))
-            if self.settings.fail_fast and self.ledger.bugs:
+            if self.settings.fail_fast and self._has_new_bug():
                 break
+
+    def _has_new_bug(self) -> bool:
+        return bool(set(self.ledger.bugs) - set(self.database.fact("known") or ()))
 
     def _absorb(self, result: Result) -> None:
         self.guard(result)

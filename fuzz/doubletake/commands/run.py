@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("which cases").add_argument
     add("--cases", type=int, metavar="N", help="how many (default: 250, or no limit with --hours)")
     add("--hours", type=float, metavar="H", help="stop after this long")
-    add("--fail-fast", action="store_true", default=None, help="stop at the first bug")
+    add("--fail-fast", action="store_true", default=None, help="stop at the first new bug")
     add("--seed", type=int, metavar="N", help="the campaign's seed (default: a fresh one)")
     add("--turns", type=int, metavar="N", help="most keys in a case (default: mostly 400)")
     add("--bot", metavar="NAME", help=f"{', '.join(BOTS)} (default: the target's own, or mixed)")
