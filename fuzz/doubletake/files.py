@@ -36,7 +36,9 @@ def read_versioned(path: Path, kind: str, newest: int, remedy: str) -> dict[str,
     data = read_json(path, remedy)
     if not isinstance(data, dict) or data.get("format") != f"doubletake {kind}":
         raise UserError(f"{path}: not a doubletake {kind}. {remedy}")
-    if type(data.get("version")) is not int or not 1 <= data["version"] <= newest:
+    if type(data.get("version")) is not int or data["version"] < 1:
+        raise UserError(f"{path} is damaged: 'version' is not a whole number from 1 up. {remedy}")
+    if data["version"] > newest:
         raise UserError(
             f"{path}: {kind} format {data.get('version')}, but this doubletake reads up to "
             f"{newest}. Update doubletake."

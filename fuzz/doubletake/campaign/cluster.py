@@ -53,9 +53,11 @@ def connect(address: str) -> Iterator[Any]:
             "--scheduler needs Dask Distributed: apt-get install python3-distributed"
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    client_of: Any = distributed.Client
+    dask: Any = distributed
     try:
-        client = client_of(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        # A Client that fails on a malformed address hangs, then prints a traceback at exit.
+        dask.comm.get_address_host_port(address)
+        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError, TypeError) as error:
         raise UserError(
             f"cannot reach a Dask scheduler at {address} ({error}). Start one with "

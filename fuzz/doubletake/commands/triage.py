@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from typing import Iterator
 
-from .. import checks, failure_folder, notes
+from .. import checks, failure_folder, notes, target_file
 from ..campaign import out_folder
 from ..checks import CHECKS, REPLAY
 from ..checks.base import Subject
@@ -35,6 +35,7 @@ from ..prepare import Order, load_target, prepare
 from ..reports.terminal import print_bug
 from ..text import last_lines, plural
 from ..trial import Setting, Trial
+from . import TARGET_HELP
 
 FRAME_MS = 16
 MAX_FRAMES = 120  # A longer pause is made of longer frames.
@@ -47,8 +48,8 @@ SHRINK_SECONDS = 20.0
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("replay", type=Path, metavar="REPLAY")
-    add("--target", type=Path, metavar="FILE", help="the game's target file (default: comedown's)")
+    add("replay", type=Path, metavar="REPLAY", help="a recording with noted keys")
+    add("--target", type=Path, metavar="FILE", help=TARGET_HELP)
     add("--ref", metavar="GIT_REF", help="build the commit that the player had")
     add("--check", metavar="NAME,...|all", help="the variations to try (default: as for run)")
     add("--out", type=Path, metavar="DIR", help="where failures/ goes (default: campaigns/DATE)")
@@ -128,6 +129,7 @@ def _search(args: argparse.Namespace, lab: Lab, played: Trial) -> bool:
 
 
 def main(args: argparse.Namespace) -> int:
+    args.target = args.target or target_file.local()
     noted, target = notes.read(args.replay), load_target(args.target)
     every_build = {"all", CrossBuild.name} & set(checks.parse(args.check) or ())
     order = Order(args.ref, None, tuple(target.builds) if every_build else ())
