@@ -1,6 +1,7 @@
 // comedown: reads the command line, chooses a backend, and runs the frame loop.
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -26,6 +27,19 @@ static uint64_t fresh_seed(void) {
     return getrandom(&seed, sizeof seed, 0) == sizeof seed ? seed : (uint64_t)time(NULL);
 }
 
+static bool holds_replay(const char *path) {
+    static const char opening[] = "{\"format\":\"comedown-replay\"";
+    char start[sizeof opening] = "";
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file) {
+        return false;
+    }
+    bool same = fgets(start, sizeof start, file) && strcmp(start, opening) == 0;
+    (void)fclose(file);
+    return same;
+}
+
 // Finds what is wrong with the files before a screen opens or a replay is begun.
 static bool check_files(const options_t *options, problem_t *problem) {
     struct stat file;
@@ -35,6 +49,13 @@ static bool check_files(const options_t *options, problem_t *problem) {
                            "%s: exists already, and a replay never overwrites a file; choose "
                            "another --replay-file",
                            options->replay_file);
+    }
+    const char *save = options->save_file;
+    if (save &&
+        (holds_replay(save) || (options->replay_file && strcmp(save, options->replay_file) == 0))) {
+        return problem_set(problem, STATUS_UNREADABLE,
+                           "%s: a replay, which saving would destroy; choose another --save-file",
+                           save);
     }
     sim_t trial = {0};
     bool loads = !options->load || save_read(&trial, options->load, problem);

@@ -98,3 +98,10 @@ def test_watching_exits_as_verifying_does(comedown):
         result = comedown.read_aloud("--exit-after", "b.replay")
         assert result.returncode == status and says in result.stderr
         assert comedown.run("--remote", "--exit-after", "b.replay").returncode == status
+
+
+def test_a_save_never_replaces_a_replay(comedown):
+    assert comedown.read_aloud("--replay-file", "a", "--save-file", "a").returncode == 2
+    comedown.read_aloud("--replay-file", "a", keys="l")
+    result = comedown.read_aloud("--save-file", "a", keys="q")
+    assert result.returncode == 2 and "a replay" in result.stderr
