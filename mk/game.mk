@@ -1,7 +1,8 @@
 # comedown. Each build has its own folder, and is redone when its sources or its flags change.
 CFLAGS ?= -O2
 CLANG ?= clang
-GAME_FLAGS := -std=c11 -D_GNU_SOURCE -g -Wall -Wextra -Igame -Iremote
+# Packing a point's two halves into a vector costs the rules 5% more than it saves.
+GAME_FLAGS := -std=c11 -D_GNU_SOURCE -g -Wall -Wextra -fno-tree-slp-vectorize -Igame -Iremote
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 DEVELOPER := -DCOMEDOWN_CHEATS -DCOMEDOWN_INVARIANTS
 

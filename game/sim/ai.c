@@ -198,8 +198,9 @@ bool creatures_act(sim_t *sim) {
     int32_t count = 0;
     for (int32_t i = 0; i < sim->awake.count; i++) {
         const creature_t *creature = &sim->awake.all[i];
-        actors[count] = (actor_t){order_key(creature, sim->player.at), i};
-        count += creature->ap > 0 && is_simulated(sim, creature);
+        if (creature->ap > 0 && is_simulated(sim, creature)) {
+            actors[count++] = (actor_t){order_key(creature, sim->player.at), i};
+        }
     }
     sort_actors(actors, count, order);
 

@@ -13,7 +13,7 @@ static inline int32_t tally_add(int32_t tally, int32_t gain) {
 }
 
 static inline bool is_simulated(const sim_t *sim, const creature_t *creature) {
-    return point_dist(creature->at, sim->player.at) <= SIMULATED_RADIUS;
+    return point_within(creature->at, sim->player.at, SIMULATED_RADIUS);
 }
 
 static inline bool is_high(const sim_t *sim) {

@@ -58,6 +58,12 @@ static inline int32_t point_dist(point_t a, point_t b) {
     return int_max(int_abs(a.x - b.x), int_abs(a.y - b.y));
 }
 
+// Whether point_dist is at most `radius`, in fewer steps and with no branch.
+static inline bool point_within(point_t a, point_t b, uint32_t radius) {
+    return ((uint32_t)(a.x - b.x) + radius <= 2 * radius) &
+           ((uint32_t)(a.y - b.y) + radius <= 2 * radius);
+}
+
 // The square of the straight-line distance.
 static inline int64_t point_d2(point_t a, point_t b) {
     int64_t dx = a.x - b.x;

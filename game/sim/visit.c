@@ -15,7 +15,14 @@ const char *const section_names[] = {"rng", "player", "creatures", "world", NULL
 // flattened, which leaves them a straight run of multiplications.
 
 static void mix(visitor_t *v, uint64_t bits) {
-    v->hash = ((v->hash << 27 | v->hash >> 37) ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t mixed = ((v->hash << 27 | v->hash >> 37) ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
+    // Two hashes take turns, so that no multiplication waits for the one before.
+    v->hash = v->other_hash;
+    v->other_hash = mixed;
+}
+
+static uint64_t finish(const visitor_t *v) {
+    return rng_scramble(v->hash + (v->other_hash << 32 | v->other_hash >> 32));
 }
 
 static void visit(visitor_t *v, field_t field, uint64_t bits) {
@@ -42,6 +49,10 @@ static void tally(visitor_t *v, const char *name, int32_t *value) {
 }
 
 static void point(visitor_t *v, const char *x_name, const char *y_name, point_t *value) {
+    if (!v->field) {
+        mix(v, (uint32_t)value->x | (uint64_t)(uint32_t)value->y << 32);
+        return;
+    }
     number(v, x_name, &value->x, -COORDINATE_MAX, COORDINATE_MAX);
     number(v, y_name, &value->y, -COORDINATE_MAX, COORDINATE_MAX);
 }
@@ -335,13 +346,13 @@ void sim_fill(sim_t *sim, visitor_t *visitor) {
 __attribute__((flatten)) uint64_t creature_hash(const creature_t *creature) {
     visitor_t v = {.hash = 1};
     visit_creature(&v, (creature_t *)creature);
-    return rng_scramble(v.hash);
+    return finish(&v);
 }
 
 __attribute__((flatten)) uint64_t chunk_hash(const chunk_t *chunk) {
     visitor_t v = {.hash = 1};
     visit_chunk(&v, (chunk_t *)chunk);
-    return rng_scramble(v.hash);
+    return finish(&v);
 }
 
 __attribute__((flatten)) uint64_t creature_list_hash(const creature_list_t *list) {
@@ -371,7 +382,7 @@ __attribute__((flatten)) static uint32_t section_digest(sim_t *sim, section_t se
             pieces += chunk_hash(world_find(world, origin));
         }
     }
-    return (uint32_t)rng_scramble(v.hash + pieces);
+    return (uint32_t)rng_scramble(finish(&v) + pieces);
 }
 
 checkpoint_t sim_checkpoint(const sim_t *sim, uint32_t step) {

@@ -36,7 +36,7 @@ typedef struct visitor visitor_t;
 // Embed this as the first member of a struct with the visitor's own data.
 struct visitor {
     void (*field)(visitor_t *visitor, const field_t *field); // NULL while hashing
-    uint64_t hash;
+    uint64_t hash, other_hash;
     bool loading;
     const char *refusal; // set by the walk, for a loader to report at the next field
 };
