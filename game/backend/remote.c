@@ -13,7 +13,9 @@
 #include "store/save.h"
 
 enum {
-    LANES_MAX = 256
+    LANES_MAX = 256,
+    // A crash is rerun alone, in lane 0, so the other lanes need no write for every command.
+    LANE_WRITE_BLOCK = 4096,
 };
 
 // What the library hands to each callback.
@@ -145,6 +147,7 @@ static void *open_lane(void *first_game, const dt_reset_t *reset, dt_error_t *er
     const app_desc_t *first = &app_of(first_game)->desc;
     app_desc_t desc = {.session = first->session, .reduce_motion = first->reduce_motion};
     desc.session.seed = reset->seed;
+    desc.session.write_block = LANE_WRITE_BLOCK;
     app_init(&extra->app, &desc);
     lane_init(&extra->game.lane, &extra->app, false);
 

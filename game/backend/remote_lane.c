@@ -3,7 +3,7 @@
 #include "ui/screen.h"
 
 enum {
-    SETTLING_FRAME_MS = 100
+    SETTLING_FRAME_MS = 500
 };
 
 static grid_size_t size(void *ctx) {
@@ -72,7 +72,9 @@ void lane_run_frames(lane_t *lane, int count, int ms) {
 void lane_settle(lane_t *lane) {
     lane_run_frames(lane, 1, FRAME_MS);
     while (!app_settled(lane->app)) {
-        lane_run_frames(lane, 1, SETTLING_FRAME_MS);
+        // Each ring of a blast gets its frame. A pan or a fade only does more of the same.
+        bool blasting = animation_blast_reach(&lane->app->animation) > 0;
+        lane_run_frames(lane, 1, blasting ? BLAST_RING_MS : SETTLING_FRAME_MS);
     }
 }
 

@@ -126,6 +126,12 @@ void recorder_flush(recorder_t *recorder) {
     pending->length = 0;
 }
 
+void recorder_flush_from(recorder_t *recorder, size_t bytes) {
+    if (recorder->pending.length >= bytes) {
+        recorder_flush(recorder);
+    }
+}
+
 void recorder_close(recorder_t *recorder) {
     recorder_flush(recorder);
     if (recorder->path) {

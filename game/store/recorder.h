@@ -30,6 +30,9 @@ void recorder_add_note(recorder_t *recorder, const char *key, uint32_t delay_ms,
 // Hands what is pending to the kernel, where it outlives a crash of the game.
 void recorder_flush(recorder_t *recorder);
 
+// Flushes if at least this many bytes are pending.
+void recorder_flush_from(recorder_t *recorder, size_t bytes);
+
 // Flushes first.
 void recorder_close(recorder_t *recorder);
 

@@ -101,7 +101,7 @@ bool session_take_over(session_t *session, const replay_t *replay, uint32_t step
 void session_command(session_t *session, command_t command) {
     // The command is in the file before it runs, so that a crash leaves a replay that repeats it.
     recorder_add_command(&session->recorder, command);
-    recorder_flush(&session->recorder);
+    recorder_flush_from(&session->recorder, session->desc.write_block);
     guard_step(&session->sim, command);
     session->step++;
     record_checkpoint(session);

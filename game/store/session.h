@@ -14,6 +14,7 @@ typedef struct {
     bool invincible;
     bool full_checkpoints; // add values in clear, and notes of keys
     bool batch_writes;     // hold each checkpoint back, to share a write with the next command
+    size_t write_block;    // hold commands back too, up to this many bytes, which a crash loses
 } session_desc_t;
 
 // Starts a game, as yet unrecorded. Never fails.
@@ -29,7 +30,7 @@ bool session_record(session_t *session, const char *path, problem_t *problem);
 // Completes the replay and stops recording. The game stays.
 void session_close(session_t *session);
 
-// Writes out a checkpoint that `batch_writes` held back.
+// Writes out what was held back.
 void session_flush(session_t *session);
 
 // Completes the replay, then starts another game in place at step 0, with the same cheats. It is

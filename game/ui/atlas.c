@@ -10,15 +10,10 @@ struct peek {
     chunk_draft_t draft;
 };
 
-static bool span_holds(chunk_span_t span, point_t origin) {
-    return origin.x >= span.first.x && origin.x <= span.last.x && origin.y >= span.first.y &&
-           origin.y <= span.last.y;
-}
-
 // Room for a peek that is no part of this gathering.
 static peek_t *spare_peek(atlas_t *atlas, uint64_t seed, chunk_span_t span) {
     for (int i = 0; i < atlas->peek_count; i++) {
-        if (atlas->peeks[i]->seed != seed || !span_holds(span, atlas->peeks[i]->origin)) {
+        if (atlas->peeks[i]->seed != seed || !chunk_span_holds(span, atlas->peeks[i]->origin)) {
             return atlas->peeks[i];
         }
     }

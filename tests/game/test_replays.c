@@ -254,6 +254,23 @@ TEST(a_recording_takes_an_empty_file_and_never_overwrites) {
     session_destroy(session);
 }
 
+TEST(a_write_block_holds_commands_back_until_it_is_full_or_closed) {
+    const char *path = scratch("replay");
+    session_t *session = session_new(&(session_desc_t){.batch_writes = true, .write_block = 4096});
+    assert_true(session_record(session, path, &problem));
+    play_randomly(session, 3);
+    char *early = read_file(path);
+    play_randomly(session, 40);
+    char *later = read_file(path);
+    assert_null(strstr(early, "command"));
+    assert_non_null(strstr(later, "command"));
+    session_close(session);
+    assert_ends_as(read_file(path), session_sim(session), 43);
+    free(early);
+    free(later);
+    session_destroy(session);
+}
+
 TEST(a_broken_invariant_aborts_with_the_command_already_in_the_file) {
     const char *path = scratch("replay");
     const char *log = scratch("log");
