@@ -14,7 +14,7 @@ checks="$fuzz clang libclang-rt-dev dpkg-dev patch qemu-user gcovr
 test="$play $checks g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema
     python3-pyte python3-pil python3-selenium python3-distributed python3-build python3-venv
     python3-pip python3-setuptools python3-wheel chromium chromium-driver xvfb xauth xdotool
-    xterm ncurses-term procps"
+    xterm x11-utils x11-xkb-utils ncurses-term procps"
 lint="$play $fuzz libcmocka-dev clang-format clang-tidy black flake8 mypy python3-distributed
     python3-pil shellcheck"
 

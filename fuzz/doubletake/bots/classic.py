@@ -19,18 +19,27 @@ Reading = tuple[tuple[int, ...], tuple[int, ...]]
 @functools.cache
 def _reader(glyphs: Glyphs, directions: Keys) -> Callable[[str], Reading]:
     """Few 3x3 views are common, so each is read once for all of a game's bots."""
-    usable = [way for way, key in enumerate(directions) if key]
+    usable = [(way, _CELLS[way]) for way, key in enumerate(directions) if key]
 
-    @functools.lru_cache(maxsize=1 << 14)
+    @functools.lru_cache(maxsize=1 << 15)
     def read(view: str) -> Reading:
-        def holding(wanted: str) -> tuple[int, ...]:
-            return tuple(way for way in usable if view[_CELLS[way]] in wanted)
-
-        blocked = holding(glyphs.blocked)
-        open_ways = tuple(way for way in usable if way not in blocked)
-        return open_ways or blocked, holding(glyphs.food) or holding(glyphs.dose)
+        open_ways, food, doses = [], [], []
+        for way, cell in usable:
+            glyph = view[cell]
+            if glyph not in glyphs.blocked:
+                open_ways.append(way)
+            if glyph in glyphs.food:
+                food.append(way)
+            elif glyph in glyphs.dose:
+                doses.append(way)
+        return tuple(open_ways or (way for way, _ in usable)), tuple(food or doses)
 
     return read
+
+
+@functools.cache
+def _detours(ways: tuple[int, ...], heading: int) -> tuple[int, ...]:
+    return tuple(way for way in ways if (way - heading) % 8 in (1, 7)) or ways
 
 
 class Classic(Bot):
@@ -48,7 +57,7 @@ class Classic(Bot):
             ways = prizes
         elif heading is not None:
             if heading not in ways:
-                ways = tuple(way for way in ways if (way - heading) % 8 in (1, 7)) or ways
+                ways = _detours(ways, heading)
             elif self._random() < KEEP_GOING:
                 return self._keys[heading]
         self._heading = heading = ways[int(self._random() * len(ways))]

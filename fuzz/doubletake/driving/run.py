@@ -1,9 +1,11 @@
 """Plays a plan whose keys are known, and notes what the game looks like on the way."""
 
 import contextlib
+import sys
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Container, Iterator
+from typing import Any, Collection, Iterator
 
 from .link import Link, Stopped
 from .plan import Launcher, Plan
@@ -24,12 +26,18 @@ class Recording:
     log: str = ""
 
 
+def _eventful_points(plan: Plan, looks: Collection[int]) -> list[int]:
+    """In order, the points at which a run does more than add a key to its script."""
+    events = (2 * count + 1 for count in (*plan.asides, *plan.actions))
+    return sorted({0, *looks, *events, *(2 * count for count in plan.paces), sys.maxsize})
+
+
 class Run:
     def __init__(
         self,
         launcher: Launcher,
         plan: Plan,
-        points: Container[int],
+        points: Collection[int],
         *,
         seat: tuple[Link, int] | None = None,
         record: bool = True,
@@ -46,6 +54,8 @@ class Run:
         self._stepwise = stepwise or not self.link.game.scripted
         self._words: list[str] = []
         self._awaited: list[int] = []
+        in_bulk = not self._stepwise and plan.view_radius is None
+        self._eventful = _eventful_points(plan, points) if in_bulk else None
 
     @property
     def over(self) -> bool:
@@ -55,9 +65,19 @@ class Run:
         """Plays on to a point, or as far as the game lasts."""
         with self._noting_stops():
             while self.point < to and not self.over:
+                self._skip_plain_keys(to)
                 self.point += 1
                 self._reach(self.point)
             self._flush()
+
+    def _skip_plain_keys(self, to: int) -> None:
+        """Gathers in one go the keys before the next point that needs attention, or before `to`."""
+        if self._eventful is None:
+            return
+        stop = min(to, self._eventful[bisect_right(self._eventful, self.point)])
+        keys, pace = self.plan.keys[max(0, self.point) // 2 : max(0, stop - 1) // 2], self.plan.pace
+        self._words += [key + pace for key in keys] if pace else keys
+        self.point = stop - 1
 
     def _reach(self, point: int) -> None:
         plan, count = self.plan, point >> 1
