@@ -128,17 +128,29 @@ static void window_present(void *ctx, const grid_t *grid) {
     SDL_RenderPresent(window->renderer);
 }
 
-static void window_close(void *ctx) {
-    window_t *window = ctx;
+static void free_all_but_sdl(window_t *window) {
     font_close(&window->font);
     if (window->renderer) {
         SDL_DestroyRenderer(window->renderer);
     }
-    if (window->window) {
-        SDL_DestroyWindow(window->window);
-    }
-    SDL_Quit();
     free(window);
+}
+
+static void discard(window_t *window) {
+    free_all_but_sdl(window);
+    SDL_Quit(); // destroys the window too
+}
+
+// Under X, SDL ends a wait by sending the window a message over a second connection. If the server
+// destroys the window before it reads that, Xlib exits with 1, so the window lasts until our exit.
+static void window_close(void *ctx) {
+    window_t *window = ctx;
+    if (SDL_strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0) {
+        SDL_HideWindow(window->window);
+        free_all_but_sdl(window);
+    } else {
+        discard(window);
+    }
 }
 
 static bool is_set(const char *variable) {
@@ -210,13 +222,13 @@ bool window_open(backend_t *backend, backend_error_t *error) {
         return false;
     }
     if (!start_video(error) || !font_open(&window->font, error)) {
-        window_close(window);
+        discard(window);
         return false;
     }
     if (!create_window(window)) {
         (void)snprintf(error->text, sizeof error->text,
                        "no window can be made (%.150s). Try --backend terminal.", SDL_GetError());
-        window_close(window);
+        discard(window);
         return false;
     }
     quit_on_hangup();

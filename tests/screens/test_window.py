@@ -1,11 +1,14 @@
 """The window backend, on a real X server."""
 
+import os
 import shutil
 import signal
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
+from desktop import open_desktop
 
 SIDEBAR = (41, 39, 41)
 
@@ -63,3 +66,26 @@ def test_a_signal_saves_and_closes_it(game, open_window, number):
     process.send_signal(number)
     assert process.wait(30) == 0
     assert (game.folder / "saved").exists()
+
+
+@pytest.fixture
+def slow_desktop(desktop):
+    """An X server that takes turns on one core with all that the test starts."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        with open_desktop(1400, 1000) as slow:
+            yield slow
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def test_quitting_never_ends_in_an_x_error(game, slow_desktop):
+    env = {"SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+    for _ in range(16):
+        command = game.command("--reduce-motion")
+        process = game.spawn(command, {"DISPLAY": slow_desktop.display, **env})
+        slow_desktop.focus("comedown")
+        time.sleep(0.15)  # the key must find the game asleep
+        slow_desktop.press(["q"], delay_ms=30)
+        assert process.wait(30) == 0
