@@ -50,8 +50,10 @@ static input_t translate(window_t *window, const SDL_Event *event) {
         return (input_t){.kind = INPUT_RESIZE};
     case SDL_WINDOWEVENT: {
         Uint8 what = event->window.event;
+        // Under a compositor, a window that stops being minimized is not always exposed.
         bool stale = what == SDL_WINDOWEVENT_SIZE_CHANGED || what == SDL_WINDOWEVENT_EXPOSED ||
-                     what == SDL_WINDOWEVENT_DISPLAY_CHANGED;
+                     what == SDL_WINDOWEVENT_DISPLAY_CHANGED || what == SDL_WINDOWEVENT_SHOWN ||
+                     what == SDL_WINDOWEVENT_RESTORED;
         return (input_t){.kind = stale ? INPUT_RESIZE : INPUT_NONE};
     }
     default: {

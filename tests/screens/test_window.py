@@ -89,3 +89,23 @@ def test_quitting_never_ends_in_an_x_error(game, slow_desktop):
         time.sleep(0.15)  # the key must find the game asleep
         slow_desktop.press(["q"], delay_ms=30)
         assert process.wait(30) == 0
+
+
+def configure(desktop, program, *arguments):
+    if not shutil.which(program):
+        pytest.skip(f"needs {program}")
+    subprocess.run([program, "-display", desktop.display, *arguments], check=True, timeout=30)
+
+
+def test_what_happened_while_minimized_is_shown_afterwards(game, desktop, open_window):
+    _, window = open_window("--reduce-motion")
+    game.until(lambda: sidebar_width(desktop.photograph(window)))
+    before = desktop.photograph(window)
+    # As a compositor does it: the window stays mapped, so nothing is exposed later.
+    hidden = "-f _NET_WM_STATE 32a -set _NET_WM_STATE _NET_WM_STATE_HIDDEN".split()
+    configure(desktop, "xprop", "-id", window, *hidden)
+    time.sleep(0.3)
+    desktop.press(["Escape"])
+    time.sleep(0.3)
+    configure(desktop, "xprop", "-id", window, "-remove", "_NET_WM_STATE")
+    game.until(lambda: desktop.photograph(window) != before)
