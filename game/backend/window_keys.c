@@ -17,8 +17,10 @@ static key_code_t code_of(SDL_Keysym key) {
     if (key.sym >= SDLK_a && key.sym <= SDLK_z) {
         return (key_code_t)(CODE_A + (key.sym - SDLK_a));
     }
-    if (key.sym > SDLK_DELETE && place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_Z) {
-        return (key_code_t)(CODE_A + (place - SDL_SCANCODE_A)); // a layout without Latin letters
+    // A letter that the layout lacks, as Greek or Russian does, is where a US keyboard has it.
+    if (place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_Z &&
+        SDL_GetScancodeFromKey(SDLK_a + (int)(place - SDL_SCANCODE_A)) == SDL_SCANCODE_UNKNOWN) {
+        return (key_code_t)(CODE_A + (place - SDL_SCANCODE_A));
     }
     if (key.sym >= SDLK_F1 && key.sym <= SDLK_F12) {
         return (key_code_t)(CODE_F1 + (key.sym - SDLK_F1));

@@ -109,3 +109,30 @@ def test_what_happened_while_minimized_is_shown_afterwards(game, desktop, open_w
     time.sleep(0.3)
     configure(desktop, "xprop", "-id", window, "-remove", "_NET_WM_STATE")
     game.until(lambda: desktop.photograph(window) != before)
+
+
+# X's numbers for keys, by what a US keyboard has there.
+US_Q, US_E, US_H, US_N, US_SHIFT = "24", "26", "43", "57", "50"
+
+
+@pytest.mark.parametrize(
+    "layout, places, keys",
+    [
+        ("ru", [US_H, US_Q], ["H", "Q"]),
+        ("gr", [US_H, US_Q], ["H", "Q"]),  # a semicolon is where Q would be
+        ("tr -variant f", [US_E, US_H], ["T"]),  # a letter with an accent is not E
+        ("fr -variant bepo_afnor", [f"{US_SHIFT}+{US_N}"], ["QuestionMark"]),
+    ],
+)
+def test_a_letter_goes_by_place_only_if_the_layout_lacks_it(
+    game, desktop, open_window, layout, places, keys
+):
+    desktop.press(["shift"])  # X swaps its keymap when xdotool first types
+    try:
+        configure(desktop, "setxkbmap", *layout.split())
+        open_window("--reduce-motion")
+        desktop.press(places, delay_ms=30)
+        game.until(lambda: len(game.keys()) >= len(keys))
+        assert game.keys() == keys
+    finally:
+        configure(desktop, "setxkbmap", "us", "-variant", "")
