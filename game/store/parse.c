@@ -1,15 +1,36 @@
 #include "store/parse.h"
 
+#include <ctype.h>
 #include <string.h>
 
 size_t parse_bom(const char *bytes, size_t length) {
     return length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
+static bool names_a_character(const char *digits) {
+    for (int i = 0; i < 4; i++) {
+        if (!isxdigit((unsigned char)digits[i])) {
+            return false;
+        }
+    }
+    return memcmp(digits, "0000", 4) != 0;
+}
+
+// cJSON would silently cut a string at a NUL, raw or escaped, and reads a malformed \u as one.
+static const char *find_nul(const char *bytes, size_t length) {
+    const char *end = bytes + length;
+    const char *escape = memchr(bytes, '\\', length);
+    for (; escape && end - escape >= 6; escape = memchr(escape, '\\', (size_t)(end - escape))) {
+        if (escape[1] == 'u' && !names_a_character(escape + 2)) {
+            return escape;
+        }
+        escape += 2; // the second byte may be a backslash too
+    }
+    return memchr(bytes, '\0', length);
+}
+
 cJSON *parse_object(const char *bytes, size_t length, size_t *fault) {
-    // cJSON would silently cut a string at a NUL, raw or escaped.
-    const char *nul = memchr(bytes, '\0', length);
-    nul = nul ? nul : memmem(bytes, length, "\\u0000", 6);
+    const char *nul = find_nul(bytes, length);
     const char *end = nul ? nul : bytes;
     cJSON *value = nul ? NULL : cJSON_ParseWithLengthOpts(bytes, length, &end, false);
     while (value && end < bytes + length && strchr(" \t\r\n", *end)) {

@@ -160,6 +160,8 @@ static const struct {
     {HEADER "\n{\"command\":\"fly\"}\n", 2, "a.replay:3: command: expected"},
     {HEADER "{\"command\":\"east\"} x\n", 2, "a.replay:2: not a JSON object"},
     {HEADER "{\"command\":\"east\\u0000\"}\n", 2, "a.replay:2: not a JSON object"},
+    {HEADER "{\"command\":\"east\\u00zz\"}\n", 2, "a.replay:2: not a JSON object"},
+    {HEADER "{\"command\":\"C:\\\\u0000\"}\n", 2, "a.replay:2: command: expected"},
     {HEADER "{\"comand\":\"east\"}\n", 2, "a.replay:2: expected a \"command\""},
     {HEADER "{\"step\":0,\"tu\n{\"command\":\"east\"}\n", 2, "a.replay:2: not a JSON object"},
     {HEADER "{\"step\":0}\n", 2, "a.replay:2: turn: expected"},

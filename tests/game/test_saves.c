@@ -134,6 +134,7 @@ static const char *const mistakes[][3] = {
     {"\"invincible\": true", "\"invincible\": 1", "cheats.invincible: expected true or false"},
     {"\"sober\"", "\"Sober\"", "player.mind_state: expected \"withdrawal\", \"sober\" or \"high\""},
     {"\"sober\"", "\"sober\\u0000\"", "broken after the field \"mind_state\""},
+    {"\"sober\"", "\"sober\\unless\"", "broken after the field \"mind_state\""},
     {"\"route\": \"\"", "\"route\": \"5\"", "creatures[0].route: expected"},
     {"\"lit\": \"0", "\"lit\": \"", "chunks[0].lit: expected 32 groups"},
     {"\"items\": []", "\"items\": {}", "chunks[0].items: expected a list"},
