@@ -62,4 +62,5 @@ socket = zmq.Context().socket(zmq.REP)
 socket.linger = 0
 socket.bind(os.environ["DOUBLETAKE_ENDPOINT"])
 while True:
-    socket.send_json(answer(socket.recv()))
+    reply = json.dumps(answer(socket.recv())).encode()
+    socket.send_multipart([reply, b""] if "wordy" in quirks else [reply])

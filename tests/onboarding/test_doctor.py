@@ -99,6 +99,7 @@ def test_a_mistake_in_the_target_file_is_bad_usage(tmp_path):
         (basics.one_player, "sidebar", "[screen]\nmap = [0, 1, 24, 5]", "ok", "at (5, 5)"),
         (basics.moves, "", "", "warn", "NumPad9, NumPad3, NumPad1, NumPad7 changed nothing"),
         (basics.moves, "title", FOUR_WAYS + "continue = []", "FAIL", "no direction changed"),
+        (basics.moves, "wordy", "", "FAIL", "reply has several frames"),
         (basics.bad_requests, "fragile", "", "FAIL", "JSONDecodeError"),
         (basics.bad_requests, "touchy", "", "FAIL", "a bad request changed the game"),
         (basics.quits, "stubborn", "[limits]\nreply_seconds = 0.5", "FAIL", "runs on after Q"),

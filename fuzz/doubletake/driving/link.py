@@ -60,7 +60,13 @@ class Link:
         return self.process.close()
 
     def exchange(self, message: bytes) -> bytes:
-        self._socket.send(message)
+        try:
+            self._socket.send(message)
+        except zmq.ZMQError as error:
+            # Found out only now, because asking after each reply would slow every round trip.
+            if error.errno == zmq.EFSM and self._socket.getsockopt(zmq.RCVMORE):
+                raise UserError("the game's reply has several frames; it must send one.") from None
+            raise
         try:
             reply: bytes = self._socket.recv()
         except zmq.Again:
