@@ -67,9 +67,13 @@ class Leftovers(Check):
             keys += subject.game.target.keys.new_game
         return Setting({"before": _write(seed, keys)})
 
+    @staticmethod
+    def earlier_game(setting: Setting) -> tuple[int, list[str]] | None:
+        return _read(setting.options["before"]) if "before" in setting.options else None
+
     def apply(self, setting: Setting, plan: Plan) -> None:
-        if "before" in setting.options:
-            plan.prelude.append(partial(_play_earlier, *_read(setting.options["before"])))
+        if earlier := self.earlier_game(setting):
+            plan.prelude.append(partial(_play_earlier, *earlier))
         if games := [_read(game) for game in setting.options.get("beside", ())]:
             if not plan.game.scripted or len(games) >= plan.game.lanes:
                 raise Unavailable(f"the game does not offer {len(games) + 1} lanes.")

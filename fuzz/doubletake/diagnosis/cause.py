@@ -16,6 +16,8 @@ from ..checks import CHECKS, REPLAY, leftovers
 from ..checks.cross_build import CrossBuild
 from ..checks.heap import Heap
 from ..checks.save_load import SaveLoad
+from ..checks.timing import Timing
+from ..checks.ui_keys import UiKeys
 from ..compare import Failure
 from ..lab import Lab
 from ..trial import Setting, Trial
@@ -30,6 +32,11 @@ STEADY_RUNS = 3
 # A bug of any rate fails this often in a row, and then passes STEADY_RUNS, under 1 time in 1,000.
 CERTAIN_RUNS = 10
 FLAKY_RUNS = 20
+
+
+def _at_fault(trial: Trial) -> Trial:
+    """UI keys that matter only with some timing are just keys pressed during an animation."""
+    return trial.without(UiKeys.name) if Timing.name in trial.checks else trial
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,7 @@ class Cause:
     def blame(self, blameable: tuple[str, ...]) -> list[str]:
         """The checks that the failure needs, of those that its run was there for."""
         a, b = self.trial.a, self.trial.b
-        needed = [name for name in CHECKS if name in self.trial.checks]
+        needed = [name for name in CHECKS if name in _at_fault(self.trial).checks]
         if CrossBuild.name in b and memory.is_controlled(self.trial):
             needed.remove(Heap.name)
         if blameable == (REPLAY,):
@@ -103,6 +110,7 @@ def _is_direct(trial: Trial, divergence: Divergence) -> bool:
 
 
 def _needs(trial: Trial) -> list[str]:
+    trial = _at_fault(trial)
     both = [*trial.a.items(), *trial.b.items()]
     return sorted({f"{name} {CHECKS[name].facet(setting)}".strip() for name, setting in both})
 
@@ -147,7 +155,7 @@ def examine(lab: Lab, trial: Trial, failure: Failure) -> Cause:
         signature = ["desync", "draw", str(draw.get("function"))]
     elif start := _bad_start(lab, trial, divergence):
         signature.append(start)
-    elif _is_direct(trial, divergence) and lab.game.can("dump"):
+    elif _is_direct(_at_fault(trial), divergence) and lab.game.can("dump"):
         signature.append(".".join(divergence.fields[0].field.split(".")[:2]))
     return Cause(trial, failure, tuple(signature), divergence=divergence)
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from ..checks import CHECKS
 from ..checks.cross_build import CrossBuild, in_build, other_builds
 from ..checks.heap import Heap
+from ..checks.leftovers import Leftovers
 from ..checks.observer import Observer
 from ..checks.timing import NO_FRAMES, Timing
 from ..checks.window import Window
@@ -25,6 +26,10 @@ class _Narrowing:
     def take(self, candidate: Trial, same_point: bool = False) -> bool:
         """Goes on from `candidate` if it fails too."""
         found = self.lab.judge(candidate) if candidate != self.trial else None
+        if found and found.kind != self.failure.kind and self.failure.kind == "desync":
+            # A later crash in the same script takes the checkpoints before it along.
+            candidate = candidate.up_to(self.failure.point)
+            found = self.lab.judge(candidate)
         if not found or found.kind != self.failure.kind:
             return False
         if same_point and found.point != self.failure.point:
@@ -53,6 +58,13 @@ class _Narrowing:
                     for milder in CHECKS[name].milder(self.trial.side(side)[name])
                 ):
                     pass
+
+    def prefer_earlier_game(self) -> None:
+        """A game that was only played to leave something over may have stopped by itself."""
+        setting = self.trial.side(self.failure.side).get(Leftovers.name, Setting())
+        if self.failure.kind != "desync" and (earlier := Leftovers.earlier_game(setting)):
+            seed, keys = earlier
+            self.take(Trial(seed, self.trial.cheat, tuple(keys)))
 
     def prefer_drawing(self) -> None:
         """To ask for a screen or a view is to have it drawn."""
@@ -97,6 +109,7 @@ def narrow(lab: Lab, trial: Trial, failure: Failure) -> tuple[Trial, Failure]:
     else:
         narrowing.drop_checks()
         narrowing.soften()
+        narrowing.prefer_earlier_game()
         narrowing.prefer_drawing()
         narrowing.prefer_timing()
         narrowing.prefer_first_build()
