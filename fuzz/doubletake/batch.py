@@ -18,8 +18,8 @@ from .checks.save_load import FRESH, SaveLoad
 from .compare import Failure
 from .driving import replays
 from .driving.cores import on_one_core
+from .driving.launcher import Launcher
 from .driving.link import Link, Stopped
-from .driving.plan import Launcher
 from .driving.run import Recording, Run
 from .driving.scratch import Scratch
 from .first_run import Player

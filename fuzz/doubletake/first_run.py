@@ -10,8 +10,8 @@ from .cases import Case
 from .checks import CHECKS, make_plan
 from .checks.base import scattered
 from .checks.observer import Observer
+from .driving.launcher import Launcher
 from .driving.link import Link, Stopped
-from .driving.plan import Launcher
 from .driving.run import Recording
 from .game import Game
 from .keys import COMPASS

@@ -9,7 +9,7 @@ from .checks import make_plan, plan_side
 from .checks.cross_build import IN_PREVIOUS, CrossBuild
 from .compare import Failure
 from .driving import replays
-from .driving.plan import Launcher
+from .driving.launcher import Launcher
 from .driving.replays import Verdict
 from .driving.run import Recording, Run
 from .driving.scratch import Scratch

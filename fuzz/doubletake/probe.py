@@ -7,8 +7,9 @@ from typing import Any
 
 from .checks.cross_build import IN_PREVIOUS, CrossBuild
 from .driving import replays
+from .driving.launcher import Launcher
 from .driving.link import Link, Refused, Stopped
-from .driving.plan import Launcher, Plan
+from .driving.plan import Plan
 from .driving.run import Run
 from .driving.scratch import Scratch
 from .errors import UserError

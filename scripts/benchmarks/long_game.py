@@ -8,8 +8,9 @@ from pathlib import Path
 from random import Random
 
 from doubletake.bots.classic import Classic
+from doubletake.driving.launcher import Launcher
 from doubletake.driving.link import Link
-from doubletake.driving.plan import Launcher, Plan
+from doubletake.driving.plan import Plan
 from doubletake.driving.scratch import Scratch
 from doubletake.game import Game
 from doubletake.target import MAIN

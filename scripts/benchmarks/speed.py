@@ -14,7 +14,7 @@ import zmq
 
 from doubletake import first_run
 from doubletake.cases import BATCH_SIZE, make_case
-from doubletake.driving.plan import Launcher
+from doubletake.driving.launcher import Launcher
 from doubletake.driving.scratch import Scratch
 from doubletake.game import Game
 from doubletake.target import MAIN

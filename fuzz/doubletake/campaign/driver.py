@@ -12,7 +12,7 @@ from .. import building, checks, console, failure_folder, git, probe, reports
 from ..batch import Job, Result
 from ..bots import custom
 from ..bug import Bug
-from ..checks.cross_build import CrossBuild, other_builds
+from ..checks.cross_build import other_builds
 from ..driving.scratch import Scratch, open_scratch
 from ..errors import UserError
 from ..game import Game
@@ -50,8 +50,7 @@ class Means:
 
 
 def _order(settings: Settings, target: Target, begun: Any) -> Order:
-    asked = checks.parse(settings.check) or ()
-    builds = tuple(target.builds) if {"all", CrossBuild.name} & set(asked) else ()
+    builds = checks.builds_for(target, checks.parse(settings.check))
     ships = settings.ref and SHIP in target.builds and target.builds[SHIP].replay
     order = Order(settings.ref, settings.against, builds, SHIP if ships else MAIN)
     if not begun:

@@ -6,7 +6,7 @@ from typing import Sequence
 from ..driving.plan import Plan
 from ..errors import Unavailable, UserError, suggest
 from ..game import Game
-from ..target import MAIN
+from ..target import MAIN, Target
 from ..trial import Trial, Variation
 from .base import Check
 from .cross_build import CrossBuild
@@ -43,6 +43,11 @@ def parse(text: str | None) -> tuple[str, ...] | None:
                 f"--check: no check is called '{name}'. {suggest(name, (*NAMES, 'all'))}"
             )
     return names
+
+
+def builds_for(target: Target, asked: Sequence[str] | None) -> tuple[str, ...]:
+    """The further builds to make. They are slow to make, so only on request."""
+    return tuple(target.builds) if {"all", CrossBuild.name} & set(asked or ()) else ()
 
 
 def missing(name: str, game: Game) -> str | None:

@@ -131,8 +131,7 @@ def _search(args: argparse.Namespace, lab: Lab, played: Trial) -> bool:
 def main(args: argparse.Namespace) -> int:
     args.target = args.target or target_file.local()
     noted, target = notes.read(args.replay), load_target(args.target)
-    every_build = {"all", CrossBuild.name} & set(checks.parse(args.check) or ())
-    order = Order(args.ref, None, tuple(target.builds) if every_build else ())
+    order = Order(args.ref, None, checks.builds_for(target, checks.parse(args.check)))
     with open_scratch(in_memory=not args.ref) as scratch:
         lab = Lab(prepare(target, order, scratch.root / "trees", scratch, say), scratch)
         verdict = _verify(lab, args.replay, noted)

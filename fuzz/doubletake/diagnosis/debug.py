@@ -14,7 +14,7 @@ from ..checks import plan_side
 from ..compare import step_of
 from ..console import say
 from ..driving import replays
-from ..driving.plan import Launcher, Plan
+from ..driving.launcher import Launch, Launcher
 from ..driving.process import Process
 from ..driving.run import Run
 from ..errors import UserError
@@ -30,22 +30,11 @@ class _Debugger(Launcher):
         self._chosen, self._first_command = chosen, first_command
         self.gdb: Process | None = None
 
-    def start(
-        self,
-        plan: Plan,
-        build: str,
-        command: list[str],
-        endpoint: str = "",
-        stdout: Path | None = None,
-    ) -> Process:
-        if self.started + 1 != self._chosen:
-            return super().start(plan, build, command, endpoint, stdout)
-        if stdout:
-            stdout.touch()
-        folder, variables = self.prepare(plan, build)
-        environment = {**self.scratch.environment(), "DOUBLETAKE_ENDPOINT": endpoint}
-        words = gdb_command(command, variables, "-ex", self._first_command)
-        self.gdb = Process(words, folder, environment, on_terminal=True)
+    def spawn_in_debugger(self, launch: Launch) -> Process | None:
+        if self.started != self._chosen:
+            return None
+        words = gdb_command(launch, "-ex", self._first_command)
+        self.gdb = Process(words, launch.folder, launch.environment, on_terminal=True)
         return self.gdb
 
     def interrupt(self) -> None:

@@ -9,8 +9,8 @@ from typing import Any
 from ..checks import plan_side
 from ..compare import step_of
 from ..driving import replays
+from ..driving.launcher import Launcher
 from ..driving.link import Refused, Stopped
-from ..driving.plan import Launcher
 from ..driving.run import Recording, Run
 from ..lab import Lab
 from ..trial import Trial

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..compare import Failure
-from ..driving.plan import Launcher, Plan
+from ..driving.launcher import Launch, Launcher
 from ..driving.process import Process
 from ..lab import Lab
 from ..trial import Trial
@@ -40,12 +40,12 @@ def culprit(frames: list[Frame]) -> Frame | None:
     return own[0] if own else None
 
 
-def gdb_command(command: list[str], variables: dict[str, str], *options: str) -> list[str]:
-    """Runs `command` under gdb. The variables reach the game alone, since gdb has its own needs."""
-    wrapper = shlex.join(["env", *(f"{name}={value}" for name, value in variables.items())])
+def gdb_command(launch: Launch, *options: str) -> list[str]:
+    """Runs the game under gdb. The variables reach the game alone, since gdb has its own needs."""
+    wrapper = shlex.join(["env", *(f"{name}={value}" for name, value in launch.variables.items())])
     settings = ["debuginfod enabled off", "print thread-events off", f"exec-wrapper {wrapper}"]
     prelude = [word for setting in settings for word in ("-iex", f"set {setting}")]
-    return ["gdb", "-q", *prelude, *options, "--args", *command]
+    return ["gdb", "-q", *prelude, *options, "--args", *launch.command]
 
 
 def children_of(pid: int) -> list[int]:
@@ -68,22 +68,11 @@ class _UnderGdb(Launcher):
         self._script.append("quit 0")
         self.processes: list[Process] = []
 
-    def start(
-        self,
-        plan: Plan,
-        build: str,
-        command: list[str],
-        endpoint: str = "",
-        stdout: Path | None = None,
-    ) -> Process:
-        folder, variables = self.prepare(plan, build)
+    def spawn_in_debugger(self, launch: Launch) -> Process:
         options = ["-nx", "-batch", "-iex", "set print frame-arguments none"]
         options += [word for line in self._script for word in ("-ex", line)]
-        environment = {**self.scratch.environment(), "DOUBLETAKE_ENDPOINT": endpoint}
-        if stdout:
-            stdout.touch()
         self.processes.append(
-            Process(gdb_command(command, variables, *options), folder, environment)
+            Process(gdb_command(launch, *options), launch.folder, launch.environment)
         )
         return self.processes[-1]
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from typing import Any, Callable, Iterable, Iterator
 
 from .. import keys
+from ..driving.launcher import Launcher
 from ..driving.link import MAX_DISMISSALS, Link, Stopped
-from ..driving.plan import Launcher, Plan
+from ..driving.plan import Plan
 from ..driving.scratch import Scratch
 from ..errors import UserError
 from ..game import Game

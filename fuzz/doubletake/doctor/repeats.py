@@ -8,8 +8,9 @@ from typing import Any, Iterator
 from .. import probe
 from ..compare import differing_sections
 from ..driving import replays
+from ..driving.launcher import Launcher
 from ..driving.link import Stopped
-from ..driving.plan import Launcher, Plan
+from ..driving.plan import Plan
 from ..errors import UserError
 from ..target import MAIN
 from ..text import clip, last_lines, plural

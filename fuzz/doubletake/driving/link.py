@@ -10,7 +10,8 @@ import zmq
 from .. import keys
 from ..errors import UserError
 from ..screen import Screen
-from .plan import Launcher, Plan
+from .launcher import Launcher
+from .plan import Plan
 from .process import Stop, abnormal_exit
 
 POLL_MS = 5  # How soon the death of a silent game is noticed.

@@ -7,7 +7,8 @@ from typing import Any, Sequence
 
 from ..errors import Unavailable
 from ..target import MAIN, Command
-from .plan import Launcher, Plan
+from .launcher import Launcher
+from .plan import Plan
 from .process import Stop, abnormal_exit
 
 SECONDS_PER_KEY = 0.002  # Times the limit of one reply.

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Collection, Iterator
 
+from .launcher import Launcher
 from .link import Link, Stopped
-from .plan import Launcher, Plan
+from .plan import Plan
 from .process import Stop
 
 
