@@ -73,6 +73,7 @@ def misbehave(game, seed, code, pause):
         ("help-draws" in QUIRKS and code == "QuestionMark")
         or ("zone" in QUIRKS and code == "Left" and "TZ" in os.environ)
         or ("clock" in QUIRKS and code in STEPS and turn and pause > 0.14)
+        or ("fancy" in QUIRKS and code == "Left" and "--fancy" in sys.argv)
         or ("late-help" in QUIRKS and code == "QuestionMark" and pause > 0.3)
         or ("flaky" in QUIRKS and turn == 1 and is_unlucky())
     ):

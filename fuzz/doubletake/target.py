@@ -81,6 +81,7 @@ class Target:
     saves: Saves = field(default_factory=Saves)
     limits: Limits = field(default_factory=Limits)
     cheat_args: Command = ()
+    option_args: tuple[Command, ...] = ()
     inspect_args: Command = ()
     break_args: Command = ()
     desync_exit: tuple[int, ...] = (1,)

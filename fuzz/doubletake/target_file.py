@@ -119,6 +119,7 @@ _TOP = {
     "name": _text,
     "bot": _text,
     "cheat_args": _command(),
+    "option_args": _list_of(_command(), '[["--no-music"]]'),
     "inspect_args": _command("step"),
     "break_args": _command("step"),
     "desync_exit": _codes,

@@ -84,6 +84,17 @@ def test_a_mix_is_narrowed_to_its_check_and_shrunk(tmp_path, quirk, check, keys)
     assert row["fields"] == ["screen[6]"]
 
 
+def test_an_option_that_changes_the_game_is_named_and_runs_only_if_the_target_lists_it(tmp_path):
+    more = 'option_args = [["--fancy"]]'
+    flags = "--check environment --cases 6 --shrink-seconds 0"
+    (row,) = run(tmp_path, "fancy", flags, expect=1, more=more)["failures"]
+    folder = tmp_path / "out" / row["path"]
+    assert "environment: args --fancy" in fuzz("show", folder).stdout
+    assert fuzz("repro", folder).returncode == 1
+    toy(tmp_path / "game", "fancy")
+    assert "'option_args' lack --fancy" in fuzz("repro", folder).output
+
+
 def test_a_flaky_bug_has_a_rate_and_is_not_called_fixed_lightly(tmp_path):
     (row,) = run(tmp_path, "flaky", "--check replay --cases 1 --turns 3", expect=1)["failures"]
     assert row["flaky"] and 0 < row["rate"] < 1

@@ -1,9 +1,10 @@
-"""The locale, time zone, date and working folder."""
+"""The locale, time zone, date, working folder and the player's options."""
 
 import datetime
 import functools
 import glob
 import re
+import shlex
 import subprocess
 from pathlib import Path
 from random import Random
@@ -21,6 +22,7 @@ LOCALES = ("de_DE", "tr_TR")
 # POSIX rules, which need no time zone files.
 ZONES = ("<+14>-14", "<-12>12", "<+0545>-5:45", "CET-1CEST,M3.5.0,M10.5.0/3")
 FOLDERS = ("a folder with spaces", "spielstände-游戏", "x" * 120)
+OPTIONS_SHARE = 0.5
 NO_FAKETIME = "faking the date needs libfaketime: apt-get install faketime"
 NO_LOCALES = "other locales need their definitions: apt-get install locales"
 
@@ -65,12 +67,20 @@ class Environment(Check):
             options["locale"] = locale
         if _faketime():
             options["date"] = str(date)
+        if (choices := subject.game.target.option_args) and rng.random() < OPTIONS_SHARE:
+            options["args"] = shlex.join(rng.choice(choices))
         return Setting(options)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         options = setting.options
         if "folder" in options:
             plan.folder_name = re.sub(r"[/.\0]", "_", options["folder"])
+        if "args" in options:
+            # Only the target file may say what runs; a failure folder could come from anyone.
+            listed = {shlex.join(args): args for args in plan.game.target.option_args}
+            if options["args"] not in listed:
+                raise Unavailable(f"the target file's 'option_args' lack {options['args']}.")
+            plan.args = listed[options["args"]]
         if "zone" in options:
             plan.environment["TZ"] = str(options["zone"])
         if "locale" in options:
@@ -92,6 +102,9 @@ class Environment(Check):
 
     def describe(self, setting: Setting) -> str:
         return "; ".join(f"{name} {value}" for name, value in setting.options.items())
+
+    def facet(self, setting: Setting) -> str:
+        return str(setting.options.get("args", ""))
 
     def pin(self, setting: Setting) -> Setting:
         if not _faketime() or not {"date", "zone"} & setting.options.keys():

@@ -1,4 +1,4 @@
-"""How often checkpoints, dumps and views are asked for: looking must change nothing."""
+"""How often checkpoints, dumps, views and traces are asked for: looking must change nothing."""
 
 from functools import partial
 from random import Random
@@ -17,6 +17,7 @@ REQUESTS: dict[str, dict[str, int]] = {
     "checkpoint": {},
     "view": {"radius": 8},
     "marks": {},
+    "trace": {},
 }
 
 

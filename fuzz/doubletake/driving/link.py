@@ -46,7 +46,7 @@ class Link:
         self._launcher = launcher
         self._marks: list[int] = []
         endpoint = f"ipc://{launcher.scratch.new_path()}"
-        command = commands.play + (self.target.cheat_args if plan.cheat else ())
+        command = commands.play + (self.target.cheat_args if plan.cheat else ()) + plan.args
         words = self.target.expand(command, [self.replay], endpoint=endpoint, seed=plan.seed)
         self.process = launcher.start(plan, build, words, endpoint)
         self._socket = zmq.Context.instance().socket(zmq.REQ)

@@ -21,6 +21,7 @@ class Plan:
     keys: tuple[str, ...] = ()
     build: str = MAIN
     later_build: str | None = None  # For processes after the first, if not the same.
+    args: tuple[str, ...] = ()  # Added to the command that plays.
     environment: dict[str, str] = field(default_factory=dict)
     preload: list[str] = field(default_factory=list)
     folder_name: str = "work"
