@@ -54,8 +54,8 @@ class Launcher:
             variables["LD_PRELOAD"] = ":".join(plan.preload)
         environment = {**self.scratch.environment(), "DOUBLETAKE_ENDPOINT": endpoint}
         launch = Launch(command, folder, environment, variables, stdout)
-        if process := self.spawn_in_debugger(launch):
-            return process
+        if debugged := self.spawn_in_debugger(launch):
+            return debugged
         with contextlib.ExitStack() as files:
             file = files.enter_context(stdout.open("wb")) if stdout else None
             process = Process(command, folder, {**environment, **variables}, stdout=file)
