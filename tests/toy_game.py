@@ -91,6 +91,8 @@ def extended(game, request):
         with open(path, "w") as file:
             version = 2 if "new-version" in QUIRKS else 1
             json.dump({"version": version, **game.state}, file, indent=2 + ("reindent" in QUIRKS))
+    if op == "load" and "picky" in QUIRKS:
+        return {"error": "too old"}
     if op == "load":
         with open(path) as file:
             saved = json.load(file)

@@ -268,7 +268,7 @@ class _Batch:
         trial = replace(self.trials[player.case.number], a=old)
         failure = lab.judge(trial)
         saves = all(game.can("save", "load") for game in (self.game, self.game.previous))
-        if not failure and saves and not self.game.rules_changed:
+        if not failure and saves:
             save = Setting(events={player.case.rng("upgrade").randint(0, len(trial.keys)): FRESH})
             trial = replace(
                 trial, b={CrossBuild.name: UPGRADED, SaveLoad.name: save}, replayed=False

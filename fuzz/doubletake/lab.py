@@ -6,7 +6,7 @@ from typing import Iterator
 
 from . import compare
 from .checks import make_plan, plan_side
-from .checks.cross_build import IN_PREVIOUS, CrossBuild
+from .checks.cross_build import IN_PREVIOUS, CrossBuild, spans_releases
 from .compare import Failure
 from .driving import replays
 from .driving.launcher import Launcher
@@ -53,6 +53,9 @@ class Lab:
             return Outcome(None if in_previous else failure, a)
         if not trial.replayed:
             b = self.play(launcher, trial, "b")
+            # Under new rules an old save must still open, but may play on as it likes.
+            if self.game.rules_changed and spans_releases(trial):
+                return Outcome(compare.of_run(b, "b"), a, b)
             return Outcome(compare.of_runs(a, b), a, b)
         if not a.replay:
             return Outcome(None, a)

@@ -6,7 +6,7 @@ from typing import Iterator
 from ..driving.plan import Plan
 from ..game import PREVIOUS, Game
 from ..target import MAIN
-from ..trial import Setting
+from ..trial import Setting, Trial
 from .base import Check, Subject
 
 IN_PREVIOUS = Setting({"build": PREVIOUS})
@@ -19,6 +19,10 @@ def in_build(name: str) -> Setting:
 
 def other_builds(game: Game) -> list[str]:
     return [name for name in game.built if name != MAIN]
+
+
+def spans_releases(trial: Trial) -> bool:
+    return any(side.get(CrossBuild.name) in (IN_PREVIOUS, UPGRADED) for side in (trial.a, trial.b))
 
 
 class CrossBuild(Check):

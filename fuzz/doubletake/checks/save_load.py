@@ -46,7 +46,10 @@ def _save_and_load(load: str, detour: str, run: Run) -> None:
         run.op("load", path=str(slot))
         run.op("save", path=str(again))
     except Refused as refusal:
-        run.complain("the game refuses its own save", refusal.reason.replace(str(slot), "the save"))
+        reason = refusal.reason.replace(str(slot), "the save")
+        # A release that has given up the old replays may have given up the old saves too.
+        if run.plan.later_build is None or not run.plan.game.rules_changed:
+            run.complain("the game refuses its own save", reason)
         raise Stopped(None) from None  # Whatever differs from here on says nothing more.
     _compare(slot, again, run)
 
