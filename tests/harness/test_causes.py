@@ -38,6 +38,15 @@ def test_a_crash_in_an_earlier_game_is_that_games_own(planted):
     assert cause.trial == Trial(int(before["seed"]), True, tuple(INTO_A_PANIC.split()))
 
 
+def test_what_a_new_process_lacks_of_an_earlier_game_is_a_leftover(planted):
+    keys = tuple("NumPad9 NumPad9 NumPad9 Up Up NumPad7 Down N Right NumPad9".split())
+    load = {"save-load": Setting(events={9: {"load": "fresh"}})}
+    cause = cause_of(
+        planted("chunk-cache-survives"), Trial(1002718475651769081, False, keys, b=load)
+    )
+    assert cause.signature == ("desync", "leftovers")
+
+
 def test_ui_keys_that_need_a_pause_are_a_matter_of_timing(tmp_path):
     mix = {"timing": Setting(events={1: [1, 350]}), "ui-keys": HELP}
     cause = cause_of(toy(tmp_path, "late-help"), Trial(1, False, ("Up", "Up"), b=mix))

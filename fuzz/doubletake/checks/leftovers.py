@@ -65,6 +65,10 @@ class Leftovers(Check):
             keys = subject.keys[: subject.pauses[0]]
         elif left_by == "menu":
             keys += subject.game.target.keys.new_game
+        return self.after(seed, keys)
+
+    @staticmethod
+    def after(seed: int, keys: Sequence[str]) -> Setting:
         return Setting({"before": _write(seed, keys)})
 
     @staticmethod

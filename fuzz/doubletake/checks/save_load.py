@@ -18,6 +18,7 @@ from .base import Check, Subject, shortened
 
 SAVE_ONLY = {"load": "none"}
 FRESH = {"load": "fresh"}
+IN_PLACE = {"load": "used"}
 RARE_SAVES = 2
 _WORDS = {
     "none": "a save",

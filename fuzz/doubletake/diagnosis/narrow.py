@@ -11,6 +11,7 @@ from ..checks.cross_build import CrossBuild, in_build, other_builds
 from ..checks.heap import Heap
 from ..checks.leftovers import Leftovers
 from ..checks.observer import Observer
+from ..checks.save_load import FRESH, IN_PLACE, SaveLoad
 from ..checks.timing import NO_FRAMES, Timing
 from ..checks.window import Window
 from ..compare import Failure
@@ -66,6 +67,19 @@ class _Narrowing:
             seed, keys = earlier
             self.take(Trial(seed, self.trial.cheat, tuple(keys)))
 
+    def prefer_leftovers(self) -> None:
+        """What only a load in a new process loses lives in the process, and may outlive a game."""
+        trial, lab = self.trial, self.lab
+        if trial.checks != {SaveLoad.name} or SaveLoad.name not in trial.b:
+            return
+        saves = trial.b[SaveLoad.name].events
+        if FRESH not in saves.values() or CHECKS[Leftovers.name].missing(lab.game):
+            return
+        in_place = Setting(events=dict.fromkeys(saves, IN_PLACE))
+        if not lab.judge(trial.with_setting("b", SaveLoad.name, in_place)):
+            played = Leftovers.after(trial.seed ^ 1, trial.keys[: max(saves)])  # Any other world.
+            self.take(replace(trial, b={Leftovers.name: played}))
+
     def prefer_drawing(self) -> None:
         """To ask for a screen or a view is to have it drawn."""
         for side in "ab":
@@ -110,6 +124,7 @@ def narrow(lab: Lab, trial: Trial, failure: Failure) -> tuple[Trial, Failure]:
         narrowing.drop_checks()
         narrowing.soften()
         narrowing.prefer_earlier_game()
+        narrowing.prefer_leftovers()
         narrowing.prefer_drawing()
         narrowing.prefer_timing()
         narrowing.prefer_first_build()
