@@ -22,7 +22,7 @@ WHAT_DIFFERS = {
     "ui-keys": "Help, menus and other keys that must change nothing",
     "observer": "How often the game is looked at",
     "heap": "What fresh memory holds; addresses",
-    "environment": "Locale, time zone, date, working folder",
+    "environment": "Locale, time zone, date, working folder, options",
     "save-load": "Saves and loads in mid-play",
     "leftovers": "The process has played other games before",
     "cross-build": "Compiler, word size, processor or release",
