@@ -43,7 +43,7 @@ LIBFUZZER := $(SANITIZE) -fsanitize=fuzzer-no-link $(DEVELOPER)
 $(eval $(call game_build,parsers,$(BUILD)/parsers/comedown,$(CLANG),$(LIBFUZZER),REMOTE,-lcjson))
 .PRECIOUS: $(parsers_DIR)/%.o
 
-$(parsers_DIR)/libparsers.a: $(patsubst %.c,$(parsers_DIR)/%.o,$(CORE_SOURCES) $(wildcard remote/*.c))
+$(parsers_DIR)/libparsers.a: $(patsubst %.c,$(parsers_DIR)/%.o,$(CORE_SOURCES) $(wildcard remote/library/*.c))
 	@rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/parsers/%_fuzzer: $(parsers_DIR)/tests/parsers/%_fuzzer.o $(parsers_DIR)/libparsers.a

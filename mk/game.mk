@@ -2,7 +2,7 @@
 CFLAGS ?= -O2
 CLANG ?= clang
 # Packing a point's two halves into a vector costs the rules 5% more than it saves.
-GAME_FLAGS := -std=c11 -D_GNU_SOURCE -g -Wall -Wextra -fno-tree-slp-vectorize -Igame -Iremote
+GAME_FLAGS := -std=c11 -D_GNU_SOURCE -g -Wall -Wextra -fno-tree-slp-vectorize -Igame -Iremote/library
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 DEVELOPER := -DCOMEDOWN_CHEATS -DCOMEDOWN_INVARIANTS
 
@@ -18,7 +18,7 @@ READER ?= 1
 WINDOW_SOURCES := $(wildcard game/backend/window*.c)
 TERMINAL_SOURCES := $(wildcard game/backend/terminal*.c)
 READER_SOURCES := $(wildcard game/backend/reader*.c)
-REMOTE_SOURCES := $(wildcard game/backend/remote*.c remote/*.c)
+REMOTE_SOURCES := $(wildcard game/backend/remote*.c remote/library/*.c)
 ALL_BACKENDS := WINDOW TERMINAL READER REMOTE
 BACKENDS := $(foreach b,$(ALL_BACKENDS),$(if $(filter 1,$($(b))),$(if $($(b)_SOURCES),$(b))))
 

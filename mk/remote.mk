@@ -3,21 +3,21 @@ CFLAGS ?= -O2
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 
-DT_VERSION := $(shell sed -n 's/^.define DT_VERSION "\(.*\)"/\1/p' remote/doubletake.h)
+DT_VERSION := $(shell sed -n 's/^.define DT_VERSION "\(.*\)"/\1/p' remote/library/doubletake.h)
 DT_SONAME := libdoubletake.so.$(firstword $(subst ., ,$(DT_VERSION)))
 DT_SHARED := libdoubletake.so.$(DT_VERSION)
 DT_PACKAGES := libczmq libzmq libcjson
-DT_FLAGS = -std=c11 -D_GNU_SOURCE -g -Wall -Wextra -Iremote $(CPPFLAGS) \
+DT_FLAGS = -std=c11 -D_GNU_SOURCE -g -Wall -Wextra -Iremote/library $(CPPFLAGS) \
 	$(shell pkg-config --cflags $(DT_PACKAGES))
 DT_LIBS = $(LDFLAGS) $(shell pkg-config --libs $(DT_PACKAGES))
-DT_SOURCES := $(wildcard remote/*.c)
-DT_OBJECTS := $(DT_SOURCES:remote/%.c=$(BUILD)/objects/library/%.o)
+DT_SOURCES := $(wildcard remote/library/*.c)
+DT_OBJECTS := $(DT_SOURCES:remote/library/%.c=$(BUILD)/objects/library/%.o)
 
 .PHONY: library install-library test-remote remote-toy bench-remote
 
 library: $(BUILD)/lib/libdoubletake.a $(BUILD)/lib/$(DT_SHARED) ## Build libdoubletake, static and shared
 
-$(BUILD)/objects/library/%.o: remote/%.c $(wildcard remote/*.h) mk/remote.mk
+$(BUILD)/objects/library/%.o: remote/library/%.c $(wildcard remote/library/*.h) mk/remote.mk
 	@echo "  CC    $< (library)"
 	@mkdir -p $(@D)
 	@$(CC) $(DT_FLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -c -o $@ $<
@@ -36,23 +36,23 @@ install: install-library install-game ## Install the library and the game; honou
 
 install-library: library
 	install -d "$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig"
-	install -m 644 remote/doubletake.h "$(DESTDIR)$(INCLUDEDIR)"
+	install -m 644 remote/library/doubletake.h "$(DESTDIR)$(INCLUDEDIR)"
 	install -m 644 $(BUILD)/lib/libdoubletake.a $(BUILD)/lib/$(DT_SHARED) "$(DESTDIR)$(LIBDIR)"
 	ln -sf $(DT_SHARED) "$(DESTDIR)$(LIBDIR)/$(DT_SONAME)"
 	ln -sf $(DT_SONAME) "$(DESTDIR)$(LIBDIR)/libdoubletake.so"
 	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(DT_VERSION)|' \
 		-e 's|@LIBDIR@|$(patsubst $(PREFIX)/%,$${prefix}/%,$(LIBDIR))|' \
 		-e 's|@INCLUDEDIR@|$(patsubst $(PREFIX)/%,$${prefix}/%,$(INCLUDEDIR))|' \
-		remote/doubletake.pc.in > "$(DESTDIR)$(LIBDIR)/pkgconfig/doubletake.pc"
+		remote/library/doubletake.pc.in > "$(DESTDIR)$(LIBDIR)/pkgconfig/doubletake.pc"
 	chmod 644 "$(DESTDIR)$(LIBDIR)/pkgconfig/doubletake.pc"
 
 # The tests, and the toy game that pytest drives over sockets, run under ASan and UBSan.
 DT_SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
-DT_CHECKED := $(DT_SOURCES:remote/%.c=$(BUILD)/objects/library-checked/%.o)
+DT_CHECKED := $(DT_SOURCES:remote/library/%.c=$(BUILD)/objects/library-checked/%.o)
 DT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/remote/test_*.c))
 .SECONDARY: $(DT_CHECKED)
 
-$(BUILD)/objects/library-checked/%.o: remote/%.c $(wildcard remote/*.h) mk/remote.mk
+$(BUILD)/objects/library-checked/%.o: remote/library/%.c $(wildcard remote/library/*.h) mk/remote.mk
 	@echo "  CC    $< (library, sanitized)"
 	@mkdir -p $(@D)
 	@$(CC) $(DT_FLAGS) $(DT_SANITIZE) -c -o $@ $<

@@ -18,7 +18,7 @@ from .planting import TARGET, plant
 from .plots import ALL, CLASSIC, DEEP, SECONDS, TIMED, Plot
 from .results import Outcome, Results
 
-_MEASURED = ("game/**/*.[ch]", "remote/*.[ch]", "fuzz/doubletake/**/*.py", "fuzz/targets/*.toml")
+_MEASURED = ("game/**/*.[ch]", "remote/**/*.[ch]", "fuzz/doubletake/**/*.py", "fuzz/targets/*.toml")
 
 
 def source_hash(plot: Plot, source: Path) -> str:

@@ -9,7 +9,7 @@ import support
 
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 CLIENT = support.ROOT / "tests/remote/client.c"
-HEADER = (support.ROOT / "remote/doubletake.h").read_text()
+HEADER = (support.ROOT / "remote/library/doubletake.h").read_text()
 
 
 def output(*command):
