@@ -1,5 +1,7 @@
 """What the harness asks of git. The user's repository is only ever read."""
 
+import functools
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,10 +12,26 @@ MAX_UNTRACKED_FILES = 200
 MAX_UNTRACKED_BYTES = 1 << 20
 
 
+@functools.cache
+def _repository_variables() -> frozenset[str]:
+    if not shutil.which("git"):
+        return frozenset()
+    listing = subprocess.run(["git", "rev-parse", "--local-env-vars"], capture_output=True)
+    return frozenset(os.fsdecode(listing.stdout).split())
+
+
+def neutral_environment() -> dict[str, str]:
+    """os.environ, less what ties git to one repository, as it is tied inside a hook."""
+    return {k: v for k, v in os.environ.items() if k not in _repository_variables()}
+
+
 def run(folder: Path, *arguments: str, ok: tuple[int, ...] = (0,)) -> str:
     try:
         done = subprocess.run(
-            ["git", "-C", str(folder), *arguments], stdin=subprocess.DEVNULL, capture_output=True
+            ["git", "-C", str(folder), *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=neutral_environment(),
         )
     except FileNotFoundError:
         raise UserError("git is not installed. Install it with: apt-get install git") from None
