@@ -62,7 +62,7 @@ $(BUILD)/tests/remote/%: tests/remote/%.c $(wildcard tests/remote/*.h) $(DT_CHEC
 	@mkdir -p $(@D)
 	@$(CC) $(DT_FLAGS) $(DT_SANITIZE) -o $@ $< $(DT_CHECKED) $(DT_LIBS) -lcmocka
 
-remote-toy: $(BUILD)/tests/remote/toy
+remote-toy: $(BUILD)/tests/remote/toy $(BUILD)/tests/remote/ticker
 
 test-remote: $(DT_TESTS) ## Run the library's C tests under ASan and UBSan
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed

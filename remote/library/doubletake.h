@@ -26,6 +26,8 @@
 //         return event == DT_KEY ? key.character : event == DT_OFF ? getchar() : EOF;
 //     }
 //
+// A real-time game calls dt_wait_tick instead: see Ticks, below.
+//
 // Call dt_server_destroy(remote) before exiting, and build with
 // `cc game.c $(pkg-config --cflags --libs doubletake)`. Each further field of dt_server_desc_t
 // earns a better check or more speed; `doubletake doctor` says which.
@@ -62,6 +64,7 @@ extern "C" {
 enum {
     DT_MAX_LANES = 4096,
     DT_MAX_MARKS = 64,
+    DT_MAX_PLAYERS = 8,
     DT_MAX_RADIUS = 64,       // of a view
     DT_MAX_WINDOW = 1000,     // cells, each way
     DT_MAX_FRAMES = 100000,   // after one key
@@ -113,10 +116,88 @@ typedef struct {
     void *reserved[4];
 } dt_key_t;
 
+// ---- Ticks: for a game that runs whether or not a key is pressed -------------------------------
+//
+// Set `players` in dt_server_desc_t, and ask for each tick's inputs where the fixed-step loop
+// would poll for events and wait for its clock:
+//
+//     static uint32_t pixels[200][320];
+//     dt_screen_t shown = {.width = 320, .height = 200, .pixels = pixels[0]};
+//     dt_tick_t tick;
+//     for (dt_event_t event; (event = dt_wait_tick(remote, &shown, &tick)) != DT_STOP;) {
+//         if (event == DT_TICK) {
+//             for (int p = 0; p < 2; p++) {
+//                 inputs[p].walk = dt_input(&tick, p, DT_KEY_RIGHT) - dt_input(&tick, p,
+//                 DT_KEY_LEFT); inputs[p].jump = dt_pressed(&tick, p, DT_KEY_SPACE);
+//             }
+//             run_tick(inputs);
+//         }
+//         draw(pixels);
+//     }
+
+// A control is a key, by its code, or one of these. Each player has a whole set.
+enum {
+    DT_KEY_CTRL = 304,
+    DT_KEY_ALT,
+    DT_KEY_SHIFT,
+    DT_MOUSE_LEFT = 320,
+    DT_MOUSE_MIDDLE,
+    DT_MOUSE_RIGHT,
+    DT_WHEEL_UP, // each press is one notch
+    DT_WHEEL_DOWN,
+    DT_PAD_A = 336, // a gamepad's buttons and axes are in SDL's order
+    DT_PAD_B,
+    DT_PAD_X,
+    DT_PAD_Y,
+    DT_PAD_BACK,
+    DT_PAD_GUIDE,
+    DT_PAD_START,
+    DT_PAD_LEFT_STICK,
+    DT_PAD_RIGHT_STICK,
+    DT_PAD_LEFT_SHOULDER,
+    DT_PAD_RIGHT_SHOULDER,
+    DT_PAD_UP,
+    DT_PAD_DOWN,
+    DT_PAD_LEFT,
+    DT_PAD_RIGHT,
+    // The rest are axes, from -32768 to 32767. All start at 0.
+    DT_MOUSE_X = 368, // in pixels from the top left; beyond the window, for a game that grabs it
+    DT_MOUSE_Y,
+    DT_PAD_LEFT_X,
+    DT_PAD_LEFT_Y,
+    DT_PAD_RIGHT_X,
+    DT_PAD_RIGHT_Y,
+    DT_PAD_LEFT_TRIGGER,
+    DT_PAD_RIGHT_TRIGGER
+};
+
+typedef struct {
+    int player, control;
+    int value;     // 1 for a key or button that went down, 0 for up; or where an axis moved to
+    int character; // what a key that went down types, as in dt_key_t; else 0
+} dt_change_t;
+
+// What its pointers lead to lasts until the next wait.
+typedef struct {
+    const dt_change_t *changes; // since the last tick, in order: for a game that reads events
+    int change_count;
+    int ms;       // with `timing`: how long this tick's frame takes. 0 for the usual time
+    bool watched; // the frame after this tick may be looked at; others need not be drawn
+    int lane;     // 0 unless the game has lanes
+    void *game;   // that lane's game
+    const struct dt_controls *controls;
+    void *reserved[6];
+} dt_tick_t;
+
+// 1 while a key or button is held, or the position of an axis. 0 for an unknown player or control.
+DT_API int dt_input(const dt_tick_t *tick, int player, int control);
+// Whether a key or button went down since the last tick, even if it is up again.
+DT_API bool dt_pressed(const dt_tick_t *tick, int player, int control);
+
 // ---- Screens -----------------------------------------------------------------------------------
 
-// Points at the game's own cells, row by row. Set one of `chars`, `glyphs` and `text`. Control
-// characters, 0 among them, show as spaces.
+// Points at the game's own cells, row by row. Set one of `chars`, `glyphs`, `text` and `pixels`.
+// Control characters, 0 among them, show as spaces.
 typedef struct {
     int width, height;
     const char *chars;       // a byte for each cell: ASCII or Latin-1
@@ -125,7 +206,8 @@ typedef struct {
     const uint32_t *fg, *bg; // optional: 0xRRGGBB for each cell
     size_t stride;           // for an array of structs: the bytes from one cell to the next
     int pitch;               // for rows longer than `width`: the cells from one row to the next
-    void *reserved[4];
+    const uint32_t *pixels;  // in place of cells: 0xRRGGBB for each pixel. The top byte is ignored
+    void *reserved[3];
 } dt_screen_t;
 
 // ---- Fields: name the state once, and get checkpoints, dumps and diffs -------------------------
@@ -216,7 +298,7 @@ typedef struct {
 // Every field is optional. The struct is copied; `name`, `marks` and `stop` must outlive the
 // server. A callback that takes `error` returns false or NULL after dt_fail, having changed
 // nothing. Pointers passed to a callback last until it returns.
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): the order is the ABI
     const char *name;
     // "ipc://PATH" or "tcp://ADDRESS:PORT". NULL means $DOUBLETAKE_ENDPOINT, or else a socket
     // named after the game, in a folder that only this user can enter.
@@ -235,7 +317,7 @@ typedef struct {
     // while no player is in play: in a menu, at a prompt, after the end.
     bool (*view)(void *game, int radius, uint32_t *glyphs);
     bool (*window)(void *game, const dt_window_t *window, dt_error_t *error);
-    bool timing; // the game obeys a key's `timed`, `frames` and `ms`
+    bool timing; // the game obeys a key's `timed`, `frames` and `ms`, or a tick's `ms`
 
     // Gives checkpoints and dumps.
     dt_fields_fn *fields;
@@ -265,7 +347,10 @@ typedef struct {
     void *(*open_lane)(void *first_game, const dt_reset_t *reset, dt_error_t *error);
     void (*close_lane)(void *game);
 
-    void *reserved[16];
+    int players; // for a game that calls dt_wait_tick: how many sets of controls it reads
+    bool pixels; // its screens are pixels
+
+    void *reserved[15];
 } dt_server_desc_t;
 
 typedef struct dt_server dt_server_t;
@@ -281,13 +366,18 @@ typedef enum {
     DT_KEY,   // `key` is filled in: act on it, then call again
     DT_AGAIN, // no key: a signal handler ran, or a reset, load or window request has outdated the
               // screen that was handed over. Go back to the top of the main loop, and call again
-    DT_STOP   // `stop` was set, or the socket broke: shut down
+    DT_STOP,  // `stop` was set, or the socket broke: shut down
+    DT_TICK   // from dt_wait_tick only. `tick` is filled in: run one tick, then call again
 } dt_event_t;
 
 // Tells the client what the last key led to, then serves requests until one presses a key. The
 // keys of a script come back one by one, like any others. `screen` is what the game shows now,
 // and is read during this call only; pass NULL to have `draw` called instead.
 DT_API dt_event_t dt_wait_key(dt_server_t *server, const dt_screen_t *screen, dt_key_t *key);
+
+// The same for a game with `players`, one tick at a time; any other game gets DT_STOP. Its menus
+// may still call dt_wait_key, which lets ticks pass until player 0 presses a key.
+DT_API dt_event_t dt_wait_tick(dt_server_t *server, const dt_screen_t *screen, dt_tick_t *tick);
 
 // Answers the last key with a final screen, for a game that is about to exit. Optional: the
 // protocol lets a game exit without a word.
@@ -377,6 +467,11 @@ DT_API const char *dt_server_endpoint(const dt_server_t *server) { return ""; }
 DT_API dt_event_t dt_wait_key(dt_server_t *server, const dt_screen_t *screen, dt_key_t *key) {
     return DT_OFF;
 }
+DT_API dt_event_t dt_wait_tick(dt_server_t *server, const dt_screen_t *screen, dt_tick_t *tick) {
+    return DT_OFF;
+}
+DT_API int dt_input(const dt_tick_t *tick, int player, int control) { return 0; }
+DT_API bool dt_pressed(const dt_tick_t *tick, int player, int control) { return false; }
 DT_API void dt_last_screen(dt_server_t *server, const dt_screen_t *screen) {}
 DT_API void dt_server_destroy(dt_server_t *server) {}
 // With nothing to compare by, a replay is refused rather than passed unchecked.

@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-enum {
-    LONGEST_QUOTE = 60
-};
-
 // The part of a word that is still to be parsed.
 typedef struct {
     const char *start;
@@ -73,7 +69,7 @@ uint16_t dt_key_code(const char *name, size_t length) {
            numbered(span, "F", 1, 12, DT_KEY_F1);
 }
 
-static bool parse_timing(const char *start, const char *end, dt_press_t *press) {
+static bool parse_timing(const char *start, const char *end, dt_word_t *press) {
     const char *times = memchr(start, 'x', (size_t)(end - start));
     uint64_t frames;
     uint64_t ms;
@@ -86,11 +82,11 @@ static bool parse_timing(const char *start, const char *end, dt_press_t *press) 
     return true;
 }
 
-bool dt_parse_press(const char *word, size_t length, dt_press_t *press, dt_error_t *error) {
-    int quoted = length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE;
+bool dt_parse_press(const char *word, size_t length, dt_word_t *press, dt_error_t *error) {
+    int quoted = length < DT_LONGEST_QUOTE ? (int)length : DT_LONGEST_QUOTE;
     const char *at = memchr(word, '@', length);
     span_t name = {word, at ? (size_t)(at - word) : length};
-    *press = (dt_press_t){0};
+    *press = (dt_word_t){0};
     for (;;) {
         if (!press->ctrl && skip(&name, "Ctrl+"))
             press->ctrl = true;
@@ -113,7 +109,7 @@ bool dt_parse_press(const char *word, size_t length, dt_press_t *press, dt_error
     return true;
 }
 
-static int character_of(const dt_press_t *press) {
+static int character_of(const dt_word_t *press) {
     int code = press->code;
     if (code >= 'A' && code <= 'Z') {
         if (press->ctrl)
@@ -130,7 +126,7 @@ static int character_of(const dt_press_t *press) {
     return code;
 }
 
-dt_key_t dt_key_from_press(const dt_press_t *press) {
+dt_key_t dt_key_from_press(const dt_word_t *press) {
     return (dt_key_t){
         .code = press->code,
         .alt = press->alt,

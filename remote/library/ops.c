@@ -1,6 +1,7 @@
 #include "ops.h"
 
 #include "keys.h"
+#include "pixels.h"
 
 enum {
     PROTOCOL_VERSION = 1
@@ -11,7 +12,7 @@ static const char *const capability_names[DT_CAPABILITY_COUNT] = {
     [DT_CAN_WINDOW] = "window", [DT_CAN_VIEW] = "view",   [DT_CAN_CHECKPOINT] = "checkpoint",
     [DT_CAN_DUMP] = "dump",     [DT_CAN_TRACE] = "trace", [DT_CAN_SAVE] = "save",
     [DT_CAN_LOAD] = "load",     [DT_CAN_MARKS] = "marks", [DT_CAN_SCRIPT] = "script",
-    [DT_CAN_LANES] = "lanes",
+    [DT_CAN_LANES] = "lanes",   [DT_CAN_TICKS] = "ticks", [DT_CAN_PIXELS] = "pixels",
 };
 
 static bool can(const dt_session_t *session, dt_capability_t capability) {
@@ -31,6 +32,8 @@ static bool can(const dt_session_t *session, dt_capability_t capability) {
         [DT_CAN_MARKS] = desc->mark_count > 0,
         [DT_CAN_SCRIPT] = true,
         [DT_CAN_LANES] = desc->lanes > 1,
+        [DT_CAN_TICKS] = desc->players > 0,
+        [DT_CAN_PIXELS] = desc->pixels,
     };
     return offered[capability];
 }
@@ -77,6 +80,10 @@ static bool op_hello(dt_session_t *session, const cJSON *request, int lane, dt_e
     }
     dt_put(out, "],\"lanes\":");
     dt_put_int(out, session->desc.lanes);
+    if (can(session, DT_CAN_TICKS)) {
+        dt_put(out, ",\"players\":");
+        dt_put_int(out, session->desc.players);
+    }
     if (can(session, DT_CAN_MARKS)) {
         dt_put(out, ",\"marks\":[");
         for (int i = 0; i < session->desc.mark_count; i++)
@@ -90,6 +97,13 @@ static bool op_hello(dt_session_t *session, const cJSON *request, int lane, dt_e
 static bool op_screen(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
     (void)request, (void)error;
     dt_put_lane_screen(&session->reply, session, lane, true);
+    return true;
+}
+
+static bool op_pixels(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
+    (void)request, (void)error;
+    dt_screen_t screen = dt_lane_screen(session, lane);
+    dt_put_pixels(&session->reply, &screen);
     return true;
 }
 
@@ -124,6 +138,7 @@ static bool op_reset(dt_session_t *session, const cJSON *request, int lane, dt_e
         return false;
     }
     target->marks_reported = false;
+    dt_controls_free(&target->controls);
     install_trace_hook(session, lane);
     return acknowledge_change(session, lane);
 }
@@ -224,6 +239,7 @@ static const op_t ops[] = {
     {"play", dt_op_play, "op lane keys view marks", DT_CAN_SCRIPT, true},
     {"hello", op_hello, "op lane", DT_CAN_ALWAYS, true},
     {"screen", op_screen, "op lane", DT_CAN_SCREEN, false},
+    {"pixels", op_pixels, "op lane", DT_CAN_PIXELS, false},
     {"reset", op_reset, "op lane seed record", DT_CAN_RESET, true},
     {"window", op_window, "op lane width height draw", DT_CAN_WINDOW, false},
     {"view", op_view, "op lane radius", DT_CAN_VIEW, false},

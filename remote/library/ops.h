@@ -24,6 +24,8 @@ typedef enum {
     DT_CAN_MARKS,
     DT_CAN_SCRIPT,
     DT_CAN_LANES,
+    DT_CAN_TICKS,
+    DT_CAN_PIXELS,
     DT_CAPABILITY_COUNT
 } dt_capability_t;
 

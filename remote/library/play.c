@@ -1,40 +1,55 @@
-// Requests that press keys: all words are checked first, then handed to the game one by one.
+// Requests that press keys or run ticks: all words are checked first, then handed to the game one
+// by one.
 #include "keys.h"
 #include "ops.h"
+#include "pixels.h"
 
 enum {
     DEFAULT_FRAME_MS = 16,
     MAX_WORDS = 4000000 // with their checkpoints, they must fit in one reply
 };
 
-// The words that are not keys, with codes that no key has.
-enum {
-    END_OF_SCRIPT,
-    TAKE_CHECKPOINT
-};
-
 static void prepare(dt_play_t *play, int first_lane) {
     dt_buffer_clear(&play->words);
     dt_buffer_clear(&play->views);
     dt_buffer_clear(&play->checkpoints);
+    dt_buffer_clear(&play->frames);
     dt_buffer_clear(&play->marks);
-    play->next_word = 0;
+    play->next_word = play->looks = 0;
     play->first_lane = first_lane;
-    play->script = play->pressed = 0;
+    play->script = play->pressed = play->ticks_run = 0;
     play->radius = -1;
     play->plain = play->key_in_game = play->wants_marks = false;
 }
 
-static void add_word(dt_play_t *play, dt_press_t word) {
+static void add_word(dt_play_t *play, dt_word_t word) {
     dt_put_bytes(&play->words, &word, sizeof word);
 }
 
 static size_t word_count(const dt_play_t *play) {
-    return play->words.size / sizeof(dt_press_t);
+    return play->words.size / sizeof(dt_word_t);
 }
 
-static const dt_press_t *word_at(const dt_play_t *play, size_t index) {
-    return (const dt_press_t *)play->words.bytes + index;
+static const dt_word_t *word_at(const dt_play_t *play, size_t index) {
+    return (const dt_word_t *)play->words.bytes + index;
+}
+
+// In a game with players, a key is held for one tick, and then let go.
+static void add_key(dt_session_t *session, dt_word_t key) {
+    dt_play_t *play = &session->play;
+    if (!session->desc.players) {
+        add_word(play, key);
+        return;
+    }
+    const uint16_t held[] = {key.ctrl ? DT_KEY_CTRL : 0, key.alt ? DT_KEY_ALT : 0,
+                             key.shift ? DT_KEY_SHIFT : 0, key.code};
+    for (int down = 1; down >= 0; down--) {
+        for (size_t i = 0; i < sizeof held / sizeof *held; i++)
+            if (held[i])
+                add_word(play, (dt_word_t){.kind = DT_WORD_CHANGE, .code = held[i], .value = down});
+        int ticks = down || !key.timed ? 1 : key.frames;
+        add_word(play, (dt_word_t){.kind = DT_WORD_TICKS, .ticks = ticks, .ms = key.ms});
+    }
 }
 
 static bool start(dt_play_t *play, dt_error_t *error) {
@@ -57,7 +72,7 @@ bool dt_op_key(dt_session_t *session, const cJSON *request, int lane, dt_error_t
         return false;
     if (!name)
         return dt_fail(error, "the request needs a 'code', such as \"Up\", or an 'op'");
-    dt_press_t press = {
+    dt_word_t press = {
         .code = dt_key_code(name, strlen(name)), .alt = alt, .ctrl = ctrl, .shift = shift};
     if (!press.code)
         return dt_fail(error, "unknown key '%.60s'; the codes are %s", name, DT_KEY_NAMES);
@@ -70,18 +85,25 @@ bool dt_op_key(dt_session_t *session, const cJSON *request, int lane, dt_error_t
     }
     prepare(&session->play, lane);
     session->play.plain = true;
-    add_word(&session->play, press);
+    add_key(session, press);
     return start(&session->play, error);
 }
 
 static bool parse_word(const dt_session_t *session, const char *text, size_t length,
-                       dt_press_t *word, dt_error_t *error) {
-    if (length == 1 && *text == '?') {
-        *word = (dt_press_t){.code = TAKE_CHECKPOINT};
-        return dt_check_capability(session, DT_CAN_CHECKPOINT, error);
-    }
-    return dt_parse_press(text, length, word, error) &&
-           (!word->timed || dt_check_capability(session, DT_CAN_TIMING, error));
+                       dt_word_t *word, dt_error_t *error) {
+    bool parsed = dt_is_tick_word(text, length) ? dt_parse_tick_word(text, length, word, error)
+                                                : dt_parse_press(text, length, word, error);
+    if (!parsed)
+        return false;
+    bool needs_ticks = word->kind == DT_WORD_CHANGE || word->kind == DT_WORD_TICKS;
+    if ((needs_ticks && !dt_check_capability(session, DT_CAN_TICKS, error)) ||
+        (word->timed && !dt_check_capability(session, DT_CAN_TIMING, error)) ||
+        (word->takes_checkpoint && !dt_check_capability(session, DT_CAN_CHECKPOINT, error)) ||
+        (word->takes_frame && !dt_check_capability(session, DT_CAN_PIXELS, error)))
+        return false;
+    return !needs_ticks || word->player < session->desc.players ||
+           dt_fail(error, "there is no player %d; the last is %d", word->player,
+                   session->desc.players - 1);
 }
 
 // An empty script may go to a closed lane, so that one request can skip over it.
@@ -95,16 +117,21 @@ static bool add_script(dt_session_t *session, const char *text, int lane, dt_err
             continue;
         }
         size_t length = strcspn(text, " ");
-        dt_press_t word;
+        dt_word_t word;
         if (!dt_check_lane_open(session, lane, error) ||
             !parse_word(session, text, length, &word, error))
             return false;
-        if (word_count(play) >= MAX_WORDS)
+        if (word.kind == DT_WORD_TICKS)
+            play->looks += (size_t)word.ticks * (word.takes_checkpoint + word.takes_frame);
+        if (word_count(play) + play->looks >= MAX_WORDS)
             return dt_fail(error, "the scripts have more than %d words; split them", MAX_WORDS);
-        add_word(play, word);
+        if (word.kind == DT_WORD_KEY)
+            add_key(session, word);
+        else
+            add_word(play, word);
         text += length;
     }
-    add_word(play, (dt_press_t){.code = END_OF_SCRIPT});
+    add_word(play, (dt_word_t){.kind = DT_WORD_END});
     return true;
 }
 
@@ -170,7 +197,7 @@ static void take_checkpoint(dt_session_t *session) {
 static void end_script(dt_session_t *session) {
     dt_play_t *play = &session->play;
     if (play->radius >= 0) {
-        bool empty = !play->next_word || word_at(play, play->next_word - 1)->code == END_OF_SCRIPT;
+        bool empty = !play->next_word || word_at(play, play->next_word - 1)->kind == DT_WORD_END;
         dt_put_comma(&play->views);
         if (empty)
             dt_put(&play->views, "\"\"");
@@ -181,20 +208,50 @@ static void end_script(dt_session_t *session) {
     play->pressed = 0;
 }
 
-// Does all that comes before the next key, and returns that key; NULL if there is none.
-static const dt_press_t *advance(dt_session_t *session) {
+static void look(dt_session_t *session, const dt_word_t *word) {
     dt_play_t *play = &session->play;
-    if (play->key_in_game && play->wants_marks)
+    if (word->takes_frame) {
+        dt_screen_t screen = dt_lane_screen(session, current_lane(play));
+        begin_entry(&play->frames, play);
+        dt_put_frame_hash(&play->frames, &screen);
+        dt_put(&play->frames, "]");
+    }
+    if (word->takes_checkpoint)
+        take_checkpoint(session);
+}
+
+static dt_controls_t *current_controls(dt_session_t *session) {
+    return &session->lanes[current_lane(&session->play)].controls;
+}
+
+static void note_outcome(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    if (play->wants_marks)
         note_marks(session);
+    if (play->ticks_run) {
+        dt_controls_forget_changes(current_controls(session));
+        look(session, word_at(play, play->next_word));
+    }
+}
+
+// Does all that comes before the next key or tick, and returns its word; NULL if there is none.
+static const dt_word_t *advance(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    if (play->key_in_game)
+        note_outcome(session);
     play->key_in_game = false;
     for (; play->running && play->next_word < word_count(play); play->next_word++) {
-        const dt_press_t *word = word_at(play, play->next_word);
-        if (word->code == END_OF_SCRIPT)
+        const dt_word_t *word = word_at(play, play->next_word);
+        if (word->kind == DT_WORD_END)
             end_script(session);
-        else if (word->code == TAKE_CHECKPOINT)
-            take_checkpoint(session);
-        else
+        else if (word->kind == DT_WORD_LOOK)
+            look(session, word);
+        else if (word->kind == DT_WORD_CHANGE) {
+            if (!dt_controls_change(current_controls(session), word))
+                dt_session_refuse(session, "out of memory");
+        } else if (word->kind == DT_WORD_KEY || play->ticks_run < word->ticks)
             return word;
+        play->ticks_run = 0;
     }
     return NULL;
 }
@@ -219,6 +276,8 @@ static void write_reply(dt_session_t *session) {
         put_list(out, "views", &play->views);
     if (play->checkpoints.size)
         put_list(out, "checkpoints", &play->checkpoints);
+    if (play->frames.size)
+        put_list(out, "frames", &play->frames);
     if (play->marks.size)
         put_list(out, "marks", &play->marks);
     if (play->next_word < word_count(play)) {
@@ -232,20 +291,47 @@ static void write_reply(dt_session_t *session) {
     dt_put(out, "}");
 }
 
-bool dt_session_next_key(dt_session_t *session, dt_key_t *key) {
+// The next key or run of ticks, which the caller hands to the game. At the end, writes the reply.
+static const dt_word_t *hand_over(dt_session_t *session) {
     dt_play_t *play = &session->play;
-    const dt_press_t *press = play->running ? advance(session) : NULL;
-    if (!press) {
-        if (play->running)
-            write_reply(session);
+    const dt_word_t *word = play->running ? advance(session) : NULL;
+    if (word) {
+        play->pressed++;
+        play->key_in_game = true;
+    } else if (play->running) {
+        write_reply(session);
+    }
+    return word;
+}
+
+bool dt_session_next_tick(dt_session_t *session, dt_tick_t *tick) {
+    dt_play_t *play = &session->play;
+    const dt_word_t *word = hand_over(session);
+    if (!word)
+        return false;
+    play->ticks_run++;
+    *tick = dt_controls_tick(current_controls(session));
+    tick->ms = word->ms;
+    tick->watched = word->takes_frame || play->ticks_run == word->ticks;
+    tick->lane = current_lane(play);
+    tick->game = dt_enter_lane(session, tick->lane);
+    return true;
+}
+
+bool dt_session_next_key(dt_session_t *session, dt_key_t *key) {
+    if (session->desc.players) {
+        for (dt_tick_t tick; dt_session_next_tick(session, &tick);)
+            if (dt_key_from_tick(&tick, key))
+                return true;
         return false;
     }
+    const dt_word_t *press = hand_over(session);
+    if (!press)
+        return false;
     *key = dt_key_from_press(press);
-    key->lane = current_lane(play);
+    key->lane = current_lane(&session->play);
     key->game = dt_enter_lane(session, key->lane);
-    play->next_word++;
-    play->pressed++;
-    play->key_in_game = true;
+    session->play.next_word++;
     return true;
 }
 
@@ -256,7 +342,7 @@ void dt_session_stop_play(dt_session_t *session) {
     if (!play->running)
         return;
     for (size_t i = play->next_word; play->radius >= 0 && i < word_count(play); i++) {
-        if (word_at(play, i)->code == END_OF_SCRIPT) {
+        if (word_at(play, i)->kind == DT_WORD_END) {
             dt_put_comma(&play->views);
             dt_put(&play->views, "\"\"");
         }

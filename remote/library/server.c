@@ -18,7 +18,8 @@ enum {
 // Programs allocate these, so their sizes are fixed for as long as the soname is.
 #ifdef __LP64__
 _Static_assert(sizeof(dt_key_t) == 72 && sizeof(dt_screen_t) == 96 && sizeof(dt_mark_t) == 40 &&
-                   sizeof(dt_server_desc_t) == 312 && sizeof(dt_verifier_desc_t) == 96,
+                   sizeof(dt_server_desc_t) == 312 && sizeof(dt_verifier_desc_t) == 96 &&
+                   sizeof(dt_tick_t) == 88 && sizeof(dt_change_t) == 16,
                "take a new field out of `reserved`");
 #endif
 
@@ -95,12 +96,13 @@ static bool receive_request(dt_server_t *server) {
     return true;
 }
 
-static dt_event_t serve(dt_server_t *server, dt_key_t *key) {
+// Fills in whichever of `key` and `tick` is given.
+static dt_event_t serve(dt_server_t *server, dt_key_t *key, dt_tick_t *tick) {
     dt_session_t *session = &server->session;
     session->shown_is_outdated = false;
     while (!session->desc.stop || !*session->desc.stop) {
-        if (dt_session_next_key(session, key))
-            return DT_KEY;
+        if (tick ? dt_session_next_tick(session, tick) : dt_session_next_key(session, key))
+            return tick ? DT_TICK : DT_KEY;
         if (!send_reply(server))
             break;
         if (session->shown && session->shown_is_outdated)
@@ -119,7 +121,16 @@ dt_event_t dt_wait_key(dt_server_t *server, const dt_screen_t *screen, dt_key_t 
     if (!server)
         return DT_OFF;
     server->session.shown = screen;
-    dt_event_t event = serve(server, key);
+    dt_event_t event = serve(server, key, NULL);
+    server->session.shown = NULL;
+    return event;
+}
+
+dt_event_t dt_wait_tick(dt_server_t *server, const dt_screen_t *screen, dt_tick_t *tick) {
+    if (!server)
+        return DT_OFF;
+    server->session.shown = screen;
+    dt_event_t event = server->session.desc.players ? serve(server, NULL, tick) : DT_STOP;
     server->session.shown = NULL;
     return event;
 }

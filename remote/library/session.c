@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include "fields.h"
+#include "pixels.h"
 #include "screen.h"
 
 #include <stdlib.h>
@@ -10,6 +11,9 @@ static bool check_desc(const dt_server_desc_t *desc, dt_error_t *error) {
         return dt_fail(error, "lanes is %d; a game may have up to %d", desc->lanes, DT_MAX_LANES);
     if (desc->lanes > 1 && !(desc->reset && desc->open_lane))
         return dt_fail(error, "a game with lanes needs the callbacks reset and open_lane");
+    if (desc->players < 0 || desc->players > DT_MAX_PLAYERS)
+        return dt_fail(error, "players is %d; a game may have up to %d", desc->players,
+                       DT_MAX_PLAYERS);
     if (desc->mark_count < 0 || desc->mark_count > DT_MAX_MARKS)
         return dt_fail(error, "mark_count is %d; a game may have up to %d", desc->mark_count,
                        DT_MAX_MARKS);
@@ -50,13 +54,16 @@ void dt_session_close_lanes(dt_session_t *session) {
 
 void dt_session_close(dt_session_t *session) {
     dt_session_close_lanes(session);
-    for (int i = 0; session->lanes && i < session->desc.lanes; i++)
+    for (int i = 0; session->lanes && i < session->desc.lanes; i++) {
         dt_trace_free(&session->lanes[i].trace);
+        dt_controls_free(&session->lanes[i].controls);
+    }
     free(session->lanes);
     free(session->view);
     dt_buffer_free(&session->play.words);
     dt_buffer_free(&session->play.views);
     dt_buffer_free(&session->play.checkpoints);
+    dt_buffer_free(&session->play.frames);
     dt_buffer_free(&session->play.marks);
     dt_buffer_free(&session->reply);
 }
@@ -74,13 +81,21 @@ bool dt_check_lane_open(const dt_session_t *session, int lane, dt_error_t *error
            dt_fail(error, "lane %d is not open; send it a reset first", lane);
 }
 
-void dt_put_lane_screen(dt_buffer_t *out, dt_session_t *session, int lane, bool with_colours) {
+dt_screen_t dt_lane_screen(dt_session_t *session, int lane) {
     dt_screen_t screen = {0};
     if (lane == 0 && session->shown)
         screen = *session->shown;
     else if (session->desc.draw)
         session->desc.draw(dt_enter_lane(session, lane), &screen);
-    dt_put_screen(out, &screen, with_colours);
+    return screen;
+}
+
+void dt_put_lane_screen(dt_buffer_t *out, dt_session_t *session, int lane, bool with_colours) {
+    dt_screen_t screen = dt_lane_screen(session, lane);
+    if (screen.pixels)
+        dt_put_coarse_screen(out, &screen, with_colours);
+    else
+        dt_put_screen(out, &screen, with_colours);
 }
 
 void dt_put_lane_view(dt_buffer_t *out, dt_session_t *session, int lane, int radius) {

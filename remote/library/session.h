@@ -3,6 +3,7 @@
 #define DT_SESSION_H
 
 #include "buffer.h"
+#include "controls.h"
 #include "doubletake.h"
 #include "trace.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     bool open;
     void *game;
     dt_trace_t trace;
+    dt_controls_t controls;
     bool marks_reported;
     int marks[DT_MAX_MARKS]; // as `play` last reported them
 } dt_lane_t;
@@ -18,14 +20,17 @@ typedef struct {
 // game. A plain key is a script of one word that is answered with the screen.
 typedef struct {
     bool running, plain;
-    dt_buffer_t words; // a dt_press_t for each word of every script, and for each script's end
+    dt_buffer_t words; // a dt_word_t for each word of every script, and for each script's end
     size_t next_word;
     int first_lane, script;
-    int pressed;      // keys of the current script so far
-    bool key_in_game; // the game has been given a key, and what it led to is not yet noted
-    int radius;       // of the views; negative for none
+    int pressed;   // keys or ticks of the current script so far
+    int ticks_run; // of the next word
+    size_t looks;  // how many checkpoints and hashes its ticks take
+    bool
+        key_in_game; // the game has been given a key or a tick, and what it led to is not yet noted
+    int radius;      // of the views; negative for none
     bool wants_marks;
-    dt_buffer_t views, checkpoints, marks; // the entries of the reply's lists
+    dt_buffer_t views, checkpoints, frames, marks; // the entries of the reply's lists
 } dt_play_t;
 
 typedef struct {
@@ -43,6 +48,7 @@ bool dt_session_open(dt_session_t *session, const dt_server_desc_t *desc, dt_err
 void dt_session_close_lanes(dt_session_t *session); // all but lane 0
 void dt_session_close(dt_session_t *session);
 void dt_session_refuse(dt_session_t *session, const char *cause); // replaces the reply
+dt_screen_t dt_lane_screen(dt_session_t *session, int lane);
 void dt_put_lane_screen(dt_buffer_t *out, dt_session_t *session, int lane, bool with_colours);
 void dt_put_lane_view(dt_buffer_t *out, dt_session_t *session, int lane, int radius);
 bool dt_put_lane_checkpoint(dt_buffer_t *out, dt_session_t *session, int lane, dt_error_t *error);
@@ -63,6 +69,7 @@ void dt_session_handle(dt_session_t *session, const char *bytes, size_t size);
 // play.c: notes what the last key led to, and gives the next. Returns false if there is none:
 // the reply to the last request is then complete.
 bool dt_session_next_key(dt_session_t *session, dt_key_t *key);
+bool dt_session_next_tick(dt_session_t *session, dt_tick_t *tick); // for a game with players
 
 // play.c: completes the reply for a game that will take no more keys.
 void dt_session_stop_play(dt_session_t *session);
