@@ -7,7 +7,11 @@ import sys
 from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parent
-NEEDED = ("tomllib",) if sys.argv[1:2] == ["fingerprint"] else ("tomllib", "zmq", "rich", "jinja2")
+NEEDED = (
+    ("tomllib",)
+    if sys.argv[1:2] == ["fingerprint"]
+    else ("tomllib", "zmq", "rich", "jinja2", "psutil")
+)
 
 if __name__ == "__main__":
     if not all(map(importlib.util.find_spec, NEEDED)):

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Callable, Iterable
 
-from . import cache, git
+from . import cache, checkout, git
 from .driving.process import Process
 from .driving.scratch import Scratch
 from .errors import BuildError, UserError
@@ -37,7 +37,7 @@ def repository_of(target: Target) -> Path:
 def at_commit(target: Target, ref: str, tree: Path) -> Target:
     """`target` with its root moved into `tree`, a working tree of `ref`."""
     top = repository_of(target)
-    git.check_out(top, git.commit(top, ref), tree)
+    checkout.check_out(top, ref, tree)
     root = tree / target.root.relative_to(top)
     root.mkdir(parents=True, exist_ok=True)  # The target file may be newer than the commit.
     return replace(target, root=root)

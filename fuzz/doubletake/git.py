@@ -4,12 +4,17 @@ import functools
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from .errors import UserError
 
 MAX_UNTRACKED_FILES = 200
 MAX_UNTRACKED_BYTES = 1 << 20
+# These carry `git -c` settings, such as a CI job's credentials, and name no repository.
+_SETTING_VARIABLES = ("GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT")
+# A hook may be what started us, and `git diff` would otherwise rewrite the index.
+_READ_ONLY = ("-c", "core.hooksPath=/dev/null", "-c", "diff.autoRefreshIndex=false")
 
 
 @functools.cache
@@ -25,20 +30,22 @@ def neutral_environment() -> dict[str, str]:
     return {k: v for k, v in os.environ.items() if k not in _repository_variables()}
 
 
-def run(folder: Path, *arguments: str, ok: tuple[int, ...] = (0,)) -> str:
+def run(folder: Path, *arguments: str, ok: tuple[int, ...] = (0,), stdin: str = "") -> str:
+    settings = {name: os.environ[name] for name in _SETTING_VARIABLES if name in os.environ}
     try:
         done = subprocess.run(
-            ["git", "-C", str(folder), *arguments],
-            stdin=subprocess.DEVNULL,
+            ["git", "-C", str(folder), *_READ_ONLY, *arguments],
+            input=os.fsencode(stdin),
             capture_output=True,
-            env=neutral_environment(),
+            env={**neutral_environment(), **settings},
         )
     except FileNotFoundError:
         raise UserError("git is not installed. Install it with: apt-get install git") from None
     if done.returncode not in ok:
         words = (done.stderr or done.stdout).decode(errors="replace").strip()
-        raise UserError(f"git {arguments[0]} failed in {folder}: {words}")
-    return done.stdout.decode(errors="surrogateescape")
+        command = next(word for word in arguments if not word.startswith("-") and "=" not in word)
+        raise UserError(f"git {command} failed in {folder}: {words}")
+    return os.fsdecode(done.stdout)
 
 
 def repository(folder: Path) -> Path | None:
@@ -61,26 +68,10 @@ def listed_files(top: Path, *options: str) -> list[str]:
 
 def uncommitted_diff(top: Path) -> str:
     """A patch from HEAD to the working tree, with small new files."""
-    patches = [run(top, "diff", "--no-ext-diff", "--no-color", "HEAD")]
-    for name in listed_files(top, "--others")[:MAX_UNTRACKED_FILES]:
-        if (top / name).is_file() and (top / name).stat().st_size <= MAX_UNTRACKED_BYTES:
-            new_file = ("diff", "--no-color", "--no-index", "--", "/dev/null", name)
-            patches.append(run(top, *new_file, ok=(0, 1)))
+    with tempfile.TemporaryDirectory() as elsewhere:  # LFS stores each changed file that it sees.
+        diff = ("-c", f"lfs.storage={elsewhere}", "diff", "--no-ext-diff", "--no-color")
+        patches = [run(top, *diff, "HEAD", "--")]
+        for name in listed_files(top, "--others")[:MAX_UNTRACKED_FILES]:
+            if (top / name).is_file() and (top / name).stat().st_size <= MAX_UNTRACKED_BYTES:
+                patches.append(run(top, *diff, "--no-index", "--", "/dev/null", name, ok=(0, 1)))
     return "".join(patches)
-
-
-def check_out(top: Path, revision: str, tree: Path) -> None:
-    """Makes `tree` a working tree of `revision`.
-
-    It is a clone that borrows `top`'s objects. Unlike `git worktree`, that leaves no record in
-    the user's repository, however the harness ends.
-    """
-    if not tree.exists():
-        partial = tree.with_name(tree.name + ".partial")
-        shutil.rmtree(partial, ignore_errors=True)
-        run(top, "clone", "--quiet", "--shared", "--no-checkout", ".", str(partial))
-        partial.rename(tree)
-    (tree / ".git" / "index.lock").unlink(missing_ok=True)  # A killed run may have held it.
-    run(tree, "checkout", "--quiet", "--force", "--detach", revision)
-    if (tree / ".gitmodules").exists():
-        run(tree, "submodule", "update", "--init", "--recursive")

@@ -7,7 +7,7 @@ import os
 import tarfile
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Iterable
+from typing import Iterator
 
 from .. import building, cache, git
 from ..driving.scratch import Scratch
@@ -24,18 +24,33 @@ class Label:
     file: str
 
 
+def _files(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """All that git does not ignore, through submodules and linked folders."""
+    real = folder.resolve()
+    if any(path.is_relative_to(real) for path in above):  # A link back up would never end.
+        return
+    names = (
+        git.listed_files(folder, "--cached", "--others") if git.repository(folder) == real else []
+    )
+    for path in [folder / name for name in names] or folder.iterdir():
+        if path.is_file():
+            yield path
+        elif path.is_dir() and path.name != ".git":
+            yield from _files(path, above | {real})
+
+
 def _paths(game: Game, out: Path) -> tuple[Path, list[Path]]:
     target = game.target
     top = git.repository(target.root) or target.root
-    if top.joinpath(".git").exists():
-        names: Iterable[str | Path] = git.listed_files(top, "--cached", "--others")
-    else:
-        names = (path.relative_to(top) for path in top.rglob("*"))
-    paths = {top / name for name in names}
+    paths = set(_files(top))
     if not any(target.builds[name].build for name in game.built):  # Prebuilt, so maybe ignored.
         paths.update(p.resolve() for n in game.built for p in building.programs(target, n).values())
     # The campaign's own folder may lie in the tree; so may the tree, in the campaign's folder.
-    wanted = [p for p in paths if top in p.parents and (out in top.parents or out not in p.parents)]
+    wanted = [
+        p
+        for p in paths
+        if top in p.parents and (out in top.parents or out not in p.resolve().parents)
+    ]
     return top, sorted(path for path in wanted if path.is_file())
 
 

@@ -50,7 +50,8 @@ def connect(address: str) -> Iterator[Any]:
         import distributed
     except ImportError:
         raise UserError(
-            "--scheduler needs Dask Distributed: apt-get install python3-distributed"
+            "--scheduler needs Dask: pipx inject --include-apps doubletake dask distributed, or "
+            "for scripts/fuzz.py: apt-get install python3-distributed"
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     dask: Any = distributed

@@ -11,7 +11,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from .. import building, failure_folder, git
+from .. import building, checkout, failure_folder, git
 from ..bug import Bug
 from ..console import say
 from ..driving.scratch import Scratch, open_scratch
@@ -47,10 +47,7 @@ def _test(target: Target, bug: Bug, commit: str, scratch: Scratch) -> str:
         term, why = _TERMS[finding.status], finding.words
     except UserError as error:
         term, why = "skip", str(error).split(":")[0]
-    say(
-        f"{term:<5}{_title(building.repository_of(target), commit)}"
-        + f" ({why})" * (term == "skip")
-    )
+    say(f"{term:<5}{_title(scratch.root / 'candidate', commit)}" + f" ({why})" * (term == "skip"))
     return term
 
 
@@ -61,19 +58,25 @@ def main(args: argparse.Namespace) -> int:
     good, bad = git.commit(top, args.good), git.commit(top, args.bad)
     announce_commands(target, order_for([bug], None).builds)
     with open_scratch(in_memory=False) as scratch:
+        tree = scratch.root / "candidate"
+        checkout.check_out(top, bad, tree)
         if _test(target, bug, bad, scratch) != "bad":
             raise UserError(f"the failure does not show at {args.bad}. Commit it, or name --bad.")
         if _test(target, bug, good, scratch) != "good":
             raise UserError(f"{args.good} does not pass. Name an older --good, one that builds.")
-        tree = scratch.root / "candidate"
+        checkout.complete_history(tree, good, bad)
         said = git.run(tree, "bisect", "start", "--no-checkout", bad, good)
         while "first bad commit" not in said and "first 'bad' commit" not in said:
             commit = git.commit(tree, "BISECT_HEAD")
             said = git.run(tree, "bisect", _test(target, bug, commit, scratch), commit, ok=(0, 2))
+        return _conclude(tree, said)
+
+
+def _conclude(tree: Path, said: str) -> int:
     if first := re.match(r"([0-9a-f]{40,}) is the first", said):
         say(f"The first bad commit is {first[1]}", "bold")
-        say(git.run(top, "show", "--stat", "--format=%an, %as%n%s", first[1]).rstrip())
+        say(git.run(tree, "show", "--stat", "--format=%an, %as%n%s", first[1]).rstrip())
         return 0
     suspects = re.findall(r"^[0-9a-f]{40,}$", said, re.MULTILINE)
-    titles = "".join(f"\n  {_title(top, commit)}" for commit in suspects)
+    titles = "".join(f"\n  {_title(tree, commit)}" for commit in suspects)
     raise UserError(f"some commits cannot be tested, so the first bad one is any of:{titles}")
