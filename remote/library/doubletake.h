@@ -65,6 +65,7 @@ enum {
     DT_MAX_LANES = 4096,
     DT_MAX_MARKS = 64,
     DT_MAX_PLAYERS = 8,
+    DT_MAX_SNAPSHOTS = 4096,
     DT_MAX_RADIUS = 64,       // of a view
     DT_MAX_WINDOW = 1000,     // cells, each way
     DT_MAX_FRAMES = 100000,   // after one key
@@ -247,6 +248,8 @@ DT_API void dt_end(dt_fields_t *fields); // closes the innermost group or list
 DT_API void dt_step(dt_fields_t *fields, int64_t step);
 DT_API void dt_turn(dt_fields_t *fields, int64_t turn);
 DT_API void dt_player(dt_fields_t *fields, int64_t x, int64_t y);
+// A hash of what kind of moment this is, coarser than the state. Bots seek scenes that are new.
+DT_API void dt_scene(dt_fields_t *fields, uint32_t scene);
 
 // The checkpoint as one line of JSON, to record after each command. Needs no server. The caller
 // frees it. NULL if memory ran out or the fields nest wrongly.
@@ -350,7 +353,13 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): the order 
     int players; // for a game that calls dt_wait_tick: how many sets of controls it reads
     bool pixels; // its screens are pixels
 
-    void *reserved[15];
+    // Keeps the whole game in memory, in a slot, in place of what the slot held; and goes back to
+    // it, any number of times. Each lane has its own slots. Only a filled slot is restored.
+    bool (*snapshot)(void *game, int slot, dt_error_t *error);
+    bool (*restore)(void *game, int slot, dt_error_t *error);
+    int snapshots; // how many slots
+
+    void *reserved[12];
 } dt_server_desc_t;
 
 typedef struct dt_server dt_server_t;
@@ -364,7 +373,7 @@ DT_API const char *dt_server_endpoint(const dt_server_t *server);
 typedef enum {
     DT_OFF,   // `server` is NULL, or the library is compiled out: read the keyboard
     DT_KEY,   // `key` is filled in: act on it, then call again
-    DT_AGAIN, // no key: a signal handler ran, or a reset, load or window request has outdated the
+    DT_AGAIN, // no key: a signal handler ran, or a request such as reset or load has outdated the
               // screen that was handed over. Go back to the top of the main loop, and call again
     DT_STOP,  // `stop` was set, or the socket broke: shut down
     DT_TICK   // from dt_wait_tick only. `tick` is filled in: run one tick, then call again
@@ -456,6 +465,7 @@ DT_API void dt_end(dt_fields_t *fields) {}
 DT_API void dt_step(dt_fields_t *fields, int64_t step) {}
 DT_API void dt_turn(dt_fields_t *fields, int64_t turn) {}
 DT_API void dt_player(dt_fields_t *fields, int64_t x, int64_t y) {}
+DT_API void dt_scene(dt_fields_t *fields, uint32_t scene) {}
 DT_API char *dt_checkpoint(dt_fields_fn *list_fields, void *game) { return NULL; }
 DT_API void dt_trace_draw(long double value, const char *file, int line, const char *function) {}
 DT_API dt_server_t *dt_server_new(const dt_server_desc_t *desc, dt_error_t *error) {

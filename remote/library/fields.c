@@ -22,7 +22,7 @@ struct dt_fields {
     bool is_list[MAX_DEPTH + 1]; // for each open level; level 0 is the state itself
     uint64_t hash;               // of the open section
     dt_buffer_t sections;        // the hash of each top-level name so far
-    optional_t step, turn, x, y;
+    optional_t step, turn, x, y, scene;
     bool failed;
     dt_error_t *error;
 };
@@ -204,6 +204,10 @@ void dt_player(dt_fields_t *fields, int64_t x, int64_t y) {
     fields->y = (optional_t){true, y};
 }
 
+void dt_scene(dt_fields_t *fields, uint32_t scene) {
+    fields->scene = (optional_t){true, scene};
+}
+
 static bool walk(dt_fields_t *fields, dt_fields_fn *list_fields, void *game) {
     dt_put(fields->out, "{");
     list_fields(game, fields);
@@ -233,6 +237,7 @@ bool dt_put_checkpoint(dt_buffer_t *out, dt_fields_fn *list_fields, void *game, 
     put_optional(out, "\"turn\":", fields.turn, ",");
     put_optional(out, "\"player\":[", fields.x, ",");
     put_optional(out, "", fields.y, "],");
+    put_optional(out, "\"scene\":", fields.scene, ",");
     dt_put(out, "\"digest\":");
     dt_put_buffer(out, &digest);
     dt_put(out, "}");

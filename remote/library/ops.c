@@ -8,11 +8,12 @@ enum {
 };
 
 static const char *const capability_names[DT_CAPABILITY_COUNT] = {
-    [DT_CAN_SCREEN] = "screen", [DT_CAN_RESET] = "reset", [DT_CAN_TIMING] = "timing",
-    [DT_CAN_WINDOW] = "window", [DT_CAN_VIEW] = "view",   [DT_CAN_CHECKPOINT] = "checkpoint",
-    [DT_CAN_DUMP] = "dump",     [DT_CAN_TRACE] = "trace", [DT_CAN_SAVE] = "save",
-    [DT_CAN_LOAD] = "load",     [DT_CAN_MARKS] = "marks", [DT_CAN_SCRIPT] = "script",
-    [DT_CAN_LANES] = "lanes",   [DT_CAN_TICKS] = "ticks", [DT_CAN_PIXELS] = "pixels",
+    [DT_CAN_SCREEN] = "screen",     [DT_CAN_RESET] = "reset", [DT_CAN_TIMING] = "timing",
+    [DT_CAN_WINDOW] = "window",     [DT_CAN_VIEW] = "view",   [DT_CAN_CHECKPOINT] = "checkpoint",
+    [DT_CAN_DUMP] = "dump",         [DT_CAN_TRACE] = "trace", [DT_CAN_SAVE] = "save",
+    [DT_CAN_LOAD] = "load",         [DT_CAN_MARKS] = "marks", [DT_CAN_SCRIPT] = "script",
+    [DT_CAN_LANES] = "lanes",       [DT_CAN_TICKS] = "ticks", [DT_CAN_PIXELS] = "pixels",
+    [DT_CAN_SNAPSHOT] = "snapshot",
 };
 
 static bool can(const dt_session_t *session, dt_capability_t capability) {
@@ -34,6 +35,7 @@ static bool can(const dt_session_t *session, dt_capability_t capability) {
         [DT_CAN_LANES] = desc->lanes > 1,
         [DT_CAN_TICKS] = desc->players > 0,
         [DT_CAN_PIXELS] = desc->pixels,
+        [DT_CAN_SNAPSHOT] = desc->snapshots > 0,
     };
     return offered[capability];
 }
@@ -83,6 +85,10 @@ static bool op_hello(dt_session_t *session, const cJSON *request, int lane, dt_e
     if (can(session, DT_CAN_TICKS)) {
         dt_put(out, ",\"players\":");
         dt_put_int(out, session->desc.players);
+    }
+    if (can(session, DT_CAN_SNAPSHOT)) {
+        dt_put(out, ",\"snapshots\":");
+        dt_put_int(out, session->desc.snapshots);
     }
     if (can(session, DT_CAN_MARKS)) {
         dt_put(out, ",\"marks\":[");
@@ -214,6 +220,34 @@ static bool op_load(dt_session_t *session, const cJSON *request, int lane, dt_er
     return acknowledge_change(session, lane);
 }
 
+static bool get_slot(const dt_session_t *session, const cJSON *request, int *slot,
+                     dt_error_t *error) {
+    return dt_require(request, "slot", error) &&
+           dt_get_int(request, "slot", 0, session->desc.snapshots - 1, slot, error);
+}
+
+static bool op_snapshot(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
+    int slot = 0;
+    if (!get_slot(session, request, &slot, error) ||
+        !session->desc.snapshot(dt_enter_lane(session, lane), slot, error))
+        return false;
+    session->lanes[lane].filled_slots[slot / 64] |= UINT64_C(1) << slot % 64;
+    dt_put(&session->reply, "{}");
+    return true;
+}
+
+static bool op_restore(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
+    int slot = 0;
+    if (!get_slot(session, request, &slot, error))
+        return false;
+    if (!(session->lanes[lane].filled_slots[slot / 64] >> slot % 64 & 1))
+        return dt_fail(error, "slot %d is empty; take a snapshot there first", slot);
+    if (!session->desc.restore(dt_enter_lane(session, lane), slot, error))
+        return false;
+    install_trace_hook(session, lane);
+    return acknowledge_change(session, lane);
+}
+
 static bool op_marks(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
     (void)request, (void)error;
     int values[DT_MAX_MARKS];
@@ -248,6 +282,8 @@ static const op_t ops[] = {
     {"trace", op_trace, "op lane", DT_CAN_TRACE, false},
     {"save", op_save, "op lane path", DT_CAN_SAVE, false},
     {"load", op_load, "op lane path", DT_CAN_LOAD, false},
+    {"snapshot", op_snapshot, "op lane slot", DT_CAN_SNAPSHOT, false},
+    {"restore", op_restore, "op lane slot", DT_CAN_SNAPSHOT, false},
     {"marks", op_marks, "op lane", DT_CAN_MARKS, false},
 };
 

@@ -26,6 +26,7 @@ typedef enum {
     DT_CAN_LANES,
     DT_CAN_TICKS,
     DT_CAN_PIXELS,
+    DT_CAN_SNAPSHOT,
     DT_CAPABILITY_COUNT
 } dt_capability_t;
 

@@ -14,6 +14,12 @@ static bool check_desc(const dt_server_desc_t *desc, dt_error_t *error) {
     if (desc->players < 0 || desc->players > DT_MAX_PLAYERS)
         return dt_fail(error, "players is %d; a game may have up to %d", desc->players,
                        DT_MAX_PLAYERS);
+    if (desc->snapshots < 0 || desc->snapshots > DT_MAX_SNAPSHOTS)
+        return dt_fail(error, "snapshots is %d; a game may have up to %d", desc->snapshots,
+                       DT_MAX_SNAPSHOTS);
+    bool has_slots = desc->snapshots > 0;
+    if (has_slots != (desc->snapshot != NULL) || has_slots != (desc->restore != NULL))
+        return dt_fail(error, "give all of snapshots, snapshot and restore, or none");
     if (desc->mark_count < 0 || desc->mark_count > DT_MAX_MARKS)
         return dt_fail(error, "mark_count is %d; a game may have up to %d", desc->mark_count,
                        DT_MAX_MARKS);

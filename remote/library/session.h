@@ -13,7 +13,8 @@ typedef struct {
     dt_trace_t trace;
     dt_controls_t controls;
     bool marks_reported;
-    int marks[DT_MAX_MARKS]; // as `play` last reported them
+    int marks[DT_MAX_MARKS];                      // as `play` last reported them
+    uint64_t filled_slots[DT_MAX_SNAPSHOTS / 64]; // a bit for each
 } dt_lane_t;
 
 // A request that presses keys. It spans many calls of dt_wait_key, since each key returns to the

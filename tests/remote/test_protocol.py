@@ -63,17 +63,31 @@ def test_timing_reaches_the_game_only_when_given(toy):
 def test_hello_lists_capabilities_lanes_and_marks(toy):
     everything = (
         "screen reset timing window view checkpoint dump trace save load marks script lanes"
+        " snapshot"
     )
     assert toy.ask("hello") == {
         "protocol": 1,
         "game": "toy",
         "capabilities": everything.split(),
         "lanes": 64,
+        "snapshots": 2,
         "marks": [
             {"name": "east", "count": 3, "climbs": True},
             {"name": "ending", "count": 2, "labels": ["none", "dead"]},
         ],
     }
+
+
+def test_a_snapshot_is_restored_any_number_of_times(toy):
+    toy.ask("play", keys=["Right"])
+    toy.ask("snapshot", slot=1)
+    for _ in range(2):
+        toy.ask("play", keys=["Down X"])
+        assert "nothing is left" in toy.ask("snapshot", slot=0)["error"]
+        toy.ask("restore", slot=1)
+        assert toy.ask("checkpoint")["player"] == [1, 0]
+    assert "slot 0 is empty" in toy.ask("restore", slot=0)["error"]
+    assert "'slot'" in toy.ask("snapshot", slot=2)["error"]
 
 
 def test_scripts_go_to_successive_lanes_and_draw_nothing(toy):

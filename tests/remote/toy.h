@@ -10,6 +10,7 @@
 
 enum {
     TOY_LANES = 64,
+    TOY_SLOTS = 2,
     TOY_MAX_SIDE = 64,
     TOY_GROUND = 0xB7 // a middle dot, so that views and screens are not all ASCII
 };
@@ -22,6 +23,7 @@ typedef struct {
 
 typedef struct {
     toy_state_t state, saved; // "files" are this one slot
+    toy_state_t snapshots[TOY_SLOTS];
     dt_key_t last_key;
     dt_window_t window;
     int frames_drawn;
@@ -110,6 +112,21 @@ static inline bool toy_load(void *game, const char *path, dt_error_t *error) {
     return true;
 }
 
+static inline bool toy_snapshot(void *game, int slot, dt_error_t *error) {
+    toy_t *toy = game;
+    if (toy->state.dead)
+        return dt_fail(error, "nothing is left to keep");
+    toy->snapshots[slot] = toy->state;
+    return true;
+}
+
+static inline bool toy_restore(void *game, int slot, dt_error_t *error) {
+    (void)error;
+    toy_t *toy = game;
+    toy->state = toy->snapshots[slot];
+    return true;
+}
+
 static inline void toy_read_marks(void *game, int *values) {
     const toy_t *toy = game;
     values[0] = toy->state.x;
@@ -156,6 +173,9 @@ static inline dt_server_desc_t toy_start(toy_t *toy) {
         .lanes = TOY_LANES,
         .open_lane = toy_open_lane,
         .close_lane = free,
+        .snapshot = toy_snapshot,
+        .restore = toy_restore,
+        .snapshots = TOY_SLOTS,
     };
 }
 
