@@ -8,7 +8,7 @@ from typing import Any
 
 from .checks import CHECKS
 from .diagnosis.diff import Difference
-from .diagnosis.stack import Frame
+from .frames import Frame
 from .trial import Trial
 
 VERSION = 1

@@ -10,7 +10,7 @@ from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from doubletake.diagnosis.stack import Frame
+from doubletake.frames import Frame
 from doubletake.reports import html, summary
 
 HECKLE_AS_TEXT = r"</script><img src=x onerror=alert(1)>]]>\x1b[31m\x07&amp;"

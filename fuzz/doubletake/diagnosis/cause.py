@@ -19,12 +19,13 @@ from ..checks.save_load import SaveLoad
 from ..checks.timing import Timing
 from ..checks.ui_keys import UiKeys
 from ..compare import Failure
+from ..frames import Frame, culprit
 from ..lab import Lab
 from ..trial import Setting, Trial
 from . import memory
 from .locate import Divergence, Microscope
 from .narrow import narrow
-from .stack import Frame, culprit, stack_of
+from .stack import stack_of
 
 SLACK_POINTS = 128  # Taking a variation away may delay a failure that does not need it.
 QUICK_PATIENCE = 0.25  # For reruns of a confirmed hang.

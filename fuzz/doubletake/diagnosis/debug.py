@@ -33,7 +33,7 @@ class _Debugger(Launcher):
     def spawn_in_debugger(self, launch: Launch) -> Process | None:
         if self.started != self._chosen:
             return None
-        words = gdb_command(launch, "-ex", self._first_command)
+        words = gdb_command(launch, self._first_command)
         self.gdb = Process(words, launch.folder, launch.environment, on_terminal=True)
         return self.gdb
 

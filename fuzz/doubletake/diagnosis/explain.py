@@ -9,6 +9,7 @@ from .. import checks
 from ..bug import Bug, Draw, Origin
 from ..checks import CHECKS
 from ..compare import Failure
+from ..frames import Frame, culprit
 from ..lab import Lab
 from ..text import last_lines
 from ..trial import Trial
@@ -17,7 +18,6 @@ from .cause import CERTAIN_RUNS, Cause, confirm, examine, lab_for, stray_draw
 from .diff import representative
 from .locate import Divergence, Microscope
 from .shrink import Shrinker
-from .stack import Frame, culprit
 
 MAX_DIFFERENCES = 40
 DRAWS_BEFORE, DRAWS_AFTER = 3, 5

@@ -1,108 +1,147 @@
-"""The stack of a crash or a hang, with source lines: from the game's own words, or from gdb."""
+"""The stack of a crash or a hang, with source lines: from the game's own words, or from a rerun."""
 
 import contextlib
+import json
 import os
-import re
 import shlex
 import shutil
 import signal
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+
+import psutil
 
 from ..compare import Failure
 from ..driving.launcher import Launch, Launcher
 from ..driving.process import Process
+from ..frames import Frame, culprit, from_log, statement_at
 from ..lab import Lab
 from ..trial import Trial
 
 MAX_FRAMES = 24
-GDB_START_PATIENCE = 1.0
-FINISH_SECONDS = 2.5
-_NEW_STACK = "doubletake: stack"
-
-_GDB = re.compile(r"^#\d+ +(?:0x\w+ in )?(\S+) \(.*\)(?: at (.+):(\d+))?", re.MULTILINE)
-_SANITIZER = re.compile(r"^ +#\d+ 0x\w+ in (\S+)(?: ([^(\s]\S*?):(\d+))?", re.MULTILINE)
-_PYTHON = re.compile(r'^ +File "(.+)", line (\d+), in (\S+)', re.MULTILINE)
-# The C library, sanitizers and assertion helpers are where a bug is noticed, not where it is.
-_FOREIGN = re.compile(r"^(\.\./|\./(nptl|stdlib|assert|malloc|string|libio)/|/usr/|/build/)")
+PYTHON_SECONDS = 3.0  # How long each probe may take to find a loop.
+GDB_SECONDS = 20.0
+_PROBES = Path(__file__).with_name("probes")
+_WRAPPERS = ("sh", "bash", "dash", "zsh", "env")
 
 
-@dataclass(frozen=True)
-class Frame:
-    function: str
-    file: str = ""
-    line: int = 0
-
-
-def culprit(frames: list[Frame]) -> Frame | None:
-    """The innermost frame in the game's own source."""
-    own = [f for f in frames if f.file and not _FOREIGN.match(f.file) and f.function[0] != "_"]
-    return own[0] if own else None
-
-
-def gdb_command(launch: Launch, *options: str) -> list[str]:
-    """Runs the game under gdb. The variables reach the game alone, since gdb has its own needs."""
-    wrapper = shlex.join(["env", *(f"{name}={value}" for name, value in launch.variables.items())])
-    settings = ["debuginfod enabled off", "print thread-events off", f"exec-wrapper {wrapper}"]
-    prelude = [word for setting in settings for word in ("-iex", f"set {setting}")]
-    return ["gdb", "-q", *prelude, *options, "--args", *launch.command]
+def gdb_command(launch: Launch, first_command: str) -> list[str]:
+    """Runs the game under gdb for a person. `first_command` is `run` or `start`."""
+    if _is_script(launch.command[0]):
+        return _behind_env(launch, f"hand_over({first_command == 'start'})")
+    return _gdb(launch, "-ex", first_command, "--args", *launch.command)
 
 
 def children_of(pid: int) -> list[int]:
-    found = []
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            if int(stat.read_text().rpartition(")")[2].split()[1]) == pid:
-                found.append(int(stat.parent.name))
-    return found
-
-
-class _UnderGdb(Launcher):
-    def __init__(self, launcher: Launcher, hang: bool) -> None:
-        super().__init__(launcher.scratch, GDB_START_PATIENCE if hang else 10.0)
-        # A hang is sampled in some inner call. Leaving one frame after another stalls in the
-        # function that holds the loop, so the last stack printed names it.
-        show = [f"echo \\n{_NEW_STACK}\\n", f"backtrace {MAX_FRAMES}"]
-        self._script = ["run", *show, *["finish", *show] * (MAX_FRAMES if hang else 0)]
-        # A game that ends well has no stack, and gdb's complaint of that must not pass for a crash.
-        self._script.append("quit 0")
-        self.processes: list[Process] = []
-
-    def spawn_in_debugger(self, launch: Launch) -> Process:
-        options = ["-nx", "-batch", "-iex", "set print frame-arguments none"]
-        options += [word for line in self._script for word in ("-ex", line)]
-        self.processes.append(
-            Process(gdb_command(launch, *options), launch.folder, launch.environment)
-        )
-        return self.processes[-1]
-
-    def on_hang(self, process: Process) -> None:
-        for pid in children_of(process.pid):
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGINT)
-        process.wait(FINISH_SECONDS)
-
-
-def _frames(pattern: re.Pattern[str], text: str) -> list[Frame]:
-    return [Frame(name, file, int(line or 0)) for name, file, line in pattern.findall(text)]
-
-
-def _from_log(log: str) -> list[Frame]:
-    if "Traceback (most recent call last)" in log:
-        last = log.rpartition("Traceback (most recent call last)")[2]
-        return [Frame(name, file, int(line)) for file, line, name in _PYTHON.findall(last)][::-1]
-    first_report = re.split(r"\n\n", log[max(0, log.find("    #0 ")) :])[0]
-    return _frames(_SANITIZER, first_report)
+    return [child.pid for child in _children(pid, recursive=False)]
 
 
 def stack_of(lab: Lab, trial: Trial, failure: Failure) -> list[Frame]:
-    """Innermost first. Empty if the game tells nothing and gdb is missing or cannot."""
-    if frames := _from_log(failure.details):
-        return frames[:MAX_FRAMES]
-    if not shutil.which("gdb"):
+    """Innermost first. Empty if the game tells nothing and gdb is missing or cannot.
+
+    For a hang, the game's innermost frame is at the lowest line that its loop executes.
+    """
+    hang = failure.kind == "hang"
+    frames = [] if hang else from_log(failure.details)
+    if not frames:
+        with lab.launcher() as plain:
+            launcher = _Probing(plain, hang)
+            lab.perform(launcher, trial.up_to(failure.point))
+            stacks = launcher.stacks()
+        frames = max(stacks, key=lambda stack: (bool(culprit(stack)), bool(stack)), default=[])
+    return frames[:MAX_FRAMES]
+
+
+def _children(pid: int, recursive: bool) -> list[psutil.Process]:
+    try:
+        return list(psutil.Process(pid).children(recursive))
+    except psutil.NoSuchProcess:
         return []
-    with lab.launcher() as plain:
-        launcher = _UnderGdb(plain, failure.kind == "hang")
-        lab.perform(launcher, trial.up_to(failure.point))
-    stacks = [part for p in launcher.processes for part in p.log.split(_NEW_STACK)[1:]]
-    return next((found for part in reversed(stacks) if (found := _frames(_GDB, part))), [])
+
+
+def _is_script(program: str) -> bool:
+    with contextlib.suppress(OSError), open(shutil.which(program) or program, "rb") as file:
+        return file.read(2) == b"#!" or Path(program).name in _WRAPPERS
+    return False
+
+
+def _gdb(launch: Launch, *options: str) -> list[str]:
+    """The variables reach the game alone, since gdb has its own needs."""
+    wrapper = shlex.join(["env", *(f"{name}={value}" for name, value in launch.variables.items())])
+    settings = ["debuginfod enabled off", "print thread-events off", f"exec-wrapper {wrapper}"]
+    return ["gdb", "-q", *(word for s in settings for word in ("-iex", f"set {s}")), *options]
+
+
+def _behind_env(launch: Launch, call: str, *options: str) -> list[str]:
+    """gdb cannot load a script, but it can follow `env` into one."""
+    probe = ("-x", str(_PROBES / "doubletake_in_gdb.py"), "-ex", f"python {call}")
+    return _gdb(launch, *probe, *options, "--args", "env", *launch.command)
+
+
+def _read_report(path: Path, hang: bool) -> list[Frame]:
+    try:
+        entries = json.loads(path.read_bytes())
+    except ValueError:  # Its writer was killed.
+        return []
+    frames = [Frame(entry["function"], entry["file"], entry["line"]) for entry in entries]
+    if hang and (stuck := culprit(frames)):
+        entry, source = entries[index := frames.index(stuck)], ""
+        with contextlib.suppress(OSError):
+            source = Path(entry["path"]).read_text(errors="replace")
+        statement = statement_at(source, entry["function_line"], stuck.line)
+        return [replace(stuck, statement=statement), *frames[index + 1 :]]
+    return frames
+
+
+class _Probing(Launcher):
+    """Runs each process under gdb, and asks the game's runtime to say more than it usually does."""
+
+    def __init__(self, launcher: Launcher, hang: bool) -> None:
+        super().__init__(launcher.scratch, 1.0 if hang else 10.0)
+        self._hang = hang
+        self._reports = self.scratch.new_path()
+        self._reports.mkdir()
+        self._processes: list[Process] = []
+
+    def spawn_in_debugger(self, launch: Launch) -> Process:
+        launch = replace(launch, variables={**launch.variables, **self._variables(launch)})
+        command, environment = launch.command, {**launch.environment, **launch.variables}
+        if shutil.which("gdb"):
+            call = f"report({str(self._reports / f'gdb-{self.started}.json')!r}, {self._hang})"
+            # gdb's own complaints must not pass for a crash of the game's.
+            command = _behind_env(launch, call, "-nx", "-batch", "-ex", "quit 0")
+            environment = launch.environment
+        self._processes.append(Process(command, launch.folder, environment))
+        return self._processes[-1]
+
+    def _variables(self, launch: Launch) -> dict[str, str]:
+        if not self._hang:
+            return {"RUST_BACKTRACE": "1", "PYTHONFAULTHANDLER": "1"}
+        path = {**launch.environment, **launch.variables}.get("PYTHONPATH")
+        return {
+            "PYTHONPATH": os.pathsep.join(filter(None, (path, str(_PROBES)))),
+            "PYTHONWARNINGS": "ignore::doubletake_in_python.Load",
+            "DOUBLETAKE_STACKS": str(self._reports),
+        }
+
+    def on_hang(self, process: Process) -> None:
+        family = [process.pid, *(child.pid for child in _children(process.pid, recursive=True))]
+        pythons = [pid for pid in family if (self._reports / f"{pid}.listening").exists()]
+        # A Python with children may be a mere launcher, so gdb looks at those instead.
+        if pythons and not children_of(pythons[-1]):
+            _ask(pythons[-1], signal.SIGUSR2, process, PYTHON_SECONDS)
+        if shutil.which("gdb"):
+            for pid in children_of(process.pid):
+                _ask(pid, signal.SIGSTOP, process, GDB_SECONDS)
+
+    def stacks(self) -> list[list[Frame]]:
+        """All that were reported or printed, the likeliest first."""
+        reports = sorted(self._reports.glob("*.json"), key=os.path.getmtime, reverse=True)
+        logs = [] if self._hang else [from_log(p.log) for p in reversed(self._processes)]
+        return [*(_read_report(path, self._hang) for path in reports), *logs]
+
+
+def _ask(pid: int, request: signal.Signals, until_end_of: Process, seconds: float) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(pid, request)
+        until_end_of.wait(seconds)

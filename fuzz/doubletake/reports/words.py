@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from .. import checks
 from ..bug import Bug, Draw
 from ..diagnosis.diff import ABSENT, Difference
-from ..diagnosis.stack import Frame
+from ..frames import Frame
 from ..text import clip, plural
 
 if TYPE_CHECKING:

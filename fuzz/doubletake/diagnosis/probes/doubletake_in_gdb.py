@@ -1,0 +1,166 @@
+"""Sourced by gdb. Follows a game through the script that starts it, and reports its stack."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import threading
+from operator import attrgetter, itemgetter
+from typing import Any, Iterable, Iterator
+
+import gdb
+
+MAX_DEPTH = 200
+WATCH_SECONDS = 0.7
+BUSY_SECONDS = 0.3
+FATAL_SIGNALS = "SIGSEGV SIGBUS SIGABRT SIGFPE SIGILL SIGSYS SIGPIPE SIGXFSZ"
+SYSTEM_LIBRARIES = ("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/")
+
+Stack = list[dict[str, Any]]
+
+
+def _do(*commands: str) -> None:
+    for command in commands:
+        gdb.execute(command, to_string=True)
+
+
+def _resume(command: str = "continue") -> Any:
+    """Runs until some process stops, and returns the event. None once the first one has ended."""
+    stops: list[Any] = []
+    note = stops.append
+    gdb.events.stop.connect(note)
+    try:
+        gdb.execute(command)
+        first = min(gdb.inferiors(), key=attrgetter("num"))
+        while first.pid and not gdb.selected_inferior().pid:  # Only a helper has ended.
+            _do(f"inferior {first.num}")
+            gdb.execute("continue")
+        return stops[-1] if first.pid else None
+    finally:
+        gdb.events.stop.disconnect(note)
+
+
+def _run() -> Any:
+    _do("set detach-on-fork off", "set schedule-multiple on", "set print inferior-events off")
+    return _resume("run")
+
+
+def _frames() -> Iterator[Any]:
+    frame = gdb.newest_frame()
+    for _ in range(MAX_DEPTH):
+        yield frame
+        try:
+            if not (frame := frame.older()):
+                return
+        except gdb.error:  # The stack is smashed from here on.
+            return
+
+
+def _describe(frame: Any) -> dict[str, Any]:
+    name, at, function = frame.name() or "??", frame.find_sal(), frame.function()
+    if not at.symtab or (gdb.solib_name(frame.pc()) or "").startswith(SYSTEM_LIBRARIES):
+        return {"function": name, "file": "", "path": "", "line": 0, "function_line": 0}
+    where = {"file": at.symtab.filename, "path": at.symtab.fullname(), "line": at.line}
+    return {"function": name, "function_line": function.line if function else 1, **where}
+
+
+def _crashed_stack() -> Stack:
+    _do("sharedlibrary")
+    frames = list(_frames())
+    # The game's own crash handler may have raised this signal, on top of the real fault.
+    handlers = [n for n, frame in enumerate(frames) if frame.type() == gdb.SIGTRAMP_FRAME]
+    return [_describe(frame) for frame in frames[handlers[-1] + 1 if handlers else 0 :]]
+
+
+def _select_game() -> None:
+    """Selects the thread most likely to be stuck: one with source, busy, and else the main one."""
+
+    def rank(thread: Any) -> tuple[bool, bool, bool, int]:
+        thread.switch()
+        _do("sharedlibrary")
+        pid, tid, _ = thread.ptid
+        with open(f"/proc/{pid}/task/{tid}/stat", "rb") as stat:
+            ticks = sum(map(int, stat.read().rpartition(b")")[2].split()[11:13]))
+        has_source = any(_describe(frame)["file"] for frame in _frames())
+        return has_source, ticks > BUSY_SECONDS * os.sysconf("SC_CLK_TCK"), pid == tid, ticks
+
+    max((t for inferior in gdb.inferiors() for t in inferior.threads()), key=rank).switch()
+
+
+def _visits(addresses: Iterable[int], frames: list[Any]) -> Iterator[Any]:
+    """Runs for a while, and stops the first time that one of `frames` reaches each address."""
+    thread = gdb.selected_thread()
+    traps = {address: gdb.Breakpoint(f"*{address}", internal=True) for address in set(addresses)}
+    for trap in traps.values():
+        trap.silent, trap.thread = True, thread.global_num
+    threading.Timer(WATCH_SECONDS, os.kill, (thread.ptid[0], signal.SIGSTOP)).start()
+    while isinstance(_resume(), gdb.BreakpointEvent):
+        frame = next(frame for frame in _frames() if frame.type() != gdb.INLINE_FRAME)
+        if frame in frames:
+            traps.pop(gdb.newest_frame().pc()).delete()
+            yield frame
+    for trap in traps.values():
+        trap.delete()
+    thread.switch()
+
+
+def _line_addresses(frame: Any) -> Iterator[int]:
+    """Where each line of the frame's function starts."""
+
+    def function_at(address: int) -> int | None:
+        block = gdb.block_for_pc(address)
+        while block and block.superblock and not block.superblock.is_static:
+            block = block.superblock
+        return block.start if block else None
+
+    own = function_at(frame.pc())
+    for forwards in (True, False):
+        address = frame.pc()
+        while (at := gdb.find_pc_line(address)).last and function_at(address) == own:
+            yield at.pc
+            address = at.last + 1 if forwards else at.pc - 1
+
+
+def _loop_of(samples: list[Stack]) -> Stack:
+    """The frames that all samples share, under the lowest line of the first that they do not."""
+    shared: Stack = []
+    for level in zip(*(sample[::-1] for sample in samples)):
+        shared.insert(0, min(level, key=itemgetter("line")))
+        if any(frame != level[0] for frame in level):
+            break
+    return shared
+
+
+def _hung_stack() -> Stack:
+    """A hang is caught in some inner call. Its loop is in the frame that never returns."""
+    _select_game()
+    frames = [frame for frame in _frames() if frame.type() == gdb.NORMAL_FRAME]
+    resumed = list(_visits((frame.pc() for frame in frames[1:]), frames))
+    looping = resumed[-1] if resumed else frames[0]
+    samples = []
+    if looping.is_valid() and _describe(looping)["file"]:
+        for _ in _visits(_line_addresses(looping), [looping]):
+            samples.append([_describe(frame) for frame in _frames()])
+    return _loop_of(samples) or [_describe(frame) for frame in _frames()]
+
+
+def report(path: str, hang: bool) -> None:
+    """Runs the game, and writes its stack at each fatal signal or, for a hang, at SIGSTOP."""
+    _do("set auto-solib-add off", "handle all nostop noprint pass")
+    _do("handle SIGSTOP stop nopass" if hang else f"handle {FATAL_SIGNALS} stop pass")
+    stopped = _run()
+    while stopped:
+        stack = _hung_stack() if hang else _crashed_stack()
+        with open(path, "w") as file:
+            json.dump(stack, file)
+        # Some runtimes handle such signals as a matter of course, and others print a trace.
+        stopped = not hang and _resume()
+
+
+def hand_over(at_main: bool) -> None:
+    """`run` or `start`, for a person whose game is behind a script."""
+    if at_main:
+        _do("set breakpoint pending on", "tbreak main")
+    if getattr(_run(), "stop_signal", None) == "SIGINT":
+        _select_game()
