@@ -88,18 +88,26 @@ def _select_game() -> None:
     max((t for inferior in gdb.inferiors() for t in inferior.threads()), key=rank).switch()
 
 
+def _stop_soon(thread: Any) -> threading.Timer:
+    alarm = threading.Timer(WATCH_SECONDS, os.kill, (thread.ptid[0], signal.SIGSTOP))
+    alarm.start()
+    return alarm
+
+
 def _visits(addresses: Iterable[int], frames: list[Any]) -> Iterator[Any]:
-    """Runs for a while, and stops the first time that one of `frames` reaches each address."""
+    """Stops when one of `frames` first reaches each address, until none has for a while."""
     thread = gdb.selected_thread()
     traps = {address: gdb.Breakpoint(f"*{address}", internal=True) for address in set(addresses)}
     for trap in traps.values():
         trap.silent, trap.thread = True, thread.global_num
-    threading.Timer(WATCH_SECONDS, os.kill, (thread.ptid[0], signal.SIGSTOP)).start()
+    alarm = _stop_soon(thread)
     while isinstance(_resume(), gdb.BreakpointEvent):
         frame = next(frame for frame in _frames() if frame.type() != gdb.INLINE_FRAME)
         if frame in frames:
+            alarm.cancel()  # Our own work must not use up the game's time.
             traps.pop(gdb.newest_frame().pc()).delete()
             yield frame
+            alarm = _stop_soon(thread)
     for trap in traps.values():
         trap.delete()
     thread.switch()
