@@ -10,10 +10,12 @@ that output is never mistaken for a file that is hashed as it is.
 """
 
 import hashlib
+import heapq
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 
 from .errors import UserError
@@ -70,11 +72,42 @@ def _is_godot(data: bytes) -> bool:
     return bool(_GODOT_HEADER.match(data))
 
 
-def _godot_labels(data: bytes) -> Iterator[Label]:
+def _godot_resource_labels(data: bytes) -> Iterator[Label]:
     for match in _GODOT_TOKEN.finditer(data):
         if match.lastindex:
             kind = match["heading"] or data[match.start() : match.start() + 3].lower()
             yield (kind + b" ", *match.span(match.lastindex))
+
+
+# From Godot 4.6 on each node has a random id, and a path into another scene is a list of those.
+_GODOT_NODE_TOKEN = re.compile(
+    rb"""
+      %(string)b "?
+    | ; [^\n]*
+    | \[ (?<![^\n]\[) (?P<heading>node|connection) \b
+    | \  unique_id = (?P<one>\d+) (?![\w.])
+    | id_path = PackedInt32Array \( (?P<many>[\d,\ ]*) \)
+    """
+    % {b"string": _OPEN_STRING},
+    re.VERBOSE | re.DOTALL,
+)
+_NUMBER = re.compile(rb"\d+")
+_REST_OF_LINE = re.compile(rb".*")
+
+
+def _godot_node_labels(data: bytes) -> Iterator[Label]:
+    heading_end = 0
+    for match in _GODOT_NODE_TOKEN.finditer(data):
+        if match.lastgroup == "heading":
+            heading_end = next(_REST_OF_LINE.finditer(data, match.end())).end()
+        elif match.lastgroup and match.start() < heading_end:
+            for number in _NUMBER.finditer(data, *match.span(match.lastgroup)):
+                yield (b"node ", *number.span())
+
+
+def _godot_labels(data: bytes) -> Iterator[Label]:
+    nodes = _godot_node_labels(data) if b"unique_id=" in data or b"id_path=" in data else ()
+    yield from heapq.merge(_godot_resource_labels(data), nodes, key=itemgetter(1))
 
 
 PRESETS = {
@@ -139,6 +172,13 @@ def normalize(data: bytes, tags: str | None = None) -> bytes:
     if tags is None:
         tags = detect(data)
     return data if tags is None else _rewrite(data, find_labels(data, tags))
+
+
+def accepted_texts(data: bytes, tags: str | None = None) -> Iterator[bytes]:
+    """Each text whose hash vouches for `data` in a stored list. Older ones hashed node ids too."""
+    yield normalize(data, tags)
+    if (tags or detect(data)) == "godot":
+        yield _rewrite(data, _godot_resource_labels(data))
 
 
 def fingerprint(source: bytes | str | os.PathLike[str], tags: str | None = None) -> str:

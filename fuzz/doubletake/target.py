@@ -57,7 +57,8 @@ class Layout:
 @dataclass(frozen=True)
 class Saves:
     tags: str | None = None
-    version: str = r'"version"\s*:\s*"?[\w.]+|\bformat=\d+'
+    # The `format` in a Godot heading is the engine's own, and says nothing of the game's saves.
+    version: str = r'(?m)("version"\s*:\s*|^\w*version = |^(?!.?\[gd_).*?\bformat=)("?[\w.]+)'
 
 
 @dataclass(frozen=True)

@@ -159,7 +159,15 @@ def test_near_misses_move_it(name, old, new):
         ("godot", 'SubResource\t(\n"5" ; five\n)', 'SubResource\t(\n"«sub 1»" ; five\n)'),
         ("godot", "; it's \"odd\nSubResource(5)", "; it's \"odd\nSubResource(«sub 1»)"),
         ("godot", "; SubResource(5)", None),
-        ("godot", '[node id=4 unique_id=5] MySubResource(5) Resource("a")', None),
+        ("godot", '[node id=4] MySubResource(5) Resource("a")', None),
+        (
+            "godot",
+            '[node name=" unique_id=3" unique_id=7 instance=ExtResource(7)]\nx = 1 unique_id=7\n'
+            "[node parent_id_path=PackedInt32Array(7, 9) unique_id=8]",
+            '[node name=" unique_id=3" unique_id=«node 1» instance=ExtResource(«ext 1»)]\n'
+            "x = 1 unique_id=7\n"
+            "[node parent_id_path=PackedInt32Array(«node 1», «node 2») unique_id=«node 3»]",
+        ),
         ("godot", '[sub_resource uid="a" unique_id=5]\nid=5', None),
         ("godot", 'cut = "SubResource(5)', None),
         (r"#\d+", "#9 #4 #9", "«1» «2» «1»"),

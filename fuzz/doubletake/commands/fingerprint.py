@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import UserError
-from ..fingerprints import PRESETS, detect, find_labels, fingerprint, normalize
+from ..fingerprints import PRESETS, accepted_texts, detect, find_labels, fingerprint, normalize
 from ..visible_diff import spell_out, visible_diff
 
 OLD_TEXT_SUFFIX = ".normalized"
@@ -146,7 +146,7 @@ def _find_old_text(name: str, digest: str, tags: str | None, places: list[Path])
             data = path.read_bytes()
         except OSError:
             continue
-        for text in (data, normalize(data, tags)):  # a copy of the old save serves as well
+        for text in (data, *accepted_texts(data, tags)):  # a copy of the old save serves as well
             if hashlib.sha256(text).hexdigest() == digest:
                 return text
     return None
@@ -165,7 +165,7 @@ def _check(list_name: str, files: list[str], tags: str | None, places: list[Path
             failed += 1
             _say(f"{spell_out(name)}: FAILED open or read ({error.strerror})")
             continue
-        if fingerprint(data, tags) == digest:
+        if any(hashlib.sha256(text).hexdigest() == digest for text in accepted_texts(data, tags)):
             _say(f"{spell_out(name)}: OK")
             continue
         failed += 1
