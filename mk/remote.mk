@@ -13,6 +13,8 @@ DT_LIBS = $(LDFLAGS) $(shell pkg-config --libs $(DT_PACKAGES))
 DT_SOURCES := $(wildcard remote/library/*.c)
 DT_OBJECTS := $(DT_SOURCES:remote/library/%.c=$(BUILD)/objects/library/%.o)
 
+LDCONFIG ?= ldconfig
+
 .PHONY: library install-library test-remote remote-toy bench-remote
 
 library: $(BUILD)/lib/libdoubletake.a $(BUILD)/lib/$(DT_SHARED) ## Build libdoubletake, static and shared
@@ -45,6 +47,8 @@ install-library: library
 		-e 's|@INCLUDEDIR@|$(patsubst $(PREFIX)/%,$${prefix}/%,$(INCLUDEDIR))|' \
 		remote/library/doubletake.pc.in > "$(DESTDIR)$(LIBDIR)/pkgconfig/doubletake.pc"
 	chmod 644 "$(DESTDIR)$(LIBDIR)/pkgconfig/doubletake.pc"
+	@# The loader finds /usr/local/lib only through its cache. A staged install is not there yet.
+	if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then PATH="$$PATH:/sbin" $(LDCONFIG); fi
 
 # The tests, and the toy game that pytest drives over sockets, run under ASan and UBSan.
 DT_SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all

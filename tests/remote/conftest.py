@@ -103,7 +103,7 @@ def toy(launch, toy_program):
 def prefix(tmp_path_factory):
     """Where the library is installed."""
     folder = tmp_path_factory.mktemp("prefix")
-    support.make("install-library", f"PREFIX={folder}")
+    support.make("install-library", f"PREFIX={folder}", "LDCONFIG=true")
     return folder
 
 

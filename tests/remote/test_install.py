@@ -74,3 +74,12 @@ def test_install_honours_destdir_and_includes_the_game(tmp_path):
     for name in ("include/doubletake.h", "lib/libdoubletake.a", "lib/libdoubletake.so"):
         assert (root / name).is_file()
     assert os.access(root / "bin/comedown", os.X_OK)
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="only root refreshes the loader's cache")
+@pytest.mark.parametrize("staged", [False, True])
+def test_the_loader_learns_of_a_real_install_only(tmp_path, staged):
+    cache = tmp_path / "ld.so.cache"
+    refresh = f"LDCONFIG=ldconfig -X -i -C {cache} {tmp_path}/lib"
+    support.make("install-library", f"{'DESTDIR' if staged else 'PREFIX'}={tmp_path}", refresh)
+    assert (cache.exists() and b"libdoubletake.so" in cache.read_bytes()) != staged
