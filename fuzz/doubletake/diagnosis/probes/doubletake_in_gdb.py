@@ -114,7 +114,7 @@ def _visits(addresses: Iterable[int], frames: list[Any]) -> Iterator[Any]:
 
 
 def _line_addresses(frame: Any) -> Iterator[int]:
-    """Where each line of the frame's function starts."""
+    """Where each line of the frame's function starts and ends. A loop may pass only either."""
 
     def function_at(address: int) -> int | None:
         block = gdb.block_for_pc(address)
@@ -122,11 +122,13 @@ def _line_addresses(frame: Any) -> Iterator[int]:
             block = block.superblock
         return block.start if block else None
 
+    yield frame.pc()
     own = function_at(frame.pc())
     for forwards in (True, False):
         address = frame.pc()
         while (at := gdb.find_pc_line(address)).last and function_at(address) == own:
-            yield at.pc
+            instructions = frame.architecture().disassemble(at.pc, at.last)
+            yield from (instructions[0]["addr"], instructions[-1]["addr"])
             address = at.last + 1 if forwards else at.pc - 1
 
 
