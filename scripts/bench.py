@@ -1,10 +1,12 @@
+#!/usr/bin/env python3
 """`make bench`: speed and memory, as ratios within one run. docs/benchmarks.md has the method."""
 
 import argparse
 import sys
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "fuzz"))
+import interpreter
+
+interpreter.require(*interpreter.HARNESS)
 
 from benchmarks import bots, long_game, profile, speed  # noqa: E402
 from doubletake.driving.scratch import open_scratch  # noqa: E402

@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
 """Shows that the fingerprint takes linear time: ten times the bytes, ten times the seconds."""
 
-import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "fuzz"))
+import interpreter
+
+interpreter.require("tomllib")
 
 from doubletake.fingerprints import fingerprint  # noqa: E402
 

@@ -9,7 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-sys.path[0] = str(Path(__file__).resolve().parents[1] / "fuzz")
+import interpreter
+
+interpreter.require(*interpreter.HARNESS)
 
 from doubletake.console import say  # noqa: E402
 from doubletake.errors import UserError  # noqa: E402

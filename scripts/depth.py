@@ -19,8 +19,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterable, Iterator
 
+import interpreter
+
 ROOT = Path(__file__).resolve().parents[1]
-sys.path[0] = str(ROOT / "fuzz")
+interpreter.require(*interpreter.HARNESS)
 
 import doubletake  # noqa: E402
 from doubletake import UserError  # noqa: E402

@@ -2,10 +2,11 @@
 """The benchmark of planted faults: `make faults`."""
 
 import sys
-from pathlib import Path
+
+import interpreter
 
 if __name__ == "__main__":
-    sys.path[0] = str(Path(__file__).resolve().parents[1] / "fuzz")
+    interpreter.require(*interpreter.HARNESS)
     from faultbench.cli import main
 
     sys.exit(main())

@@ -7,8 +7,12 @@ import shutil
 import sys
 from pathlib import Path
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
+import interpreter
+
+interpreter.require("selenium")
+
+from selenium import webdriver  # noqa: E402
+from selenium.webdriver.chrome.service import Service  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[1]
 WIDTH = 1200

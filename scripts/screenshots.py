@@ -1,4 +1,4 @@
-#!/usr/bin/python3
+#!/usr/bin/env python3
 """Plays the real game in a window and in an xterm, on a private X server, and photographs both.
 
 Needs `make` to have been run, and Xvfb, xdotool, xterm and Pillow.
@@ -12,7 +12,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from desktop import TIMEOUT, Desktop, open_desktop
+import interpreter
+
+interpreter.require("PIL")
+
+from desktop import TIMEOUT, Desktop, open_desktop  # noqa: E402
 
 ROOT = Path(__file__).resolve().parent.parent
 SEED = "91"

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """`make soak`: the long proofs of an overnight run. docs/benchmarks.md has the method."""
 
 import argparse
@@ -13,7 +14,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "fuzz"))
+import interpreter
+
+interpreter.require(*interpreter.HARNESS)
 
 from benchmarks import figure, goal, heading  # noqa: E402
 from faultbench import plant  # noqa: E402

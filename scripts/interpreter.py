@@ -1,0 +1,19 @@
+"""Lets a script be run directly, by a python3 that may not see Debian's packages."""
+
+import importlib.util
+import os
+import sys
+from pathlib import Path
+
+SCRIPTS = Path(__file__).resolve().parent
+HARNESS = ("tomllib", "zmq", "rich", "jinja2", "psutil")
+
+
+def require(*modules: str) -> None:
+    """Starts the script again in a Python that has `modules`, and puts fuzz/ on its path."""
+    if not all(map(importlib.util.find_spec, modules)):
+        finder = str(SCRIPTS / "python")
+        os.execve(
+            finder, [finder, *sys.argv], {**os.environ, "DOUBLETAKE_NEEDS": " ".join(modules)}
+        )
+    sys.path.insert(0, str(SCRIPTS.parent / "fuzz"))
