@@ -6,8 +6,10 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "backend/reader.h"
-#include "backend/remote.h"
+#include "frontends/reader/reader.h"
+#include "frontends/remote/remote.h"
+#include "frontends/terminal/terminal.h"
+#include "frontends/window/window.h"
 #include "options.h"
 #include "store/paths.h"
 #include "store/save.h"

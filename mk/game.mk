@@ -15,16 +15,15 @@ WINDOW ?= $(call have,$(WINDOW_PACKAGES))
 TERMINAL ?= $(call have,$(TERMINAL_PACKAGES))
 REMOTE ?= $(call have,$(REMOTE_PACKAGES))
 READER ?= 1
-WINDOW_SOURCES := $(wildcard game/backend/window*.c)
-TERMINAL_SOURCES := $(wildcard game/backend/terminal*.c)
-READER_SOURCES := $(wildcard game/backend/reader*.c)
-REMOTE_SOURCES := $(wildcard game/backend/remote*.c remote/library/*.c)
+WINDOW_SOURCES := $(wildcard game/frontends/window/*.c)
+TERMINAL_SOURCES := $(wildcard game/frontends/terminal/*.c)
+READER_SOURCES := $(wildcard game/frontends/reader/*.c)
+REMOTE_SOURCES := $(wildcard game/frontends/remote/*.c remote/library/*.c)
 ALL_BACKENDS := WINDOW TERMINAL READER REMOTE
-BACKENDS := $(foreach b,$(ALL_BACKENDS),$(if $(filter 1,$($(b))),$(if $($(b)_SOURCES),$(b))))
+BACKENDS := $(foreach b,$(ALL_BACKENDS),$(if $(filter 1,$($(b))),$(b)))
 
 CORE_SOURCES := $(wildcard game/sim/*.c game/store/*.c) game/verify.c
-COMMON_SOURCES := $(sort $(CORE_SOURCES) $(filter-out \
-	$(foreach b,$(ALL_BACKENDS),$($(b)_SOURCES)),$(wildcard game/*.c game/ui/*.c game/backend/*.c)))
+COMMON_SOURCES := $(sort $(CORE_SOURCES) $(wildcard game/*.c game/ui/*.c game/frontends/*.c))
 COMMIT := $(or $(if $(wildcard .git),$(shell git rev-parse --short HEAD 2>/dev/null)),unknown)
 
 packages = $(strip $(foreach b,$(1),$($(b)_PACKAGES)))

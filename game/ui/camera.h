@@ -2,8 +2,8 @@
 #ifndef COMEDOWN_UI_CAMERA_H
 #define COMEDOWN_UI_CAMERA_H
 
-#include "backend/backend.h"
 #include "sim/sim.h"
+#include "ui/backend.h"
 
 enum {
     CAMERA_RECENTRE_MS = 602,

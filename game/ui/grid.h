@@ -2,7 +2,7 @@
 #ifndef COMEDOWN_UI_GRID_H
 #define COMEDOWN_UI_GRID_H
 
-#include "backend/backend.h"
+#include "ui/backend.h"
 
 typedef struct {
     int x, y, width, height;

@@ -2,8 +2,8 @@
 #ifndef COMEDOWN_UI_KEYS_H
 #define COMEDOWN_UI_KEYS_H
 
-#include "backend/backend.h"
 #include "sim/rules.h"
+#include "ui/backend.h"
 
 enum {
     KEY_NAME_MAX = 32

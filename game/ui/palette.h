@@ -1,7 +1,7 @@
 #ifndef COMEDOWN_UI_PALETTE_H
 #define COMEDOWN_UI_PALETTE_H
 
-#include "backend/backend.h"
+#include "ui/backend.h"
 
 #define RGB(red, green, blue) (((red) << 16) | ((green) << 8) | (blue))
 

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "backend/remote_lane.h"
+#include "frontends/remote/lane.h"
 
 typedef struct {
     app_t app;

@@ -1,0 +1,24 @@
+#include "frontends/signals.h"
+
+#include <stddef.h>
+
+static volatile sig_atomic_t quit_asked;
+
+static void ask_to_quit(int number) {
+    (void)number;
+    quit_asked = 1;
+}
+
+const volatile sig_atomic_t *signals_catch_quit(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction before;
+        // Under nohup a signal is ignored on purpose.
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
+            // The handler serves once, so a second signal ends even a game that hangs.
+            struct sigaction action = {.sa_handler = ask_to_quit, .sa_flags = (int)SA_RESETHAND};
+            sigaction(numbers[i], &action, NULL);
+        }
+    }
+    return &quit_asked;
+}
