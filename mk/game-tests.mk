@@ -1,17 +1,15 @@
-# comedown's C tests. Each tests/game/test_*.c is a cmocka program, linked with the other files of
-# that folder and with all of the sanitized game but its main().
-GAME_TESTS := $(patsubst tests/game/%.c,$(BUILD)/tests/game/%,$(wildcard tests/game/test_*.c))
-GAME_TEST_SUPPORT := $(patsubst %.c,$(sanitize_DIR)/%.o, \
-	$(filter-out tests/game/test_%,$(wildcard tests/game/*.c)))
+# comedown's C tests. Each tests/game/*/test_*.c is a cmocka program, linked with the helpers and
+# with all of the sanitized game but its main().
+GAME_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/game/*/test_*.c))
+GAME_TEST_SUPPORT := $(sanitize_DIR)/tests/game/arena.o $(sanitize_DIR)/tests/game/ui/rig.o
 
 .PHONY: test-game
-.PRECIOUS: $(sanitize_DIR)/%.o
 
 # An archive, so that a test takes only the parts that it uses.
 $(sanitize_DIR)/libgame.a: $(filter-out %/main.o,$(sanitize_OBJECTS)) $(GAME_TEST_SUPPORT)
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/tests/game/%: $(sanitize_DIR)/tests/game/%.o $(sanitize_DIR)/libgame.a
+$(GAME_TESTS): $(BUILD)/%: $(sanitize_DIR)/%.o $(sanitize_DIR)/libgame.a
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	@$(sanitize_COMPILE) -o $@ $^ $(sanitize_LIBS) -lcmocka
@@ -21,24 +19,26 @@ test-game: $(GAME_TESTS) ## Run the game's C tests under ASan and UBSan
 
 # The save format's tripwire.
 .PHONY: save-samples accept-save-format parser-seeds fuzz-parsers
-SAMPLES := $(BUILD)/tests/saves/samples
+SAMPLES := $(BUILD)/tests/game/store/samples
 
-$(BUILD)/tests/saves/libcore.a: $(CORE_SOURCES:%.c=$(fuzz_DIR)/%.o)
+$(BUILD)/tests/game/store/libcore.a: $(CORE_SOURCES:%.c=$(fuzz_DIR)/%.o)
 	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
 
-$(SAMPLES): $(fuzz_DIR)/tests/saves/samples.o $(BUILD)/tests/saves/libcore.a
+$(SAMPLES): $(fuzz_DIR)/tests/game/store/samples.o $(BUILD)/tests/game/store/libcore.a
 	@echo "  LINK  $@"
 	@$(fuzz_COMPILE) -o $@ $^ -lcjson
 
 save-samples: $(SAMPLES)
 
 accept-save-format: $(SAMPLES) ## Accept an intended change to the save format or the rules
-	@PYTHONPATH=fuzz $(PYTHON) tests/saves/tripwire.py $(SAMPLES)
+	@PYTHONPATH=fuzz $(PYTHON) tests/game/store/tripwire.py $(SAMPLES)
 
-# libFuzzer. Each tests/parsers/NAME_fuzzer.c starts from NAME_seeds/ and NAME.dict, if they exist,
-# and keeps its corpus and findings in $(BUILD)/parsers/.
+# libFuzzer. Each NAME_fuzzer.c starts from NAME_seeds/ and NAME.dict beside it, if they exist, and
+# keeps its corpus and findings in $(BUILD)/parsers/.
 SECONDS ?= 600
-PARSERS ?= $(patsubst tests/parsers/%_fuzzer.c,%,$(wildcard tests/parsers/*_fuzzer.c))
+FUZZERS := $(patsubst %_fuzzer.c,%,$(wildcard tests/*/*/*_fuzzer.c))
+PARSERS ?= $(notdir $(FUZZERS))
+CHOSEN_FUZZERS := $(foreach name,$(PARSERS),$(or $(filter %/$(name),$(FUZZERS)),$(name)))
 LIBFUZZER := $(SANITIZE) -fsanitize=fuzzer-no-link $(DEVELOPER)
 $(eval $(call game_build,parsers,$(BUILD)/parsers/comedown,$(CLANG),$(LIBFUZZER),REMOTE,-lcjson))
 .PRECIOUS: $(parsers_DIR)/%.o
@@ -46,7 +46,7 @@ $(eval $(call game_build,parsers,$(BUILD)/parsers/comedown,$(CLANG),$(LIBFUZZER)
 $(parsers_DIR)/libparsers.a: $(patsubst %.c,$(parsers_DIR)/%.o,$(CORE_SOURCES) $(wildcard remote/library/*.c))
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/parsers/%_fuzzer: $(parsers_DIR)/tests/parsers/%_fuzzer.o $(parsers_DIR)/libparsers.a
+$(BUILD)/parsers/%_fuzzer: $(parsers_DIR)/%_fuzzer.o $(parsers_DIR)/libparsers.a
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	@$(parsers_COMPILE) -fsanitize=fuzzer -o $@ $^ $(parsers_LIBS)
@@ -54,13 +54,13 @@ $(BUILD)/parsers/%_fuzzer: $(parsers_DIR)/tests/parsers/%_fuzzer.o $(parsers_DIR
 # The frozen files are seeds too; a replay is cut short just after its load.
 parser-seeds:
 	@mkdir -p $(BUILD)/parsers/save-corpus $(BUILD)/parsers/replay-corpus
-	@cp tests/saves/frozen/*.json $(BUILD)/parsers/save-corpus
-	@for file in tests/saves/frozen/*.replay; do \
+	@cp tests/game/store/frozen/*.json $(BUILD)/parsers/save-corpus
+	@for file in tests/game/store/frozen/*.replay; do \
 		head -n 48 $$file > $(BUILD)/parsers/replay-corpus/$${file##*/}; done
 
-fuzz-parsers: $(PARSERS:%=$(BUILD)/parsers/%_fuzzer) parser-seeds ## Fuzz the replay, save and request parsers, for SECONDS each
-	@set -e; for name in $(PARSERS); do \
-		from=tests/parsers/$$name; to=$(BUILD)/parsers/$$name; mkdir -p $$to-corpus; \
+fuzz-parsers: $(CHOSEN_FUZZERS:%=$(BUILD)/parsers/%_fuzzer) parser-seeds ## Fuzz the replay, save and request parsers, for SECONDS each
+	@set -e; for from in $(CHOSEN_FUZZERS); do \
+		name=$${from##*/}; to=$(BUILD)/parsers/$$name; mkdir -p $$to-corpus; \
 		echo "  FUZZ  $$name, for $(SECONDS) seconds"; \
 		$${to}_fuzzer -max_total_time=$(SECONDS) -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 			-artifact_prefix=$$to- $$(test ! -f $$from.dict || echo -dict=$$from.dict) \

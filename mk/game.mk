@@ -60,7 +60,7 @@ $$($(1)_DIR)/flags: FORCE
 $$($(1)_DIR)/link-flags: FORCE
 	@$$(call remember,$$($(1)_OBJECTS) $$($(1)_LIBS))
 
--include $$(wildcard $$($(1)_OBJECTS:.o=.d) $$($(1)_DIR)/tests/*/*.d)
+-include $$(wildcard $$($(1)_OBJECTS:.o=.d) $$($(1)_DIR)/tests/*/*.d $$($(1)_DIR)/tests/*/*/*.d)
 endef
 
 CJSON_I686 := $(BUILD)/cjson/i686-linux-gnu/libcjson.a

@@ -53,7 +53,7 @@ install-library: library
 # The tests, and the toy game that pytest drives over sockets, run under ASan and UBSan.
 DT_SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 DT_CHECKED := $(DT_SOURCES:remote/library/%.c=$(BUILD)/objects/library-checked/%.o)
-DT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/remote/test_*.c))
+DT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/remote/library/test_*.c))
 .SECONDARY: $(DT_CHECKED)
 
 $(BUILD)/objects/library-checked/%.o: remote/library/%.c $(wildcard remote/library/*.h) mk/remote.mk
@@ -61,19 +61,19 @@ $(BUILD)/objects/library-checked/%.o: remote/library/%.c $(wildcard remote/libra
 	@mkdir -p $(@D)
 	@$(CC) $(DT_FLAGS) $(DT_SANITIZE) -c -o $@ $<
 
-$(BUILD)/tests/remote/%: tests/remote/%.c $(wildcard tests/remote/*.h) $(DT_CHECKED)
+$(BUILD)/tests/remote/library/%: tests/remote/library/%.c $(wildcard tests/remote/library/*.h) $(DT_CHECKED)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	@$(CC) $(DT_FLAGS) $(DT_SANITIZE) -o $@ $< $(DT_CHECKED) $(DT_LIBS) -lcmocka
 
-remote-toy: $(BUILD)/tests/remote/toy $(BUILD)/tests/remote/ticker
+remote-toy: $(BUILD)/tests/remote/library/toy $(BUILD)/tests/remote/library/ticker
 
 test-remote: $(DT_TESTS) ## Run the library's C tests under ASan and UBSan
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
 
-$(BUILD)/tests/remote/bench: tests/remote/bench.c tests/remote/toy.h $(BUILD)/lib/libdoubletake.a
+$(BUILD)/tests/remote/library/bench: tests/remote/library/bench.c tests/remote/library/toy.h $(BUILD)/lib/libdoubletake.a
 	@mkdir -p $(@D)
 	@$(CC) $(DT_FLAGS) $(CFLAGS) -o $@ $< $(BUILD)/lib/libdoubletake.a $(DT_LIBS)
 
-bench-remote: $(BUILD)/tests/remote/bench ## Time the library's own share of a key and of a screen
+bench-remote: $(BUILD)/tests/remote/library/bench ## Time the library's own share of a key and of a screen
 	@$<

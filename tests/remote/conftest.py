@@ -85,7 +85,7 @@ def launch(sockets):
 @pytest.fixture(scope="session")
 def toy_program():
     support.make("remote-toy")
-    return support.BUILD / "tests/remote/toy"
+    return support.BUILD / "tests/remote/library/toy"
 
 
 @pytest.fixture

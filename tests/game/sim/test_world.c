@@ -1,5 +1,5 @@
 // Chunks, the start, chance and routes.
-#include "arena.h"
+#include "../arena.h"
 
 #include "sim/search.h"
 #include "sim/visit.h"

@@ -1,5 +1,5 @@
 // The replay viewer, on the real frame loop.
-#include "ui_rig.h"
+#include "rig.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "ui_rig.h"
+#include "rig.h"
 
 #include <stdio.h>
 #include <stdlib.h>

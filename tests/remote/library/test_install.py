@@ -8,7 +8,7 @@ import pytest
 import support
 
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-CLIENT = support.ROOT / "tests/remote/client.c"
+CLIENT = support.ROOT / "tests/remote/library/client.c"
 HEADER = (support.ROOT / "remote/library/doubletake.h").read_text()
 
 

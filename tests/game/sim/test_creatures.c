@@ -1,5 +1,5 @@
 // Monsters, people and the friend.
-#include "arena.h"
+#include "../arena.h"
 
 static point_t route_end(const creature_t *creature) {
     point_t cell = creature->at;

@@ -1,7 +1,7 @@
 // Each line of the input is a request to the toy game. Every reply must be a JSON object, and a
 // refused request must have changed nothing.
-#include "../remote/toy.h"
 #include "session.h"
+#include "toy.h"
 
 #include <cjson/cJSON.h>
 

@@ -1,4 +1,4 @@
-#include "arena.h"
+#include "../arena.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -16,7 +16,7 @@ REMEDY = """
 If that was not meant, undo it. If it was, players' saves must still load:
   1. Raise SAVE_VERSION in game/store/ladder.h.
   2. In game/store/ladder.c, add the step that turns a save of the last version into this one.
-  3. Run `make accept-save-format`, and commit what it writes in tests/saves/.
+  3. Run `make accept-save-format`, and commit what it writes in tests/game/store/.
 docs/saves.md has an example."""
 
 

@@ -8,10 +8,10 @@ import subprocess
 import pytest
 import support
 from doubletake.fingerprints import fingerprint
-from saves import tripwire
+from game.store import tripwire
 
 GAME = support.ROOT / "game"
-COMPILE = ["-std=c11", "-D_GNU_SOURCE", f"-I{GAME}", support.ROOT / "tests/saves/samples.c"]
+COMPILE = ["-std=c11", "-D_GNU_SOURCE", f"-I{GAME}", support.ROOT / "tests/game/store/samples.c"]
 
 
 def constant(name, header):
@@ -21,7 +21,7 @@ def constant(name, header):
 def resave(comedown, save, folder):
     again, replay = folder / "again.json", folder / "again.replay"
     files = ["--load", save, "--save-file", again, "--replay-file", replay]
-    result = comedown("--backend", "reader", *files)
+    result = comedown.run("--backend", "reader", *files)
     assert result.returncode == 0, result.stderr
     return again
 
@@ -79,7 +79,7 @@ def test_the_frozen_replays_verify_whole_or_are_of_other_rules(comedown):
     assert (tripwire.FROZEN / f"replay-v{version}-rules{rules}.replay").exists()
     for replay in tripwire.FROZEN.glob("*.replay"):
         lines = [json.loads(line) for line in replay.read_text().splitlines()]
-        verdict = json.loads(comedown("--verify", "--json", replay).stdout)
+        verdict = json.loads(comedown.run("--verify", "--json", replay).stdout)
         if lines[0]["rules"] != rules:
             assert verdict["status"] == "incompatible"
             continue
@@ -119,6 +119,6 @@ def test_a_bad_save_exits_2_and_a_newer_one_3(comedown, tmp_path):
         ('"version": 1', '"version": 99', 3, "version"),
     ]:
         (tmp_path / "bad.json").write_text(text.replace(old, new))
-        result = comedown("--backend", "reader", "--load", tmp_path / "bad.json")
+        result = comedown.run("--backend", "reader", "--load", tmp_path / "bad.json")
         assert result.returncode == code
         assert f"bad.json: {field}" in result.stderr

@@ -1,5 +1,5 @@
 // Lures, the inventory and blasts.
-#include "arena.h"
+#include "../arena.h"
 
 TEST(the_irresistible_radius_is_lure_plus_two_less_will) {
     static const int32_t at_will_0[] = {0, 4, 5, 5, 6};

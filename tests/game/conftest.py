@@ -82,6 +82,12 @@ def fuzz_build():
     support.make("fuzz-build")
 
 
+@pytest.fixture(scope="session")
+def samples():
+    support.make("save-samples")
+    return support.BUILD / "tests/game/store/samples"
+
+
 @pytest.fixture
 def comedown(fuzz_build, tmp_path):
     # pytest's own folder can be too long for a socket's path.

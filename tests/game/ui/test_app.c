@@ -1,5 +1,5 @@
 // Keys, menus and the frame loop.
-#include "ui_rig.h"
+#include "rig.h"
 
 #include <unistd.h>
 

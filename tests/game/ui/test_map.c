@@ -1,5 +1,5 @@
 // The rules of sight, and each animation, as they reach the grid.
-#include "ui_rig.h"
+#include "rig.h"
 
 #include <stdlib.h>
 

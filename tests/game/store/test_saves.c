@@ -1,4 +1,4 @@
-#include "arena.h"
+#include "../arena.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -12,7 +12,7 @@
 #include "store/parse.h"
 #include "store/save.h"
 
-#define FROZEN "tests/saves/frozen/save-v1.json"
+#define FROZEN "tests/game/store/frozen/save-v1.json"
 
 static problem_t problem;
 

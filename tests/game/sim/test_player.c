@@ -1,5 +1,5 @@
 // Turns, overrides, Mind and the deaths.
-#include "arena.h"
+#include "../arena.h"
 
 TEST(a_step_goes_in_any_of_eight_directions_and_takes_a_turn) {
     static const point_t cells[] = {{-1, -1}, {0, -1}, {1, -1}, {-1, 0},

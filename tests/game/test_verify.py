@@ -37,13 +37,13 @@ def verdicts(result):
 
 def test_a_desync_names_line_turn_section_and_values(comedown, good, desynced):
     actual = checkpoint(good, 5)
-    result = comedown("--verify", desynced)
+    result = comedown.run("--verify", desynced)
     assert result.returncode == 1
     assert result.stdout.splitlines() == [
         f"{desynced}:12: desync at turn {actual['turn']} (step 5): world",
         f"  digest.world: expected 00000000, actual {actual['digest']['world']}",
     ]
-    [verdict] = verdicts(comedown("--verify", "--json", desynced))
+    [verdict] = verdicts(comedown.run("--verify", "--json", desynced))
     assert verdict["last"] == verdict["mismatch"]["actual"] == actual
     assert verdict["mismatch"]["expected"] == checkpoint(desynced, 5)
     assert verdict["mismatch"]["sections"] == ["world"]
@@ -54,7 +54,7 @@ def test_each_file_gets_a_verdict_and_the_gravest_sets_the_exit_code(comedown, g
     odd = good.with_name(os.fsdecode(b'mis"sing\n\xff'))
     files = [good, other, odd, desynced]
     for count, code in enumerate([0, 3, 2, 1], start=1):
-        result = comedown("--verify", "--json", *reversed(files[:count]))
+        result = comedown.run("--verify", "--json", *reversed(files[:count]))
         assert result.returncode == code
     found = verdicts(result)
     assert [one["status"] for one in found] == ["desync", "unreadable", "incompatible", "ok"]
@@ -63,7 +63,7 @@ def test_each_file_gets_a_verdict_and_the_gravest_sets_the_exit_code(comedown, g
 
 def test_a_torn_line_is_a_warning(comedown, good, tmp_path):
     (tmp_path / "torn").write_bytes(good.read_bytes()[:-20])
-    result = comedown("--verify", tmp_path / "torn")
+    result = comedown.run("--verify", tmp_path / "torn")
     assert result.returncode == 0
     assert "torn:606: warning" in result.stderr and "ok: 302 steps" in result.stdout
 
@@ -71,7 +71,7 @@ def test_a_torn_line_is_a_warning(comedown, good, tmp_path):
 def test_inspection_plays_past_a_mismatch_and_stops_at_the_end(comedown, good, desynced):
     for asked, step in (0, 0), (100, 100), (9999, 302):
         flags = ["--dump-at", asked, "--trace-at", asked]
-        [verdict] = verdicts(comedown("--verify", "--json", *flags, desynced))
+        [verdict] = verdicts(comedown.run("--verify", "--json", *flags, desynced))
         player = verdict["state"]["player"]
         assert verdict["mismatch"]["step"] == 5
         assert [player["x"], player["y"]] == checkpoint(good, step)["player"]
@@ -82,8 +82,8 @@ def test_inspection_plays_past_a_mismatch_and_stops_at_the_end(comedown, good, d
 
 
 def test_a_break_is_a_sigtrap_which_crashes_only_its_own_file(comedown, good):
-    assert comedown("--verify", "--break-at", 3, good).returncode == -signal.SIGTRAP
-    result = comedown("--verify", "--json", "--break-at", 3, good, good.with_name("missing"))
+    assert comedown.run("--verify", "--break-at", 3, good).returncode == -signal.SIGTRAP
+    result = comedown.run("--verify", "--json", "--break-at", 3, good, good.with_name("missing"))
     assert [one["status"] for one in verdicts(result)] == ["crash", "unreadable"]
     assert result.returncode == 4
 

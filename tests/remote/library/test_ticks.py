@@ -13,7 +13,7 @@ SHIFT, MOUSE_X = 306, 368
 @pytest.fixture(scope="session")
 def ticker_program():
     support.make("remote-toy")
-    return support.BUILD / "tests/remote/ticker"
+    return support.BUILD / "tests/remote/library/ticker"
 
 
 @pytest.fixture

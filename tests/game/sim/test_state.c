@@ -1,5 +1,5 @@
 // Digests, dumps, copies and invariants.
-#include "arena.h"
+#include "../arena.h"
 
 #include <stdlib.h>
 
