@@ -53,7 +53,8 @@ static const struct {
     [FLAG_BACKEND] = {"backend", "NAME", PLAY | WATCH,
                       "window, terminal, reader (plain lines) or remote"},
     [FLAG_SEED] = {"seed", "N", PLAY, "the world to play, from 0 to 2^64-1"},
-    [FLAG_INVINCIBLE] = {"invincible", NULL, PLAY, "never die (not in the ship build)"},
+    // A bot replays with the flags that it played with. The replay's own cheats hold.
+    [FLAG_INVINCIBLE] = {"invincible", NULL, PLAY | WATCH, "never die (not in the ship build)"},
     [FLAG_LOAD] = {"load", "SAVE", PLAY, "go on with a saved game, its seed and its cheats"},
     [FLAG_SAVE_FILE] = {"save-file", "FILE", PLAY | WATCH, "where the menu and quitting save to"},
     [FLAG_REPLAY_FILE] = {"replay-file", "FILE", PLAY | WATCH,

@@ -100,6 +100,17 @@ def test_watching_exits_as_verifying_does(comedown):
         assert comedown.run("--remote", "--exit-after", "b.replay").returncode == status
 
 
+@pytest.mark.parametrize("cheats", [[], ["--invincible"]])
+def test_a_bot_may_replay_with_the_flags_that_it_played_with(comedown, cheats):
+    comedown.read_aloud("--seed", 3, *cheats, "--replay-file", "a.replay", keys="lh" * 40)
+    replay = comedown.folder / "a.replay"
+    command = ["--remote", "--exit-after", "--invincible", replay]
+    result = comedown.run(*command)
+    assert (result.returncode, result.stdout) == (0, comedown.run("--verify", replay).stdout)
+    replay.write_text(replay.read_text().replace('"west"', '"east"', 1))
+    assert comedown.run(*command).returncode == 1
+
+
 def test_a_save_never_replaces_a_replay(comedown):
     assert comedown.read_aloud("--replay-file", "a", "--save-file", "a").returncode == 2
     comedown.read_aloud("--replay-file", "a", keys="l")
