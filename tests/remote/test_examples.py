@@ -1,11 +1,13 @@
 """The example games, spoken to directly. burrow also exercises the library's verifier."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
+import zmq
 import support
 
 EXAMPLES = support.ROOT / "examples"
@@ -97,11 +99,10 @@ def test_skiff_speaks_the_plain_protocol_and_exits_at_death(launch, sockets):
     assert len(screen["cells"]) == screen["width"] * screen["height"]
     assert screen["cells"].count("@") == 2 and "≈" in screen["cells"]
 
-    for turn in range(5000):
-        game.socket.send_json({"code": ("Left", "Right")[turn % 2]})
-        while game.process.poll() is None and not game.socket.poll(20):
-            pass
-        if game.process.poll() is not None:
-            break
-        game.socket.recv()
-    assert game.process.poll() == 0
+    with open(os.pidfd_open(game.process.pid)) as ended:
+        for turn in range(5000):
+            game.socket.send_json({"code": ("Left", "Right")[turn % 2]})
+            if zmq.select([game.socket, ended.fileno()], [], [], 20)[0] != [game.socket]:
+                break
+            game.socket.recv()
+    assert game.process.wait(20) == 0

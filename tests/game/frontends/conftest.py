@@ -1,6 +1,7 @@
 """Runs the real comedown on a pseudo-terminal, and in a window on a private X server."""
 
 import contextlib
+import ctypes
 import fcntl
 import json
 import os
@@ -12,19 +13,52 @@ import struct
 import subprocess
 import termios
 import time
+from pathlib import Path
 
+import psutil
 import pyte
 import pytest
 import support
 from desktop import TIMEOUT, open_desktop
 
 
-def until(condition, pause=lambda: time.sleep(0.01)):
+# Without a graphics card, OpenGL would only be a slower way to draw in software.
+SOFTWARE = {"SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+
+
+def until(condition, wait=os.sched_yield):
+    """Tries `condition` after each `wait`, which blocks if there is an event to wait for."""
     deadline = time.monotonic() + TIMEOUT
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
-        pause()
+        wait()
     return result
+
+
+def readable(*descriptors, seconds=TIMEOUT):
+    return select.select(descriptors, [], [], seconds)[0]
+
+
+@contextlib.contextmanager
+def watch_writes(folder):
+    """Gives a function that waits until a file in the folder has been written to."""
+    libc, in_modify = ctypes.CDLL(None), 2
+    with open(libc.inotify_init1(os.O_CLOEXEC), "rb", buffering=0) as events:
+        assert libc.inotify_add_watch(events.fileno(), bytes(folder), in_modify) >= 0
+        yield lambda: readable(events) and events.read(1 << 16)
+
+
+def times_slept(process):
+    return psutil.Process(process.pid).num_ctx_switches().voluntary
+
+
+def waits_forever(process):
+    """Whether it is in a poll with no timeout, which only input or a signal can end."""
+    number, *arguments = Path(f"/proc/{process.pid}/syscall").read_text().split()
+    poll, ppoll = {"x86_64": ("7", "271")}.get(os.uname().machine, (None, "73"))
+    if number == poll:
+        return arguments[2].endswith("ffffffff")
+    return number == ppoll and arguments[2] == "0x0"
 
 
 class Terminal:
@@ -49,8 +83,8 @@ class Terminal:
     def modes(self):
         return termios.tcgetattr(self.slave)
 
-    def read(self, seconds=0.01):
-        if ready := select.select([self.master], [], [], seconds)[0]:
+    def read(self, seconds=TIMEOUT):
+        if ready := readable(self.master, seconds=seconds):
             chunk = os.read(self.master, 1 << 16)
             self.output += chunk
             self.stream.feed(chunk)
@@ -72,10 +106,11 @@ class Terminal:
         self.see("Esc Menu")  # the last words of a frame, so the rest has come
 
     def finish(self):
-        self.until(lambda: self.process.poll() is not None)
+        with open(os.pidfd_open(self.process.pid)) as ended:
+            until(lambda: ended in readable(ended, self.master), lambda: self.read(0))
         while self.read(0):
             pass
-        return self.process.returncode
+        return self.process.wait()
 
     def hang_up(self):
         os.close(self.master)
@@ -113,6 +148,28 @@ class Game:
     def terminal(self, *args, **settings):
         return self.run_in_terminal(self.command("--backend", "terminal", *args), **settings)
 
+    def window(self, desktop, *args):
+        process = self.spawn(self.command(*args), {"DISPLAY": desktop.display, **SOFTWARE})
+        return process, desktop.focus("comedown")
+
+    def await_keys(self, count):
+        """Waits until the game has recorded that many keys, and returns them."""
+        with watch_writes(self.folder) as written:
+            until(lambda: len(self.keys()) >= count, written)
+        return self.keys()
+
+    def await_rest(self, process, desktop):
+        """Waits until only the player can wake a window's game."""
+
+        def rests():
+            before = times_slept(process)
+            if not waits_forever(process):
+                return False
+            desktop.xdotool("getmouselocation")  # if it awaited the server, it has its answer now
+            return waits_forever(process) and times_slept(process) == before
+
+        until(rests)
+
     def lines(self):
         text = self.replay.read_text() if self.replay.exists() else ""
         return [json.loads(line) for line in text.split("\n")[:-1]]
@@ -137,14 +194,3 @@ def desktop():
         pytest.skip("needs Xvfb and xdotool")
     with open_desktop(1400, 1000) as desktop:
         yield desktop
-
-
-@pytest.fixture
-def open_window(game, desktop):
-    def open_window(*args):
-        # Without a graphics card, OpenGL would only be a slower way to draw in software.
-        env = {"SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
-        process = game.spawn(game.command(*args), {"DISPLAY": desktop.display, **env})
-        return process, desktop.focus("comedown")
-
-    return open_window

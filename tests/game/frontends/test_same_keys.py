@@ -4,7 +4,6 @@ import itertools
 import random
 import subprocess
 import tempfile
-import time
 
 import zmq
 
@@ -39,7 +38,7 @@ def script():
     return [*a, *HELP, *b, ESC, ("R", "r", "r"), *c, *START_ANEW, *d, QUIT]
 
 
-def test_all_backends_agree(game, desktop, open_window):
+def test_all_backends_agree(game, desktop):
     names, x_names, sequences = zip(*script())
     options = ["--invincible", "--checkpoints", "full"]
     rng = random.Random(2)
@@ -50,17 +49,17 @@ def test_all_backends_agree(game, desktop, open_window):
         assert game.keys() == list(names), backend
         played[backend] = [line for line in game.lines() if "digest" in line]
 
-    process, _ = open_window("--backend", "window", *options)
+    process, _ = game.window(desktop, "--backend", "window", *options)
     desktop.press(x_names[:40], delay_ms=30)
     desktop.press(x_names[40:], delay_ms=8)
     finish("window", process.wait(30))
 
     terminal = game.terminal(*options)
     terminal.see_game()
-    for sequence in sequences:
+    for count, sequence in enumerate(sequences, start=1):
         terminal.type(sequence)
-        time.sleep(rng.choice([0] * 6 + [0.002, 0.06]))
-        terminal.read(0)
+        if rng.random() < 0.25:  # the other keys come in bursts
+            terminal.until(lambda: len(game.keys()) >= count)
     finish("terminal", terminal.finish())
 
     command = game.command("--backend", "reader", *options)

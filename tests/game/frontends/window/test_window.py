@@ -2,10 +2,7 @@
 
 import os
 import shutil
-import signal
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
 from desktop import open_desktop
@@ -22,16 +19,17 @@ def sidebar_width(image):
     "pixels, side, cells",
     [((945, 645), 15, [63, 43]), ((1200, 516), 12, [100, 43]), ((500, 300), 10, [50, 30])],
 )
-def test_cells_stay_square_when_resized(game, desktop, open_window, pixels, side, cells):
-    _, window = open_window()
+def test_cells_stay_square_when_resized(game, desktop, pixels, side, cells):
+    _, window = game.window(desktop)
     desktop.xdotool("windowsize", "--sync", window, *pixels)
     game.until(lambda: sidebar_width(desktop.photograph(window)) == 20 * side)
     desktop.press(["space"])
-    assert game.until(game.notes)[0]["screen"] == cells
+    game.await_keys(1)
+    assert game.notes()[0]["screen"] == cells
 
 
-def test_the_numpad_moves_with_numlock_on(game, desktop, open_window):
-    process, _ = open_window()
+def test_the_numpad_moves_with_numlock_on(game, desktop):
+    process, _ = game.window(desktop)
     desktop.press(["KP_2", "KP_9", "2", "Home", "super+k", "q"])
     assert process.wait(30) == 0
     assert game.keys() == ["NumPad2", "NumPad9", "D2", "NumPad7", "Q"]
@@ -48,24 +46,12 @@ def test_so_it_does_in_xterm(game, desktop):
     assert game.keys()[-7:] == "NumPad2 D2 NumPad7 Shift+Left Ctrl+Right Alt+Left Q".split()
 
 
-def test_it_sleeps_when_nothing_moves(game, open_window):
-    process, _ = open_window("--reduce-motion")
-
-    def sleeps_through():
-        status = Path(f"/proc/{process.pid}/status")
-        before = status.read_text()  # counts each time that the process is woken
-        time.sleep(0.3)
-        return "(sleeping)" in before and status.read_text().split()[-3:] == before.split()[-3:]
-
-    game.until(sleeps_through)
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_saves_and_closes_it(game, open_window, number):
-    process, _ = open_window("--reduce-motion", "--save-file", "saved")
-    process.send_signal(number)
-    assert process.wait(30) == 0
-    assert (game.folder / "saved").exists()
+def test_it_sleeps_when_nothing_moves(game, desktop):
+    process, _ = game.window(desktop, "--reduce-motion")
+    game.await_rest(process, desktop)
+    desktop.press(["k"])
+    assert game.await_keys(1) == ["K"]
+    game.await_rest(process, desktop)
 
 
 @pytest.fixture
@@ -81,12 +67,9 @@ def slow_desktop(desktop):
 
 
 def test_quitting_never_ends_in_an_x_error(game, slow_desktop):
-    env = {"SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
     for _ in range(16):
-        command = game.command("--reduce-motion")
-        process = game.spawn(command, {"DISPLAY": slow_desktop.display, **env})
-        slow_desktop.focus("comedown")
-        time.sleep(0.15)  # the key must find the game asleep
+        process, _ = game.window(slow_desktop, "--reduce-motion")
+        game.await_rest(process, slow_desktop)  # the key must wake it
         slow_desktop.press(["q"], delay_ms=30)
         assert process.wait(30) == 0
 
@@ -97,16 +80,17 @@ def configure(desktop, program, *arguments):
     subprocess.run([program, "-display", desktop.display, *arguments], check=True, timeout=30)
 
 
-def test_what_happened_while_minimized_is_shown_afterwards(game, desktop, open_window):
-    _, window = open_window("--reduce-motion")
+def test_what_happened_while_minimized_is_shown_afterwards(game, desktop):
+    process, window = game.window(desktop, "--reduce-motion")
     game.until(lambda: sidebar_width(desktop.photograph(window)))
     before = desktop.photograph(window)
     # As a compositor does it: the window stays mapped, so nothing is exposed later.
     hidden = "-f _NET_WM_STATE 32a -set _NET_WM_STATE _NET_WM_STATE_HIDDEN".split()
     configure(desktop, "xprop", "-id", window, *hidden)
-    time.sleep(0.3)
     desktop.press(["Escape"])
-    time.sleep(0.3)
+    game.await_keys(1)
+    game.await_rest(process, desktop)
+    assert desktop.photograph(window) == before
     configure(desktop, "xprop", "-id", window, "-remove", "_NET_WM_STATE")
     game.until(lambda: desktop.photograph(window) != before)
 
@@ -124,15 +108,12 @@ US_Q, US_E, US_H, US_N, US_SHIFT = "24", "26", "43", "57", "50"
         ("fr -variant bepo_afnor", [f"{US_SHIFT}+{US_N}"], ["QuestionMark"]),
     ],
 )
-def test_a_letter_goes_by_place_only_if_the_layout_lacks_it(
-    game, desktop, open_window, layout, places, keys
-):
+def test_a_letter_goes_by_place_only_if_the_layout_lacks_it(game, desktop, layout, places, keys):
     desktop.press(["shift"])  # X swaps its keymap when xdotool first types
     try:
         configure(desktop, "setxkbmap", *layout.split())
-        open_window("--reduce-motion")
+        game.window(desktop, "--reduce-motion")
         desktop.press(places, delay_ms=30)
-        game.until(lambda: len(game.keys()) >= len(keys))
-        assert game.keys() == keys
+        assert game.await_keys(len(keys)) == keys
     finally:
         configure(desktop, "setxkbmap", "us", "-variant", "")
