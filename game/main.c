@@ -5,6 +5,7 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "frontends/reader/reader.h"
 #include "frontends/remote/remote.h"
@@ -152,6 +153,37 @@ static bool open_backend(backend_kind_t kind, app_t *app, backend_t *backend, pr
     return open_one(BACKEND_READER, app, backend, problem);
 }
 
+// Repeats what the viewer found, now that its screen is gone.
+static int verdict(const viewer_t *viewer) {
+    const mismatch_t *mismatch = playback_mismatch(viewer->playback);
+    if (mismatch) {
+        char *differences = mismatch_describe(mismatch);
+        (void)fprintf(stderr, "comedown: desync at turn %d, step %u\n%s",
+                      (int)mismatch->actual.turn, (unsigned)mismatch->actual.step, differences);
+        free(differences);
+        return STATUS_DESYNC;
+    }
+    const problem_t *problem = playback_problem(viewer->playback);
+    return problem ? report(problem) : STATUS_OK;
+}
+
+static int exit_status(const app_t *app) {
+    if (app->viewer) {
+        return verdict(app->viewer);
+    }
+    return app->save_lost && app->desc.save_on_quit ? STATUS_UNREADABLE : STATUS_OK;
+}
+
+static app_t *app_at_risk; // while its backend may call exit()
+
+// Losing the screen counts as quitting. The status is ours too: the backend's 1 would say "desync".
+static void quit_at_exit(void) {
+    if (app_at_risk) {
+        app_quit(app_at_risk);
+        _exit(exit_status(app_at_risk));
+    }
+}
+
 static bool run_for_person(app_t *app, const options_t *options, problem_t *problem) {
     backend_t backend;
     if (!open_backend(options->backend, app, &backend, problem)) {
@@ -159,9 +191,13 @@ static bool run_for_person(app_t *app, const options_t *options, problem_t *prob
     }
     bool begun = begin(app, options, problem);
     if (begun) {
+        if (backend.may_exit && atexit(quit_at_exit) == 0) {
+            app_at_risk = app;
+        }
         loop_run(app, &backend);
     }
     backend.close(backend.ctx);
+    app_at_risk = NULL;
     if (app->desc.hold_warnings && app->warning.text[0]) {
         (void)fprintf(stderr, "comedown: warning: %s\n", app->warning.text);
     }
@@ -190,20 +226,6 @@ static bool run_for_bot(app_t *app, const options_t *options, problem_t *problem
 #endif
 }
 
-// Repeats what the viewer found, now that its screen is gone.
-static int verdict(const viewer_t *viewer) {
-    const mismatch_t *mismatch = playback_mismatch(viewer->playback);
-    if (mismatch) {
-        char *differences = mismatch_describe(mismatch);
-        (void)fprintf(stderr, "comedown: desync at turn %d, step %u\n%s",
-                      (int)mismatch->actual.turn, (unsigned)mismatch->actual.step, differences);
-        free(differences);
-        return STATUS_DESYNC;
-    }
-    const problem_t *problem = playback_problem(viewer->playback);
-    return problem ? report(problem) : STATUS_OK;
-}
-
 static int run(const options_t *options) {
     problem_t problem;
     if (!check_files(options, &problem)) {
@@ -226,14 +248,7 @@ static int run(const options_t *options) {
                    });
     bool ran = (options->task != TASK_WATCH || watch(&app, options, &problem)) &&
                (bot ? run_for_bot : run_for_person)(&app, options, &problem);
-    int status = STATUS_OK;
-    if (!ran) {
-        status = report(&problem);
-    } else if (app.viewer) {
-        status = verdict(app.viewer);
-    } else if (app.save_lost && options->save_file) {
-        status = STATUS_UNREADABLE;
-    }
+    int status = ran ? exit_status(&app) : report(&problem);
     app_free(&app);
     free(default_save);
     return status;

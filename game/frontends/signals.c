@@ -15,8 +15,10 @@ const volatile sig_atomic_t *signals_catch_quit(void) {
         struct sigaction before;
         // Under nohup a signal is ignored on purpose.
         if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
-            // The handler serves once, so a second signal ends even a game that hangs.
-            struct sigaction action = {.sa_handler = ask_to_quit, .sa_flags = (int)SA_RESETHAND};
+            // A second Ctrl+C ends even a game that hangs. The others often come in pairs, as
+            // from a shell and the kernel, and the second must not cut the save short.
+            int flags = numbers[i] == SIGINT ? (int)SA_RESETHAND : 0;
+            struct sigaction action = {.sa_handler = ask_to_quit, .sa_flags = flags};
             sigaction(numbers[i], &action, NULL);
         }
     }

@@ -106,6 +106,8 @@ typedef struct {
     void (*present)(void *ctx, const grid_t *grid);
     // Gives the screen back as it was found, and frees `ctx`.
     void (*close)(void *ctx);
+    // If the screen is lost, any of these may call exit() instead of returning.
+    bool may_exit;
 } backend_t;
 
 // Why a backend could not open: cause and remedy in one line, without a newline.

@@ -171,5 +171,12 @@ backend_t reader_open(const app_t *app) {
     reader->quit_asked = signals_catch_quit();
     reader->on_terminal = tcgetattr(STDIN_FILENO, &reader->cooked) == 0;
     take_single_keys(reader);
-    return (backend_t){reader, size, wait_for_input, now_ms, present, close_reader};
+    return (backend_t){
+        .ctx = reader,
+        .size = size,
+        .wait = wait_for_input,
+        .now_ms = now_ms,
+        .present = present,
+        .close = close_reader,
+    };
 }

@@ -244,6 +244,7 @@ bool window_open(backend_t *backend, backend_error_t *error) {
         .now_ms = window_now_ms,
         .present = window_present,
         .close = window_close,
+        .may_exit = true, // Xlib does, when the server or the window is gone
     };
     return true;
 }

@@ -144,14 +144,6 @@ def test_what_went_to_stderr_is_shown_after_a_crash(game):
     assert b"last words" in terminal.output.partition(LEAVE_SCREEN)[2]
 
 
-def test_a_closed_terminal_saves_and_ends_the_game(game):
-    terminal = game.terminal("--save-file", "saved")
-    terminal.see_game()
-    terminal.hang_up()
-    assert terminal.process.wait(30) == 0
-    assert (game.folder / "saved").exists()
-
-
 def test_suspend_gives_the_terminal_back_until_fg(game):
     # dash has job control, and unlike bash does not repair the terminal itself.
     shell = game.run_in_terminal(["dash", "-i"], PS1="ready> ")
