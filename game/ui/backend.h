@@ -56,6 +56,9 @@ typedef struct {
     colour_t fg, bg;
     char glyph;    // printable ASCII
     uint8_t style; // cell_style_t bits
+    // Of CELL_TEXT. Where letters are narrower than cells, they close up towards the left edge of
+    // this column.
+    uint8_t anchor;
 } cell_t;
 
 typedef struct {

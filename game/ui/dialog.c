@@ -130,7 +130,7 @@ void dialog_draw(const dialog_t *dialog, int scroll, grid_t *grid, rect_t area) 
     int overflow = layout.lines - layout.body.height;
     scroll = int_min(scroll, overflow);
 
-    grid_fill(grid, box, (cell_t){COLOUR_WHITE, BACKGROUND_DIALOG, ' ', CELL_TEXT});
+    grid_clear(grid, box, BACKGROUND_DIALOG);
     draw_bar(grid, box, box.y, dialog->title, dialog->colour);
     draw_rows(dialog, &layout, scroll, grid);
     if (scroll < overflow) {
@@ -139,4 +139,5 @@ void dialog_draw(const dialog_t *dialog, int scroll, grid_t *grid, rect_t area) 
     }
     grid_write(grid, box.x + int_max(0, (box.width - (int)strlen(dialog->footer)) / 2),
                box.y + box.height - 1, dialog->footer, box.width, COLOUR_MINOR_TEXT);
+    grid_anchor(grid, box, box.x + box.width / 2);
 }

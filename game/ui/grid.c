@@ -43,8 +43,29 @@ void grid_fill(grid_t *grid, rect_t area, cell_t cell) {
     }
 }
 
+// Text that a panel cuts short would otherwise close up over it.
+static void keep_text_off(grid_t *grid, rect_t panel) {
+    int right = panel.x + panel.width;
+    for (int y = panel.y; y < panel.y + panel.height; y++) {
+        cell_t *row = grid_at(grid, 0, y);
+        for (int x = panel.x - 1; x >= 0 && row[x].style & CELL_TEXT; x--) {
+            row[x].anchor = (uint8_t)int_min(row[x].anchor, panel.x);
+        }
+        for (int x = right; x < grid->width && row[x].style & CELL_TEXT; x++) {
+            row[x].anchor = (uint8_t)int_max(row[x].anchor, right);
+        }
+    }
+}
+
+void grid_clear(grid_t *grid, rect_t area, colour_t background) {
+    keep_text_off(grid, clip(grid, area));
+    grid_fill(grid, area,
+              (cell_t){.fg = COLOUR_WHITE, .bg = background, .glyph = ' ', .style = CELL_TEXT});
+}
+
 int grid_write(grid_t *grid, int x, int y, const char *text, int limit, colour_t colour) {
     uint8_t style = colour == COLOUR_MINOR_TEXT ? CELL_TEXT | CELL_DIM : CELL_TEXT;
+    uint8_t anchor = (uint8_t)int_clamp(x, 0, grid->width);
     for (; *text && limit > 0; text++, limit--, x++) {
         if (x >= 0 && x < grid->width && y >= 0 && y < grid->height) {
             cell_t *cell = grid_at(grid, x, y);
@@ -52,9 +73,19 @@ int grid_write(grid_t *grid, int x, int y, const char *text, int limit, colour_t
             cell->glyph = (char)(*text >= ' ' && *text <= '~' ? *text : '?');
             cell->fg = colour;
             cell->style = style;
+            cell->anchor = anchor;
         }
     }
     return x;
+}
+
+void grid_anchor(grid_t *grid, rect_t area, int column) {
+    area = clip(grid, area);
+    for (int y = area.y; y < area.y + area.height; y++) {
+        for (int x = area.x; x < area.x + area.width; x++) {
+            grid_at(grid, x, y)->anchor = (uint8_t)column;
+        }
+    }
 }
 
 int text_wrap(const char *text, int width, const char **rest) {

@@ -18,8 +18,15 @@ static inline cell_t *grid_at(const grid_t *grid, int x, int y) {
 
 void grid_fill(grid_t *grid, rect_t area, cell_t cell);
 
-// Writes up to `limit` characters over the background that is there. Returns the next column.
+// Makes `area` a blank panel, for text.
+void grid_clear(grid_t *grid, rect_t area, colour_t background);
+
+// Writes up to `limit` characters over the background that is there, anchored at `x`. Returns the
+// next column.
 int grid_write(grid_t *grid, int x, int y, const char *text, int limit, colour_t colour);
+
+// Gives the text in `area` another anchor: its middle to centre it, its end to set it flush right.
+void grid_anchor(grid_t *grid, rect_t area, int column);
 
 // Breaks `text` at spaces. Returns the length of its first line; `*rest` is the second, or "".
 int text_wrap(const char *text, int width, const char **rest);

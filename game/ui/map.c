@@ -170,8 +170,10 @@ static void paint_items(painter_t *painter, const chunk_t *chunk, bool glow) {
 }
 
 static void paint_figure(const painter_t *painter, cell_t *cell, char glyph, colour_t colour) {
-    *cell = (cell_t){shade(painter, colour), cell->bg, glyph,
-                     (cell->style & CELL_HIGHLIGHT) | CELL_BOLD};
+    *cell = (cell_t){.fg = shade(painter, colour),
+                     .bg = cell->bg,
+                     .glyph = glyph,
+                     .style = (cell->style & CELL_HIGHLIGHT) | CELL_BOLD};
 }
 
 static void paint_creatures(const painter_t *painter, const creature_list_t *list) {

@@ -39,7 +39,7 @@ static void ask_for_room(grid_t *grid) {
     char text[96];
     (void)snprintf(text, sizeof text, "Too small: comedown needs %dx%d. Q quits.", GRID_MIN_WIDTH,
                    GRID_MIN_HEIGHT);
-    grid_fill(grid, whole(grid), (cell_t){COLOUR_WHITE, COLOUR_BLACK, ' ', CELL_TEXT});
+    grid_clear(grid, whole(grid), COLOUR_BLACK);
     write_wrapped(grid, whole(grid), text);
 }
 
@@ -53,7 +53,7 @@ static void draw_notice(const app_t *app, grid_t *grid, rect_t area) {
     int lines = int_min(count_lines(text, area.width - 2), NOTICE_LINES_MAX);
     bool at_top = app_sim(app)->player.at.y > camera_centre(&app->animation.camera).y;
     rect_t band = {area.x, at_top ? area.y : area.y + area.height - lines, area.width, lines};
-    grid_fill(grid, band, (cell_t){COLOUR_WHITE, BACKGROUND_GLOW, ' ', CELL_TEXT});
+    grid_clear(grid, band, BACKGROUND_GLOW);
     write_wrapped(grid, (rect_t){band.x + 1, band.y, band.width - 2, lines}, text);
 }
 

@@ -28,23 +28,28 @@ static void write_line(pen_t *pen, int indent, const char *text, colour_t colour
 static void write_count(pen_t *pen, int indent, const char *label, int32_t count, colour_t colour) {
     char digits[12] = {0};
     char *first = &digits[sizeof digits - 1];
-    int x = pen->x + TEXT_WIDTH;
+    int margin = pen->x + TEXT_WIDTH;
+    int x = margin;
     do {
         *--first = (char)('0' + count % 10);
         count /= 10;
         x--;
     } while (count > 0);
     grid_write(pen->grid, pen->x + indent, pen->y, label, x - pen->x - indent - 1, colour);
-    grid_write(pen->grid, x, pen->y++, first, TEXT_WIDTH, colour);
+    grid_write(pen->grid, x, pen->y, first, TEXT_WIDTH, colour);
+    grid_anchor(pen->grid, (rect_t){x, pen->y++, margin - x, 1}, margin);
 }
 
 // The glyphs hide in their background, and show only on a screen without colours.
 static void draw_bar(pen_t *pen, int32_t value, int32_t max, colour_t colour) {
     int filled = (TEXT_WIDTH * value + max - 1) / max;
     grid_fill(pen->grid, (rect_t){pen->x, pen->y, TEXT_WIDTH, 1},
-              (cell_t){BACKGROUND_BAR, BACKGROUND_BAR, '-', CELL_TEXT | CELL_DIM});
+              (cell_t){.fg = BACKGROUND_BAR,
+                       .bg = BACKGROUND_BAR,
+                       .glyph = '-',
+                       .style = CELL_TEXT | CELL_DIM});
     grid_fill(pen->grid, (rect_t){pen->x, pen->y++, filled, 1},
-              (cell_t){colour, colour, '=', CELL_TEXT});
+              (cell_t){.fg = colour, .bg = colour, .glyph = '=', .style = CELL_TEXT});
 }
 
 static void leave_gap(pen_t *pen) {
@@ -63,6 +68,7 @@ static void draw_conditions(pen_t *pen, const sim_t *sim) {
     if (bonus != BONUS_NONE) {
         int x = grid_write(pen->grid, pen->x, pen->y, "Company: ", TEXT_WIDTH, COLOUR_WHITE);
         write_line(pen, x - pen->x, bonus_words[bonus], bonus_colour(bonus));
+        grid_anchor(pen->grid, (rect_t){pen->x, pen->y - 1, TEXT_WIDTH, 1}, pen->x);
     }
     if (sim->friend.set) {
         write_count(pen, 0, "Friend", point_dist(sim->player.at, sim->friend.home), COLOUR_PINK);
@@ -90,8 +96,7 @@ static void draw_hint(pen_t *pen, const char *key, const char *meaning) {
 void sidebar_draw(const sim_t *sim, const char *escape_hint, grid_t *grid) {
     const player_t *player = &sim->player;
     int left = grid->width - GRID_SIDEBAR_WIDTH;
-    grid_fill(grid, (rect_t){left, 0, GRID_SIDEBAR_WIDTH, grid->height},
-              (cell_t){COLOUR_WHITE, BACKGROUND_DIM, ' ', CELL_TEXT});
+    grid_clear(grid, (rect_t){left, 0, GRID_SIDEBAR_WIDTH, grid->height}, BACKGROUND_DIM);
     pen_t pen = {grid, left + 1, 0};
 
     leave_gap(&pen);

@@ -34,8 +34,8 @@ static void draw_status(const viewer_t *viewer, grid_t *grid, rect_t line) {
     colour_t played = mismatch && step >= mismatch->actual.step ? COLOUR_RED : BACKGROUND_GLOW;
     rect_t progress = line;
     progress.width = (int)((uint64_t)line.width * (step + 1) / (viewer->replay->last_step + 1ULL));
-    grid_fill(grid, line, (cell_t){COLOUR_WHITE, BACKGROUND_DIALOG, ' ', CELL_TEXT});
-    grid_fill(grid, progress, (cell_t){COLOUR_WHITE, played, ' ', CELL_TEXT});
+    grid_clear(grid, line, BACKGROUND_DIALOG);
+    grid_clear(grid, progress, played);
 
     char status[VIEWER_STATUS_MAX];
     viewer_status(viewer, status);
@@ -43,10 +43,12 @@ static void draw_status(const viewer_t *viewer, grid_t *grid, rect_t line) {
 }
 
 static void draw_fact(grid_t *grid, int y, const char *name, const char *value) {
-    grid_fill(grid, (rect_t){0, y, OVERLAY_WIDTH, 1},
-              (cell_t){COLOUR_WHITE, BACKGROUND_DIALOG, ' ', CELL_TEXT});
+    grid_clear(grid, (rect_t){0, y, OVERLAY_WIDTH, 1}, BACKGROUND_DIALOG);
     grid_write(grid, 1, y, name, OVERLAY_WIDTH, COLOUR_MINOR_TEXT);
-    grid_write(grid, OVERLAY_WIDTH - 1 - (int)strlen(value), y, value, OVERLAY_WIDTH, COLOUR_WHITE);
+    int length = (int)strlen(value);
+    int margin = OVERLAY_WIDTH - 1;
+    grid_write(grid, margin - length, y, value, length, COLOUR_WHITE);
+    grid_anchor(grid, (rect_t){margin - length, y, length, 1}, margin);
 }
 
 static void draw_count(grid_t *grid, int y, const char *name, int32_t count) {

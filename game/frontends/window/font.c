@@ -11,7 +11,7 @@ enum {
     DPI = 72, // at which a point is a pixel
 };
 
-// A monospaced letter is far narrower than a square. Widened, words hold together.
+// Text keeps the font's own shape. A thing on the map is widened a little, to suit its square.
 typedef struct {
     int height_percent; // of the cell, taken by the font's em
     int width_percent;  // of the glyph's natural width
@@ -25,7 +25,7 @@ enum {
 
 static const cut_t cuts[CUT_COUNT] = {
     [CUT_MAP] = {.height_percent = 100, .width_percent = 120},
-    [CUT_TEXT] = {.height_percent = 88, .width_percent = 162},
+    [CUT_TEXT] = {.height_percent = 88, .width_percent = 100},
 };
 
 static const char *const usual_fonts[] = {
@@ -109,11 +109,15 @@ bool font_prepare(font_t *font, SDL_Renderer *renderer, int side) {
     if (!atlas) {
         return false;
     }
+    int pitch = side;
     for (int cut = 0; cut < CUT_COUNT; cut++) {
         TTF_SetFontSizeDPI(font->face, side * cuts[cut].height_percent / 100,
                            DPI * cuts[cut].width_percent / 100, DPI);
         for (int glyph = FIRST_GLYPH; glyph <= LAST_GLYPH; glyph++) {
             draw_glyph(font->face, glyph, cut, atlas, side);
+        }
+        if (cut == CUT_TEXT) {
+            TTF_GlyphMetrics(font->face, 'M', NULL, NULL, NULL, NULL, &pitch);
         }
     }
     SDL_Texture *texture = SDL_CreateTextureFromSurface(renderer, atlas);
@@ -126,6 +130,7 @@ bool font_prepare(font_t *font, SDL_Renderer *renderer, int side) {
     }
     font->atlas = texture;
     font->side = side;
+    font->pitch = SDL_min(pitch, side);
     return true;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     TTF_Font *face;
     SDL_Texture *atlas; // white glyphs, one per square
     int side;           // of a square, in pixels
+    int pitch;          // from one letter of a text to the next
 } font_t;
 
 // Opens $COMEDOWN_FONT, or else the first of the usual monospaced fonts that is installed.

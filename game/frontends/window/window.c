@@ -114,6 +114,16 @@ static void draw_backgrounds(const window_t *window, const grid_t *grid) {
     }
 }
 
+// The left edge of the square in whose middle a glyph is drawn. Letters are narrower than cells,
+// so they leave their own to stand side by side.
+static int glyph_left(const font_t *font, cell_t cell, int column) {
+    if (!(cell.style & CELL_TEXT)) {
+        return column * font->side;
+    }
+    int letter = cell.anchor * font->side + (column - cell.anchor) * font->pitch;
+    return letter - (font->side - font->pitch) / 2;
+}
+
 static void window_present(void *ctx, const grid_t *grid) {
     window_t *window = ctx;
     if (SDL_GetWindowFlags(window->window) & SDL_WINDOW_MINIMIZED) {
@@ -125,8 +135,9 @@ static void window_present(void *ctx, const grid_t *grid) {
     int top = (window->pixels.y - grid->height * side) / 2;
     for (int y = 0; y < grid->height; y++) {
         for (int x = 0; x < grid->width; x++) {
-            font_draw(&window->font, window->renderer, grid->cells[y * grid->width + x],
-                      left + x * side, top + y * side);
+            cell_t cell = grid->cells[y * grid->width + x];
+            font_draw(&window->font, window->renderer, cell,
+                      left + glyph_left(&window->font, cell, x), top + y * side);
         }
     }
     SDL_RenderPresent(window->renderer);

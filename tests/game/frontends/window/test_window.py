@@ -28,6 +28,24 @@ def test_cells_stay_square_when_resized(game, desktop, pixels, side, cells):
     assert game.notes()[0]["screen"] == cells
 
 
+def ink(image, side, left, top, width):
+    """The box around what is white in these cells of one row, in pixels from their corner."""
+    cells = image.crop((left * side, top * side, (left + width) * side, (top + 1) * side))
+    return cells.convert("L").point(lambda grey: grey > 128).getbbox()
+
+
+def test_text_has_the_fonts_own_shape_and_keeps_to_its_margins(game, desktop):
+    process, window = game.window(desktop, "--reduce-motion")
+    game.await_rest(process, desktop)
+    image = desktop.photograph(window)
+    side = image.height // 43
+    left, top, right, bottom = ink(image, side, 44, 41, 3)  # Esc
+    assert left < side / 4
+    assert 2 < (right - left) / (bottom - top) < 3
+    left, _, right, _ = ink(image, side, 60, 1, 2)  # the two digits of the mind
+    assert side / 2 < left and 2 * side - right < side / 4
+
+
 def test_the_numpad_moves_with_numlock_on(game, desktop):
     process, _ = game.window(desktop)
     desktop.press(["KP_2", "KP_9", "2", "Home", "super+k", "q"])
