@@ -1,0 +1,75 @@
+#include "family.h"
+
+#include "host.h"
+#include "program.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    STALL_MS = 1000
+};
+
+// 0 after the last.
+static pid_t next_member(DIR *processes) {
+    for (const struct dirent *entry; processes && (entry = readdir(processes));) {
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (pid > 0 && pid != getpid() && getsid(pid) == getpid())
+            return pid;
+    }
+    if (processes)
+        closedir(processes);
+    return 0;
+}
+
+static bool is_asleep(pid_t pid) {
+    char text[256];
+    snprintf(text, sizeof text, "/proc/%d/stat", pid);
+    FILE *file = fopen(text, "re");
+    const char *name_end = file && fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
+    if (file)
+        fclose(file);
+    return name_end && name_end[2] == 'S';
+}
+
+static _Noreturn void blame(pid_t pid) {
+    char link[32];
+    char program[PATH_MAX] = "the game";
+    snprintf(link, sizeof link, "/proc/%d/exe", pid);
+    ssize_t length = readlink(link, program, sizeof program - 1);
+    if (length > 0)
+        program[length] = '\0';
+    check_preloadable(link, program);
+    give_up("%s waits, but not for a key that it reads through the C library. If a launcher resets "
+            "LD_PRELOAD, name the game itself. A game that makes its own system calls, as Go "
+            "programs do, needs porting (see docs/tutorial.md)",
+            program);
+}
+
+void check_for_stall(void) {
+    static int asleep_ms;
+    bool all_asleep = true;
+    pid_t youngest = 0;
+    DIR *processes = opendir("/proc");
+    for (pid_t pid; (pid = next_member(processes)); youngest = pid)
+        all_asleep &= is_asleep(pid);
+    // A loop that polls is caught awake now and then.
+    asleep_ms += all_asleep ? INSPECTION_MS : asleep_ms ? -INSPECTION_MS : 0;
+    if (asleep_ms >= STALL_MS && youngest)
+        blame(youngest);
+}
+
+void kill_family(void) {
+    for (bool found = true; found;) {
+        found = false;
+        DIR *processes = opendir("/proc");
+        for (pid_t pid; (pid = next_member(processes));)
+            found |= kill(pid, SIGKILL) == 0 && waitpid(pid, NULL, 0) == pid;
+    }
+}

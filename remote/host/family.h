@@ -1,0 +1,15 @@
+// The other processes of the keeper's session, as /proc shows them.
+#ifndef FAMILY_H
+#define FAMILY_H
+
+enum {
+    INSPECTION_MS = 20
+};
+
+// Call at that interval until the game first waits for input. Under the shim no process sleeps for
+// long, so if all keep sleeping, the game has got round it. Gives up then.
+void check_for_stall(void);
+
+void kill_family(void); // and wait for it
+
+#endif

@@ -1,0 +1,29 @@
+// A hosted game, which runs only during these calls.
+#ifndef GAME_H
+#define GAME_H
+
+#include "display.h"
+
+typedef struct game game_t;
+
+// Call before starting any thread. Nothing that the game does is seen until game_begin.
+game_t *game_new(const options_t *options, const volatile sig_atomic_t *stop);
+void game_destroy(game_t *game);
+
+// Each returns when the game waits for input again, or has ended, or `stop` is set.
+void game_begin(game_t *game);
+void game_press(game_t *game, const dt_key_t *key);
+void game_run_unattended(game_t *game); // until only a key could wake it. Prints its output
+
+picture_t game_picture(game_t *game);
+bool game_reads_lines(const game_t *game); // it gets nothing until Enter
+
+bool game_is_over(const game_t *game);
+int game_status(const game_t *game); // then: its exit code, or minus the signal that it died of
+void game_print_last_words(const game_t *game);
+
+bool game_snapshot(game_t *game, int slot, dt_error_t *error);
+bool game_restore(game_t *game, int slot, dt_error_t *error); // also once it is over
+bool game_has_snapshots(const game_t *game);
+
+#endif

@@ -1,0 +1,49 @@
+// The host: gives an unmodified terminal game the remote backend that it lacks.
+//
+//     harness ── ZeroMQ ── host ─┬─ pty ────────────────── game, with the shim preloaded
+//                                ├─ shim/channel.h ────────┘
+//                                └─ keeper.h ── the keeper, which is the game's parent
+//
+// This header holds what all of its parts share.
+#ifndef HOST_H
+#define HOST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+enum {
+    EXIT_CANNOT_DRIVE = 125,
+    MAX_FOLDERS = 16, // of each kind
+    SLOT_COUNT = 256
+};
+
+typedef struct {
+    const char *paths[MAX_FOLDERS];
+    int count;
+} folder_list_t;
+
+typedef struct {
+    uint64_t seed;
+    int width, height;
+    const char *folder;    // where the game starts
+    folder_list_t private; // the game may write there, but only it sees the changes
+    folder_list_t shared;  // the game really writes there
+    bool unconfined;       // no namespaces
+    bool unattended;       // no keys, and no server
+    char **command;
+} options_t;
+
+options_t parse_options(int argc, char **argv);
+
+// Says why the game cannot be driven, and what to do about it.
+_Noreturn void give_up(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// For a call that has no reason to fail. Returns its result.
+int must(int result, const char *action);
+
+void *allocate(size_t size); // zeroed
+
+#endif

@@ -1,0 +1,80 @@
+#include "observe.h"
+
+#include "row.h"
+
+static void draw(void *game, dt_screen_t *screen) {
+    picture_t picture = game_picture(game);
+    *screen = (dt_screen_t){.width = picture.width,
+                            .height = picture.height,
+                            .glyphs = &picture.cells->glyph,
+                            .fg = &picture.cells->fg,
+                            .bg = &picture.cells->bg,
+                            .stride = sizeof *picture.cells};
+}
+
+// Where things are, whatever the counters and messages say. What is being typed is left out too.
+static uint64_t layout_of(const picture_t *picture) {
+    uint64_t layout = 0;
+    for (int y = 0; y < picture->height; y++)
+        layout = mix(layout, picture->rows[y].layout);
+    return layout;
+}
+
+// The cursor is the best sign of what a game wants: it rests on the player, or after a question.
+static uint64_t prompt_of(const picture_t *picture) {
+    if (!picture->cursor_visible)
+        return 0;
+    uint32_t under = picture->cells[picture->cursor_y * picture->width + picture->cursor_x].glyph;
+    if (under != ' ')
+        return is_letter(under) || is_digit(under) ? 'a' : under;
+    return mix(picture->rows[picture->cursor_y].topic, ' ');
+}
+
+static void list_fields(void *game, dt_fields_t *fields) {
+    picture_t picture = game_picture(game);
+    uint64_t text = 0;
+    uint64_t colours = 0;
+    for (int y = 0; y < picture.height; y++) {
+        text = mix(text, picture.rows[y].text);
+        colours = mix(colours, picture.rows[y].colours);
+    }
+    dt_scene(fields, (uint32_t)layout_of(&picture));
+    dt_uint(fields, "text", text);
+    dt_uint(fields, "colours", colours);
+    dt_uint(fields, "prompt", prompt_of(&picture));
+}
+
+enum {
+    MARK_ENDING,
+    MARK_INPUT,
+    MARK_COUNT
+};
+
+static void read_marks(void *game, int *values) {
+    values[MARK_ENDING] = game_is_over(game);
+    values[MARK_INPUT] = game_reads_lines(game);
+}
+
+static bool snapshot(void *game, int slot, dt_error_t *error) {
+    return game_snapshot(game, slot, error);
+}
+
+static bool restore(void *game, int slot, dt_error_t *error) {
+    return game_restore(game, slot, error);
+}
+
+void describe_game(dt_server_desc_t *desc) {
+    static const char *const endings[] = {"none", "exited"};
+    static const char *const inputs[] = {"keys", "lines"};
+    static const dt_mark_t marks[MARK_COUNT] = {
+        [MARK_ENDING] = {.name = "ending", .count = COUNT_OF(endings), .labels = endings},
+        [MARK_INPUT] = {.name = "input", .count = COUNT_OF(inputs), .labels = inputs}};
+    desc->draw = draw;
+    desc->fields = list_fields;
+    desc->marks = marks;
+    desc->mark_count = MARK_COUNT;
+    desc->read_marks = read_marks;
+    desc->snapshot = snapshot;
+    desc->restore = restore;
+    desc->snapshots = SLOT_COUNT;
+}

@@ -1,0 +1,113 @@
+#include "host.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    SMALLEST_SIDE = 2,
+    LARGEST_SIDE = 300
+};
+
+static const char usage[] =
+    "Usage: doubletake-host [OPTION]... -- PROGRAM [ARG]...\n"
+    "Serves an unmodified terminal game at $DOUBLETAKE_ENDPOINT.\n"
+    "\n"
+    "  --seed N       decides the date, the process id and all entropy (default 0)\n"
+    "  --size WxH     of the terminal (default 80x24)\n"
+    "  --folder DIR   start the game there\n"
+    "  --private DIR  let the game write to a private copy of DIR\n"
+    "  --share DIR    let the game write to DIR itself\n"
+    "  --unattended   press no keys: run it to its end, and print its output\n"
+    "  --unconfined   without namespaces: the game can change your files\n";
+
+static uint64_t parse_seed(const char *text) {
+    errno = 0;
+    uint64_t seed = strtoull(text, NULL, 10);
+    if (!*text || text[strspn(text, "0123456789")] || errno)
+        give_up("'%s' is not a seed; give a whole number below 2^64", text);
+    return seed;
+}
+
+static void parse_size(const char *text, options_t *options) {
+    char *end = NULL;
+    long width = strtol(text, &end, 10);
+    long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < SMALLEST_SIDE || width > LARGEST_SIDE || height < SMALLEST_SIDE ||
+        height > LARGEST_SIDE)
+        give_up("'%s' is not a size; write it like 80x24, each side from %d to %d", text,
+                SMALLEST_SIDE, LARGEST_SIDE);
+    options->width = (int)width;
+    options->height = (int)height;
+}
+
+static const char *parse_folder(const char *text) {
+    struct stat status;
+    char *path = realpath(text, NULL);
+    if (!path || stat(path, &status) < 0 || !S_ISDIR(status.st_mode))
+        give_up("%s is not a folder; make it, or name another", text);
+    return path;
+}
+
+static void add_folder(folder_list_t *list, const char *text) {
+    if (list->count == MAX_FOLDERS)
+        give_up("more than %d folders of one kind; name one that holds several", MAX_FOLDERS);
+    list->paths[list->count] = parse_folder(text);
+    if (strcmp(list->paths[list->count++], "/") == 0)
+        give_up("the game cannot have all of /; name the folders that it writes to");
+}
+
+options_t parse_options(int argc, char **argv) {
+    static const struct option known[] = {
+        {"seed", required_argument, NULL, 's'},
+        {"size", required_argument, NULL, 'z'},
+        {"folder", required_argument, NULL, 'f'},
+        {"private", required_argument, NULL, 'p'},
+        {"share", required_argument, NULL, 'w'},
+        {"unattended", no_argument, NULL, 'a'},
+        {"unconfined", no_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    options_t options = {.width = 80, .height = 24};
+    const char *folder = ".";
+    for (int letter; (letter = getopt_long(argc, argv, "+:", known, NULL)) != -1;) {
+        switch (letter) {
+        case 's':
+            options.seed = parse_seed(optarg);
+            break;
+        case 'z':
+            parse_size(optarg, &options);
+            break;
+        case 'f':
+            folder = optarg;
+            break;
+        case 'p':
+            add_folder(&options.private, optarg);
+            break;
+        case 'w':
+            add_folder(&options.shared, optarg);
+            break;
+        case 'a':
+            options.unattended = true;
+            break;
+        case 'c':
+            options.unconfined = true;
+            break;
+        case 'h':
+            fputs(usage, stdout);
+            exit(0);
+        default:
+            give_up("%s %s; see --help", argv[optind - 1],
+                    letter == ':' ? "needs a value" : "is not an option");
+        }
+    }
+    if (optind == argc)
+        give_up("name the game: doubletake-host [OPTION]... -- PROGRAM [ARG]...");
+    options.folder = parse_folder(folder);
+    options.command = &argv[optind];
+    return options;
+}

@@ -1,0 +1,59 @@
+// What the host and the shim say to each other, one message to a packet of a socket pair.
+//
+// The game runs until it waits for its player. The shim then sends NEWS_WAITING, and obeys orders
+// until one resumes the game. So only one of the two processes runs at any time.
+#ifndef CHANNEL_H
+#define CHANNEL_H
+
+#include <signal.h>
+#include <stdint.h>
+
+// The shim's settings for a hosted game. Without the first, the others mean nothing.
+#define ENV_CHANNEL "DOUBLETAKE_CHANNEL"   // the descriptor of the shim's end
+#define ENV_SEED "DOUBLETAKE_SEED"         // decides the start time, the process id and entropy
+#define ENV_KEEPER "DOUBLETAKE_KEEPER"     // the process that adopts orphans and reports their ends
+#define ENV_TERMINAL "DOUBLETAKE_TERMINAL" // the device number of the player's terminal
+
+#define PLAYER_NAME "player"
+#define THAW_SIGNAL SIGRTMAX // makes a frozen copy of the game start a live one
+
+// Times are nanoseconds of virtual time since the game started.
+#define MICROSECOND INT64_C(1000)
+#define MILLISECOND INT64_C(1000000)
+#define SECOND INT64_C(1000000000)
+#define NEVER INT64_MAX
+
+typedef enum {
+    NEWS_WAITING,    // `value` says whether only input can wake the game
+    NEWS_FROZEN,     // `value` is the process id of the copy
+    NEWS_NOT_FROZEN, // `value` is an obstacle_t
+    NEWS_LEFT,
+    NEWS_FAULT, // `value` is a signal such as SIGSEGV. The game's own handler runs next
+    NEWS_DEAF   // the game only sleeps, and has never looked for input
+} news_kind_t;
+
+typedef enum {
+    OBSTACLE_THREADS,
+    OBSTACLE_FILES,
+    OBSTACLE_FORK
+} obstacle_t;
+
+typedef struct {
+    int32_t kind;
+    int32_t pid; // of the sender, as the keeper knows it
+    int64_t value;
+    int64_t now;
+} news_t;
+
+typedef enum {
+    ORDER_RESUME, // `value` is how long it is until the next input
+    ORDER_FREEZE, // make a frozen copy
+    ORDER_LEAVE   // make way for a thawed copy
+} order_kind_t;
+
+typedef struct {
+    int64_t kind;
+    int64_t value;
+} order_t;
+
+#endif

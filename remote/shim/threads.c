@@ -1,0 +1,113 @@
+// A game's other threads. They sleep on the virtual clock, and get all the real time that they
+// need before it moves. The order in which they run is still the kernel's.
+#include "shim.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/single_threaded.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SLEEPER_PATIENCE (100 * MILLISECOND)
+
+enum {
+    MAX_SLEEPERS = 64,
+    SETTLE_TRIES = 2000 // a thread that spins never settles
+};
+
+static struct {
+    _Atomic int64_t until; // 0 while the place is free
+    sem_t bell;
+} sleepers[MAX_SLEEPERS];
+
+static PER_THREAD char this_thread;
+static char *_Atomic timekeeper;
+
+__attribute__((constructor)) void take_over_time(void) {
+    timekeeper = &this_thread;
+}
+
+bool keeps_time(void) {
+    return !timekeeper || timekeeper == &this_thread;
+}
+
+bool has_threads(void) {
+    struct stat tasks; // the folder has two links, and one for each thread
+    return !__libc_single_threaded && stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink > 3;
+}
+
+static bool is_running(int tasks, const char *thread) {
+    char text[NAME_MAX + sizeof "/stat"];
+    snprintf(text, sizeof text, "%s/stat", thread);
+    int file = openat(tasks, text, O_RDONLY | O_CLOEXEC);
+    ssize_t size = file < 0 ? 0 : NEXT(read)(file, text, sizeof text);
+    close(file);
+    const char *name_end = size > 0 ? memrchr(text, ')', (size_t)size) : NULL;
+    return name_end && (name_end[2] == 'R' || name_end[2] == 'D');
+}
+
+static int running_threads(void) {
+    _Alignas(struct dirent64) char entries[4096];
+    int tasks = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int count = 0;
+    for (ssize_t size; (size = getdents64(tasks, entries, sizeof entries)) > 0;) {
+        const struct dirent64 *entry = NULL;
+        for (ssize_t at = 0; at < size; at += entry->d_reclen) {
+            entry = (const struct dirent64 *)&entries[at];
+            count += entry->d_name[0] != '.' && is_running(tasks, entry->d_name);
+        }
+    }
+    close(tasks);
+    return count;
+}
+
+void let_threads_settle(void) {
+    // Twice in a row, since one that is not yet counted may wake one that was, and fall asleep.
+    for (int tries = 0, calm = 0; calm < 2 && tries < SETTLE_TRIES && has_threads(); tries++) {
+        calm = running_threads() > 1 ? 0 : calm + 1;
+        if (!calm)
+            NEXT(usleep)(20);
+    }
+}
+
+int64_t sleepers_next(void) {
+    int64_t next = NEVER;
+    for (int i = 0; i < MAX_SLEEPERS && !__libc_single_threaded; i++)
+        if (sleepers[i].until)
+            next = earlier(next, sleepers[i].until);
+    return next;
+}
+
+void sleepers_wake(void) {
+    for (int i = 0; i < MAX_SLEEPERS && !__libc_single_threaded; i++) {
+        int64_t until = sleepers[i].until;
+        if (until && until <= clock_now() &&
+            atomic_compare_exchange_strong(&sleepers[i].until, &until, NEVER))
+            sem_post(&sleepers[i].bell);
+    }
+}
+
+// The timekeeper may be waiting for this very thread, so the real time is an upper limit.
+void sleep_beside(int64_t until) {
+    struct timespec limit = {0};
+    NEXT(clock_gettime)(CLOCK_MONOTONIC, &limit);
+    limit = timespec_of(span_of(&limit) + later(0, until - clock_now()) + SLEEPER_PATIENCE);
+    for (int i = 0; i < MAX_SLEEPERS; i++) {
+        if (atomic_compare_exchange_strong(&sleepers[i].until, &(int64_t){0}, NEVER)) {
+            sem_init(&sleepers[i].bell, 0, 0);
+            sleepers[i].until = until;
+            while (NEXT(sem_clockwait)(&sleepers[i].bell, CLOCK_MONOTONIC, &limit) < 0 &&
+                   (errno == EINTR || between_steps()))
+                limit.tv_sec += errno != EINTR;
+            sleepers[i].until = 0;
+            clock_advance(until);
+            return;
+        }
+    }
+    NEXT(clock_nanosleep)(CLOCK_MONOTONIC, TIMER_ABSTIME, &limit, NULL);
+}

@@ -1,0 +1,122 @@
+"""A game tries each thing that a bot might make it do, on files and sockets made here.
+
+Each attempt is also made outside the host, where it must succeed.
+"""
+
+import contextlib
+import os
+import select
+import socket
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+
+@pytest.fixture
+def unhosted(guests):
+    def run(errand):
+        command = [guests / "butler", errand]
+        return subprocess.run(command, input="a", capture_output=True, text=True).stdout
+
+    return run
+
+
+@pytest.fixture(params=["in a private folder", "elsewhere"])
+def save(request, tmp_path, guests):
+    """A file of the user's. Only what lies under /tmp or by the game is private unasked."""
+    folder = tmp_path if "private" in request.param else guests.parent
+    path = folder / f"save-{os.getpid()}"
+    path.write_text("mine")
+    yield path
+    path.unlink(missing_ok=True)
+
+
+def facts(path):
+    return path.exists() and (path.stat().st_mode, path.stat().st_size)
+
+
+@pytest.mark.parametrize("errand", ["write", "delete", "chmod"])
+def test_the_users_files_stay_as_they_are(butler, unhosted, save, errand):
+    before, game = facts(save), butler(f"show={save}", f"{errand}={save}")
+    assert game.press("A") == "mine"
+    assert game.press("B") in ("done", "Read-only file system")
+    assert facts(save) == before
+    unhosted(f"{errand}={save}")
+    assert facts(save) != before
+
+
+def test_each_game_starts_from_the_same_files(butler, save):
+    for _ in range(2):
+        errands = f"write={save}", f"show={save}", "write=~/rc", "show=~/rc"
+        game = butler(*errands, options=["--private", save.parent])
+        assert [game.press(keys) for keys in ("B", "A B", "D", "C D")] == [
+            *("mine", "mine+"),
+            *("nothing", "+"),
+        ]
+
+
+def test_the_home_is_not_the_users(butler, tmp_path):
+    (tmp_path / "rc").write_text("mine")
+    assert butler("show=~/rc", HOME=str(tmp_path)).press("A") == "nothing"
+
+
+def test_a_shared_folder_is_really_written(butler, tmp_path):
+    assert butler(f"write={tmp_path}/replay", options=["--share", tmp_path]).press("A") == "done"
+    assert (tmp_path / "replay").read_text() == "+"
+
+
+@pytest.mark.parametrize("errand", ["system", "spawn", "exec"])
+def test_no_shell_starts(butler, unhosted, tmp_path, errand):
+    errand = f"{errand}=touch {tmp_path}/escaped"
+    game = butler(errand, options=["--share", tmp_path])
+    assert game.press("A") in ("refused", "Operation not permitted")
+    assert not (tmp_path / "escaped").exists()
+    unhosted(errand)
+    assert (tmp_path / "escaped").exists()
+
+
+def test_no_process_starts(butler, unhosted):
+    assert butler("fork").press("A") == "Operation not permitted"
+    assert unhosted("fork").endswith("done")
+
+
+@pytest.mark.parametrize("options", [[], ["--unconfined"]])
+def test_no_signal_reaches_a_stranger(butler, unhosted, options):
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as stranger:
+        assert butler(f"signal={stranger.pid}", options=options).press("A") == "No such process"
+        assert stranger.poll() is None
+        unhosted(f"signal={stranger.pid}")
+        assert stranger.wait(20) < 0
+
+
+@pytest.mark.parametrize("kind", ["tcp", "udp", "unix"])
+def test_no_socket_is_reached(butler, unhosted, sockets, kind):
+    family = socket.AF_UNIX if kind == "unix" else socket.AF_INET
+    with socket.socket(family, socket.SOCK_DGRAM if kind == "udp" else socket.SOCK_STREAM) as ours:
+        ours.bind(f"{sockets}/server" if kind == "unix" else ("127.0.0.1", 0))
+        if kind != "udp":
+            ours.listen()
+        errand = f"{kind}={ours.getsockname() if kind == 'unix' else ours.getsockname()[1]}"
+        assert butler(errand, options=["--share", sockets]).press("A") == "Permission denied"
+        assert not select.select([ours], [], [], 0)[0]
+        unhosted(errand)
+        assert select.select([ours], [], [], 20)[0]
+
+
+@pytest.mark.parametrize("options", [[], ["--unconfined"]])
+def test_kill_9_leaves_nothing(butler, tmp_path, options):
+    mounts = Path("/proc/self/mountinfo").read_text()
+    game = butler("write=~/save", "hang", options=options, TMPDIR=str(tmp_path))
+    assert game.press("A") == "done"
+    assert game.ask("snapshot", slot=0) == {}
+    family = psutil.Process(game.process.pid).children(recursive=True)
+    assert len(family) == 3  # The keeper, the game and its snapshot.
+    with contextlib.ExitStack() as stack:
+        ends = [stack.enter_context(open(os.pidfd_open(member.pid))) for member in family]
+        game.client.socket.send_json({"code": "B"})
+        game.process.kill()
+        assert all(select.select([end], [], [], 20)[0] for end in ends)
+    assert Path("/proc/self/mountinfo").read_text() == mounts
+    assert not [*tmp_path.iterdir()]
