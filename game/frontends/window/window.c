@@ -157,7 +157,7 @@ static void discard(window_t *window) {
 }
 
 // Under X, SDL ends a wait by sending the window a message over a second connection. If the server
-// destroys the window before it reads that, Xlib exits with 1, so the window lasts until our exit.
+// destroys the window before it reads that, Xlib prints an error, so it lasts until our exit.
 static void window_close(void *ctx) {
     window_t *window = ctx;
     if (SDL_strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0) {

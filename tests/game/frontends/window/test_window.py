@@ -84,12 +84,13 @@ def slow_desktop(desktop):
         os.sched_setaffinity(0, cores)
 
 
-def test_quitting_never_ends_in_an_x_error(game, slow_desktop):
+def test_quitting_never_ends_in_an_x_error(game, slow_desktop, capfd):
     for _ in range(16):
         process, _ = game.window(slow_desktop, "--reduce-motion")
         game.await_rest(process, slow_desktop)  # the key must wake it
         slow_desktop.press(["q"], delay_ms=30)
         assert process.wait(30) == 0
+        assert "X Error" not in capfd.readouterr().err
 
 
 def configure(desktop, program, *arguments):
