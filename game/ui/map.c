@@ -62,8 +62,11 @@ static colour_t shade(const painter_t *painter, colour_t colour) {
 static ground_t mix_ground(const painter_t *painter) {
     colour_t brown = shade(painter, COLOUR_BROWN);
     return (ground_t){
-        .bright_floor = {brown, shade(painter, BACKGROUND_LIT), GLYPH_FLOOR, 0},
-        .dim_floor = {brown, shade(painter, BACKGROUND_DIM), GLYPH_FLOOR, CELL_DIM},
+        .bright_floor = {.fg = brown, .bg = shade(painter, BACKGROUND_LIT), .glyph = GLYPH_FLOOR},
+        .dim_floor = {.fg = brown,
+                      .bg = shade(painter, BACKGROUND_DIM),
+                      .glyph = GLYPH_FLOOR,
+                      .style = CELL_DIM},
         .greens = {shade(painter, COLOUR_DARK_GREEN), shade(painter, COLOUR_OLIVE_GREEN),
                    shade(painter, COLOUR_GREEN)},
         .glow = shade(painter, BACKGROUND_GLOW),
