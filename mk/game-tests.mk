@@ -62,7 +62,8 @@ fuzz-parsers: $(CHOSEN_FUZZERS:%=$(BUILD)/parsers/%_fuzzer) parser-seeds ## Fuzz
 	@set -e; for from in $(CHOSEN_FUZZERS); do \
 		name=$${from##*/}; to=$(BUILD)/parsers/$$name; mkdir -p $$to-corpus; \
 		echo "  FUZZ  $$name, for $(SECONDS) seconds"; \
-		$${to}_fuzzer -max_total_time=$(SECONDS) -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+		$(BUILD)/parsers/$${from}_fuzzer -max_total_time=$(SECONDS) -timeout=20 \
+			-verbosity=0 -print_funcs=0 -print_final_stats=1 \
 			-artifact_prefix=$$to- $$(test ! -f $$from.dict || echo -dict=$$from.dict) \
 			$$to-corpus $$(test ! -d $${from}_seeds || echo $${from}_seeds); \
 	done
