@@ -141,6 +141,8 @@ void display_press(display_t *display, const dt_key_t *key) {
         byte = '\r';
     if (key->code == DT_KEY_BACKSPACE)
         byte = '\177';
+    if (key->ctrl && strchr(" @[\\]^_", byte))
+        byte &= 0x1f;
     if (key->alt)
         note_input("\033", 1, display);
     note_input(&byte, 1, display);

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #define KEY_TIME (100 * MILLISECOND)
+#define LONGEST_PAUSE (5 * SECOND) // a game that draws all the while would seem to hang
 #define UNATTENDED_STEP (60 * SECOND)
 
 enum {
@@ -213,7 +214,8 @@ void game_press(game_t *game, const dt_key_t *key) {
         return;
     display_press(game->display, key);
     pass_on_input(game);
-    run_for(game, KEY_TIME);
+    int64_t pause = key->timed ? key->frames * MILLISECOND * key->ms : KEY_TIME;
+    run_for(game, pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE);
     answer_queries(game);
 }
 

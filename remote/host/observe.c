@@ -12,11 +12,16 @@ static void draw(void *game, dt_screen_t *screen) {
                             .stride = sizeof *picture.cells};
 }
 
+static uint32_t under_cursor(const picture_t *picture) {
+    return picture->cells[picture->cursor_y * picture->width + picture->cursor_x].glyph;
+}
+
 // Where things are, whatever the counters and messages say. What is being typed is left out too.
 static uint64_t layout_of(const picture_t *picture) {
     uint64_t layout = 0;
+    bool typing = picture->cursor_visible && under_cursor(picture) == ' ';
     for (int y = 0; y < picture->height; y++)
-        layout = mix(layout, picture->rows[y].layout);
+        layout = mix(layout, typing && y == picture->cursor_y ? 0 : picture->rows[y].layout);
     return layout;
 }
 
@@ -24,7 +29,7 @@ static uint64_t layout_of(const picture_t *picture) {
 static uint64_t prompt_of(const picture_t *picture) {
     if (!picture->cursor_visible)
         return 0;
-    uint32_t under = picture->cells[picture->cursor_y * picture->width + picture->cursor_x].glyph;
+    uint32_t under = under_cursor(picture);
     if (under != ' ')
         return is_letter(under) || is_digit(under) ? 'a' : under;
     return mix(picture->rows[picture->cursor_y].topic, ' ');
@@ -70,6 +75,7 @@ void describe_game(dt_server_desc_t *desc) {
         [MARK_ENDING] = {.name = "ending", .count = COUNT_OF(endings), .labels = endings},
         [MARK_INPUT] = {.name = "input", .count = COUNT_OF(inputs), .labels = inputs}};
     desc->draw = draw;
+    desc->timing = true;
     desc->fields = list_fields;
     desc->marks = marks;
     desc->mark_count = MARK_COUNT;

@@ -104,6 +104,17 @@ static int change_mount(const char *path, unsigned flags, uint64_t set, uint64_t
     return (int)syscall(SYS_mount_setattr, AT_FDCWD, path, flags, attributes, sizeof attributes);
 }
 
+// For a folder that lay in the user's /dev/shm, which the game's own has replaced.
+static void make_place(const char *path) {
+    char part[PATH_MAX];
+    for (size_t end = 1; end <= strlen(path); end++) {
+        if (path[end] == '/' || !path[end]) {
+            snprintf(part, sizeof part, "%.*s", (int)end, path);
+            mkdir(part, S_IRWXU);
+        }
+    }
+}
+
 static void bind_mount(int source, const char *path, uint64_t allowed) {
     if (mount(path_to(source).text, path, NULL, MS_BIND | MS_REC, NULL) < 0 ||
         change_mount(path, 0, 0, allowed) < 0)
@@ -205,6 +216,7 @@ static void mount_areas(void) {
         area_t area = areas[i];
         if (mounted && !area.may_copy && strcmp(areas[mounted - 1].path, area.path) == 0)
             continue;
+        make_place(area.path);
         area.changes = must(folder_in_store("area", i), "make a private folder");
         if (!area.may_overlay || !overlay(&area, i)) {
             if (!area.may_copy)
@@ -217,12 +229,11 @@ static void mount_areas(void) {
     area_count = mounted;
 }
 
-// Returns the folder that holds it.
-static int add_home(void) {
+// The area is the folder that holds it.
+static area_t make_home(void) {
     int folder = must(folder_in_store("home", 0), "make a home");
     must(mkdirat(folder, "home", S_IRWXU), "make a home");
-    areas[area_count++] = (area_t){.original = -1, .target = folder, .changes = folder};
-    return folder;
+    return (area_t){.original = -1, .target = folder, .changes = folder};
 }
 
 static const char *furnish_unconfined(void) {
@@ -231,7 +242,7 @@ static const char *furnish_unconfined(void) {
     snprintf(unconfined_store, sizeof unconfined_store, "%s/doubletake-host-XXXXXX",
              temporary && *temporary == '/' ? temporary : "/tmp");
     store = must(mkdtemp(unconfined_store) ? open_folder(unconfined_store) : -1, "make a home");
-    add_home();
+    areas[area_count++] = make_home();
     snprintf(home, sizeof home, "%s/home-0/home", unconfined_store);
     return home;
 }
@@ -254,10 +265,14 @@ const char *furnish_sandbox(const options_t *options, const char *program, int t
     plan_areas(options, program);
 
     replace_devices(terminal);
+    area_t home = make_home();
+    bind_mount(home.target, "/dev/shm", 0);
     mount_areas();
-    bind_mount(add_home(), "/dev/shm", 0);
-    for (int i = 0; i < options->shared.count; i++)
+    areas[area_count++] = home;
+    for (int i = 0; i < options->shared.count; i++) {
+        make_place(options->shared.paths[i]);
         bind_mount(shared[i], options->shared.paths[i], MS_RDONLY);
+    }
     return HOME;
 }
 

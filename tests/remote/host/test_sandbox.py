@@ -8,6 +8,7 @@ import os
 import select
 import socket
 import subprocess
+import tempfile
 from pathlib import Path
 
 import psutil
@@ -62,9 +63,11 @@ def test_the_home_is_not_the_users(butler, tmp_path):
     assert butler("show=~/rc", HOME=str(tmp_path)).press("A") == "nothing"
 
 
-def test_a_shared_folder_is_really_written(butler, tmp_path):
-    assert butler(f"write={tmp_path}/replay", options=["--share", tmp_path]).press("A") == "done"
-    assert (tmp_path / "replay").read_text() == "+"
+@pytest.mark.parametrize("base", ["/tmp", "/dev/shm"])
+def test_a_shared_folder_is_really_written(butler, base):
+    with tempfile.TemporaryDirectory(dir=base) as folder:
+        assert butler(f"write={folder}/replay", options=["--share", folder]).press("A") == "done"
+        assert Path(folder, "replay").read_text() == "+"
 
 
 @pytest.mark.parametrize("errand", ["system", "spawn", "exec"])

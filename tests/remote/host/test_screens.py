@@ -29,7 +29,7 @@ def test_a_scene_leaves_out_digits_and_messages(butler):
         "#..@#  Gold: 10",
         "\033[31m#.@.#  Gold: 10",
     ]
-    game = butler(*(f"print={row}" for row in rows))
+    game = butler(*(f"print={row}\n" for row in rows))
     found = game.ask("play", keys=["A ? B ? C ? D ?"])["checkpoints"]
     first, reworded, moved, red = (checkpoint for _, checkpoint in found)
     assert first["scene"] == reworded["scene"] != moved["scene"]

@@ -40,6 +40,11 @@ def test_a_key_takes_a_tenth_of_a_second(butler):
     assert int(game.press("A")) + 10 == int(game.press("A " * 100))
 
 
+def test_a_key_may_name_its_pause(butler):
+    game = butler("time")
+    assert int(game.press("A@30x100")) + 3 == int(game.press("A"))
+
+
 def test_the_player_is_the_same_everywhere(butler):
     assert butler("user").press("A") == "player player"
 

@@ -57,7 +57,7 @@ def test_a_line_is_read_at_enter(butler):
     game = butler("line=Name? ")
     assert game.press("A X Y") == "Name?"
     assert game.client.ask("marks")["marks"] == [0, 1]
-    assert game.press("Backspace Shift+D1 Ctrl+B Enter") == "Name? x!<2>"
+    assert game.press("Backspace Shift+D1 Ctrl+B Ctrl+Backslash Enter") == "Name? x!<2><28>"
     assert game.client.ask("marks")["marks"] == [0, 0]
 
 
