@@ -19,6 +19,7 @@ typedef struct {
 
 struct display {
     size_t used, room; // of the block, which starts with this struct
+    const options_t *options;
     int width, height;
     VTerm *vterm;
     VTermScreen *screen;
@@ -71,14 +72,20 @@ static void note_input(const char *bytes, size_t size, void *user) {
     }
 }
 
-display_t *display_new(int width, int height) {
+display_t *display_new(const options_t *options) {
     static VTermAllocatorFunctions memory = {take, give_back};
     static const VTermScreenCallbacks callbacks = {.damage = note_damage,
                                                    .settermprop = note_property};
+    int width = options->width;
+    int height = options->height;
     size_t cell_count = (size_t)width * height;
     size_t room = cell_count * ROOM_PER_CELL + ROOM_BESIDES;
     display_t *display = allocate(room);
-    *display = (display_t){.used = sizeof *display, .room = room, .width = width, .height = height};
+    *display = (display_t){.used = sizeof *display,
+                           .room = room,
+                           .options = options,
+                           .width = width,
+                           .height = height};
     display->cells = take(cell_count * sizeof *display->cells, display);
     display->rows = take(height * sizeof *display->rows, display);
     display->damage = take(height * sizeof *display->damage, display);
@@ -172,6 +179,18 @@ static cell_t cell_at(const display_t *display, int x, int y) {
     return cell.attrs.reverse ? (cell_t){glyph, bg, fg} : (cell_t){glyph, fg, bg};
 }
 
+static row_summary_t summarise_unmasked(const display_t *display, int y) {
+    cell_t cells[LARGEST_SIDE];
+    memcpy(cells, &display->cells[y * display->width], display->width * sizeof *cells);
+    for (int i = 0; i < display->options->mask_count; i++) {
+        rectangle_t mask = display->options->masks[i];
+        if (y >= mask.y && y < mask.y + mask.height)
+            for (int x = mask.x; x < mask.x + mask.width && x < display->width; x++)
+                cells[x] = (cell_t){.glyph = ' '};
+    }
+    return summarise_row(cells, display->width);
+}
+
 picture_t display_picture(display_t *display) {
     for (int y = 0; y < display->height; y++) {
         span_t *span = &display->damage[y];
@@ -179,7 +198,7 @@ picture_t display_picture(display_t *display) {
         for (int x = span->start; x < span->end; x++)
             row[x] = cell_at(display, x, y);
         if (span->end)
-            display->rows[y] = summarise_row(row, display->width);
+            display->rows[y] = summarise_unmasked(display, y);
         *span = (span_t){0};
     }
     VTermPos cursor;

@@ -23,7 +23,7 @@ typedef struct {
     bool cursor_visible;
 } picture_t;
 
-display_t *display_new(int width, int height);
+display_t *display_new(const options_t *options);
 void display_write(display_t *display, const char *bytes, size_t size);
 void display_press(display_t *display, const dt_key_t *key);
 

@@ -58,7 +58,7 @@ game_t *game_new(const options_t *options, const volatile sig_atomic_t *stop) {
     game->keeper = start_keeper(options, game->terminal.slave, ends[1], &game->line);
     game->channel = ends[0];
     close(ends[1]);
-    game->display = display_new(options->width, options->height);
+    game->display = display_new(options);
     return game;
 }
 

@@ -17,6 +17,8 @@
 enum {
     EXIT_CANNOT_DRIVE = 125,
     MAX_FOLDERS = 16, // of each kind
+    MAX_MASKS = 32,
+    LARGEST_SIDE = 300, // of the terminal
     SLOT_COUNT = 256
 };
 
@@ -26,9 +28,16 @@ typedef struct {
 } folder_list_t;
 
 typedef struct {
+    int x, y, width, height;
+} rectangle_t;
+
+typedef struct {
     uint64_t seed;
     int width, height;
+    rectangle_t masks[MAX_MASKS]; // left out of checkpoints
+    int mask_count;
     const char *folder;    // where the game starts
+    const char *home;      // what its home holds at first, or NULL
     folder_list_t private; // the game may write there, but only it sees the changes
     folder_list_t shared;  // the game really writes there
     bool unconfined;       // no namespaces

@@ -57,6 +57,7 @@ static void set_environment(const options_t *options, const launch_t *launch) {
     setenv("LOGNAME", PLAYER_NAME, true);
     setenv("TERM", "xterm-256color", true);
     setenv("LANG", "C.UTF-8", false);
+    setenv("TZ", "UTC", false);
     setenv("ESCDELAY", "25", true); // or curses would hold Esc back until ten keys later
     // A game with several front ends must settle for the terminal.
     setenv("SDL_VIDEODRIVER", "none", true);

@@ -8,8 +8,7 @@
 #include <sys/stat.h>
 
 enum {
-    SMALLEST_SIDE = 2,
-    LARGEST_SIDE = 300
+    SMALLEST_SIDE = 2
 };
 
 static const char usage[] =
@@ -18,7 +17,9 @@ static const char usage[] =
     "\n"
     "  --seed N       decides the date, the process id and all entropy (default 0)\n"
     "  --size WxH     of the terminal (default 80x24)\n"
+    "  --mask WxH+X+Y leave that part of the screen out of checkpoints\n"
     "  --folder DIR   start the game there\n"
+    "  --home DIR     fill the game's home with a copy of DIR\n"
     "  --private DIR  let the game write to a private copy of DIR\n"
     "  --share DIR    let the game write to DIR itself\n"
     "  --unattended   press no keys: run it to its end, and print its output\n"
@@ -44,6 +45,18 @@ static void parse_size(const char *text, options_t *options) {
     options->height = (int)height;
 }
 
+static void add_mask(const char *text, options_t *options) {
+    rectangle_t mask;
+    char extra = 0;
+    if (sscanf(text, "%6dx%6d+%6d+%6d%c", &mask.width, &mask.height, &mask.x, &mask.y, &extra) !=
+            4 ||
+        strchr(text, '-'))
+        give_up("'%s' is not a mask; write its size and its place, like 8x1+72+0", text);
+    if (options->mask_count == MAX_MASKS)
+        give_up("more than %d masks; name larger ones", MAX_MASKS);
+    options->masks[options->mask_count++] = mask;
+}
+
 static const char *parse_folder(const char *text) {
     struct stat status;
     char *path = realpath(text, NULL);
@@ -64,7 +77,9 @@ options_t parse_options(int argc, char **argv) {
     static const struct option known[] = {
         {"seed", required_argument, NULL, 's'},
         {"size", required_argument, NULL, 'z'},
+        {"mask", required_argument, NULL, 'm'},
         {"folder", required_argument, NULL, 'f'},
+        {"home", required_argument, NULL, 'o'},
         {"private", required_argument, NULL, 'p'},
         {"share", required_argument, NULL, 'w'},
         {"unattended", no_argument, NULL, 'a'},
@@ -84,6 +99,12 @@ options_t parse_options(int argc, char **argv) {
             break;
         case 'f':
             folder = optarg;
+            break;
+        case 'm':
+            add_mask(optarg, &options);
+            break;
+        case 'o':
+            options.home = parse_folder(optarg);
             break;
         case 'p':
             add_folder(&options.private, optarg);

@@ -230,27 +230,33 @@ static void mount_areas(void) {
 }
 
 // The area is the folder that holds it.
-static area_t make_home(void) {
+static area_t make_home(int original) {
     int folder = must(folder_in_store("home", 0), "make a home");
     must(mkdirat(folder, "home", S_IRWXU), "make a home");
+    if (original >= 0) {
+        int home = must(openat(folder, "home", O_RDONLY | O_CLOEXEC), "make a home");
+        must(mirror((mirror_t){original, home, -1, -1}, epoch) ? 0 : -1, "fill the home");
+        close(home);
+    }
     return (area_t){.original = -1, .target = folder, .changes = folder};
 }
 
-static const char *furnish_unconfined(void) {
+static const char *furnish_unconfined(int original_home) {
     static char home[sizeof unconfined_store + sizeof "/home-0/home"];
     const char *temporary = getenv("TMPDIR");
     snprintf(unconfined_store, sizeof unconfined_store, "%s/doubletake-host-XXXXXX",
              temporary && *temporary == '/' ? temporary : "/tmp");
     store = must(mkdtemp(unconfined_store) ? open_folder(unconfined_store) : -1, "make a home");
-    areas[area_count++] = make_home();
+    areas[area_count++] = make_home(original_home);
     snprintf(home, sizeof home, "%s/home-0/home", unconfined_store);
     return home;
 }
 
 const char *furnish_sandbox(const options_t *options, const char *program, int terminal) {
     clock_gettime(CLOCK_REALTIME_COARSE, &epoch);
+    int original_home = options->home ? must(open_folder(options->home), "read the home") : -1;
     if (options->unconfined)
-        return furnish_unconfined();
+        return furnish_unconfined(original_home);
 
     become_player();
     need(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "detach the mounts");
@@ -265,7 +271,7 @@ const char *furnish_sandbox(const options_t *options, const char *program, int t
     plan_areas(options, program);
 
     replace_devices(terminal);
-    area_t home = make_home();
+    area_t home = make_home(original_home);
     bind_mount(home.target, "/dev/shm", 0);
     mount_areas();
     areas[area_count++] = home;

@@ -14,6 +14,7 @@ def assert_refused(done, *words):
         ([], "name the game"),
         (["--seed", "-1", "true"], "is not a seed"),
         (["--size", "80", "true"], "like 80x24"),
+        (["--mask", "8x1", "true"], "is not a mask"),
         (["--private", "/absent", "true"], "is not a folder"),
         (["--share", "/", "true"], "cannot have all of /"),
         (["--loud", "true"], "--loud is not an option"),

@@ -63,6 +63,12 @@ def test_the_home_is_not_the_users(butler, tmp_path):
     assert butler("show=~/rc", HOME=str(tmp_path)).press("A") == "nothing"
 
 
+def test_the_home_may_start_as_a_copy(butler, tmp_path):
+    (tmp_path / "rc").write_text("mine")
+    assert butler("write=~/rc", "show=~/rc", options=["--home", tmp_path]).press("A B") == "mine+"
+    assert (tmp_path / "rc").read_text() == "mine"
+
+
 @pytest.mark.parametrize("base", ["/tmp", "/dev/shm"])
 def test_a_shared_folder_is_really_written(butler, base):
     with tempfile.TemporaryDirectory(dir=base) as folder:

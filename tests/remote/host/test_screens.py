@@ -35,3 +35,10 @@ def test_a_scene_leaves_out_digits_and_messages(butler):
     assert first["scene"] == reworded["scene"] != moved["scene"]
     assert first["digest"]["text"] == red["digest"]["text"] != reworded["digest"]["text"]
     assert first["digest"]["colours"] != red["digest"]["colours"]
+
+
+def test_a_mask_hides_cells_from_checkpoints_alone(butler):
+    game = butler("print=a12b", "print=a34b", "print=a34c", options=["--mask", "2x1+1+0"])
+    (_, a), (_, b), (_, c) = game.ask("play", keys=["A ? B ? C ?"])["checkpoints"]
+    assert a["digest"]["text"] == b["digest"]["text"] != c["digest"]["text"]
+    assert game.rows()[0] == "a34c"
