@@ -9,8 +9,10 @@ import interpreter
 interpreter.require(*interpreter.HARNESS)
 
 from benchmarks import bots, long_game, profile, speed  # noqa: E402
-from doubletake.driving.scratch import open_scratch  # noqa: E402
-from doubletake.prepare import Order, load_target, prepare  # noqa: E402
+
+from doubletake.support.scratch import open_scratch  # noqa: E402
+from doubletake.targets import target_file  # noqa: E402
+from doubletake.trials.prepare import Order, prepare  # noqa: E402
 
 SECTIONS = {
     "speed": speed.measure,
@@ -25,7 +27,7 @@ def main() -> int:
     parser.add_argument("--only", choices=SECTIONS, action="append", help="run just this section")
     chosen = parser.parse_args().only or SECTIONS
     with open_scratch() as scratch:
-        game = prepare(load_target(None), Order(), scratch.root, scratch, print)
+        game = prepare(target_file.load(None), Order(), scratch.root, scratch, print)
         met = [SECTIONS[name](game, scratch) for name in chosen]
     return 0 if all(met) else 1
 

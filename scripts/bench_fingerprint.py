@@ -8,7 +8,7 @@ import interpreter
 
 interpreter.require("tomllib")
 
-from doubletake.fingerprints import fingerprint  # noqa: E402
+from doubletake.fingerprint.labels import fingerprint  # noqa: E402
 
 MEGABYTE = 1_000_000
 RUNS = 3

@@ -13,8 +13,8 @@ import interpreter
 
 interpreter.require(*interpreter.HARNESS)
 
-from doubletake.console import say  # noqa: E402
-from doubletake.errors import UserError  # noqa: E402
+from doubletake.support.console import say  # noqa: E402
+from doubletake.support.errors import UserError  # noqa: E402
 from faultbench import catalogue, plant  # noqa: E402
 
 FAULT = "view-makes-chunks"

@@ -26,7 +26,7 @@ interpreter.require(*interpreter.HARNESS)
 
 import doubletake  # noqa: E402
 from doubletake import UserError  # noqa: E402
-from doubletake.campaign.database import open_database  # noqa: E402
+from doubletake.store.database import open_database  # noqa: E402
 from faultbench import plant  # noqa: E402
 
 BOTS = ("explorer", "classic", "blind")

@@ -7,6 +7,6 @@ import interpreter
 
 if __name__ == "__main__":
     interpreter.require(*(["tomllib"] if sys.argv[1:2] == ["fingerprint"] else interpreter.HARNESS))
-    from doubletake.cli import main
+    from doubletake.cli.main import main
 
     sys.exit(main())

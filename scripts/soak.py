@@ -19,6 +19,7 @@ import interpreter
 interpreter.require(*interpreter.HARNESS)
 
 from benchmarks import figure, goal, heading  # noqa: E402
+
 from faultbench import plant  # noqa: E402
 
 RUN = [sys.executable, str(Path(__file__).with_name("fuzz.py")), "run"]

@@ -3,11 +3,12 @@
 import contextlib
 import json
 import os
+import re
+import select
 import shutil
 import sqlite3
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from support import ROOT
@@ -103,14 +104,24 @@ def processes_with(variable):
     return found
 
 
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return result
+def read_until(stream, pattern):
+    """Reads lines until one matches, and returns the match."""
+    lines = []
+    for line in stream:
+        lines.append(line)
+        if match := re.search(pattern, line.decode()):
+            return match
+    raise AssertionError(f"{pattern} never came: {b''.join(lines).decode()}")
 
 
-def has_results(out):
-    with contextlib.suppress(sqlite3.Error):
-        return (out / "campaign.db").exists() and len(cases_of(out))
+def cases_played(run):
+    """Waits for a campaign's first line of progress that counts some."""
+    return int(read_until(run.stdout, r"^([1-9][\d,]*) cases?,")[1].replace(",", ""))
+
+
+def await_end(pids):
+    for pid in pids:
+        with contextlib.suppress(ProcessLookupError):
+            descriptor = os.pidfd_open(int(pid))
+            assert select.select([descriptor], [], [], 60)[0], f"process {pid} lives on"
+            os.close(descriptor)

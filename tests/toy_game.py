@@ -8,6 +8,7 @@ import ctypes
 import json
 import os
 import random
+import signal
 import sys
 import time
 
@@ -51,6 +52,12 @@ def is_unlucky():
         return tally.tell() <= 12 or random.Random(tally.tell()).random() < 0.25
 
 
+def announce_hang():
+    """To a test that waits for it, through the pipe that it names."""
+    if pipe := os.environ.pop("TOY_HANGS", None):
+        os.write(os.open(pipe, os.O_RDWR), b"hung\n")
+
+
 def misbehave(game, seed, code, pause):
     turn = game.state["turn"]
     if "crash" in QUIRKS and seed == 2**64 - 1 and turn == 3:
@@ -59,10 +66,10 @@ def misbehave(game, seed, code, pause):
     if "raise" in QUIRKS and turn == 2:
         raise ValueError("no such room")
     while "hang" in QUIRKS and seed == 0 and turn == 3:
-        time.sleep(0.01)
+        announce_hang()
     if "stall" in QUIRKS and turn == 3 and not os.path.exists(__file__ + ".stalled") and seed == 0:
         open(__file__ + ".stalled", "w").close()
-        time.sleep(60)
+        signal.pause()
     if "mortal" in QUIRKS and turn == 5 + seed % 3:
         sys.exit(0)
     if "glutton" in QUIRKS and turn == 2:
@@ -123,7 +130,7 @@ class Socket:
 def play(seed, recording):
     if "child" in QUIRKS and not os.fork():
         os.setsid()
-        time.sleep(600)
+        signal.pause()
     socket = Socket(os.environ["DOUBLETAKE_ENDPOINT"])
     game, help_open, last_reply = Game(seed), False, time.monotonic()
     print(RULES, seed, file=recording, flush=True)

@@ -14,8 +14,8 @@ import sqlite3
 from pathlib import Path
 from typing import Any, cast
 
-from .errors import UserError
-from .fingerprints import fingerprint
+from .fingerprint.labels import fingerprint
+from .support.errors import UserError
 
 _Path = str | os.PathLike[str]
 
@@ -52,8 +52,8 @@ def run(
     Raises UserError where the command would exit with 2, as when nothing could be checked.
     """
     # Imported here, so that `fingerprint` needs nothing but the standard library.
-    from .campaign.driver import Means, run_campaign
-    from .campaign.settings import Settings
+    from .campaign.driver import run_campaign
+    from .campaign.settings import Options, Settings
 
     def text(path: _Path | None) -> str | None:
         return None if path is None else os.fspath(path)
@@ -75,10 +75,10 @@ def run(
         shrink_seconds=shrink_seconds,
         fail_fast=fail_fast or None,
     )
-    disk_mb = Means.max_disk_mb if max_disk_mb is None else max_disk_mb
-    means = Means(Path(out) if out else None, resume, jobs, scheduler, disk_mb, quiet)
+    disk_mb = Options.max_disk_mb if max_disk_mb is None else max_disk_mb
+    options = Options(Path(out) if out else None, resume, jobs, scheduler, disk_mb, quiet)
     try:
-        summary = run_campaign(settings.with_local_target(means.out), means)
+        summary = run_campaign(settings.with_local_target(options.out), options)
     except (OSError, sqlite3.Error) as error:
         raise UserError(str(error)) from error
     if summary.interrupted:

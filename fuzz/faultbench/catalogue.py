@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
-from doubletake.errors import UserError, suggest
+from doubletake.support.errors import UserError, suggest
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "fuzz/faults"

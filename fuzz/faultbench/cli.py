@@ -16,10 +16,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from doubletake import cache
 from doubletake.campaign.workers import usable_cores
-from doubletake.errors import UserError, suggest
-from doubletake.text import plural
+from doubletake.support import cache
+from doubletake.support.errors import UserError, suggest
+from doubletake.support.text import plural
 
 from . import scoring, tables
 from .catalogue import ROOT

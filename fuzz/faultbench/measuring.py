@@ -8,9 +8,9 @@ import tempfile
 from pathlib import Path
 from typing import Any, Sequence
 
-from doubletake import failure_folder
-from doubletake.bug import Bug
-from doubletake.text import last_lines
+from doubletake.model.bug import Bug
+from doubletake.store import failure_folder
+from doubletake.support.text import last_lines
 
 from . import patched
 from .catalogue import ROOT, Patch

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from doubletake import git
+from doubletake.support import git
 
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)(?:,(\d+))? @@")
 # clang-format leaves only a definition's first line and closing brace in the first column.

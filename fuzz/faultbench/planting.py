@@ -5,8 +5,9 @@ import subprocess
 from pathlib import Path
 from typing import Iterable
 
-from doubletake import cache, git, target_file
-from doubletake.errors import UserError
+from doubletake.support import cache, git
+from doubletake.support.errors import UserError
+from doubletake.targets import target_file
 
 from . import catalogue
 from .catalogue import ROOT, Patch

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Iterator, Sequence
 
-from doubletake import building, target_file
-from doubletake.console import say
-from doubletake.driving.scratch import open_scratch
-from doubletake.text import plural
+from doubletake.support.console import say
+from doubletake.support.scratch import open_scratch
+from doubletake.support.text import plural
+from doubletake.targets import building, target_file
 
 from .catalogue import ROOT
 from .measuring import Planted

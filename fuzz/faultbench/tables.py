@@ -3,7 +3,7 @@
 import statistics
 from typing import Iterable, Sequence
 
-from doubletake.text import plural
+from doubletake.support.text import plural
 
 from .plots import CASES, SECONDS, Plot
 from .results import Results

@@ -8,12 +8,11 @@ from typing import Any
 from doubletake.bots.base import Bot
 from doubletake.bots.blind import Blind
 from doubletake.bots.classic import Classic
-from doubletake.driving.launcher import Launcher
-from doubletake.driving.link import Link
-from doubletake.driving.plan import Plan
-from doubletake.driving.scratch import Scratch
-from doubletake.game import Game
-from doubletake.target import MAIN
+from doubletake.drivers.launcher import Launcher
+from doubletake.drivers.session import open_session
+from doubletake.drivers.setup import Setup
+from doubletake.model.game import Game
+from doubletake.support.scratch import Scratch
 
 from . import figure, heading
 
@@ -25,14 +24,15 @@ LONGEST_LIFE = 100_000
 def _ends(game: Game, scratch: Scratch, kind: type[Bot], cheat: bool, keys: int) -> list[Any]:
     """The checkpoint of each game, after that many keys or at its end."""
     ends = []
-    with contextlib.closing(Link(Launcher(scratch), Plan(game, 0, cheat), MAIN)) as link:
+    with contextlib.closing(open_session(Launcher(scratch), Setup(game, 0, cheat))) as session:
         for seed in range(GAMES):
-            link.reset(1, seed, None)
-            bot, view = kind(game, Random(seed)), link.view(1, 1)
+            session.reset(seed)
+            bot, seen = kind(game, Random(seed)), session.apply((), radius=1)
             for _ in range(keys):
-                if not (view := link.play(1, [bot.choose(view)], 1)["views"][0]):
+                if not seen.view or not (step := bot.choose(seen)):
                     break
-            ends.append(link.op("checkpoint", 1))
+                seen = session.apply([step], radius=1)
+            ends.append(session.checkpoint())
     return ends
 
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from random import Random
 
 from doubletake.bots.classic import Classic
-from doubletake.driving.launcher import Launcher
-from doubletake.driving.link import Link
-from doubletake.driving.plan import Plan
-from doubletake.driving.scratch import Scratch
-from doubletake.game import Game
-from doubletake.target import MAIN
+from doubletake.drivers.connection import SocketConnection
+from doubletake.drivers.launcher import Launcher
+from doubletake.drivers.session import Session, open_session
+from doubletake.drivers.setup import Setup
+from doubletake.model.game import Game
+from doubletake.model.step import LOOK, Step
+from doubletake.support.scratch import Scratch
 
 from . import figure, goal, heading
 
@@ -22,26 +23,25 @@ STRETCH = 10_000
 ROUNDS = 5
 
 
-def _open(game: Game, scratch: Scratch) -> contextlib.closing[Link]:
-    plan = Plan(game, 1, cheat=True)
-    link = Link(Launcher(scratch, patience=10), plan, MAIN)
-    link.open(plan, 0, None)
-    return contextlib.closing(link)
+def _open(game: Game, scratch: Scratch) -> contextlib.closing[Session]:
+    session = open_session(Launcher(scratch, patience=10), setup := Setup(game, 1, cheat=True))
+    session.begin(setup)
+    return contextlib.closing(session)
 
 
-def _stretches(game: Game, scratch: Scratch) -> list[str]:
-    """The classic bot's keys, in scripts of STRETCH turns each."""
+def _stretches(game: Game, scratch: Scratch) -> list[list[Step]]:
+    """The classic bot's steps, in scripts of STRETCH turns each."""
     bot, scripts, turn = Classic(game, Random(1)), [], 0
-    with _open(game, scratch) as link:
-        view = link.view(0, 1)
+    with _open(game, scratch) as session:
+        seen = session.apply((), radius=1)
         for end in range(STRETCH, TURNS + 1, STRETCH):
-            keys = []
-            while turn < end and view:
-                keys.append(bot.choose(view))
-                reply = link.play(0, [f"{keys[-1]} ?"], 1)
-                view, turn = reply["views"][0], reply["checkpoints"][0][1]["turn"]
-            assert view, "the bot won the game, so this seed cannot serve"
-            scripts.append(" ".join(keys))
+            steps = []
+            while turn < end and seen.view:
+                steps.append(bot.choose(seen))
+                seen = session.apply([steps[-1], LOOK], radius=1)
+                turn = seen.checkpoints[0]["turn"]
+            assert seen.view, "the bot won the game, so this seed cannot serve"
+            scripts.append(steps)
     return scripts
 
 
@@ -49,16 +49,17 @@ def measure(game: Game, scratch: Scratch) -> bool:
     heading(f"A recorded game of {TURNS:,} turns (median of {ROUNDS} rounds)")
     scripts, ratios = _stretches(game, scratch), []
     for _ in range(ROUNDS):
-        with scratch.room() as room, _open(game, room) as link:
+        with scratch.room() as room, _open(game, room) as session:
             seconds = []
             for script in scripts:
                 began = time.perf_counter()
-                link.play(0, [script])
+                session.apply(script)
                 seconds.append(time.perf_counter() - began)
             ratios.append(seconds[-1] / seconds[0])
-            end = link.op("checkpoint")
-            status = Path(f"/proc/{link.process.pid}/status").read_text()
-            step_bytes = link.replay.stat().st_size / end["step"]
+            end, connection = session.checkpoint(), session.connection
+            assert isinstance(connection, SocketConnection)
+            status = Path(f"/proc/{connection.process.pid}/status").read_text()
+            step_bytes = connection.recording.stat().st_size / end["step"]
     ratio, peak = statistics.median(ratios), int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
     figure("chunks made", f"{end['chunks']:,}")
     return all(

@@ -7,14 +7,16 @@ from collections import Counter
 from typing import Any, Iterator
 from unittest import mock
 
-from doubletake import checks, first_run
-from doubletake.batch import Job, run_batch
-from doubletake.campaign.database import open_database
-from doubletake.cases import BATCH_SIZE, Case, make_case
-from doubletake.driving import replays
-from doubletake.driving.link import Link
-from doubletake.driving.scratch import Scratch
-from doubletake.game import Game
+from doubletake import checks
+from doubletake.drivers import replays
+from doubletake.drivers.connection import Connection, SocketConnection
+from doubletake.model.case import BATCH_SIZE, Case, make_case
+from doubletake.model.game import Game
+from doubletake.store.database import open_database
+from doubletake.support.scratch import Scratch
+from doubletake.trials import first_run
+from doubletake.trials.batch import run_batch
+from doubletake.trials.judge import Judge
 
 from . import figure, heading
 
@@ -37,21 +39,20 @@ def _timed(owner: Any, name: str, spent: Counter[str]) -> Iterator[None]:
         yield
 
 
-def _cases(batch: int) -> list[Case]:
+def _cases(game: Game, batch: int) -> list[Case]:
     numbers = range(batch * BATCH_SIZE, (batch + 1) * BATCH_SIZE)
-    return [make_case(1, number, "classic", None, True) for number in numbers]
+    return [make_case(game.target, 1, number, "classic", None) for number in numbers]
 
 
 def _profile(game: Game, scratch: Scratch) -> None:
     spent: Counter[str] = Counter()
     with contextlib.ExitStack() as stack:
-        for owner, name in (first_run, "play"), (Link, "exchange"), (Link, "ask"):
+        for owner, name in (first_run, "play"), (SocketConnection, "exchange"), (Connection, "ask"):
             stack.enter_context(_timed(owner, name, spent))
         stack.enter_context(_timed(replays, "verify_all", spent))
         began = time.perf_counter_ns()
-        results = [
-            run_batch(Job(game, (checks.REPLAY,)), _cases(n), scratch) for n in range(BATCHES)
-        ]
+        judge = Judge(game, scratch, ("replay",))
+        results = [run_batch(judge, _cases(game, n)) for n in range(BATCHES)]
         total = time.perf_counter_ns() - began
     turns = sum(case.turns for result in results for case in result.cases)
     heading("Where a turn of --bot classic --check replay goes (microseconds)")
@@ -67,17 +68,17 @@ def _profile(game: Game, scratch: Scratch) -> None:
 
 
 def _driver_cost(game: Game, scratch: Scratch) -> None:
-    job = Job(game, checks.select(game, None).enabled)
+    judge = Judge(game, scratch, checks.select(game, None).enabled)
     driver = worker = 0.0
     with scratch.room() as room, open_database(room.path, write=True) as database:
         for batch in range(BATCHES):
             began = time.perf_counter()
-            cases = _cases(batch)
-            pickle.dumps((job, cases))
+            cases = _cases(game, batch)
+            pickle.dumps(cases)
             sent = time.perf_counter()
-            result = pickle.dumps(run_batch(job, cases, scratch))
+            result = pickle.dumps(run_batch(judge, cases))
             returned = time.perf_counter()
-            database.add_batch(batch, pickle.loads(result), {}, 0.0, {})
+            database.commit([(pickle.loads(result), 0.0)], (), {})
             driver += sent - began + time.perf_counter() - returned
             worker += returned - sent
     heading("A batch with the default checks (milliseconds)")

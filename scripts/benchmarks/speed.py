@@ -12,12 +12,12 @@ from typing import Callable
 
 import zmq
 
-from doubletake import first_run
-from doubletake.cases import BATCH_SIZE, make_case
-from doubletake.driving.launcher import Launcher
-from doubletake.driving.scratch import Scratch
-from doubletake.game import Game
-from doubletake.target import MAIN
+from doubletake.drivers.launcher import Launcher
+from doubletake.model.case import BATCH_SIZE, make_case
+from doubletake.model.game import Game
+from doubletake.model.target import MAIN
+from doubletake.support.scratch import Scratch
+from doubletake.trials import first_run
 
 from . import figure, goal, heading
 
@@ -48,16 +48,13 @@ def plain(game: Game, scratch: Scratch) -> float:
 
 def limit(game: Game, scratch: Scratch) -> float:
     """`comedown --verify` on long recordings of the classic bot, so that no start-up counts."""
-    players = [
-        first_run.Player(game, make_case(1, number, "classic", 20_000, True), 1 << 20)
-        for number in (0, 1, 2)
-    ]
-    first_run.play(Launcher(scratch), players)
-    files = [player.recording.replay for player in players if player.recording.replay]
+    cases = [make_case(game.target, 1, number, "classic", 20_000) for number in (0, 1, 2)]
+    records = first_run.play(Launcher(scratch), game, cases, look_every=1 << 20)
+    files = [record.first.recording for record in records if record.first.recording]
     began = time.perf_counter()
     command = game.target.expand(game.target.builds[MAIN].replay, files)
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return sum(len(player.keys) for player in players) / (time.perf_counter() - began)
+    return sum(len(record.trial.steps) for record in records) / (time.perf_counter() - began)
 
 
 def campaign(options: str, game: Game, scratch: Scratch) -> float:

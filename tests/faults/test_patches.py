@@ -5,9 +5,10 @@ import re
 import subprocess
 
 import pytest
+
 import support
-from doubletake.checks import NAMES
-from doubletake.errors import UserError
+from doubletake.checks import CHECKS
+from doubletake.support.errors import UserError
 from faultbench import catalogue, patched, plant
 from faultbench.planting import apply
 
@@ -43,7 +44,7 @@ def test_applies(patch):
 
 @EVERY_PATCH
 def test_header_names_real_checks_and_fields(patch, dump_fields):
-    assert set(patch.checks) <= set(NAMES)
+    assert set(patch.checks) <= set(CHECKS)
     added = re.findall(r'^\+.*\(v, "(\w+)"', patch.path.read_text(), re.MULTILINE)
     assert {field.removesuffix(".*") for field in patch.fields} <= {*dump_fields, *added}
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+
 import support
 from faultbench import cli
 from faultbench.plots import AGAINST, ALL, CLASSIC, TIMED, TRIO, plots

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+
 import support
 from faultbench.measuring import Planted
 from faultbench.plots import ALL, plots

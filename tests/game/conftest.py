@@ -6,8 +6,9 @@ import subprocess
 import tempfile
 
 import pytest
-import support
 import zmq
+
+import support
 
 
 class Comedown:

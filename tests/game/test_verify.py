@@ -6,6 +6,7 @@ import signal
 import subprocess
 
 import pytest
+
 import support
 
 

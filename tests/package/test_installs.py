@@ -116,7 +116,7 @@ def test_with_no_arguments_it_builds_comedown_in_the_cache_and_plays(from_wheel)
 
 
 def test_the_functions_serve_a_pytest_user(from_git):
-    save = ROOT / "tests/fingerprint/save.json"
+    save = ROOT / "tests/harness/fingerprint/save.json"
     script = f"""
 import json, doubletake
 summary = doubletake.run(cases=4, turns=50, seed=1, out="out")

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-import support
 import zmq
+
+import support
 
 SCHEMA = json.loads((support.ROOT / "docs/protocol.schema.json").read_text())
 

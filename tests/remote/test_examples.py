@@ -8,6 +8,7 @@ import sys
 
 import pytest
 import zmq
+
 import support
 
 EXAMPLES = support.ROOT / "examples"

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from ..cases import Case
-from ..game import Game
+from ..model.case import Case
+from ..model.game import Game
 from .base import Bot
 from .blind import Blind
 from .classic import Classic

@@ -4,12 +4,13 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from ..cases import Case
-from ..game import Game
+from ..model.case import Case
+from ..model.game import Game
+from ..model.step import presses
 from . import archive_json
+from .experience import Experience
 from .frontier import Frontier, by_worth
-from .lore import Lore
-from .places import ANY_GOAL, Memory, Orders, Place, Trip, ending_of
+from .places import ANY_GOAL, Assignment, Memory, Place, Trip, ending_of
 from .tactics import Advice
 
 MAX_PLACES = 4000
@@ -40,14 +41,14 @@ class Archive:
         return archive_json.write(self._game, self._memory)
 
     def direct(self, case: Case, turns: int | None) -> Case:
-        """`case` with its start and its orders. Does not change the archive."""
+        """`case` with its start and its assignment. Does not change the archive."""
         if not (frontier := self._frontier(case.cheat, turns)):
             return case
         rng = case.rng("start")
         place, goal = frontier.choose(rng)
         advice = self._advise(case.cheat, goal)
         if rng.random() < FRESH_SHARE:
-            return replace(case, orders=Orders(goal, advice))
+            return replace(case, assignment=Assignment(goal, advice))
         depth = max(0, place.depth - self._rewind(place, rng))
         heading = (place.heading + rng.choice(VEERS)) % 8 if rng.random() < ONWARD_SHARE else None
         # Views are not seen on the way back, so a place known by one cannot be confirmed.
@@ -55,10 +56,12 @@ class Archive:
         return replace(
             case,
             seed=place.trip.seed,
-            prefix=self._memory.alphabet.keys(place.trip.keys[:depth]),
+            prefix=presses(self._memory.alphabet.keys(place.trip.keys[:depth])),
             length=turns
             or depth + (case.length if goal == ANY_GOAL else max(case.length, LONGEST_CLIMB)),
-            orders=Orders(goal, advice, place.name, exact, heading, None if turns else case.length),
+            assignment=Assignment(
+                goal, advice, place.name, exact, heading, None if turns else case.length
+            ),
         )
 
     def _frontier(self, cheat: bool, turns: int | None) -> Frontier | None:
@@ -73,7 +76,9 @@ class Archive:
 
     def _advise(self, cheat: bool, goal: int) -> Advice:
         if (cheat, goal) not in self._advice:
-            own, general = (self._memory.lore.get((cheat, g), Lore()) for g in (goal, ANY_GOAL))
+            own, general = (
+                self._memory.experience.get((cheat, g), Experience()) for g in (goal, ANY_GOAL)
+            )
             self._advice[cheat, goal] = own.advice(general)
         return self._advice[cheat, goal]
 
@@ -87,7 +92,9 @@ class Archive:
         self._advice.clear()
         memory, places, cheat = self._memory, self._memory.places, found["cheat"]
         for goal, score, credit in found["scores"]:
-            memory.lore.setdefault((cheat, goal), Lore()).learn(found["choices"], score, credit)
+            memory.experience.setdefault((cheat, goal), Experience()).learn(
+                found["choices"], score, credit
+            )
         if origin := places.get((cheat, found["from"])):
             origin.tries += found["tries"]
             if found["astray"]:

@@ -2,9 +2,9 @@
 
 from typing import Any, Sequence, TypeVar
 
-from ..game import Game
-from ..keys import COMPASS, canonical
-from .lore import Lore
+from ..model.game import Game
+from ..model.keys import COMPASS, canonical
+from .experience import Experience
 from .places import ANY_GOAL, MAX_DEPTH, Alphabet, Memory, Place, Trip, fits
 
 _HUGE = 1 << 53
@@ -27,16 +27,23 @@ def write(game: Game, memory: Memory) -> Any:
             for place in memory.places.values()
         ],
         "lore": [
-            [cheat, goal, lore.cases, lore.mean, lore.variance, _write_records(lore)]
-            for (cheat, goal), lore in memory.lore.items()
+            [
+                cheat,
+                goal,
+                experience.cases,
+                experience.mean,
+                experience.variance,
+                _write_records(experience),
+            ]
+            for (cheat, goal), experience in memory.experience.items()
         ],
     }
 
 
-def _write_records(lore: Lore) -> list[list[Any]]:
+def _write_records(experience: Experience) -> list[list[Any]]:
     return [
         [question, choice, *outcome]
-        for question, record in lore.records.items()
+        for question, record in experience.records.items()
         for choice, outcome in record.items()
     ]
 
@@ -88,19 +95,22 @@ def _read_place(row: Any, trips: Sequence[Trip]) -> Place:
     )
 
 
-def _read_lore(row: Any, marks: int) -> tuple[tuple[bool, int], Lore]:
-    cheat, goal, cases, mean, variance, records = _row(row, 6, "a row of lore")
-    lore = Lore(
+def _read_experience(row: Any, marks: int) -> tuple[tuple[bool, int], Experience]:
+    cheat, goal, cases, mean, variance, records = _row(row, 6, "a row of experience")
+    experience = Experience(
         _within(cases, 0, _HUGE, "a count of cases"),
         _real(mean, -_HUGE, "a mean score"),
         _real(variance, 0, "a variance"),
     )
-    for record in _typed(records, list, "the records of lore"):
-        question, choice, count, lead = _row(record, 4, "a record of lore")
+    for record in _typed(records, list, "the records of experience"):
+        question, choice, count, lead = _row(record, 4, "a record of experience")
         outcome = _real(count, 1, "a count of cases"), _real(lead, -_HUGE, "a lead")
-        choices = lore.records.setdefault(_typed(question, str, "a question"), {})
+        choices = experience.records.setdefault(_typed(question, str, "a question"), {})
         choices[_typed(choice, str, "a choice")] = outcome
-    return (_typed(cheat, bool, "a cheat"), _within(goal, ANY_GOAL, marks - 1, "a goal")), lore
+    return (
+        _typed(cheat, bool, "a cheat"),
+        _within(goal, ANY_GOAL, marks - 1, "a goal"),
+    ), experience
 
 
 def _outdated(places: Sequence[Place]) -> list[Place]:
@@ -111,7 +121,7 @@ def _outdated(places: Sequence[Place]) -> list[Place]:
 
 def read(game: Game, stored: Any) -> Memory:
     """Raises ValueError for what `write` could not have given."""
-    marks, keys, trips, places, lore = (
+    marks, keys, trips, places, experience = (
         _typed(_typed(stored, dict, "the archive").get(name), list, f"'{name}'")
         for name in ("marks", "alphabet", "trips", "places", "lore")
     )
@@ -121,7 +131,7 @@ def read(game: Game, stored: Any) -> Memory:
     trips = [_read_trip(row, memory.alphabet) for row in trips]
     places = [_read_place(row, trips) for row in places]
     if marks == _marks(game):
-        memory.lore.update(_read_lore(row, len(marks)) for row in lore)
+        memory.experience.update(_read_experience(row, len(marks)) for row in experience)
     else:
         places = _outdated(places)
     for place in places:

@@ -2,7 +2,9 @@
 
 from random import Random
 
-from ..game import Game
+from ..model.game import Game
+from ..model.observation import Observation
+from ..model.step import Step, press
 from .base import Bot
 
 
@@ -11,5 +13,5 @@ class Blind(Bot):
         super().__init__(game, rng)
         self._moves = game.target.keys.moves
 
-    def choose(self, view: str) -> str:
-        return self.rng.choice(self._moves)
+    def choose(self, seen: Observation) -> Step:
+        return press(self.rng.choice(self._moves))

@@ -4,9 +4,11 @@ import functools
 from random import Random
 from typing import Callable
 
-from ..game import Game
-from ..keys import COMPASS
-from ..target import Glyphs, Keys
+from ..model.game import Game
+from ..model.keys import COMPASS
+from ..model.observation import Observation
+from ..model.step import Step, presses
+from ..model.target import Glyphs, Keys
 from .base import Bot
 
 KEEP_GOING = 0.75
@@ -45,13 +47,13 @@ def _detours(ways: tuple[int, ...], heading: int) -> tuple[int, ...]:
 class Classic(Bot):
     def __init__(self, game: Game, rng: Random) -> None:
         super().__init__(game, rng)
-        self._keys = game.target.keys.directions
-        self._read = _reader(game.target.glyphs, self._keys)
+        self._steps = presses(game.target.keys.directions)
+        self._read = _reader(game.target.glyphs, game.target.keys.directions)
         self._random = rng.random
         self._heading: int | None = None
 
-    def choose(self, view: str) -> str:
-        ways, prizes = self._read(view)
+    def choose(self, seen: Observation) -> Step:
+        ways, prizes = self._read(seen.view)
         heading = self._heading
         if prizes:
             ways = prizes
@@ -59,6 +61,6 @@ class Classic(Bot):
             if heading not in ways:
                 ways = _detours(ways, heading)
             elif self._random() < KEEP_GOING:
-                return self._keys[heading]
+                return self._steps[heading]
         self._heading = heading = ways[int(self._random() * len(ways))]
-        return self._keys[heading]
+        return self._steps[heading]

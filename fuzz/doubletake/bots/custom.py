@@ -8,11 +8,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from ..errors import UserError, suggest
-from ..game import Game
-from ..keys import canonical
-from ..screen import Screen
-from ..target import Target
+from ..model.game import Game
+from ..model.keys import canonical
+from ..model.observation import Observation
+from ..model.step import Step, press
+from ..model.target import Target
+from ..support.errors import UserError, suggest
 from .base import Bot
 
 
@@ -48,24 +49,22 @@ def locate(target: Target) -> tuple[Path, Any]:
 
 
 class Custom(Bot):
+    """Adapts a class whose `choose(screen)` returns a key."""
+
     whimsical = False
 
     def __init__(self, game: Game, rng: Random) -> None:
         super().__init__(game, rng)
-        self._screen: Screen | None = None
         self._path, kind = locate(game.target)
         try:
             self._bot = kind(rng)
         except Exception as error:
             raise _blame(self._path, error) from None
 
-    def see(self, screen: Screen, pressed: int) -> None:
-        self._screen = screen
-
-    def choose(self, view: str) -> str:
-        if not self._screen:  # The plain protocol shows nothing until a key is pressed.
-            return self.rng.choice(self.game.target.keys.moves)
+    def choose(self, seen: Observation) -> Step:
+        if not seen.screen:  # The plain protocol shows nothing until a key is pressed.
+            return press(self.rng.choice(self.game.target.keys.moves))
         try:
-            return canonical(self._bot.choose(self._screen))
+            return press(canonical(self._bot.choose(seen.screen)))
         except Exception as error:
             raise _blame(self._path, error) from None

@@ -4,14 +4,17 @@ from collections import deque
 from random import Random
 from typing import Any, Sequence
 
-from ..cases import Case
-from ..errors import UserError
-from ..game import Game
-from ..screen import Screen
-from . import sights
-from .base import Bot, Timeline
+from ..model.case import Case
+from ..model.game import Game
+from ..model.observation import Observation, Timeline
+from ..model.screen import Screen
+from ..model.script import spell
+from ..model.step import Step, press
+from ..support.errors import UserError
+from . import landmarks
+from .base import Bot
 from .pilot import Pilot
-from .places import ANY_GOAL, ENDING, MAX_DEPTH, Orders, ending_of, fits, name_of
+from .places import ANY_GOAL, ENDING, MAX_DEPTH, Assignment, ending_of, fits, name_of
 from .scorecard import Scorecard
 from .slope import Slope
 from .square import RADIUS
@@ -33,15 +36,15 @@ class Explorer(Bot):
         super().__init__(game, rng)
         self.plays_on = rng.random() < PLAYS_ON_SHARE
         self._case = case
-        self._orders: Orders = case.orders or Orders()
-        self._tactics = Tactics(self._orders.advice, game.target.glyphs, rng)
-        self._pilot = Pilot(game.target, self._tactics, rng, self._orders.heading)
+        self._assignment: Assignment = case.assignment or Assignment()
+        self._tactics = Tactics(self._assignment.advice, game.target.glyphs, rng)
+        self._pilot = Pilot(game.target, self._tactics, rng, self._assignment.heading)
         self._extra = game.target.keys.extra
         self._fidgeting = self._tactics.fidgeting() if self._extra else 0.0
         self._turning = self._tactics.turning()
-        follows = self._orders.goal != ANY_GOAL and self._tactics.follows_slope()
+        follows = self._assignment.goal != ANY_GOAL and self._tactics.follows_slope()
         self._slope = Slope(game.target.keys.directions) if follows else None
-        self._keys = list(case.prefix)
+        self._keys = spell(case.prefix).split()
         self._remedies: deque[str] | None = None  # A cycle of keys, in which "" is a step.
 
         self._marks: Sequence[int] = ()
@@ -53,15 +56,15 @@ class Explorer(Bot):
         self._card: Scorecard | None = None  # None on the way back.
         self._chosen = self._steps = 0  # Keys; and those of them that were steps, until an ending.
         self._ended = False
-        self._quit_at = self._orders.keys
+        self._quit_at = self._assignment.keys
         self._turn_at: int | None = None
         self._headings: list[int] = []  # One for each entry of the timeline.
-        self._sights: dict[str, tuple[int, int]] = {}  # After how many keys, and its heading.
+        self._landmarks: dict[str, tuple[int, int]] = {}  # After how many keys, and its heading.
         self._reads_views = game.scripted and not game.marks
 
-    def choose(self, view: str) -> str:
-        self._keys.append(key := self._choose(view))
-        return key
+    def choose(self, seen: Observation) -> Step | None:
+        self._keys.append(key := self._choose(seen.view))
+        return press(key) if key else None
 
     def _follow_slope(self) -> None:
         if self._slope and (way := self._slope.way_up(self._keys)) is not None:
@@ -72,7 +75,7 @@ class Explorer(Bot):
             self._card = Scorecard(self.game, self._marks)
             self._follow_slope()
         if self._reads_views:
-            self._sight(sights.in_view(view), len(self._keys))
+            self._note_landmark(landmarks.in_view(view), len(self._keys))
         if self._chosen == self._quit_at:
             return ""
         self._chosen += 1
@@ -93,10 +96,10 @@ class Explorer(Bot):
         self._steps += not self._ended
         return self._pilot.steer(view)
 
-    def note(self, marks: Sequence[int], pressed: int) -> None:
+    def note(self, marks: Sequence[int], taken: int) -> None:
         if not fits(self.game, marks):
             raise UserError(f"the game's marks {marks!r:.80} are not those that its hello lists.")
-        before, self._marks, goal = self._marks or marks, marks, self._orders.goal
+        before, self._marks, goal = self._marks or marks, marks, self._assignment.goal
         if self._card and not self._ended:
             if goal in self._card.note(marks, self._pilot.suspects) and self._quit_at:
                 self._quit_at = max(self._quit_at, self._chosen + KEYS_FOR_A_RECORD)
@@ -106,7 +109,7 @@ class Explorer(Bot):
             elif goal != ANY_GOAL and marks[goal] < before[goal] and self._turn_at is None:
                 self._turn_at = self._steps + SETBACK_STEPS
         if self._slope and marks[goal] != before[goal]:
-            self._slope.note(pressed, before[goal], marks[goal])
+            self._slope.note(taken, before[goal], marks[goal])
             if self._card:
                 self._follow_slope()
         self._headings.append(self._pilot.heading)
@@ -122,35 +125,35 @@ class Explorer(Bot):
             self._tactics.change_mood(mood)
             self._remedies = None
 
-    def see(self, screen: Screen, pressed: int) -> None:
+    def see(self, screen: Screen, taken: int) -> None:
         if not self.game.marks:
-            for name in sights.on_screen(screen, self.game.target):
-                self._sight(name, pressed)
+            for name in landmarks.on_screen(screen, self.game.target):
+                self._note_landmark(name, taken)
 
-    def _sight(self, name: str, pressed: int) -> None:
-        self._sights.setdefault(name, (pressed, self._pilot.heading))
+    def _note_landmark(self, name: str, taken: int) -> None:
+        self._landmarks.setdefault(name, (taken, self._pilot.heading))
 
     def _places(self, timeline: Timeline) -> dict[str, tuple[int, int]]:
-        places = dict(self._sights)
+        places = dict(self._landmarks)
         for (count, values), heading in zip(timeline, self._headings):
             places.setdefault(name_of(values), (count, heading))
             if ending_of(self.game, values):
                 break
         return places
 
-    def discoveries(self, keys: Sequence[str], timeline: Timeline) -> Any:
-        case, orders, places = self._case, self._orders, self._places(timeline)
+    def discoveries(self, steps: Sequence[Step], timeline: Timeline) -> Any:
+        case, assignment, places = self._case, self._assignment, self._places(timeline)
         # Keys from an older build may lead elsewhere, and then the whole way is news.
-        astray = orders.exact and orders.place not in places
+        astray = assignment.exact and assignment.place not in places
         known = len(case.prefix) if case.prefix and not astray else -1
         places = {name: at for name, at in places.items() if known < at[0] <= MAX_DEPTH}
         return {
-            "from": orders.place,
+            "from": assignment.place,
             "astray": astray,
             "tries": DOOMED_TRIES if self._steps < SHORT_LIFE else 1,
             "seed": str(case.seed),
             "cheat": case.cheat,
-            "keys": " ".join(keys[: max((count for count, _ in places.values()), default=0)]),
+            "keys": spell(steps[: max((count for count, _ in places.values()), default=0)]),
             "places": [[name, *at] for name, at in places.items()],
             "choices": self._tactics.choices,
             "scores": self._card.scores(self._steps, len(places)) if self._card else [],

@@ -6,8 +6,8 @@ from collections import defaultdict
 from random import Random
 from typing import Any, Iterable, Mapping, Sequence
 
-from ..cases import USUAL_KEYS
-from ..game import Game
+from ..model.case import USUAL_KEYS
+from ..model.game import Game
 from .places import ANY_GOAL, Height, Place, ending_of, heights
 
 CLIMBING_SHARE = 0.85

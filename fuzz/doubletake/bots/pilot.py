@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from random import Random
 
-from ..target import Target
+from ..model.target import Target
 from .square import AROUND, CENTRE, HERE, HORIZON, STEP, first_steps
 from .tactics import Tactics
 

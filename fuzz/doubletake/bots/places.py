@@ -1,4 +1,4 @@
-"""Places, the trips that lead to them, and the orders that send a case to one."""
+"""Places, the trips that lead to them, and the assignment that sends a case to one."""
 
 import functools
 import string
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any, Callable, Iterable, Sequence
 
-from ..game import Game
-from .lore import Lore
+from ..model.game import Game
+from .experience import Experience
 from .tactics import Advice
 
 MAX_DEPTH = 5000  # Keys. Every visit plays them again, so no place lies deeper.
@@ -63,7 +63,9 @@ class Memory:
 
     alphabet: Alphabet = field(default_factory=Alphabet)
     places: dict[tuple[bool, str], Place] = field(default_factory=dict)  # By cheat and name.
-    lore: dict[tuple[bool, int], Lore] = field(default_factory=dict)  # By cheat and goal.
+    experience: dict[tuple[bool, int], Experience] = field(
+        default_factory=dict
+    )  # By cheat and goal.
 
     def add(self, place: Place) -> None:
         self.places[place.trip.cheat, place.name] = place
@@ -73,7 +75,7 @@ class Memory:
 
 
 @dataclass(frozen=True)
-class Orders:
+class Assignment:
     """What the archive tells a case."""
 
     goal: int = ANY_GOAL  # The mark to climb.

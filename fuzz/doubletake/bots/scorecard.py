@@ -1,10 +1,10 @@
-"""How well one case's choices served each goal. The archive's lore is learnt from these."""
+"""How well one case's choices served each goal. The archive's experience is learnt from these."""
 
 import math
 from collections import defaultdict
 from typing import Callable, Iterable, Sequence
 
-from ..game import Game
+from ..model.game import Game
 from .places import ANY_GOAL, ending_of, heights
 
 SURVIVAL_WORTH = 0.3  # Of the square root of its steps, against one new height.

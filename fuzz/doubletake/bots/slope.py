@@ -4,8 +4,8 @@ import math
 from collections import deque
 from typing import Sequence
 
-from ..keys import COMPASS
-from ..target import Keys
+from ..model.keys import COMPASS
+from ..model.target import Keys
 
 CROSSINGS = 10  # How many of the last changes count.
 _STIFFNESS = 20.0  # In square cells. Across a straight walk the slope is unknown, and taken as 0.
@@ -16,9 +16,9 @@ class Slope:
         self._steps = {key: step for key, step in zip(directions, COMPASS.values()) if key}
         self._crossings: deque[tuple[int, int]] = deque(maxlen=CROSSINGS)  # Keys, and contour.
 
-    def note(self, pressed: int, old: int, new: int) -> None:
+    def note(self, taken: int, old: int, new: int) -> None:
         if abs(new - old) == 1:
-            self._crossings.append((pressed, max(old, new)))
+            self._crossings.append((taken, max(old, new)))
         elif new != old:  # A leap is no slope, and may have moved the summit.
             self._crossings.clear()
 

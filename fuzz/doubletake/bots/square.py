@@ -2,7 +2,7 @@
 
 from typing import Callable
 
-from ..keys import COMPASS
+from ..model.keys import COMPASS
 
 RADIUS = 5
 SIDE = 2 * RADIUS + 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Mapping, Sequence
 
-from ..target import Glyphs
+from ..model.target import Glyphs
 
 Choices = Mapping[str, str]  # By question.
 # By question and choice: how well it has done, and the standard error of that.

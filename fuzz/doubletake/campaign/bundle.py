@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Iterator
 
-from .. import building, cache, git
-from ..driving.scratch import Scratch
-from ..errors import UserError
-from ..game import Game
+from ..model.game import Game
+from ..support import cache, git
+from ..support.errors import UserError
+from ..support.scratch import Scratch
+from ..targets import building, inventory
 
 MAX_BYTES = 1 << 30
 
@@ -44,7 +45,9 @@ def _paths(game: Game, out: Path) -> tuple[Path, list[Path]]:
     top = git.repository(target.root) or target.root
     paths = set(_files(top))
     if not any(target.builds[name].build for name in game.built):  # Prebuilt, so maybe ignored.
-        paths.update(p.resolve() for n in game.built for p in building.programs(target, n).values())
+        paths.update(
+            p.resolve() for n in game.built for p in inventory.programs(target, n).values()
+        )
     # The campaign's own folder may lie in the tree; so may the tree, in the campaign's folder.
     wanted = [
         p
@@ -87,7 +90,7 @@ def unpack_and_build(game: Game, label: Label, data: bytes | None, scratch: Scra
 
     top = cache.entry(f"source-{label.digest}", extract)
     (top / label.root).mkdir(parents=True, exist_ok=True)
-    target = replace(game.target, root=top / label.root, path=top / label.file)
+    target = replace(game.target, root=top / label.root, path=top / label.file, tree=top)
     built = building.build(target, game.built, scratch, lambda _: None)
     for name, reason in built.unbuilt.items():
         raise UserError(f"a worker cannot make the {name} build: {reason}.")

@@ -1,47 +1,98 @@
-"""Plays the batches on Dask Distributed, whose workers share no disk with the driver."""
+"""Runs the tasks on Dask Distributed, whose workers share no disk with the driver."""
 
 import contextlib
 import logging
-from dataclasses import replace
+import os
+import queue
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Iterator, Sequence
+from typing import Any, Iterator
 
-from .. import __version__
-from ..batch import Job, Result, run_batch
-from ..building import Say
-from ..cases import Case
-from ..driving.scratch import open_scratch
-from ..errors import UserError
-from ..game import Game
+from .. import __version__, checks
+from ..checks.base import Check
+from ..model.bug import Explanation
+from ..model.cause import Cause
+from ..model.frames import Frame
+from ..model.game import Game
+from ..support.errors import UserError
+from ..support.scratch import Scratch, open_scratch
+from ..trials.judge import Judge
 from . import bundle
-from .workers import Pending, Workers
+from .workers import Task, Then
 
 CONNECT_SECONDS = 5
+# Dask sets these in its workers. A game must see the driver's, or a fixed hash seed hides bugs.
+_SET_BY_DASK = (
+    "PYTHONHASHSEED",
+    "MALLOC_TRIM_THRESHOLD_",
+    *(f"{library}_NUM_THREADS" for library in ("OMP", "MKL", "OPENBLAS")),
+)
 _built_here: dict[tuple[bundle.Label, str, tuple[str, ...]], Game] = {}  # In a worker.
 
 
-def _work(
-    version: str,
-    job: Job,
-    labels: list[bundle.Label],
-    archives: list[bytes] | None,
-    cases: Sequence[Case],
-) -> Result | None:
-    """Runs in a worker. None asks for the archives, which are sent only to those that lack them."""
-    if version != __version__:
-        raise UserError(f"a worker has doubletake {__version__}; install {version} there.")
-    if archives is None and not all(map(bundle.is_unpacked, labels)):
-        return None
+@dataclass(frozen=True)
+class _Brief:
+    """What a worker needs to stand in for this machine."""
+
+    version: str
+    game: Game
+    checks: list[Check]
+    variables: dict[str, str]
+    labels: list[bundle.Label]
+    archives: list[bytes] | None = None  # Sent only to a worker that lacks them.
+
+
+class _Parcel:
+    """Opaque to Dask, which would search a list or a dataclass for tasks of its own."""
+
+    def __init__(self, brief: _Brief, task: Task) -> None:
+        self.brief, self.task = brief, task
+
+
+class _Lacking:
+    """A worker's request for the archives."""
+
+
+def _game_here(brief: _Brief, scratch: Scratch) -> Game:
+    games = []
+    for index, game in enumerate(filter(None, (brief.game, brief.game.previous))):
+        key = (label := brief.labels[index]), game.target.text, game.built
+        if key not in _built_here:
+            data = brief.archives[index] if brief.archives else None
+            _built_here[key] = bundle.unpack_and_build(game, label, data, scratch)
+        games.append(replace(game, target=_built_here[key].target))
+    return replace(games[0], previous=games[1] if games[1:] else None)
+
+
+def _moved(result: Any, theirs: Path, ours: Path) -> Any:
+    """With the driver's paths in its stacks."""
+
+    def move(frame: Frame) -> Frame:
+        return replace(frame, file=frame.file.replace(str(theirs), str(ours)))
+
+    if isinstance(result, Cause):
+        return replace(result, stack=[*map(move, result.stack)])
+    if isinstance(result, Explanation):
+        site, stack = result.bug.site and move(result.bug.site), [*map(move, result.bug.stack)]
+        return replace(result, bug=replace(result.bug, site=site, stack=stack))
+    return result
+
+
+def _work(parcel: _Parcel) -> Any:
+    """Runs in a worker."""
+    brief = parcel.brief
+    if brief.version != __version__:
+        raise UserError(f"a worker has doubletake {__version__}; install {brief.version} there.")
+    if brief.archives is None and not all(map(bundle.is_unpacked, brief.labels)):
+        return _Lacking()
+    for check in brief.checks:
+        checks.add(check)
     with open_scratch() as scratch:
-        games = []
-        for index, game in enumerate(filter(None, (job.game, job.game.previous))):
-            key = labels[index], game.target.text, game.built
-            if key not in _built_here:
-                data = archives[index] if archives else None
-                _built_here[key] = bundle.unpack_and_build(game, labels[index], data, scratch)
-            games.append(replace(game, target=_built_here[key].target))
-        here = replace(games[0], previous=games[1] if games[1:] else None)
-        return run_batch(replace(job, game=here), cases, scratch)
+        own = {k: v for k, v in scratch.environment.items() if k not in _SET_BY_DASK}
+        scratch = replace(scratch, environment=own | brief.variables)
+        game = _game_here(brief, scratch)
+        result = parcel.task(Judge(game, scratch, tuple(check.name for check in brief.checks)))
+    return _moved(result, game.target.tree, brief.game.target.tree)
 
 
 @contextlib.contextmanager
@@ -68,50 +119,39 @@ def connect(address: str) -> Iterator[Any]:
         yield client
 
 
-@contextlib.contextmanager
-def cluster_workers(client: Any, job: Job, out: Path, say: Say) -> Iterator[Workers]:
-    packed = [bundle.pack(game, out) for game in (job.game, job.game.previous) if game]
-    labels, archives = [label for label, _ in packed], [data for _, data in packed]
+class Cluster:
+    def __init__(self, client: Any, judge: Judge, out: Path) -> None:
+        packed = [bundle.pack(game, out) for game in (judge.game, judge.game.previous) if game]
+        variables = {name: os.environ[name] for name in _SET_BY_DASK if name in os.environ}
+        enabled = [checks.CHECKS[name] for name in judge.checks]
+        self._brief = _Brief(__version__, judge.game, enabled, variables, [x for x, _ in packed])
+        self._client, self._archives = client, [data for _, data in packed]
+        self._done: queue.SimpleQueue[tuple[Any, Task, Then]] = queue.SimpleQueue()
 
-    def threads() -> int:
-        return sum(client.nthreads().values())
+    def size(self) -> int:
+        return sum(self._client.nthreads().values())
 
-    def start(cases: Sequence[Case], sent: list[bytes] | None) -> Any:
-        # As one opaque argument, since Dask would search every list for tasks of its own.
-        return client.submit(_call, _Call(__version__, job, labels, sent, cases), pure=False)
+    def _start(self, brief: _Brief, task: Task, then: Then, urgent: bool) -> None:
+        future = self._client.submit(_work, _Parcel(brief, task), pure=False, priority=int(urgent))
+        future.add_done_callback(lambda done: self._done.put((done, task, then)))
 
-    def submit(cases: Sequence[Case]) -> Pending:
-        future = start(cases, None)
+    def submit(self, task: Task, then: Then, urgent: bool = False) -> None:
+        self._start(self._brief, task, then, urgent)
 
-        def wait() -> Result:
-            result = _result(future) or _result(start(cases, archives))
-            assert result
-            return result
-
-        return wait
-
-    if not threads():
-        say("Waiting for a worker to join the scheduler.")
-    yield Workers(submit, lambda: 2 * max(1, threads()) + 2)
-
-
-class _Call:
-    def __init__(self, *arguments: Any) -> None:
-        self.arguments = arguments
-
-
-def _call(call: _Call) -> Result | None:
-    return _work(*call.arguments)
-
-
-def _result(future: Any) -> Result | None:
-    try:
-        result: Result | None = future.result()
-        return result
-    except UserError:
-        raise
-    except Exception as error:
-        raise UserError(
-            f"the cluster failed: {error!r}. Workers need doubletake installed, and the "
-            "scheduler must stay up."
-        ) from None
+    def collect(self, seconds: float) -> None:
+        try:
+            future, task, then = self._done.get(timeout=seconds)
+            result = future.result()
+        except queue.Empty:
+            return
+        except UserError:
+            raise
+        except Exception as error:
+            raise UserError(
+                f"the cluster failed: {error!r}. Workers need doubletake installed, and the "
+                "scheduler must stay up."
+            ) from None
+        if isinstance(result, _Lacking):
+            self._start(replace(self._brief, archives=self._archives), task, then, True)
+        else:
+            then(result)

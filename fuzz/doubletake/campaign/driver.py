@@ -3,61 +3,38 @@
 import contextlib
 import shutil
 import sqlite3
-import time
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
-from .. import building, checks, console, failure_folder, git, probe, reports
-from ..batch import Job, Result
+from .. import checks, reports
 from ..bots import custom
-from ..bug import Bug
-from ..checks.cross_build import other_builds
-from ..driving.scratch import Scratch, open_scratch
-from ..errors import UserError
-from ..game import Game
-from ..lab import Lab
-from ..prepare import Order, load_target, prepare
-from ..recheck import recheck
+from ..diagnosis.explain import shorten
+from ..diagnosis.recheck import recall
+from ..model.batch import BatchResult
+from ..model.bug import Explanation
+from ..model.game import Game
+from ..model.target import MAIN
 from ..reports.words import headline
-from ..target import MAIN, Target
-from . import cluster, corpus, out_folder
-from .database import Database, open_database
-from .ledger import Ledger
-from .loop import Loop
-from .progress import show_progress
-from .settings import Settings
-from .workers import local_workers, usable_cores
+from ..store import corpus, failure_folder, out_folder
+from ..store.database import Database, open_database
+from ..support import console, git
+from ..support.errors import UserError
+from ..support.scratch import Scratch, open_scratch
+from ..targets import building, target_file
+from ..trials import canary
+from ..trials.judge import Judge
+from ..trials.prepare import Order, prepare
+from . import about, cases, cluster
+from .ledger import SHORT_ENOUGH, Ledger
+from .loop import Loop, gather
+from .progress import Update, show_progress
+from .settings import Options, Settings
+from .workers import Workers, local_workers, usable_cores
 
 SHIP = "ship"
 MIN_FREE_SCRATCH_BYTES = 32 << 20
-
-
-@dataclass(frozen=True)
-class Means:
-    """How a campaign is run. None of it changes the cases or the findings."""
-
-    out: Path | None = None
-    resume: bool = False
-    jobs: int | None = None
-    scheduler: str | None = None
-    max_disk_mb: int = 2048
-    quiet: bool = False
-
-    def __post_init__(self) -> None:
-        if (self.jobs is not None and self.jobs < 1) or self.max_disk_mb < 1:
-            raise UserError("--jobs and --max-disk-mb must be at least 1.")
-
-
-def _order(settings: Settings, target: Target, begun: Any) -> Order:
-    builds = checks.builds_for(target, checks.parse(settings.check))
-    ships = settings.ref and SHIP in target.builds and target.builds[SHIP].replay
-    order = Order(settings.ref, settings.against, builds, SHIP if ships else MAIN)
-    if not begun:
-        return order
-    # A branch may have moved since.
-    against = begun["against"] and begun["against"]["commit"]
-    return replace(order, ref=settings.ref and begun["commit"], against=against)
 
 
 def _require_everything(selection: checks.Selection) -> None:
@@ -69,149 +46,170 @@ def _require_everything(selection: checks.Selection) -> None:
         raise UserError(f"--strict, and these would be skipped:{lines}")
 
 
-def _describe(game: Game, settings: Settings, selection: checks.Selection) -> dict[str, Any]:
-    against = None
-    if game.previous:
-        commit = game.previous.provenance["commit"]
-        against = {"ref": settings.against, "commit": commit, "rules_changed": game.rules_changed}
-    return {
-        **{name: value for name, value in game.provenance.items() if name != "diff"},
-        "game": game.target.name,
-        "target_text": game.target.text,
-        "began": time.strftime("%Y-%m-%d %H:%M:%S %Z"),
-        "against": against,
-        "verifier": game.verifier,
-        "hashes": building.hashes(game),
-        "checks": list(selection.enabled),
-        "skipped": selection.skipped,
-        "marks": {mark.name: list(mark.labels) for mark in game.marks},
-    }
-
-
-def _require_unchanged(begun: Any, now: Any) -> None:
-    for name, what in (("target_text", "target file"), ("hashes", "binary"), ("skipped", "tools")):
-        if begun[name] != now[name]:
-            raise UserError(
-                f"the {what} changed since this campaign began, so its results would not add up. "
-                "Put that back, or start another campaign; --ref pins a commit."
-            )
-
-
 class _Driver:
-    def __init__(self, settings: Settings, means: Means, out: Path, database: Database) -> None:
-        self.means, self.out, self.database = means, out, database
-        stored = database.fact("settings")
+    def __init__(self, settings: Settings, options: Options, out: Path, database: Database) -> None:
+        self.options, self.out, self.database = options, out, database
+        self.begun, stored = database.fact("about"), database.fact("settings")
         settings = settings.resuming(stored) if stored else settings
-        self.target = load_target(Path(settings.target) if settings.target else None)
+        self.target = target_file.load(Path(settings.target) if settings.target else None)
         self.settings = settings.with_defaults(bool(self.target.bot))
-        self.known: list[Bug] = []
-        if settings.known:
-            self.known = list(map(failure_folder.read, failure_folder.find(Path(settings.known))))
+        folders = failure_folder.find(Path(settings.known)) if settings.known else []
+        kept = map(failure_folder.read, folders)
+        self.kept = {bug.id: bug for bug in kept}
         if self.settings.bot == "custom":
             custom.locate(self.target)
+        if self.begun:
+            about.require_same_source(self.begun, self.target)
 
     def say(self, words: str, style: str = "") -> None:
-        if not self.means.quiet:
+        if not self.options.quiet:
             console.say(words, style)
 
-    def begin(self, scratch: Scratch) -> Job:
-        settings, begun = self.settings, self.database.fact("about")
-        order = _order(settings, self.target, begun)
+    def _order(self) -> Order:
+        settings, builds = self.settings, self.target.builds
+        further = checks.builds_for(self.target, checks.parse(settings.check))
+        ships = settings.ref and SHIP in builds and builds[SHIP].replay
+        order = Order(settings.ref, settings.against, further, SHIP if ships else MAIN)
+        if not self.begun:
+            return order
+        # A branch may have moved since.
+        against = self.begun["against"] and self.begun["against"]["commit"]
+        return replace(order, ref=settings.ref and self.begun["commit"], against=against)
+
+    def require_same_game(self, scratch: Scratch) -> None:
+        """A finished campaign's verdict holds only for the game that it tested."""
+        about.require_same_refs(self.begun, self.target, self.settings)
+        if not self.settings.ref:
+            about.require_same_game(self.begun, building.build(self.target, (), scratch, self.say))
+
+    def _select(self, game: Game) -> checks.Selection:
+        selection = checks.select(game, checks.parse(self.settings.check))
+        if self.settings.strict:
+            _require_everything(selection)
+        return selection
+
+    def begin(self, scratch: Scratch) -> Judge:
+        settings, order = self.settings, self._order()
         for ref in filter(None, (order.ref, order.against)):
             git.commit(building.repository_of(self.target), ref)
         game = prepare(self.target, order, self.out.resolve() / out_folder.TREES, scratch, self.say)
         if settings.bot == "custom":  # It reads whole screens, which come one key at a time.
             game = replace(game, capabilities=game.capabilities - {"script"}, lanes=1)
-        selection = checks.select(game, checks.parse(settings.check))
-        if settings.strict:
-            _require_everything(selection)
-        about = _describe(game, settings, selection)
-        if begun:
-            _require_unchanged(begun, about)
-        else:
-            probe.canary(game, scratch)
-            archive = corpus.read(Path(settings.corpus), game) if settings.corpus else None
-            known = {bug.id: None for bug in self.known} if settings.known else None
-            self.database.remember(
-                settings=asdict(settings), about=about, archive=archive, known=known
-            )
-        builds = [name for name in other_builds(game) if name in order.builds]
-        return Job(game, selection.enabled, tuple(builds))
+        if self.begun:
+            selection = self._select(game := about.as_begun(game, self.begun))
+            about.require_same_game(self.begun, game)
+            about.require_same_tools(self.begun, selection)
+            return Judge(game, scratch, selection.enabled)
+        game = canary.prove(Judge(game, scratch, self._select(game).enabled))
+        selection = self._select(game)
+        self.database.remember(
+            settings=asdict(settings),
+            about=about.describe(game, settings, selection),
+            archive=corpus.read(Path(settings.corpus), game) if settings.corpus else None,
+            known=dict.fromkeys(self.kept) if settings.known else None,
+        )
+        return Judge(game, scratch, selection.enabled)
 
-    def _guard(self, game: Game, scratch: Scratch) -> Callable[[Result], None]:
+    def _guard(self, judge: Judge) -> Callable[[BatchResult], None]:
+        game, scratch = judge.game, judge.scratch.root
         times, hashes = building.modification_times(game), building.hashes(game)
 
-        def guard(result: Result) -> None:
+        def guard(result: BatchResult) -> None:
             nonlocal times
             if times != (times := building.modification_times(game)):
                 if building.hashes(game) != hashes:
                     raise UserError("the game was rebuilt during the run. --ref pins a commit.")
             # A game that cannot write its recording would look like a game with a bug.
-            if result.suspects and shutil.disk_usage(scratch.root).free < MIN_FREE_SCRATCH_BYTES:
-                raise UserError(f"{scratch.root.parent} is full. Free some space, or set TMPDIR.")
-            if out_folder.size_mb(self.out) > self.means.max_disk_mb:
-                raise UserError(f"{self.out} has reached --max-disk-mb {self.means.max_disk_mb}.")
+            if result.symptoms and shutil.disk_usage(scratch).free < MIN_FREE_SCRATCH_BYTES:
+                raise UserError(f"{scratch.parent} is full. Free some space, or set TMPDIR.")
+            if out_folder.size_mb(self.out) > self.options.max_disk_mb:
+                raise UserError(f"{self.out} has reached --max-disk-mb {self.options.max_disk_mb}.")
 
         return guard
 
-    def _announce(self, bug: Bug) -> None:
-        age = "Known" if any(bug.id == known.id for known in self.known) else "New"
-        self.say(f"{age} bug {bug.id}: {headline(bug)}", "bold red")
+    def _file(self, game: Game, guard: Callable[[BatchResult], None], found: Explanation) -> None:
+        guard(BatchResult())
+        bug, folder = found.bug, self.out / "failures" / found.bug.id
+        again = folder.exists()
+        failure_folder.write(folder, found, game)
+        if not again:
+            age = "Known" if bug.id in self.kept else "New"
+            self.say(f"{age} bug {bug.id}: {headline(bug)}", "bold red")
 
-    def play(self, job: Job, scratch: Scratch, client: Any) -> None:
-        settings, game, lab = self.settings, job.game, Lab(job.game, scratch)
+    def _shorten(self, loop: Loop, update: Update) -> None:
+        """Shrinks again from cases that failed sooner than the one each bug was filed with."""
+        seconds, bugs = self.settings.shrink_seconds, loop.ledger.bugs
+        long = [
+            n for n, entry in bugs.items() if seconds and entry.starts and entry.keys > SHORT_ENOUGH
+        ]
+        filed = [failure_folder.read(self.out / "failures" / name) for name in long]
+        tasks = [
+            partial(shorten, bug=b, symptoms=bugs[b.id].starts, seconds=seconds) for b in filed
+        ]
+        for shorter in gather(loop.workers, tasks, update, "Shrinking bugs further"):
+            if shorter:
+                loop.file(shorter)
+
+    def conduct(self, judge: Judge, workers: Workers, update: Update) -> None:
+        settings, game, database = self.settings, judge.game, self.database
+        # Not meeting a kept bug tonight does not prove it fixed; its own keys do.
+        tasks = [partial(recall, bug=bug) for bug in self.kept.values()]
+        recalled = dict(zip(self.kept, gather(workers, tasks, update, "Rerunning known bugs")))
+        kept = {name: identity for name, (_, identity) in recalled.items()}
+        ledger = Ledger(database.fact("ledger"), kept, bool(settings.strict))
+        failure_folder.tidy(self.out / "failures", ledger.bugs)
         origin = failure_folder.origin_of(game, self.target, not settings.target)
-        ledger = Ledger(
-            lab,
-            job,
-            self.out / "failures",
+        loop = Loop(
+            settings,
             replace(origin, campaign_seed=str(settings.seed)),
-            settings.shrink_seconds or 0,
-            self._announce,
-            self.database.fact("ledger"),
+            database,
+            cases.Cases(game, settings, database),
+            ledger,
+            workers,
+            guard := self._guard(judge),
+            partial(self._file, game, guard),
         )
-        loop = Loop(game, settings, self.out, self.database, ledger, self._guard(game, scratch))
-        self.say(f"Seed {settings.seed}, bot {settings.bot}, checks: {' '.join(job.checks)}")
-        if client:
-            hired = cluster.cluster_workers(client, job, self.out, self.say)
-        else:
-            hired = local_workers(job, self.means.jobs or usable_cores(), scratch)
         try:
-            with hired as workers, show_progress(self.means.quiet) as update:
-                loop.run(workers, update)
+            loop.run(update)
         finally:
-            loop.close_generation()
-            if loop.archive:
-                with contextlib.suppress(OSError):  # Whatever stopped the run matters more.
-                    corpus.write(self.out, game, loop.archive)
-        ledger.try_other_starts()
-        self.database.remember(ledger=ledger.to_json())
-        if self.known:
-            # Not meeting a bug tonight does not prove it fixed; its own keys do.
-            unmet = [bug for bug in self.known if bug.id not in ledger.bugs]
-            verdicts = {bug.id: recheck(lab, bug).status.value for bug in unmet}
-            self.database.remember(known={bug.id: verdicts.get(bug.id) for bug in self.known})
-        self.database.remember(complete=loop.done >= 1, finished=True)
+            with contextlib.suppress(OSError, sqlite3.Error):  # What stopped the run matters more.
+                if archive := cases.learned(game, database):
+                    corpus.write(self.out, game, archive)
+        self._shorten(loop, update)
+        if self.kept:
+            unmet = {n: status.value for n, (status, _) in recalled.items() if n not in ledger.bugs}
+            database.remember(known={name: unmet.get(name) for name in self.kept})
+        database.remember(complete=loop.is_complete, finished=True)
+
+    def hire(self, judge: Judge, client: Any) -> contextlib.AbstractContextManager[Workers]:
+        if not client:
+            return local_workers(judge, self.options.jobs or usable_cores())
+        if not (workers := cluster.Cluster(client, judge, self.out)).size():
+            self.say("Waiting for a worker to join the scheduler.")
+        return contextlib.nullcontext(workers)
 
 
-def _conduct(settings: Settings, means: Means, out: Path, database: Database) -> None:
-    driver = _Driver(settings, means, out, database)
-    if database.fact("finished"):
-        return
+def _run(settings: Settings, options: Options, out: Path, database: Database) -> None:
+    driver = _Driver(settings, options, out, database)
     with contextlib.ExitStack() as stack:
-        client = stack.enter_context(cluster.connect(means.scheduler)) if means.scheduler else None
         scratch = stack.enter_context(open_scratch())
-        driver.play(driver.begin(scratch), scratch, client)
+        if database.fact("finished"):
+            return driver.require_same_game(scratch)
+        client = options.scheduler and stack.enter_context(cluster.connect(options.scheduler))
+        judge, settings = driver.begin(scratch), driver.settings
+        driver.say(f"Seed {settings.seed}, bot {settings.bot}, checks: {' '.join(judge.checks)}")
+        workers = stack.enter_context(driver.hire(judge, client))
+        driver.conduct(judge, workers, stack.enter_context(show_progress(options.quiet)))
 
 
-def run_campaign(settings: Settings, means: Means) -> reports.Summary:
+def run_campaign(settings: Settings, options: Options) -> reports.Summary:
     """Reports are written however it ends. An interrupted one has `interrupted` set."""
     checks.parse(settings.check)
-    with out_folder.claim(means.out, means.resume) as out:
+    with out_folder.claim(options.out, options.resume) as out:
         trouble: BaseException | None = None
         with open_database(out, write=True) as database:
             try:
-                _conduct(settings.with_absolute_paths(), means, out, database)
+                _run(settings.with_absolute_paths(), options, out, database)
             except (KeyboardInterrupt, UserError, OSError, sqlite3.Error) as error:
                 trouble = error
             begun, finished = bool(database.fact("about")), database.fact("finished")

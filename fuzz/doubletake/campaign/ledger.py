@@ -1,25 +1,28 @@
-"""Sorts a campaign's failures into distinct bugs, in case order, so that --jobs changes nothing."""
+"""Sorts a campaign's symptoms into distinct bugs. Results go in and rulings come out, with no I/O.
 
-import re
-from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
-from typing import Any, Callable, Sequence
+Symptoms are settled strictly in order, so that --jobs changes nothing. Questions about later ones
+are asked early, to keep workers busy, but an answer only counts when its turn comes.
+"""
 
-from .. import failure_folder
-from ..batch import Job, Suspect
-from ..bug import Bug, Origin
-from ..checks import REPLAY
-from ..compare import Failure
-from ..diagnosis.cause import Cause, find_cause
-from ..diagnosis.explain import explain
-from ..lab import Lab
-from ..trial import Trial
+from collections import Counter, deque
+from dataclasses import dataclass, field, replace
+from typing import Any, Iterator, Mapping, Sequence
+
+from ..model.batch import Ruling
+from ..model.bug import Explanation
+from ..model.cause import Cause, Excuse, Identity, Symptom, id_of
+from ..model.moment import Moment
+from ..support import typed
 
 # A symptom that has led to one bug is then only counted, but for the cases with these ordinals.
 ALWAYS_EXAMINED = 2
 SAMPLE_EVERY = 128
+# One that has led to a known bug could hide a new one in a green run, so it is examined more.
+ALWAYS_EXAMINED_IF_KNOWN = 32
+SAMPLE_EVERY_IF_KNOWN = 8
 OTHER_STARTS = 3
 SHORT_ENOUGH = 4
+START_SLACK = 8  # Steps.
 
 
 @dataclass
@@ -28,128 +31,214 @@ class Entry:
 
     first_case: int
     first_seconds: float
-    first_point: int
+    first_moment: Moment = field(metadata={"name": "first_point"})
     keys: int
     count: int = 0
-    starts: list[dict[str, Any]] = field(default_factory=list)  # Other cases, that failed soonest.
+    starts: list[Symptom] = field(default_factory=list)  # Of other cases, which failed soonest.
+    identity: Identity | None = None
+    recurred: bool = True
+    assumed: int = 0  # Of its symptoms, those that only looked like it.
 
 
 @dataclass
 class Lead:
-    """A symptom that, with these checks in play, has led to a bug."""
+    """What a symptom, with these checks in play, has led to."""
 
     symptom: str
     checks: list[str]
     bug: str
     seen: int = 0
+    excuse: Excuse | None = None
 
 
-def _symptom(suspect: Suspect) -> str:
-    failure = suspect.failure
-    words = re.sub(r"0x\w+|-?\d+", "N", failure.summary.split(": ")[0])
-    return f"{failure.kind} {failure.side} {suspect.trial.replayed} {words}"
+@dataclass(frozen=True)
+class Question:
+    """What caused a symptom; or, given its `cause`, the whole explanation of the bug `name`."""
+
+    serial: int
+    symptom: Symptom
+    cause: Cause | None = None
+    name: str = ""
 
 
-def _is_sampled(seen: int) -> bool:
-    return seen < ALWAYS_EXAMINED or seen in (8, 32) or seen % SAMPLE_EVERY == 0
+@dataclass
+class _Open:
+    serial: int
+    symptom: Symptom
+    seconds: float = 0.0
+    unsound: bool = False  # The case's first run does not even replay.
+    found: Cause | Excuse | None = None
+    explanation: Explanation | None = None
+    asked: set[str] = field(default_factory=set)  # "" for its cause, and the names of bugs.
+
+
+@dataclass
+class _Stored:
+    bugs: dict[str, Entry] = field(default_factory=dict)
+    leads: list[Lead] = field(default_factory=list)
+    open: list[Symptom] = field(default_factory=list)
+    # By case and bug, for a case whose other symptoms may still be open.
+    counted: set[tuple[int, str]] = field(default_factory=set)
+
+
+_READ = {Symptom: Symptom.from_json, Moment: Moment.from_json}
+_WRITE: typed.Conversions = {Symptom: Symptom.to_json, Moment: Moment.to_json}
 
 
 class Ledger:
     def __init__(
-        self,
-        lab: Lab,
-        job: Job,
-        failures: Path,
-        origin: Origin,
-        shrink_seconds: float,
-        announce: Callable[[Bug], None],
-        stored: Any,
+        self, stored: Any = None, kept: Mapping[str, Identity | None] = {}, strict: bool = False
     ) -> None:
-        self._lab, self._job, self._failures, self._origin = lab, job, failures, origin
-        self._shrink_seconds, self._announce = shrink_seconds, announce
-        stored = stored or {"bugs": {}, "leads": []}
-        self.bugs = {name: Entry(**entry) for name, entry in stored["bugs"].items()}
-        self._leads = [Lead(**lead) for lead in stored["leads"]]
-        failure_folder.tidy(failures, self.bugs)
+        """`kept` are the bugs of --known, as they look today. `strict` assumes none of them."""
+        read = typed.load(_Stored, stored or {}, _READ)
+        self.bugs, self._leads = read.bugs, read.leads
+        self._kept, self._strict = kept, strict
+        self._open = deque(_Open(*numbered) for numbered in enumerate(read.open))
+        self._serial = len(self._open)
+        self._counted = read.counted
 
-    def to_json(self) -> Any:
-        bugs = {name: asdict(entry) for name, entry in self.bugs.items()}
-        return {"bugs": bugs, "leads": [asdict(lead) for lead in self._leads]}
+    def to_json(self, cases: int) -> Any:
+        """As of that many cases."""
+        still_open = [item.symptom for item in self._open if item.symptom.case < cases]
+        return typed.dump(_Stored(self.bugs, self._leads, still_open, self._counted), _WRITE)
 
-    def sort(self, suspects: Sequence[Suspect], seconds: float) -> dict[int, list[str]]:
-        """The ids of the bugs that each case hit."""
-        hit: dict[int, list[str]] = {}
-        unsound = {suspect.case for suspect in suspects if suspect.blameable == (REPLAY,)}
+    @property
+    def backlog(self) -> int:
+        return len(self._open)
+
+    def is_settled(self, cases: int) -> bool:
+        return not self._open or self._open[0].symptom.case >= cases
+
+    def add(self, symptoms: Sequence[Symptom], seconds: float) -> None:
+        """Those of one batch."""
+        unsound = {symptom.case for symptom in symptoms if not symptom.varied}
         # The case that fails soonest is the quickest to examine and to shrink.
-        for suspect in sorted(suspects, key=lambda suspect: suspect.failure.point):
-            name = self._identify(suspect, seconds, suspect.case in unsound)
-            if name and name not in hit.setdefault(suspect.case, []):
-                hit[suspect.case].append(name)
-                self._count(self.bugs[name], suspect)
-        return hit
+        for symptom in sorted(symptoms, key=lambda symptom: symptom.failure.moment):
+            self._open.append(_Open(self._serial, symptom, seconds, symptom.case in unsound))
+            self._serial += 1
 
-    def _identify(self, suspect: Suspect, seconds: float, unsound: bool) -> str | None:
-        """`unsound` says that the case's first run does not even replay."""
-        symptom, present = _symptom(suspect), suspect.trial.checks
-        leads = [x for x in self._leads if x.symptom == symptom and present.issuperset(x.checks)]
-        lead = max(leads, key=lambda lead: len(lead.checks), default=None)
+    # Asking.
+
+    def _lead(self, symptom: Symptom) -> Lead | None:
+        looks, present = symptom.looks, symptom.trial.checks
+        leads = [x for x in self._leads if x.symptom == looks and present.issuperset(x.checks)]
+        return max(leads, key=lambda lead: len(lead.checks)) if leads else None
+
+    def _is_sampled(self, lead: Lead, ordinal: int) -> bool:
+        if lead.bug in self._kept or lead.excuse:
+            every = 1 if self._strict else SAMPLE_EVERY_IF_KNOWN
+            return ordinal < ALWAYS_EXAMINED_IF_KNOWN or ordinal % every == 0
+        return ordinal < ALWAYS_EXAMINED or ordinal in (8, 32) or ordinal % SAMPLE_EVERY == 0
+
+    def _likely_questions(self) -> Iterator[tuple[_Open, Question]]:
+        ahead: Counter[object] = Counter()
+        for item in self._open:
+            lead = self._lead(item.symptom)
+            ahead[alike := id(lead) if lead else item.symptom.looks] += 1
+            if lead and not self._is_sampled(lead, lead.seen + ahead[alike]):
+                continue
+            if not item.found and (lead or ahead[alike] <= ALWAYS_EXAMINED):
+                yield item, Question(item.serial, item.symptom)
+            elif isinstance(cause := item.found, Cause) and (name := self._to_explain(item, cause)):
+                ahead[name] += 1
+                if ahead[name] == 1:
+                    yield item, Question(item.serial, item.symptom, cause, name)
+
+    def questions(self) -> Iterator[Question]:
+        """Those not asked before, the most pressing first."""
+        for item, question in self._likely_questions():
+            if question.name not in item.asked:
+                item.asked.add(question.name)
+                yield question
+
+    def answer(self, question: Question, answer: Cause | Excuse | Explanation) -> None:
+        for item in (item for item in self._open if item.serial == question.serial):
+            if isinstance(answer, Explanation):
+                item.explanation = answer
+            else:
+                item.found = answer
+
+    # Ruling.
+
+    def _name(self, cause: Cause) -> str:
+        """The id of the bug that it is, or else of the new one that it would be."""
+        found = cause.identity
+        for name, kept in self._kept.items():
+            if kept and (kept.is_like(found) or (kept.may_be(found) and not found.exact)):
+                return name
+        # One desync shows in many parts of the state, so among new ones only lines count.
+        blurred = replace(found, traits=()) if found.sort == "desync" else found
+        own = {n: entry.identity for n, entry in self.bugs.items() if n not in self._kept}
+        for is_same in (blurred.is_like, blurred.may_be):
+            for name, identity in own.items():
+                if is_same(identity) if identity else name == cause.id:
+                    return name
+        taken = cause.id in self._kept or cause.id in self.bugs
+        return id_of((*cause.signature, "apart", *found.traits)) if taken else cause.id
+
+    def _to_explain(self, item: _Open, cause: Cause) -> str:
+        # To differ once from a first run that had gone wrong is no second bug.
+        if not cause.hits and item.unsound and item.symptom.varied:
+            return ""
+        entry = self.bugs.get(name := self._name(cause))
+        return name if not entry or (cause.hits and not entry.recurred) else ""
+
+    def settle(self, cases: int) -> Iterator[Ruling]:
+        """Rules on the symptoms of the first so many cases, as far as the answers allow."""
+        while not self.is_settled(cases) and (ruling := self._rule(self._open[0])):
+            self._open.popleft()
+            if ruling.bug:
+                self._count(ruling)
+            yield ruling
+        if self.is_settled(cases):
+            self._counted.clear()
+
+    def _rule(self, item: _Open) -> Ruling | None:
+        symptom, found, lead = item.symptom, item.found, self._lead(item.symptom)
+        if lead and not self._is_sampled(lead, lead.seen + 1):
+            lead.seen += 1
+            return Ruling(symptom, lead.bug, lead.excuse, assumed=True)
+        name = self._to_explain(item, found) if isinstance(found, Cause) else ""
+        if not found or (name and not item.explanation):
+            return None
         if lead:
             lead.seen += 1
-            if not _is_sampled(lead.seen):
-                return lead.bug
-        cause = find_cause(
-            self._lab, suspect.trial, suspect.failure, suspect.neighbours, self._job.checks
-        )
-        # To differ once from a first run that had gone wrong is no second bug.
-        if not cause or (not cause.hits and unsound and suspect.blameable != (REPLAY,)):
-            return None
-        needed = sorted(cause.trial.checks & present)
-        if not any((x.bug, x.checks) == (cause.id, needed) for x in leads):
-            self._leads.append(Lead(symptom, needed, cause.id))
-        if cause.id not in self.bugs:
-            bug = self._file(cause, suspect, None)
-            self.bugs[cause.id] = Entry(suspect.case, seconds, suspect.failure.point, bug.keys)
-            self._announce(bug)
-        return cause.id
+        if isinstance(found, Excuse):
+            if found.part:
+                self._add_lead(Lead(symptom.looks, [found.part.split(":")[0]], "", excuse=found))
+            return Ruling(symptom, excuse=found)
+        if not found.hits and item.unsound and symptom.varied:
+            return Ruling(symptom)
+        explanation = self._file(name, item, found) if name else None
+        needed = sorted(found.trial.checks & symptom.trial.checks)
+        self._add_lead(Lead(symptom.looks, needed, name := name or self._name(found)))
+        return Ruling(symptom, name, explanation=explanation)
 
-    def _count(self, entry: Entry, suspect: Suspect) -> None:
+    def _add_lead(self, new: Lead) -> None:
+        if not any(replace(lead, seen=0) == new for lead in self._leads):
+            self._leads.append(new)
+
+    def _file(self, name: str, item: _Open, cause: Cause) -> Explanation:
+        assert item.explanation
+        bug, symptom = replace(item.explanation.bug, id=name), item.symptom
+        first = Entry(symptom.case, item.seconds, symptom.failure.moment, bug.keys)
+        entry = self.bugs.setdefault(name, first)
+        entry.keys, entry.recurred = bug.keys, bool(cause.hits)
+        entry.identity = replace(cause.identity, flaky=bug.flaky)
+        return replace(item.explanation, bug=bug)
+
+    def _count(self, ruling: Ruling) -> None:
+        entry, symptom = self.bugs[ruling.bug], ruling.symptom
+        if (symptom.case, ruling.bug) in self._counted:
+            return
+        self._counted.add((symptom.case, ruling.bug))
         entry.count += 1
-        point = suspect.failure.point
-        rivals = [start["point"] for start in entry.starts]
-        wanted = len(rivals) < OTHER_STARTS or point < max(rivals)
-        if wanted and entry.keys > SHORT_ENOUGH and suspect.case != entry.first_case:
-            trial = suspect.trial.up_to(point + 16).to_json()
-            start = {"case": suspect.case, "point": point, "kind": suspect.failure.kind}
-            entry.starts.append({**start, "trial": trial})
-            entry.starts = sorted(entry.starts, key=lambda start: int(start["point"]))[
-                :OTHER_STARTS
-            ]
-
-    def _file(self, cause: Cause, suspect: Suspect, earlier: Bug | None) -> Bug:
-        """Explains the cause, and keeps the result unless the `earlier` one is as short."""
-        blamed = earlier.checks if earlier else cause.blame(suspect.blameable)
-        origin = replace(self._origin, case=suspect.case)
-        explanation = explain(self._lab, cause, suspect.trial, blamed, origin, self._shrink_seconds)
-        if earlier and earlier.keys <= explanation.bug.keys:
-            return earlier
-        failure_folder.write(self._failures / cause.id, explanation, self._lab.game)
-        return explanation.bug
-
-    def try_other_starts(self) -> None:
-        """Shrinks again from cases that failed sooner than the one each bug was filed with."""
-        for name, entry in self.bugs.items():
-            starts, entry.starts = entry.starts, []
-            for start in starts if self._shrink_seconds else ():
-                if entry.keys <= SHORT_ENOUGH or start["point"] >= entry.first_point:
-                    break
-                trial, seen = Trial.from_json(start["trial"]), Failure(
-                    start["kind"], start["point"], ""
-                )
-                cause = find_cause(self._lab, trial, seen, (), self._job.checks)
-                if cause and cause.id == name:
-                    earlier = failure_folder.read(self._failures / name)
-                    entry.keys = self._file(
-                        cause, Suspect(start["case"], trial, seen, ()), earlier
-                    ).keys
-                    entry.first_point = start["point"]
-                    break
+        entry.assumed += ruling.assumed
+        failure = symptom.failure
+        if entry.keys > SHORT_ENOUGH and failure.moment < entry.first_moment:
+            trial = symptom.trial.up_to(failure.moment.steps + START_SLACK)
+            start = replace(
+                symptom, trial=trial, failure=replace(failure, details=""), neighbours=()
+            )
+            entry.starts = sorted([*entry.starts, start], key=lambda s: s.failure.moment)
+            del entry.starts[OTHER_STARTS:]

@@ -1,37 +1,63 @@
-"""Hands out batches, and takes their results in order."""
+"""Hands out batches and the ledger's questions, and commits what comes back, in order."""
 
+import datetime
 import time
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Callable
+from collections import deque
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Callable, Sequence
 
-from ..batch import Result
-from ..bots.archive import Archive
-from ..cases import BATCH_SIZE, Case, make_case
-from ..game import Game
-from .database import Database
-from .ledger import Ledger
+from ..diagnosis.examine import examine
+from ..diagnosis.explain import explain
+from ..model import batch
+from ..model.batch import BatchResult, Ruling
+from ..model.bug import Explanation, Origin
+from ..store.database import Database
+from ..support.signals import uninterrupted
+from ..support.text import plural
+from ..trials.batch import run_batch
+from .cases import Cases
+from .ledger import Ledger, Question
 from .progress import Update
 from .settings import Settings
-from .workers import Pending, Workers
+from .workers import Task, Workers
+
+TICK_SECONDS = 0.5
+MAX_BACKLOG = 256  # Symptoms. With more waiting, no further batch is begun.
+TRIAL_PERIOD = 64  # Cases. If none of these was tested, no more would be.
+
+
+def gather(workers: Workers, tasks: Sequence[Task], update: Update, doing: str) -> list[Any]:
+    """The results of all the tasks."""
+    results: dict[int, Any] = {}
+    for index, task in enumerate(tasks):
+        workers.submit(task, partial(results.__setitem__, index), urgent=True)
+    while len(results) < len(tasks):
+        workers.collect(TICK_SECONDS)
+        update(len(results) / len(tasks), f"{doing}: {len(results)} of {len(tasks)}")
+    return [results[index] for index in range(len(tasks))]
 
 
 @dataclass
 class Loop:
-    game: Game
     settings: Settings
-    out: Path
+    origin: Origin
     database: Database
+    cases: Cases
     ledger: Ledger
-    guard: Callable[[Result], None]  # Raises if a result cannot be trusted or kept.
+    workers: Workers
+    guard: Callable[[BatchResult], None]  # Raises if a result cannot be trusted or kept.
+    file: Callable[[Explanation], None]
 
     def __post_init__(self) -> None:
-        self.merged, self.cases, self.turns, _ = self.database.totals()
-        self.archive = Archive(self.game, self.database.fact("archive"))
-        # The explorer's cases of one generation all start from the same archive.
-        self.discoveries: list[Any] = self.database.fact("discoveries", [])
-        self._per_generation = (self.settings.generation or BATCH_SIZE) // BATCH_SIZE
+        _, self._committed, self._turns, _ = self.database.totals()
         self._zero = time.monotonic() - float(self.database.fact("seconds", 0))
+        self._playing = 0  # Batches that were handed out and have not been merged...
+        self._early: dict[int, BatchResult] = {}  # ...and those of them that are back, by case.
+        # Merged batches whose symptoms are not all settled, each with its time and its facts.
+        self._unsettled: deque[tuple[BatchResult, float, dict[str, Any]]] = deque()
+        self._rulings: list[Ruling] = []
+        self._halted = False
 
     @property
     def seconds(self) -> float:
@@ -41,60 +67,103 @@ class Loop:
     def done(self) -> float:
         """The fraction of the cases or of the hours, whichever is further."""
         cases, hours = self.settings.cases, self.settings.hours
-        return max(self.cases / cases if cases else 0, self.seconds / 3600 / hours if hours else 0)
+        by_cases, by_hours = (
+            cases and self.cases.merged / cases,
+            hours and self.seconds / 3600 / hours,
+        )
+        return max(by_cases or 0, by_hours or 0) if self.cases.merged else 0.0
 
-    def _cases_of(self, batch: int) -> list[Case]:
-        """Empty past the end, or while the generation before has not been merged."""
-        settings, first = self.settings, batch * BATCH_SIZE
-        assert settings.seed is not None and settings.bot
-        numbers = range(first, min(first + BATCH_SIZE, settings.cases or first + BATCH_SIZE))
-        can_cheat = bool(self.game.target.cheat_args)
+    @property
+    def is_complete(self) -> bool:
+        return self.done >= 1 and not self._unsettled
 
-        def make(number: int) -> Case:
-            return make_case(
-                settings.seed or 0, number, settings.bot or "", settings.turns, can_cheat
+    def run(self, update: Update) -> None:
+        try:
+            while not self._halted and (self.done < 1 or self.ledger.backlog):
+                self._hand_out()
+                self.workers.collect(TICK_SECONDS)
+                with uninterrupted():
+                    self._merge()
+                    self._commit_settled()
+                update(min(1.0, self.done), self._progress())
+        finally:
+            if not self._halted:  # What was played is kept, with its symptoms still open.
+                self._commit(len(self._unsettled))
+
+    def _progress(self) -> str:
+        done, seconds, backlog = min(1.0, self.done), self.seconds, self.ledger.backlog
+        parts = [plural(self.cases.merged, "case"), f"{self._turns / seconds:,.0f} turns/s"]
+        parts.append(plural(len(self.ledger.bugs), "bug"))
+        if backlog:
+            parts.append(f"diagnosing {plural(backlog, 'failure')}")
+        elif done:
+            parts.append(f"{datetime.timedelta(seconds=round(seconds * (1 - done) / done))} left")
+        return ", ".join(parts)
+
+    def _task(self, question: Question) -> Task:
+        symptom, cause, name = question.symptom, question.cause, question.name
+        if not cause:
+            return partial(examine, symptom=symptom)
+        origin, seconds = replace(self.origin, case=symptom.case), self.settings.shrink_seconds or 0
+        return partial(
+            explain, symptom=symptom, cause=cause, name=name, origin=origin, seconds=seconds
+        )
+
+    def _hand_out(self) -> None:
+        for question in self.ledger.questions():
+            self.workers.submit(self._task(question), partial(self.ledger.answer, question), True)
+        room = 0 if self.settings.fail_fast else MAX_BACKLOG
+        appetite = (
+            2 * self.workers.size() + 2 if self.done < 1 and self.ledger.backlog <= room else 0
+        )
+        while self._playing < appetite and (cases := self.cases.next_batch()):
+            self.workers.submit(partial(run_batch, cases=cases), self._receive)
+            self._playing += 1
+
+    def _receive(self, result: BatchResult) -> None:
+        self._early[result.cases[0].number] = result
+
+    def _merge(self) -> None:
+        while self.cases.merged in self._early:
+            self.guard(result := self._early.pop(self.cases.merged))
+            self._playing -= 1
+            self._turns += sum(case.turns for case in result.cases)
+            self.ledger.add(result.symptoms, self.seconds)
+            self._unsettled.append((result, self.seconds, self.cases.merge(result)))
+
+    def _commit_settled(self) -> None:
+        while not self._halted:
+            cases = self._committed + (len(self._unsettled[0][0].cases) if self._unsettled else 0)
+            for ruling in self.ledger.settle(cases):
+                if ruling.explanation:
+                    self._halted = True  # If this fails, the ledger is ahead of the folders.
+                    self.file(ruling.explanation)
+                    self._halted = False
+                self._rulings.append(ruling)
+            if not (self.ledger.is_settled(cases) and (self._unsettled or self._rulings)):
+                return
+            before = self._committed
+            self._commit(min(1, len(self._unsettled)))
+            self._halted = self._has_new_bug() or (
+                before < TRIAL_PERIOD <= cases and self._is_futile()
             )
 
-        if not numbers or make(first).bot != "explorer":
-            return list(map(make, numbers))
-        if batch // self._per_generation > self.merged // self._per_generation:
-            return []
-        return [self.archive.direct(make(number), settings.turns) for number in numbers]
-
-    def run(self, workers: Workers, update: Update) -> None:
-        pending: dict[int, Pending] = {}
-        while not self.cases or self.done < 1:
-            for batch in range(self.merged, self.merged + workers.appetite()):
-                if batch not in pending and (cases := self._cases_of(batch)):
-                    pending[batch] = workers.submit(cases)
-            self._absorb(pending.pop(self.merged)())
-            done, seconds = min(1.0, self.done), self.seconds
-            left = seconds * (1 - done) / done
-            update(done, left, self.cases, self.turns / seconds, len(self.ledger.bugs))
-            if self.settings.fail_fast and self._has_new_bug():
-                break
+    def _commit(self, batches: int) -> None:
+        taken = list(self._unsettled)[:batches]
+        cases = self._committed + sum(len(result.cases) for result, _, _ in taken)
+        facts = {name: value for *_, own in taken for name, value in own.items()}
+        if self._rulings or not self.ledger.is_settled(cases):
+            facts["ledger"] = self.ledger.to_json(cases)
+        results = [(result, seconds) for result, seconds, _ in taken]
+        self.database.commit(results, self._rulings, {**facts, "seconds": self.seconds})
+        self._committed, self._rulings = cases, []
+        for _ in taken:
+            self._unsettled.popleft()
 
     def _has_new_bug(self) -> bool:
-        return bool(set(self.ledger.bugs) - set(self.database.fact("known") or ()))
+        known = self.database.fact("known") if self.settings.fail_fast else self.ledger.bugs
+        return bool(self.ledger.bugs.keys() - set(known or ()))
 
-    def _absorb(self, result: Result) -> None:
-        self.guard(result)
-        facts: dict[str, Any] = {}
-        bugs = self.ledger.sort(result.suspects, self.seconds)
-        if result.suspects:
-            self.guard(result)
-            facts["ledger"] = self.ledger.to_json()
-        if result.discoveries:
-            facts["discoveries"] = self.discoveries = self.discoveries + result.discoveries
-        if self.discoveries and (self.merged + 1) % self._per_generation == 0:
-            self.close_generation()
-            facts.update(archive=self.archive.to_json(), discoveries=[])
-        self.database.add_batch(self.merged, result, bugs, self.seconds, facts)
-        self.merged += 1
-        self.cases += len(result.cases)
-        self.turns += sum(case.turns for case in result.cases)
-
-    def close_generation(self) -> None:
-        for found in self.discoveries:
-            self.archive.merge(found)
-        self.discoveries = []
+    def _is_futile(self) -> bool:
+        played, checked = (self.database.tallies(kind) for kind in (batch.PLAYED, batch.CHECKED))
+        return not self.ledger.bugs and not (batch.MOVED in played and checked)

@@ -5,13 +5,29 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
-from .. import target_file
-from ..cases import BATCH_SIZE, BOTS
-from ..errors import UserError, suggest
-from . import database
+from ..model.case import BATCH_SIZE, BOTS
+from ..store import database
+from ..support.errors import UserError, suggest
+from ..targets import target_file
 
 DEFAULT_CASES = 250
 MAX_TURNS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a campaign is run. None of it changes the cases or the findings."""
+
+    out: Path | None = None
+    resume: bool = False
+    jobs: int | None = None
+    scheduler: str | None = None
+    max_disk_mb: int = 2048
+    quiet: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.jobs is not None and self.jobs < 1) or self.max_disk_mb < 1:
+            raise UserError("--jobs and --max-disk-mb must be at least 1.")
 
 
 @dataclass(frozen=True)

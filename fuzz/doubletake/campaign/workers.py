@@ -1,32 +1,39 @@
-"""Who plays the batches on this machine: the driver itself, or a pool of processes."""
+"""Who runs the tasks on this machine: a pool of processes, each with a line of its own.
+
+ProcessPoolExecutor's share one, which a worker that is killed in mid-answer blocks for ever.
+"""
 
 import contextlib
 import ctypes
-import multiprocessing
+import multiprocessing.connection
 import os
-import queue
+import pickle
 import signal
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
+import traceback
+from collections import deque
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Callable, Iterator, Sequence
+from typing import Any, Callable, Iterator, Protocol, cast
 
-from ..batch import Job, Result, run_batch
-from ..cases import Case
-from ..driving.scratch import Scratch
-from ..errors import UserError
+from ..support.errors import UserError
+from ..support.signals import STOPS
+from ..trials.judge import Judge
 
-Pending = Callable[[], Result]  # Waits for a batch's result.
+Task = Callable[[Judge], Any]
+Then = Callable[[Any], None]  # Takes a task's result, in the driver.
 
 _PR_SET_PDEATHSIG = 1
 
 
-@dataclass(frozen=True)
-class Workers:
-    submit: Callable[[Sequence[Case]], Pending]
-    appetite: Callable[[], int]  # How many batches should be under way.
+class Workers(Protocol):
+    def size(self) -> int:
+        """How many tasks can run at once."""
+
+    def submit(self, task: Task, then: Then, urgent: bool = False) -> None:
+        """An urgent task goes before all others that have not begun."""
+
+    def collect(self, seconds: float) -> None:
+        """Waits that long for tasks to end, and hands on their results or raises their error."""
 
 
 def usable_cores() -> int:
@@ -38,53 +45,68 @@ def usable_cores() -> int:
     return cores
 
 
-def _serve(driver: int, line: Connection, job: Job, scratch: Scratch) -> None:
-    """A worker's life: it plays the batches that come down its line."""
+def _serve(driver: int, line: Connection, judge: Judge) -> None:
+    """A worker's life: it runs the tasks that come down its line."""
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for stop in STOPS:
         signal.signal(stop, lambda *_: None)  # The driver decides. SIG_IGN would reach the games.
     while os.getppid() == driver:  # It may have died before the first call above.
-        cases = line.recv()
+        task = line.recv()
         try:
-            line.send(run_batch(job, cases, scratch))
+            line.send(task(judge))
         except Exception as error:
+            error.add_note(traceback.format_exc())
             line.send(error)
 
 
-def _play_on(idle: "queue.Queue[Connection]", cases: Sequence[Case]) -> Result:
-    line = idle.get()
-    try:
-        line.send(cases)
-        answer: Result | Exception = line.recv()
-    except (EOFError, OSError):
-        raise UserError("a worker died, perhaps for lack of memory. Lower --jobs.") from None
-    finally:
-        idle.put(line)
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
+class _Pool:
+    def __init__(self, lines: list[Connection]) -> None:
+        self._idle, self._size = lines, len(lines)
+        self._busy: dict[Connection, Then] = {}
+        self._urgent: deque[tuple[bytes, Then]] = deque()
+        self._other: deque[tuple[bytes, Then]] = deque()
+
+    def size(self) -> int:
+        return self._size
+
+    def submit(self, task: Task, then: Then, urgent: bool = False) -> None:
+        (self._urgent if urgent else self._other).append((pickle.dumps(task), then))
+
+    def _dispatch(self) -> None:
+        while self._idle and (queue := self._urgent or self._other):
+            line = self._idle.pop()
+            task, self._busy[line] = queue.popleft()
+            line.send_bytes(task)
+
+    def collect(self, seconds: float) -> None:
+        try:
+            self._dispatch()
+            ready = cast(list[Connection], multiprocessing.connection.wait(self._busy, seconds))
+            answers = [(line.recv_bytes(), self._busy.pop(line)) for line in ready]
+            self._idle += ready
+            self._dispatch()  # Before the results are read, so that no worker waits for that.
+        except (EOFError, OSError):
+            raise UserError("a worker died, perhaps for lack of memory. Lower --jobs.") from None
+        for answer, then in answers:
+            if isinstance(result := pickle.loads(answer), Exception):
+                raise result
+            then(result)
 
 
 @contextlib.contextmanager
-def local_workers(job: Job, jobs: int, scratch: Scratch) -> Iterator[Workers]:
-    """Each worker has a line of its own. ProcessPoolExecutor's share one, which a worker that is
-    killed in mid-answer blocks for ever."""
-    if jobs == 1:
-        yield Workers(lambda cases: partial(run_batch, job, cases, scratch), lambda: 1)
-        return
-    context = multiprocessing.get_context("fork")
-    idle: queue.Queue[Connection] = queue.Queue()
+def local_workers(judge: Judge, jobs: int) -> Iterator[Workers]:
+    driver, lines = os.getpid(), []
     with contextlib.ExitStack() as stack:
-        callers = ThreadPoolExecutor(jobs)  # It starts no thread until the forks are done.
-        stack.callback(callers.shutdown, cancel_futures=True)
         for _ in range(jobs):
-            ours, theirs = context.Pipe()
-            worker = context.Process(target=_serve, args=(os.getpid(), theirs, job, scratch))
-            with theirs:
-                worker.start()
-            stack.callback(worker.join)
-            stack.callback(worker.kill)  # Its games are the janitor's to end.
-            idle.put(ours)
-        yield Workers(
-            lambda cases: callers.submit(_play_on, idle, cases).result, lambda: 2 * jobs + 2
-        )
+            ours, theirs = multiprocessing.Pipe()
+            # multiprocessing would refuse a caller that is itself one of its workers.
+            if not (worker := os.fork()):
+                try:
+                    _serve(driver, theirs, judge)
+                finally:
+                    os._exit(1)
+            theirs.close()
+            lines.append(stack.enter_context(ours))
+            stack.callback(os.waitpid, worker, 0)
+            stack.callback(os.kill, worker, signal.SIGKILL)  # Its games are the janitor's to end.
+        yield _Pool(lines)

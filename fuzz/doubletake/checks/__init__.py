@@ -1,29 +1,41 @@
-"""The checks, and which of them a campaign can use. `replay` varies nothing, so has no module."""
+"""The checks, which of them a campaign can use, and what they say together about a trial."""
 
 from dataclasses import dataclass
 from typing import Sequence
 
-from ..driving.plan import Plan
-from ..errors import Unavailable, UserError, suggest
-from ..game import Game
-from ..target import MAIN, Target
-from ..trial import Trial, Variation
+from ..model.game import Game
+from ..model.target import Target
+from ..model.trial import Trial, Variation
+from ..support.errors import Unavailable, UserError, suggest
 from .base import Check
 from .cross_build import CrossBuild
 from .environment import Environment
 from .heap import Heap
 from .leftovers import Leftovers
 from .observer import Observer
+from .plan import Plan
+from .replay import Replay
 from .save_load import SaveLoad
 from .timing import Timing
 from .ui_keys import UiKeys
 from .window import Window
 
-REPLAY = "replay"
-_KINDS = (Timing, Window, UiKeys, Observer, Heap, Environment, SaveLoad, Leftovers, CrossBuild)
-CHECKS: dict[str, Check] = {kind.name: kind() for kind in _KINDS}
-NAMES = (REPLAY, *CHECKS)
+ALL = "all"
 NOT_ASKED = "not asked for"
+# Plainest first: narrowing takes them away from the end.
+_KINDS = (
+    Replay,
+    Timing,
+    Window,
+    UiKeys,
+    Observer,
+    Heap,
+    Environment,
+    SaveLoad,
+    Leftovers,
+    CrossBuild,
+)
+CHECKS: dict[str, Check] = {kind.name: kind() for kind in _KINDS}
 
 
 @dataclass(frozen=True)
@@ -32,69 +44,55 @@ class Selection:
     skipped: dict[str, str]  # Why, by check or by "check:part".
 
 
+def add(check: Check) -> None:
+    CHECKS[check.name] = check
+
+
 def parse(text: str | None) -> tuple[str, ...] | None:
     """The names in a --check argument, which may be "all". None stands for the default."""
     if text is None:
         return None
-    names = tuple(name.strip() for name in text.split(","))
+    names, known = tuple(name.strip() for name in text.split(",")), (*CHECKS, ALL)
     for name in names:
-        if name not in (*NAMES, "all"):
-            raise UserError(
-                f"--check: no check is called '{name}'. {suggest(name, (*NAMES, 'all'))}"
-            )
+        if name not in known:
+            raise UserError(f"--check: no check is called '{name}'. {suggest(name, known)}")
     return names
 
 
+def _is_wanted(check: Check, asked: Sequence[str] | None) -> bool:
+    return check.by_default if asked is None else ALL in asked or check.name in asked
+
+
 def builds_for(target: Target, asked: Sequence[str] | None) -> tuple[str, ...]:
-    """The further builds to make. They are slow to make, so only on request."""
-    return tuple(target.builds) if {"all", CrossBuild.name} & set(asked or ()) else ()
-
-
-def missing(name: str, game: Game) -> str | None:
-    if name != REPLAY:
-        return CHECKS[name].missing(game)
-    if game.target.builds[MAIN].replay or game.comparable:
-        return None
-    return "the target file needs a 'replay' command, or compare_screens = true"
+    wanted = (check for check in CHECKS.values() if _is_wanted(check, asked))
+    return tuple(name for check in wanted for name in check.builds(target))
 
 
 def select(game: Game, asked: Sequence[str] | None) -> Selection:
-    wanted = set(NAMES if asked is None or "all" in asked else asked)
-    if asked is None:
-        wanted.remove(CrossBuild.name)
-    if game.previous:
-        wanted.add(CrossBuild.name)
     enabled, skipped = [], {}
-    for name in NAMES:
-        if name not in wanted:
+    for name, check in CHECKS.items():
+        if not (_is_wanted(check, asked) or check.is_implied(game)):
             skipped[name] = NOT_ASKED
-        elif reason := missing(name, game):
+        elif reason := check.missing(game):
             if name in (asked or ()):
                 raise UserError(f"the {name} check cannot run: {reason}.")
             skipped[name] = reason
         else:
             enabled.append(name)
-            gaps = CHECKS[name].gaps(game) if name in CHECKS else {}
-            skipped.update({f"{name}:{part}": reason for part, reason in gaps.items()})
+            skipped.update({f"{name}:{part}": why for part, why in check.gaps(game).items()})
     if not enabled:
-        raise UserError(f"no check can run on this game: {skipped[REPLAY]}.")
+        raise UserError(f"no check can run on this game: {skipped[Replay.name]}.")
     return Selection(tuple(enabled), skipped)
 
 
-def make_plan(
-    game: Game, seed: int, cheat: bool, keys: tuple[str, ...], variation: Variation
-) -> Plan:
-    plan = Plan(game, seed, cheat, keys)
+def make_plan(game: Game, trial: Trial, side: str) -> Plan:
+    plan, variation = Plan(game, trial.seed, trial.cheat, steps=trial.steps), trial.side(side)
     for name, check in CHECKS.items():
         if name in variation:
-            if name != Observer.name and not game.can(*check.capabilities):
+            if not game.can(*check.capabilities):
                 raise Unavailable(f"the {name} check cannot run: {check.missing(game)}.")
             check.apply(variation[name], plan)
     return plan
-
-
-def plan_side(game: Game, trial: Trial, side: str) -> Plan:
-    return make_plan(game, trial.seed, trial.cheat, trial.keys, trial.side(side))
 
 
 def describe(variation: Variation) -> list[str]:
@@ -102,6 +100,25 @@ def describe(variation: Variation) -> list[str]:
 
 
 def length(trial: Trial) -> int:
-    """How many keys the busier side presses, those of its variation included."""
+    """How many steps the busier side takes, those of its variation included."""
     extra = (sum(CHECKS[n].extra_keys(s) for n, s in side.items()) for side in (trial.a, trial.b))
-    return len(trial.keys) + max(extra)
+    return len(trial.steps) + max(extra)
+
+
+def owner(trial: Trial) -> Check | None:
+    return next((check for check in CHECKS.values() if check.owns(trial)), None)
+
+
+def at_fault(trial: Trial) -> Trial:
+    """`trial` without its bystanders."""
+    for name in [name for name in trial.checks if CHECKS[name].is_bystander(trial)]:
+        trial = trial.without(name)
+    return trial
+
+
+def blame(narrowed: Trial, varied: bool) -> list[str]:
+    """The checks under which to file a failure. `varied` is false if a plain run showed it."""
+    guilty = at_fault(narrowed).checks
+    # What a plain run needs, beyond a person's habits, was found by experiment.
+    needed = [n for n, check in CHECKS.items() if n in guilty and (varied or not check.cosmetic)]
+    return [n for n in needed if narrowed.a.get(n) != narrowed.b.get(n)] or needed or [Replay.name]

@@ -1,93 +1,137 @@
-"""The interface of a check: one way in which two runs of a game can be made to differ."""
+"""A check: one way in which two runs of a game can be made to differ, and all that follows from it.
 
-import functools
-from bisect import bisect_left
-from dataclasses import dataclass, field
+A new one needs `name`, `differs`, `vary`, `apply` and `describe`. The rest has defaults.
+"""
+
+from dataclasses import replace
 from random import Random
-from typing import Iterator, Mapping, Sequence
+from typing import Iterator, Protocol, Sequence
 
-from ..driving.plan import Plan
-from ..game import Game
-from ..trial import Setting
+from ..model.case import Case
+from ..model.cause import Cause
+from ..model.game import Game
+from ..model.note import Note
+from ..model.outcome import Failure, Outcome
+from ..model.target import Target
+from ..model.trial import Setting, Trial
+from .plan import Plan
+from .subject import Subject
 
-RARE_CASES = 6  # Of a batch.
+TRIAGE_TRIES = 8
 
 
-@dataclass(frozen=True)
-class Subject:
-    """What a check may know when it varies a case that has been played once."""
+class Judging(Protocol):
+    """What runs a check's experiments."""
 
-    game: Game
-    seed: int
-    keys: tuple[str, ...]
-    looks: tuple[int, ...]  # After how many keys the first run was looked at.
-    pauses: tuple[int, ...]  # After how many keys it showed no player, as after a death.
-    timeline: Sequence[tuple[int, Sequence[int]]] = ()  # After how many keys the marks read what.
-    # How many cases of its batch reached each value of each mark, by their indices.
-    reached: Mapping[tuple[int, int], int] = field(default_factory=dict)
+    @property
+    def game(self) -> Game:
+        """The game under test."""
 
-    @functools.cached_property
-    def rarities(self) -> list[tuple[int, int]]:
-        """The values of marks that this case came to, and few others did."""
-        return [
-            (index, value)
-            for index, values in enumerate(zip(*(values for _, values in self.timeline)))
-            if not self.game.marks[index].climbs
-            for value in sorted({*values} - {values[0]})
-            if self.reached.get((index, value), 0) <= RARE_CASES
-        ]
+    @property
+    def checks(self) -> tuple[str, ...]:
+        """Those that were asked for, and can run."""
 
-    def looks_while(self, index: int, value: int) -> list[int]:
-        ends = [*(count for count, _ in self.timeline[1:]), len(self.keys) + 1]
-        return [
-            look
-            for (start, values), end in zip(self.timeline, ends)
-            if values[index] == value
-            for look in self.looks[bisect_left(self.looks, start) : bisect_left(self.looks, end)]
-        ]
+    def failure(self, trial: Trial) -> Failure | None:
+        """Runs the trial alone."""
+
+    def but(
+        self, patience: float | None = None, attempts: int | None = None, stepwise: bool = False
+    ) -> "Judging":
+        """The same, with other limits."""
 
 
 class Check:
     name: str
+    differs: str  # What differs in the second run, for `doctor` and the reports.
     capabilities: tuple[str, ...] = ()  # What the game must offer.
+    by_default = True
+    varies = True  # If not, its second run is the game's own replay, or else the same again.
+    share = 0.4  # Of second runs, those that include it.
     per_process = False  # Cases that share a process must share the setting.
     cosmetic = False  # It only changes what the game shows, or when.
-    share = 0.4  # Of the mixes that include it.
+    interrupts = True  # Its events come between steps, and are no part of one.
+
+    # Whether it can run.
+
+    def builds(self, target: Target) -> tuple[str, ...]:
+        """The further builds to make when it is asked for."""
+        return ()
+
+    def is_implied(self, game: Game) -> bool:
+        """Whether the other flags ask for it."""
+        return False
 
     def missing(self, game: Game) -> str | None:
-        """Why the check cannot run, with the remedy."""
-        lacking = [name for name in self.capabilities if not game.can(name)]
-        if lacking:
+        """Why it cannot run, with the remedy."""
+        if lacking := [name for name in self.capabilities if not game.can(name)]:
             return f"the game must offer the {' and '.join(map(repr, lacking))} capability"
         if not game.comparable:
             return "the game must offer 'checkpoint', or the target file set compare_screens"
         return None
 
     def gaps(self, game: Game) -> dict[str, str]:
-        """The parts of the check that cannot run, each with its remedy."""
+        """The parts of it that cannot run, each with its remedy."""
+        prefix = f"{self.name}:"
+        return {
+            k.removeprefix(prefix): why for k, why in game.broken.items() if k.startswith(prefix)
+        }
+
+    def controls(self, game: Game) -> dict[str, Setting]:
+        """For each part that loads a tool into the game, a setting that loads it and no more."""
         return {}
 
-    def has_habit(self, game: Game) -> bool:
-        return self.cosmetic and not self.missing(game)
+    # In a first run.
 
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
-        """What a person might do in this respect, in a first run of `length` keys."""
+        """What a person might do in this respect, in `length` steps."""
         return Setting()
 
-    def is_due(self, subject: Subject) -> bool:
-        """Whether the case is too good a chance for this check to be left to `share`."""
-        return False
+    def watching(self, game: Game, radius: int) -> Setting:
+        """What a bot does by looking, which a rerun without the bot must do too."""
+        return Setting()
+
+    def crowding(self, neighbours: Sequence[Trial]) -> Setting:
+        """What recreates a process that held these other games."""
+        return Setting()
+
+    def as_noted(self, game: Game, notes: Sequence[Note]) -> Setting:
+        """What a player did in this respect, by the notes in their recording."""
+        return Setting()
+
+    # In a second run.
 
     def vary(self, subject: Subject, rng: Random) -> Setting:
-        """A random setting for the second run."""
+        """A random setting."""
         raise NotImplementedError
+
+    def is_due(self, subject: Subject) -> bool:
+        """Whether the case is too good a chance to be left to `share`."""
+        return False
+
+    def dealt(self, game: Game, serial: int) -> Setting:
+        """For a check that goes through its settings in turn: that of the n-th process."""
+        return Setting()
+
+    def own_trials(self, subject: Subject, case: Case) -> Iterator[Trial]:
+        """Trials that share nothing with other checks. They are run until one fails."""
+        return iter(())
+
+    def attempts(self, subject: Subject) -> Iterator[Trial]:
+        """The trials by which `triage` rules it out."""
+        played = subject.trial
+        for attempt in range(TRIAGE_TRIES):
+            setting = self.vary(replace(subject, number=attempt), Random(attempt))
+            yield replace(played, b={**played.a, self.name: setting}, replayed=False)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         """Raises Unavailable if this machine or build cannot do what the setting says."""
         raise NotImplementedError
 
-    def describe(self, setting: Setting) -> str:
-        raise NotImplementedError
+    def review(self, judge: Judging, trial: Trial, outcome: Outcome) -> Failure | None:
+        """The failure of a trial that it takes part in, unless it allows for that."""
+        return outcome.failure
+
+    # Narrowing and shrinking.
 
     def milder(self, setting: Setting) -> Iterator[Setting]:
         """Settings that tell one cause from another, most telling first."""
@@ -95,9 +139,37 @@ class Check:
             options = {key: value for key, value in setting.options.items() if key != name}
             yield Setting(options, setting.events)
 
-    def smaller(self, setting: Setting) -> Iterator[Setting]:
+    def smaller(self, game: Game, setting: Setting) -> Iterator[Setting]:
         """Further shrinking, beyond `milder` and the dropping of events."""
         return iter(())
+
+    def plainer(self, judge: Judging, trial: Trial, failure: Failure) -> Iterator[Trial]:
+        """Other ways to the same code, so that a bug has one cause. The first to fail wins."""
+        return iter(())
+
+    def extra_keys(self, setting: Setting) -> int:
+        """How many steps the setting takes of its own."""
+        return 0
+
+    # For a check whose bugs show under every other check too.
+
+    def is_cure(self, judge: Judging, trial: Trial) -> bool:
+        """Whether the trial passes once this check's kind of bug is made harmless."""
+        return False
+
+    def may_underlie(self, judge: Judging, cause: Cause) -> bool:
+        """Whether a narrowed failure could still be of its kind."""
+        return False
+
+    def isolate(self, judge: Judging, trial: Trial) -> tuple[Trial, Failure] | None:
+        """A trial of these steps whose sides differ in this alone, and which fails for that."""
+        return None
+
+    def owns(self, trial: Trial) -> bool:
+        """Whether `isolate` made the trial."""
+        return False
+
+    # What identifies its bugs.
 
     def facet(self, setting: Setting) -> str:
         """What kind of bug needs this setting, once no milder one will do."""
@@ -107,13 +179,22 @@ class Check:
         """Whether the field that this setting changes directly tells one bug from another."""
         return False
 
-    def extra_keys(self, setting: Setting) -> int:
-        """How many keys the setting presses of its own."""
-        return 0
+    def is_bystander(self, trial: Trial) -> bool:
+        """Whether it only sets the scene for another check's bug."""
+        return False
 
-    def pin(self, setting: Setting) -> Setting:
+    # In a failure folder.
+
+    def describe(self, setting: Setting) -> str:
+        raise NotImplementedError
+
+    def pin(self, game: Game, setting: Setting) -> Setting:
         """What side a must fix, lest another day or machine happen to agree with side b."""
         return Setting()
+
+    def builds_of(self, setting: Setting) -> tuple[str, ...]:
+        """The further builds that a rerun needs."""
+        return ()
 
 
 def scattered(rng: Random, length: int, one_in: int) -> list[int]:

@@ -6,24 +6,29 @@ import glob
 import re
 import shlex
 import subprocess
+import zoneinfo
 from pathlib import Path
 from random import Random
-from typing import Any
 
-from .. import cache
-from ..driving.plan import Plan
-from ..errors import Unavailable
-from ..game import Game
-from ..trial import Setting
-from .base import Check, Subject
+from ..model.game import Game
+from ..model.target import MAIN
+from ..model.trial import Setting
+from ..support import cache
+from ..support.errors import Unavailable
+from .base import Check
+from .plan import Plan
+from .subject import Subject
 
 # A decimal comma with grouped thousands, and a dotless i.
 LOCALES = ("de_DE", "tr_TR")
-# POSIX rules, which need no time zone files.
-ZONES = ("<+14>-14", "<-12>12", "<+0545>-5:45", "CET-1CEST,M3.5.0,M10.5.0/3")
+# +14, -12, +5:45 and summer time. By name, since Node ignores POSIX rules.
+ZONES = ("Pacific/Kiritimati", "Etc/GMT+12", "Asia/Kathmandu", "Europe/Berlin")
 FOLDERS = ("a folder with spaces", "spielstände-游戏", "x" * 120)
+FIRST_DAY, DAYS = datetime.datetime(2001, 1, 1), 13000
 OPTIONS_SHARE = 0.5
 NO_FAKETIME = "faking the date needs libfaketime: apt-get install faketime"
+SANITIZED = "a sanitizer lets no library load before it, so test a build without one too"
+NO_ZONES = "other time zones need their definitions: apt-get install tzdata"
 NO_LOCALES = "other locales need their definitions: apt-get install locales"
 
 
@@ -49,30 +54,47 @@ def _locale_path() -> str | None:
         return None
 
 
+@functools.cache
+def _has_zones() -> bool:
+    return any(Path(folder, ZONES[0]).exists() for folder in zoneinfo.TZPATH)
+
+
 class Environment(Check):
     name = "environment"
+    differs = "Locale, time zone, date, working folder, options"
     per_process = True
 
-    def gaps(self, game: Game) -> dict[str, str]:
-        return {
-            **({} if _faketime() else {"date": NO_FAKETIME}),
-            **({} if _locale_path() else {"locale": NO_LOCALES}),
+    def _unusable(self, game: Game) -> dict[str, str]:
+        lacking = {
+            "date": not _faketime() and NO_FAKETIME,
+            "locale": not _locale_path() and NO_LOCALES,
+            "zone": not _has_zones() and NO_ZONES,
         }
+        return {part: why for part, why in lacking.items() if why} | super().gaps(game)
+
+    def gaps(self, game: Game) -> dict[str, str]:
+        return self._unusable(game) | ({"date": SANITIZED} if MAIN in game.sanitized else {})
+
+    def controls(self, game: Game) -> dict[str, Setting]:
+        return {} if "date" in self.gaps(game) else {"date": Setting({"date": None})}
 
     def vary(self, subject: Subject, rng: Random) -> Setting:
-        options: dict[str, Any] = {"folder": rng.choice(FOLDERS), "zone": rng.choice(ZONES)}
-        locale = rng.choice(LOCALES)
-        date = datetime.datetime(2001, 1, 1) + datetime.timedelta(hours=rng.randrange(24 * 13000))
-        if _locale_path():
-            options["locale"] = locale
-        if _faketime():
-            options["date"] = str(date)
+        drawn = {
+            "folder": rng.choice(FOLDERS),
+            "zone": rng.choice(ZONES),
+            "locale": rng.choice(LOCALES),
+            "date": str(FIRST_DAY + datetime.timedelta(hours=rng.randrange(24 * DAYS))),
+        }
+        gaps = self.gaps(subject.game)
+        options = {part: value for part, value in drawn.items() if part not in gaps}
         if (choices := subject.game.target.option_args) and rng.random() < OPTIONS_SHARE:
             options["args"] = shlex.join(rng.choice(choices))
         return Setting(options)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
-        options = setting.options
+        options, gaps = setting.options, self._unusable(plan.game)
+        for part in gaps.keys() & options.keys():
+            raise Unavailable(gaps[part])
         if "folder" in options:
             plan.folder_name = re.sub(r"[/.\0]", "_", options["folder"])
         if "args" in options:
@@ -84,17 +106,16 @@ class Environment(Check):
         if "zone" in options:
             plan.environment["TZ"] = str(options["zone"])
         if "locale" in options:
-            if not (path := _locale_path()) or options["locale"] not in LOCALES:
+            if options["locale"] not in LOCALES:
                 raise Unavailable(NO_LOCALES)
-            name = f"{options['locale']}.UTF-8"
+            path, name = str(_locale_path()), f"{options['locale']}.UTF-8"
             # LANGUAGE keeps messages as they were: a translated screen is no desync.
             plan.environment.update(LOCPATH=path, LC_ALL=name, LANG=name, LANGUAGE="en")
         if "date" in options:
-            if not (library := _faketime()):
-                raise Unavailable(NO_FAKETIME)
-            plan.preload.append(library)
+            plan.preload.append(str(_faketime()))
+            date = options["date"] and datetime.datetime.fromisoformat(options["date"])
             plan.environment.update(
-                FAKETIME=f"@{datetime.datetime.fromisoformat(options['date'])}",
+                FAKETIME=f"@{date}" if date else "+0",
                 FAKETIME_DONT_FAKE_MONOTONIC="1",
                 FAKETIME_DISABLE_SHM="1",
                 NO_FAKE_STAT="1",
@@ -106,7 +127,7 @@ class Environment(Check):
     def facet(self, setting: Setting) -> str:
         return str(setting.options.get("args", ""))
 
-    def pin(self, setting: Setting) -> Setting:
-        if not _faketime() or not {"date", "zone"} & setting.options.keys():
+    def pin(self, game: Game, setting: Setting) -> Setting:
+        if "date" in self.gaps(game) or not {"date", "zone"} & setting.options.keys():
             return Setting()
         return Setting({"date": str(datetime.datetime.now().replace(microsecond=0))})

@@ -1,21 +1,34 @@
-"""What fresh memory holds, and the order of addresses."""
+"""What fresh memory holds, and the order of addresses.
+
+A game that depends on its heap drifts under every check, since each of them moves some allocation.
+All of that is one bug, so this check also tells memory bugs from others.
+"""
 
 import functools
-import hashlib
 import platform
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Iterator
 
-from .. import cache
-from ..driving.plan import Plan
-from ..errors import Unavailable
-from ..game import Game
-from ..trial import Setting
-from .base import Check, Subject
+from ..model.cause import Cause
+from ..model.game import Game
+from ..model.outcome import Failure
+from ..model.target import MAIN
+from ..model.trial import Setting, Trial
+from ..support import cache
+from ..support.errors import Unavailable
+from .base import Check, Judging
+from .cross_build import CrossBuild, in_build
+from .plan import Plan
+from .save_load import SaveLoad
+from .subject import Subject
 
 NO_COMPILER = "shuffling addresses needs a C compiler: apt-get install gcc libc6-dev"
+SANITIZED = "a sanitizer brings its own malloc, so test a build without one too"
+CALM_RUNS = 5  # Lest a flaky bug of another kind pass for a memory bug.
+PATIENCE = 1.0  # Whatever the experiments here find is confirmed afterwards.
 
 # Never variations of a campaign, but the experiments that explain one: see orderly.c.
 ORDERLY, REVERSED, FILLED = (Setting({"orderly": mode}) for mode in ("rising", "falling", "spoilt"))
@@ -30,21 +43,15 @@ _ORDERLY_WORDS = {
 def _allocator(name: str) -> str | None:
     """The library made from the C file of that name, beside this one."""
     source = Path(__file__).with_name(f"{name}.c")
-
-    def compile_into(folder: Path) -> None:
-        command = ["cc", "-O2", "-fno-builtin", "-shared", "-fPIC", "-o", f"{folder}/{name}.so"]
-        subprocess.run([*command, str(source)], check=True, capture_output=True)
-
-    version = hashlib.sha256(source.read_bytes()).hexdigest()[:12]
     try:
-        folder = cache.entry(f"{name}-{platform.machine()}-{version}", compile_into)
+        return str(cache.compiled(source, "-fno-builtin", "-shared", "-fPIC"))
     except (OSError, subprocess.CalledProcessError):
         return None
-    return str(folder / f"{name}.so")
 
 
 class Heap(Check):
     name = "heap"
+    differs = "What fresh memory holds; addresses"
     per_process = True
 
     def missing(self, game: Game) -> str | None:
@@ -53,13 +60,17 @@ class Heap(Check):
         return super().missing(game)
 
     def gaps(self, game: Game) -> dict[str, str]:
-        return {} if _allocator("shuffle") else {"addresses": NO_COMPILER}
+        if MAIN in game.sanitized:
+            return {"addresses": SANITIZED}
+        return super().gaps(game) if _allocator("shuffle") else {"addresses": NO_COMPILER}
+
+    def controls(self, game: Game) -> dict[str, Setting]:
+        return {} if self.gaps(game) else {"addresses": Setting({"shuffle": 0})}
 
     def vary(self, subject: Subject, rng: Random) -> Setting:
-        options = {"perturb": rng.choice((254, 165, 90, rng.randint(1, 254)))}
-        if _allocator("shuffle"):
-            options["shuffle"] = rng.randint(1, 9999)
-        return Setting(options)
+        contents = {"perturb": rng.choice((254, 165, 90, rng.randint(1, 254)))}
+        addresses = {"shuffle": rng.randint(1, 9999)}
+        return Setting(contents if self.gaps(subject.game) else contents | addresses)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         if "perturb" in setting.options:
@@ -68,13 +79,77 @@ class Heap(Check):
             # Blocks that come back from the thread cache are not perturbed.
             plan.environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0"
         for name in {"shuffle", "orderly"} & setting.options.keys():
-            if not (library := _allocator(name)):
-                raise Unavailable(NO_COMPILER)
+            if (broken := super().gaps(plan.game)) or not (library := _allocator(name)):
+                raise Unavailable(broken.get("addresses", NO_COMPILER))
             plan.preload.append(library)
-        if "orderly" in setting.options:
-            plan.environment["DOUBLETAKE_ORDERLY"] = str(setting.options["orderly"])
-        if "shuffle" in setting.options:
-            plan.environment["DOUBLETAKE_SHUFFLE"] = str(int(setting.options["shuffle"]))
+            plan.environment[f"DOUBLETAKE_{name.upper()}"] = str(setting.options[name])
+
+    def milder(self, setting: Setting) -> Iterator[Setting]:
+        return iter(()) if "orderly" in setting.options else super().milder(setting)
+
+    def _can_calm(self, game: Game) -> bool:
+        return not self.missing(game) and not self.gaps(game)
+
+    def is_cure(self, judge: Judging, trial: Trial) -> bool:
+        calm = trial.with_setting("a", self.name, ORDERLY).with_setting("b", self.name, ORDERLY)
+        return self._can_calm(judge.game) and not judge.but(patience=PATIENCE).failure(calm)
+
+    def may_underlie(self, judge: Judging, cause: Cause) -> bool:
+        needed, kind = cause.trial.checks, cause.failure.kind
+        if kind == "sanitizer":
+            return len(needed) > 1  # The other checks only lead there, and may not be needed.
+        if kind != "desync" and {self.name, CrossBuild.name} & needed:
+            return True
+        # A calm heap settles nothing where a build brings its own malloc, or a load moves things.
+        if kind == "desync" and not cause.exact and not self.owns(cause.trial):
+            if {self.name, CrossBuild.name, SaveLoad.name} & needed:
+                return True
+        return kind != "hang" and self.is_cure(judge, cause.trial)
+
+    def _experiments(self, judge: Judging, calm: Trial) -> Iterator[Trial]:
+        game = judge.game
+        varied = self.name in judge.checks and self._can_calm(game)
+        if varied:  # Rules that run on garbage may hang, so the start is compared first.
+            yield calm.up_to(0).with_setting("b", self.name, FILLED)
+        for name in sorted(n for n in game.sanitized if n and game.target.builds[n].play)[:1]:
+            sanitized = calm.with_setting("b", CrossBuild.name, in_build(name))
+            yield sanitized.with_setting("b", self.name, Setting())
+        if varied:
+            yield calm.with_setting("b", self.name, REVERSED)
+            yield calm.with_setting("b", self.name, FILLED)
+
+    def _isolate_in(self, judge: Judging, calm: Trial) -> tuple[Trial, Failure] | None:
+        for trial in self._experiments(judge, calm):
+            if not (found := judge.failure(trial)):
+                continue
+            if found.side == "a":
+                return None
+            if found.kind == "sanitizer":
+                return trial.up_to(found.moment.steps), found
+            if self.name in trial.b:
+                anyway = judge.but(attempts=CALM_RUNS).failure(calm.up_to(found.moment.steps))
+                return None if anyway else (trial.up_to(found.moment.steps), found)
+        return None
+
+    def isolate(self, judge: Judging, trial: Trial) -> tuple[Trial, Failure] | None:
+        judge = judge.but(patience=PATIENCE, stepwise=True)
+        calm = {self.name: ORDERLY} if self._can_calm(judge.game) else {}
+        found = self._isolate_in(judge, replace(trial, a=calm, b=calm, replayed=False))
+        if not found and SaveLoad.name in trial.b:  # The misuse may only come after a load.
+            loading = {**calm, SaveLoad.name: trial.b[SaveLoad.name]}
+            found = self._isolate_in(judge, replace(trial, a=loading, b=loading, replayed=False))
+        return found
+
+    def owns(self, trial: Trial) -> bool:
+        return trial.a.get(self.name) == ORDERLY
+
+    def facet(self, setting: Setting) -> str:
+        if setting == FILLED or "perturb" in setting.options:
+            return "contents"
+        return "" if setting == ORDERLY else "addresses"
+
+    def is_bystander(self, trial: Trial) -> bool:
+        return CrossBuild.name in trial.b and self.owns(trial)
 
     def describe(self, setting: Setting) -> str:
         if mode := setting.options.get("orderly"):
@@ -83,11 +158,3 @@ class Heap(Check):
         if "perturb" in setting.options:
             parts.append(f"fresh memory filled with 0x{255 - setting.options['perturb']:02x}")
         return "; ".join(parts)
-
-    def milder(self, setting: Setting) -> Iterator[Setting]:
-        return iter(()) if "orderly" in setting.options else super().milder(setting)
-
-    def facet(self, setting: Setting) -> str:
-        if setting == FILLED or "perturb" in setting.options:
-            return "contents"
-        return "" if setting == ORDERLY else "addresses"

@@ -4,12 +4,14 @@ from functools import partial
 from random import Random
 from typing import Iterator
 
-from ..driving.plan import Plan
-from ..driving.run import Run
-from ..errors import Unavailable
-from ..game import Game
-from ..trial import Setting
-from .base import Check, Subject
+from ..model.game import Game
+from ..model.outcome import Failure
+from ..model.trial import Setting, Trial
+from ..support.errors import Unavailable
+from .base import Check, Judging
+from .plan import Plan, Stage
+from .subject import Subject
+from .window import Window
 
 REQUESTS: dict[str, dict[str, int]] = {
     "dump": {},
@@ -21,15 +23,28 @@ REQUESTS: dict[str, dict[str, int]] = {
 }
 
 
-def _look(op: str, run: Run) -> None:
-    run.op(op, **REQUESTS[op])
+def _look(op: str, stage: Stage) -> None:
+    stage.session.ask(op, **REQUESTS[op])
+
+
+def _ways(setting: Setting) -> set[str]:
+    """The requests that the setting sends more often, or less."""
+    by_option = {"view": "view", "unwatched": "checkpoint"}
+    return {*setting.events.values(), *(by_option.get(name, name) for name in setting.options)}
 
 
 class Observer(Check):
     name = "observer"
-    capabilities = ("checkpoint",)
+    differs = "How often the game is looked at"
     cosmetic = True
     share = 0.3
+
+    def missing(self, game: Game) -> str | None:
+        # Not among its `capabilities`, since a bot's watching does without.
+        return None if game.can("checkpoint") else "the game must offer the 'checkpoint' capability"
+
+    def watching(self, game: Game, radius: int) -> Setting:
+        return Setting({"view": radius}) if game.can("view") else Setting()
 
     def vary(self, subject: Subject, rng: Random) -> Setting:
         ops = [op for op in REQUESTS if subject.game.can(op)]
@@ -45,28 +60,27 @@ class Observer(Check):
                 raise Unavailable(f"the game does not offer the '{op}' capability.")
             plan.actions[n].append(partial(_look, op))
 
-    def describe(self, setting: Setting) -> str:
-        parts = ["a view after every key"] if "view" in setting.options else []
-        parts += ["no checkpoint until the end"] if setting.options.get("unwatched") else []
-        return "; ".join(parts + [f"a {op} after key {n}" for n, op in setting.events.items()])
-
     def milder(self, setting: Setting) -> Iterator[Setting]:
         yield from super().milder(setting)
-        if len(self.ways(setting)) > 1:
+        if len(_ways(setting)) > 1:
             for op in REQUESTS:
                 events = {n: own for n, own in setting.events.items() if own != op}
                 yield Setting(setting.options, events)
 
+    def plainer(self, judge: Judging, trial: Trial, failure: Failure) -> Iterator[Trial]:
+        """To ask for a screen or a view is to have it drawn."""
+        for side, name, setting in () if Window().missing(judge.game) else trial.settings():
+            if name == self.name and _ways(setting) <= {"screen", "view"}:
+                window = trial.side(side).get(Window.name, Setting())
+                drawing = Setting({**window.options, "draw": True})
+                yield trial.with_setting(side, name, Setting()).with_setting(
+                    side, Window.name, drawing
+                )
+
     def facet(self, setting: Setting) -> str:
-        return " ".join(sorted(self.ways(setting)))
+        return " ".join(sorted(_ways(setting)))
 
-    @staticmethod
-    def ways(setting: Setting) -> set[str]:
-        """The requests that the setting sends more often, or less."""
-        by_option = {"view": "view", "unwatched": "checkpoint"}
-        return {*setting.events.values(), *(by_option.get(name, name) for name in setting.options)}
-
-    @staticmethod
-    def of_bot(game: Game, radius: int) -> Setting:
-        """The looking that a bot does, which a rerun without the bot must do too."""
-        return Setting({"view": radius}) if game.can("view") else Setting()
+    def describe(self, setting: Setting) -> str:
+        parts = ["a view after every key"] if "view" in setting.options else []
+        parts += ["no checkpoint until the end"] if setting.options.get("unwatched") else []
+        return "; ".join(parts + [f"a {op} after key {n}" for n, op in setting.events.items()])

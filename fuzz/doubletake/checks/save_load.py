@@ -1,20 +1,20 @@
 """A save, with or without a load into a fresh or a used process. Then play goes on."""
 
-import difflib
-import itertools
-import re
+import contextlib
 from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, Iterator
 
-from ..driving.link import Refused, Stopped
-from ..driving.plan import Plan
-from ..driving.run import Run
-from ..fingerprints import normalize
-from ..keys import canonical
-from ..trial import Setting
-from .base import Check, Subject, shortened
+from ..drivers.connection import Refused, Stopped
+from ..model import script
+from ..model.game import Game
+from ..model.step import Steps
+from ..model.trial import Setting
+from . import saves
+from .base import Check, shortened
+from .plan import Plan, Stage
+from .subject import Subject
 
 SAVE_ONLY = {"load": "none"}
 FRESH = {"load": "fresh"}
@@ -27,72 +27,68 @@ _WORDS = {
 }
 
 
-def _save_and_load(load: str, detour: str, run: Run) -> None:
-    # One path for all of a run's saves, as a player's save slot has.
-    slot: Path = run.notes.setdefault("slot", run.launcher.scratch.new_path(".save"))
-    if not run.in_play():
-        return
-    try:
-        run.op("save", path=str(slot))
-    except Refused as refusal:
-        # A game may have moments at which it cannot be saved.
-        run.recording.doubt = f"the game refused to save: {refusal.reason}"
-        return
-    if load == "none":
-        return
-    if load == "fresh" or not _survives(detour, run):
-        run.move_to_new_process()
-    again = run.launcher.scratch.new_path(".save")
-    try:
-        run.op("load", path=str(slot))
-        run.op("save", path=str(again))
-    except Refused as refusal:
-        reason = refusal.reason.replace(str(slot), "the save")
-        # A release that has given up the old replays may have given up the old saves too.
-        if run.plan.later_build is None or not run.plan.game.rules_changed:
-            run.complain("the game refuses its own save", reason)
-        raise Stopped(None) from None  # Whatever differs from here on says nothing more.
-    _compare(slot, again, run)
-
-
-def _survives(detour: str, run: Run) -> bool:
-    try:
-        run.press(detour)
-    except Stopped as stopped:
-        if stopped.stop:
-            raise
+def _save(slot: Path, stage: Stage) -> bool:
+    undone = stage.transcript.undone
+    if not stage.session.in_play():
         return False
+    try:
+        stage.session.save(slot)
+    except Refused as refusal:  # A game may have moments at which it cannot be saved.
+        if SaveLoad.name in undone:
+            reason = refusal.reason.replace(str(slot), "the save")
+            undone[SaveLoad.name] = f"the game refused to save: {reason}"
+        return False
+    undone.pop(SaveLoad.name, None)
     return True
 
 
-def _compare(first: Path, second: Path, run: Run) -> None:
-    if not (first.is_file() and second.is_file()):
-        run.complain("the game says that it saved, but wrote no file")
-        return
-    saves = run.plan.game.target.saves
-    old, new = first.read_bytes(), second.read_bytes()
-    second.unlink()
-    if old == new or (old := normalize(old, saves.tags)) == (new := normalize(new, saves.tags)):
-        return
-    old_text, new_text = (data.decode(errors="replace") for data in (old, new))
-    summary = "a save, loaded and saved again, has another fingerprint"
-    if run.plan.later_build is not None:
-        versions = [re.findall(saves.version, text)[:1] for text in (old_text, new_text)]
-        if versions[0] != versions[1]:
-            return
-        summary = "the save's fingerprint moved without a new version"
-    run.complain(summary, _first_changes(old_text.splitlines(), new_text.splitlines()))
+def _load_in_place(slot: Path, detour: Steps, stage: Stage) -> bool:
+    """False for a game that ends on the detour, or only loads at its start."""
+    with contextlib.suppress(Refused):
+        if stage.session.survives(detour):
+            stage.session.load(slot)
+            return True
+    return False
 
 
-def _first_changes(old: list[str], new: list[str]) -> str:
-    same = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], zip(old, new)))
-    window = slice(max(0, same - 2), same + 40)
-    lines = difflib.unified_diff(old[window], new[window], lineterm="", n=2)
-    return "\n".join([f"from line {same + 1}:", *itertools.islice(lines, 3, 15)])
+def _load_afresh(slot: Path, stage: Stage) -> None:
+    stage.move_to_new_process()
+    try:
+        stage.session.load(slot)
+    except Refused as refusal:
+        reason = refusal.reason.replace(str(slot), "the save")
+        # A release that has given up the old replays may have given up the old saves too.
+        if stage.plan.later_build is None or not stage.plan.game.rules_changed:
+            stage.complain("the game refuses its own save", reason)
+        raise Stopped(None) from None  # Whatever differs from here on says nothing more.
+
+
+def _save_and_load(load: str, detour: Steps, stage: Stage) -> None:
+    # One path for all of a run's saves, as a player's save slot has.
+    slot, plan = (
+        stage.notes.setdefault("slot", stage.launcher.scratch.new_path(".save")),
+        stage.plan,
+    )
+    if not _save(slot, stage):
+        return
+    # Read now, since a game may delete a save as it loads it.
+    if (saved := saves.contents(slot)) is None:
+        stage.complain("the game says that it saved, but wrote no file")
+    if saved is None or load == "none":
+        return
+    stage.transcript.resumed = True
+    if load == "fresh" or not _load_in_place(slot, detour, stage):
+        _load_afresh(slot, stage)
+    with contextlib.suppress(Refused):
+        stage.session.save(again := stage.launcher.scratch.new_path(".save"))
+        pair, upgraded = (saved, saves.contents(again) or b""), plan.later_build is not None
+        if complaint := saves.complaint(*pair, plan.game.target.saves, upgraded):
+            stage.complain(*complaint)
 
 
 class SaveLoad(Check):
     name = "save-load"
+    differs = "Saves and loads in mid-play"
     capabilities = ("save", "load")
     share = 0.25
 
@@ -104,29 +100,23 @@ class SaveLoad(Check):
         rare = [look for pair in subject.rarities if (look := subject.looks_while(*pair))]
         load = rng.choice(("fresh", "used") if rare else ("none", "fresh", "used", "used"))
         if rare:
-            moments = [rng.choice(rng.choice(rare)) for _ in range(RARE_SAVES)]
+            counts = [rng.choice(rng.choice(rare)) for _ in range(RARE_SAVES)]
         else:
             # Early states still hold defaults; late ones hold what took long to reach.
             shares = [rng.betavariate(0.7, 0.6) for _ in range(2 if load == "used" else 1)]
-            moments = [looks[round((len(looks) - 1) * share)] for share in shares]
-        events: dict[int, Any] = {n: {"load": load} for n in moments}
+            counts = [looks[round((len(looks) - 1) * share)] for share in shares]
+        events: dict[int, Any] = {n: {"load": load} for n in counts}
         for n in events if load == "used" else ():
-            events[n]["detour"] = " ".join(subject.keys[n : n + rng.randint(0, 60)])
+            events[n]["detour"] = script.spell(subject.trial.steps[n : n + rng.randint(0, 60)])
         return Setting(events=events)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
+        plan.owed[self.name] = "no player was in view when a save was due"
         for n, event in setting.events.items():
             if event["load"] not in _WORDS:
                 raise ValueError(f"unknown kind of load: {event['load']!r}")
-            detour = " ".join(map(canonical, event.get("detour", "").split()))
+            detour = script.parse(event.get("detour", ""))
             plan.actions[n].append(partial(_save_and_load, event["load"], detour))
-
-    def describe(self, setting: Setting) -> str:
-        return "; ".join(
-            f"after key {n}, {_WORDS[event['load']]}"
-            + (f" after {event['detour']}" if event.get("detour") else "")
-            for n, event in sorted(setting.events.items())
-        )
 
     def milder(self, setting: Setting) -> Iterator[Setting]:
         loads = {event["load"] for event in setting.events.values()}
@@ -137,10 +127,13 @@ class SaveLoad(Check):
         if len(setting.events) > 1:
             yield from (Setting(events={n: event}) for n, event in setting.events.items())
 
-    def smaller(self, setting: Setting) -> Iterator[Setting]:
+    def smaller(self, game: Game, setting: Setting) -> Iterator[Setting]:
         for n, event in setting.events.items():
             for detour in shortened(event.get("detour", "")):
                 yield Setting(events={**setting.events, n: {**event, "detour": detour}})
+
+    def extra_keys(self, setting: Setting) -> int:
+        return sum(len(event.get("detour", "").split()) for event in setting.events.values())
 
     def facet(self, setting: Setting) -> str:
         loads = {event["load"] for event in setting.events.values()}
@@ -152,5 +145,9 @@ class SaveLoad(Check):
         # A load that keeps old values shows in whichever field the detour happened to change.
         return self.facet(setting) == "load"
 
-    def extra_keys(self, setting: Setting) -> int:
-        return sum(len(event.get("detour", "").split()) for event in setting.events.values())
+    def describe(self, setting: Setting) -> str:
+        return "; ".join(
+            f"after key {n}, {_WORDS[event['load']]}"
+            + (f" after {event['detour']}" if event.get("detour") else "")
+            for n, event in sorted(setting.events.items())
+        )

@@ -2,8 +2,9 @@
 //
 // ASLR moves the heap but keeps its order, so it cannot expose code that sorts by address. Here
 // each size class has a pool of real glibc blocks, and a request takes one at random. free needs no
-// help, since the blocks are glibc's own.
+// help, since the blocks are glibc's own. DOUBLETAKE_SHUFFLE is the seed, and 0 shuffles nothing.
 #include <malloc.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,11 +23,15 @@ void *__libc_realloc(void *block, size_t size);
 PER_THREAD void *pools[CLASS_COUNT][POOL_SIZE];
 PER_THREAD uint64_t random_state;
 
-static unsigned random_slot(void) {
+static bool is_on(void) {
     if (random_state == 0) {
         const char *seed = getenv("DOUBLETAKE_SHUFFLE");
         random_state = 1 + (seed ? strtoull(seed, NULL, 10) : 0);
     }
+    return random_state != 1;
+}
+
+static unsigned random_slot(void) {
     random_state = random_state * 6364136223846793005U + 1442695040888963407U;
     return (unsigned)(random_state >> 40) % POOL_SIZE;
 }
@@ -36,7 +41,7 @@ static void *take(size_t size) {
     while (size_class < CLASS_COUNT && ((size_t)16 << size_class) < size) {
         size_class++;
     }
-    if (size_class == CLASS_COUNT) {
+    if (size_class == CLASS_COUNT || !is_on()) {
         return __libc_malloc(size);
     }
     void **pool = pools[size_class];
@@ -58,7 +63,7 @@ void *malloc(size_t size) {
 
 // Always moves, so that a pointer kept from before is sure to dangle.
 void *realloc(void *ptr, size_t size) {
-    if (ptr && size > ((size_t)16 << CLASS_COUNT)) {
+    if (ptr && (size > ((size_t)16 << CLASS_COUNT) || !is_on())) {
         return __libc_realloc(ptr, size); // copying a large one at each growth would crawl
     }
     void *moved = take(size);

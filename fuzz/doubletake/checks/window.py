@@ -1,17 +1,21 @@
 """The size of the screen, and whether frames are drawn at all."""
 
 from random import Random
+from typing import Any, Sequence
 
-from ..driving.plan import Plan
-from ..game import Game
-from ..trial import Setting
-from .base import Check, Subject
+from ..model.game import Game
+from ..model.note import Note
+from ..model.trial import Setting
+from .base import Check
+from .plan import Plan
+from .subject import Subject
 
 SIZES = ([80, 24], [50, 20], [100, 60], [160, 50], [63, 90])
 
 
 class Window(Check):
     name = "window"
+    differs = "Screen size; drawing on or off"
     capabilities = ("window", "checkpoint")
     cosmetic = True
     share = 0.3
@@ -19,9 +23,18 @@ class Window(Check):
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
         return Setting({"draw": True}) if rng.random() < 0.125 else Setting()
 
+    def as_noted(self, game: Game, notes: Sequence[Note]) -> Setting:
+        if self.missing(game):
+            return Setting()
+        return Setting(
+            {**{"size": list(note.screen) for note in notes if note.screen}, "draw": True}
+        )
+
     def vary(self, subject: Subject, rng: Random) -> Setting:
         size = {"size": rng.choice(SIZES)}
-        return Setting(rng.choice([size, size, {"draw": True}, {"draw": True, **size}]))
+        options: dict[str, Any] = rng.choice([size, size, {"draw": True}, {"draw": True, **size}])
+        # The first cases take the sizes in turn, lest a short campaign pass without the extremes.
+        return Setting({**options, **{"size": own for own in SIZES[subject.number :][:1]}})
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         plan.window["draw"] = bool(setting.options.get("draw"))

@@ -2,40 +2,44 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, Sequence
 
 from .. import checks
-from ..bug import Bug, Draw, Origin
 from ..checks import CHECKS
-from ..compare import Failure
-from ..frames import Frame, culprit
-from ..lab import Lab
-from ..text import last_lines
-from ..trial import Trial
-from . import stills
-from .cause import CERTAIN_RUNS, Cause, confirm, examine, lab_for, stray_draw
-from .diff import representative
-from .locate import Divergence, Microscope
+from ..model.bug import Bug, Draw, Explanation, Origin
+from ..model.cause import Cause, Symptom
+from ..model.difference import representative
+from ..model.divergence import Divergence
+from ..model.frames import Frame, culprit
+from ..model.game import Game
+from ..model.moment import Moment
+from ..model.observation import number_in
+from ..model.outcome import Failure
+from ..model.trial import Trial
+from ..support.text import last_lines
+from ..trials.judge import Judge
+from . import screenshots
+from .confirm import CERTAIN_RUNS, confirm, fitted
+from .examine import examine
+from .identify import identify, stray_draw
+from .locate import Locator
 from .shrink import Shrinker
 
 MAX_DIFFERENCES = 40
 DRAWS_BEFORE, DRAWS_AFTER = 3, 5
-KEYS_TO_SURFACE = 4
+STEPS_TO_SURFACE = 4
 
 
-@dataclass(frozen=True)
-class Explanation:
-    bug: Bug
-    files: dict[str, bytes]  # Replays, states and logs, by their names in the failure folder.
-
-
-def _shrunk(lab: Lab, cause: Cause, seconds: float) -> Cause:
+def _shrunk(judge: Judge, cause: Cause, seconds: float) -> Cause:
     """The least trial that has the same cause."""
-    bench, wanted = lab_for(lab, cause.failure.kind, cause.hits, cause.tries), cause.failure
+    bench, wanted = fitted(judge, cause.failure.kind, cause.hits, cause.tries), cause.failure
+
+    def is_same(other: Cause) -> bool:
+        return other.id == cause.id and (wanted.kind == "desync" or other.traits == cause.traits)
 
     def same_symptom(trial: Trial) -> Failure | None:
-        found = bench.judge(trial)
+        found = bench.failure(trial)
         if not found or (found.kind, found.side) != (wanted.kind, wanted.side):
             return None
         words = (re.sub(r"\d+", "", failure.summary).split(":")[0] for failure in (found, wanted))
@@ -43,23 +47,24 @@ def _shrunk(lab: Lab, cause: Cause, seconds: float) -> Cause:
 
     def same_cause(trial: Trial) -> Failure | None:
         found = same_symptom(trial)
-        return found if found and examine(bench, trial, found).id == cause.id else None
+        return found if found and is_same(identify(bench, trial, found)) else None
 
     # The symptom is far quicker to test, and nearly always leads to the same cause.
     for fails in (same_symptom, same_cause):
-        keys = lab.game.target.keys
-        trial, failure = Shrinker(cause.trial, cause.failure, fails, keys, seconds).run()
-        smaller = replace(examine(bench, trial, failure), hits=cause.hits, tries=cause.tries)
-        if smaller.id == cause.id and (failure.kind != "hang" or lab.judge(trial)):
+        trial, failure = Shrinker(cause.trial, cause.failure, fails, judge.game, seconds).run()
+        if trial == cause.trial:
+            break
+        smaller = replace(identify(bench, trial, failure), hits=cause.hits, tries=cause.tries)
+        if is_same(smaller) and (failure.kind != "hang" or judge.failure(trial)):
             return smaller
     return cause
 
 
-def _rated(lab: Lab, cause: Cause) -> Cause:
+def _rated(judge: Judge, cause: Cause) -> Cause:
     """A few failures in a row may be luck, and `repro` would then call the bug fixed too soon."""
-    if cause.hits < cause.tries or cause.failure.kind == "hang":
+    if cause.flaky or cause.failure.kind == "hang":
         return cause
-    _, hits, tries = confirm(lab, cause.trial, cause.failure.kind, CERTAIN_RUNS)
+    _, hits, tries = confirm(judge, cause.trial, cause.failure.kind, CERTAIN_RUNS)
     return replace(cause, hits=max(1, hits), tries=tries)
 
 
@@ -71,9 +76,9 @@ def _site(cause: Cause) -> Frame | None:
     return None if checker else culprit(cause.stack)
 
 
-def _pinned(trial: Trial) -> Trial:
+def _pinned(game: Game, trial: Trial) -> Trial:
     for name, setting in trial.b.items():
-        if name not in trial.a and (pin := CHECKS[name].pin(setting)):
+        if name not in trial.a and (pin := CHECKS[name].pin(game, setting)):
             trial = trial.with_setting("a", name, pin)
     return trial
 
@@ -85,23 +90,22 @@ def _draws(draws: list[Any] | None, first: int) -> list[Draw]:
     ]
 
 
-def _plays_aside(trial: Trial, point: int) -> bool:
-    """Whether a variation plays turns of its own at the point. Their draws are nobody's fault."""
-    return bool(point & 1) and any(
-        point // 2 in setting.events and not CHECKS[n].cosmetic and CHECKS[n].extra_keys(setting)
-        for side in (trial.a, trial.b)
-        for n, setting in side.items()
+def _plays_aside(trial: Trial, moment: Moment) -> bool:
+    """Whether a variation plays turns of its own there. Their draws are nobody's fault."""
+    return moment.late and any(
+        moment.steps in setting.events and not CHECKS[n].cosmetic and CHECKS[n].extra_keys(setting)
+        for _, n, setting in trial.settings()
     )
 
 
-def _with_surfaced(lab: Lab, bug: Bug, whole: Trial) -> Bug:
+def _with_surfaced(judge: Judge, bug: Bug, whole: Trial) -> Bug:
     """Adds the first fields in which a difference shows that the dumps lack, or undo."""
-    count = bug.point // 2
-    keys = (bug.trial.keys + whole.keys[len(bug.trial.keys) :])[: count + KEYS_TO_SURFACE]
-    with lab.launcher() as launcher:
-        microscope = Microscope(lab, launcher, replace(bug.trial, keys=keys))
-        for later in range(count + 1, len(keys) + 1):
-            if (seen := microscope.at(2 * later)).fields and not seen.hidden:
+    count, own = bug.moment.steps, bug.trial.steps
+    steps = (own + whole.steps[len(own) :])[: count + STEPS_TO_SURFACE]
+    with judge.launcher() as launcher:
+        locator = Locator(judge, launcher, replace(bug.trial, steps=steps))
+        for later in range(count + 1, len(steps) + 1):
+            if (seen := locator.at(Moment(later))).fields and not seen.hidden:
                 return replace(
                     bug,
                     summary=f"{bug.summary}; the dumps agree until key {later}",
@@ -112,15 +116,15 @@ def _with_surfaced(lab: Lab, bug: Bug, whole: Trial) -> Bug:
 
 
 def _with_divergence(bug: Bug, seen: Divergence) -> Bug:
-    turn = (seen.a.look or {}).get("turn")
+    turn = number_in(seen.a.checkpoint, "turn")
     bug = replace(
         bug,
-        point=seen.point,
-        turn=turn if type(turn) is int else bug.turn,
+        moment=seen.moment,
+        turn=bug.turn if turn is None else turn,
         differences=representative(seen.fields, MAX_DIFFERENCES),
         difference_count=len(seen.fields),
     )
-    if (first := seen.first_differing_draw()) is None or _plays_aside(bug.trial, seen.point):
+    if (first := seen.first_differing_draw()) is None or _plays_aside(bug.trial, seen.moment):
         return bug
     skipped = max(0, first - DRAWS_BEFORE)
     stray = stray_draw(bug.trial, seen)
@@ -131,71 +135,88 @@ def _with_divergence(bug: Bug, seen: Divergence) -> Bug:
     return replace(bug, draws_a=a, draws_b=b, draws_skipped=skipped, first_draw=index, site=site)
 
 
-def _evidence(lab: Lab, name: str, trial: Trial, failure: Failure) -> dict[str, bytes]:
+def _evidence(judge: Judge, name: str, cause: Cause) -> dict[str, bytes]:
     files = {}
-    with lab.launcher() as launcher:
-        outcome = lab.perform(launcher, trial)
-        recording = outcome.a.replay
-        if recording and recording.is_file():
+    with judge.launcher() as launcher:
+        outcome = judge.perform(launcher, cause.trial)
+        if (recording := outcome.a.recording) and recording.is_file():
             files[f"{name}.replay"] = recording.read_bytes()
     logs = {"a": outcome.a.log, "b": outcome.b.log if outcome.b else ""}
-    if failure.kind != "desync":
-        logs[failure.side] = failure.details
+    if cause.failure.kind != "desync":
+        logs[cause.failure.side] = cause.failure.details
+    if seen := cause.divergence:
+        for side, inspection in (("a", seen.a), ("b", seen.b)):
+            if state := inspection.state or inspection.checkpoint:
+                files[f"{side}.state.json"] = json.dumps(state, indent=1).encode()
     return {**files, **{f"{side}.log": log.encode() for side, log in logs.items()}}
 
 
-def _lasts(lab: Lab, cause: Cause, whole: Trial) -> bool | None:
+def _lasts(judge: Judge, cause: Cause, whole: Trial) -> bool | None:
     if not cause.divergence:
         return None
-    with lab.launcher() as launcher:
-        longer = replace(cause.trial, keys=whole.keys)
-        return Microscope(lab, launcher, longer).lasts(cause.divergence.point)
+    with judge.launcher() as launcher:
+        longer = replace(cause.trial, steps=whole.steps)
+        return Locator(judge, launcher, longer).lasts(cause.divergence.moment)
+
+
+def _with_screenshots(judge: Judge, bug: Bug, trial: Trial) -> Bug:
+    focus, until = bug.moment, None
+    if bug.kind != "desync":  # A game that has stopped draws nothing, so they end just before.
+        trial, focus, until = replace(trial, replayed=False), focus.earlier, focus.earlier
+    with judge.launcher() as launcher:
+        locator = Locator(judge, launcher, trial, until)
+        return replace(bug, screenshots=screenshots.around(locator, focus, judge.game.target))
 
 
 def explain(
-    lab: Lab, cause: Cause, whole: Trial, blamed: list[str], origin: Origin, seconds: float
+    judge: Judge, symptom: Symptom, cause: Cause, name: str, origin: Origin, seconds: float
 ) -> Explanation:
-    """`whole` is the case as it was first played."""
-    small = _rated(lab, _shrunk(lab, cause, seconds)) if cause.hits else cause
-    bench = lab_for(lab, cause.failure.kind, small.hits, small.tries)
+    """`name` is the bug's id, and `seconds` the time for shrinking."""
+    small = _rated(judge, _shrunk(judge, cause, seconds)) if cause.hits else cause
+    bench = fitted(judge, cause.failure.kind, small.hits, small.tries)
     trial, failure = small.trial, small.failure
-    summary = failure.summary
-    if failure.kind == "hang":  # Its own summary holds the short limit of the reruns.
-        summary = "the game stops answering" if failure.summary.startswith("no reply") else summary
+    # A hang's own summary holds the short limit of the reruns.
+    silent = failure.kind == "hang" and failure.summary.startswith("no reply")
     bug = Bug(
-        id=cause.id,
+        id=name,
         signature=list(cause.signature),
         kind=failure.kind,
-        checks=blamed,
-        summary=summary,
+        checks=checks.blame(cause.trial, symptom.varied),
+        summary="the game stops answering" if silent else failure.summary,
         details=last_lines(failure.details, 30),
-        trial=_pinned(trial),
-        original=_pinned(cause.trial),
+        trial=_pinned(judge.game, trial),
+        original=_pinned(judge.game, cause.trial),
         keys=checks.length(trial),
         side=failure.side,
-        point=failure.point,
+        moment=failure.moment,
         turn=failure.turn,
         hits=small.hits,
         tries=small.tries,
         origin=origin,
-        lasts=_lasts(bench, cause, whole),
+        lasts=_lasts(bench, cause, symptom.trial),
         site=_site(small),
         stack=small.stack,
     )
-    files = {
-        **_evidence(bench, "original", cause.trial, cause.failure),
-        **_evidence(bench, "shrunk", trial, failure),
-    }
+    files = {**_evidence(bench, "original", cause), **_evidence(bench, "shrunk", small)}
     if small.divergence:
         bug = _with_divergence(bug, small.divergence)
         if small.divergence.hidden:
-            bug = _with_surfaced(bench, bug, whole)
-        for side, snapshot in (("a", small.divergence.a), ("b", small.divergence.b)):
-            if state := snapshot.state or snapshot.look:
-                files[f"{side}.state.json"] = json.dumps(state, indent=1).encode()
-    # A game that has stopped draws nothing, so its pictures end just before.
-    shown = trial if failure.kind == "desync" else replace(trial, replayed=False)
-    with bench.launcher() as launcher:
-        focus = bug.point if failure.kind == "desync" else max(0, bug.point - 1)
-        microscope = Microscope(bench, launcher, shown, until=None if small.divergence else focus)
-        return Explanation(replace(bug, stills=stills.take(microscope, shown, focus)), files)
+            bug = _with_surfaced(bench, bug, symptom.trial)
+    return Explanation(_with_screenshots(bench, bug, trial), files)
+
+
+def shorten(
+    judge: Judge, bug: Bug, symptoms: Sequence[Symptom], seconds: float
+) -> Explanation | None:
+    """The bug explained from another of its cases, if that comes out shorter."""
+    for symptom in symptoms:
+        cause = examine(judge, symptom)
+        if isinstance(cause, Cause) and list(cause.signature) == bug.signature:
+            other = explain(
+                judge, symptom, cause, bug.id, replace(bug.origin, case=symptom.case), seconds
+            )
+            same_line = bug.kind == "desync" or other.bug.site == bug.site
+            if other.bug.keys < bug.keys and same_line:
+                return replace(other, bug=replace(other.bug, checks=bug.checks))
+            break
+    return None

@@ -7,18 +7,18 @@ from typing import Callable, Iterator
 
 from .. import checks
 from ..checks import CHECKS
-from ..checks.ui_keys import UiKeys
-from ..compare import Failure
-from ..keys import COMPASS
-from ..target import KeyMap, Keys
-from ..trial import Setting, Trial
+from ..model.game import Game
+from ..model.keys import COMPASS
+from ..model.outcome import Failure
+from ..model.step import Step, Steps, press
+from ..model.trial import Setting, Trial
 
 Predicate = Callable[[Trial], Failure | None]
 Pass = Callable[[Trial], Iterator[Trial]]
 
 
 def complexity(trial: Trial) -> tuple[int, int, bool, int]:
-    """The one order of "simpler": fewer keys, fewer events, no cheat, less to read."""
+    """The one order of "simpler": fewer steps, fewer events, no cheat, less to read."""
     settings = [*trial.a.values(), *trial.b.values()]
     parts = sum(len(setting.events) + len(setting.options) for setting in settings)
     return checks.length(trial), parts, trial.cheat, len(json.dumps(trial.to_json()))
@@ -30,9 +30,9 @@ def _widths(count: int) -> Iterator[int]:
         count = (count + 1) // 2 if count > 1 else 0
 
 
-def keep_few_keys(trial: Trial) -> Iterator[Trial]:
+def keep_few_steps(trial: Trial) -> Iterator[Trial]:
     """Many bugs need no history at all, so the shortest candidates come first."""
-    count = len(trial.keys)
+    count = len(trial.steps)
     for kept in (0, 1, 2, 4, 8):
         if kept < count:
             yield trial.spliced(kept, count)
@@ -40,32 +40,25 @@ def keep_few_keys(trial: Trial) -> Iterator[Trial]:
 
 
 def drop_events(trial: Trial) -> Iterator[Trial]:
-    for side in "ab":
-        for name, setting in trial.side(side).items():
-            positions = sorted(setting.events)
-            for width in _widths(len(positions)):
-                for start in range(0, len(positions), width):
-                    kept = positions[:start] + positions[start + width :]
-                    events = {n: setting.events[n] for n in kept}
-                    yield trial.with_setting(side, name, Setting(setting.options, events))
-
-
-def soften_settings(trial: Trial) -> Iterator[Trial]:
-    yield replace(trial, cheat=False)
-    for side in "ab":
-        for name, setting in trial.side(side).items():
-            for softer in (*CHECKS[name].milder(setting), *CHECKS[name].smaller(setting)):
-                yield trial.with_setting(side, name, softer)
+    for side, name, setting in trial.settings():
+        positions = sorted(setting.events)
+        for width in _widths(len(positions)):
+            for start in range(0, len(positions), width):
+                events = {
+                    n: setting.events[n] for n in positions[:start] + positions[start + width :]
+                }
+                yield trial.with_setting(side, name, Setting(setting.options, events))
 
 
 class Shrinker:
     def __init__(
-        self, trial: Trial, failure: Failure, fails: Predicate, keys: KeyMap, seconds: float
+        self, trial: Trial, failure: Failure, fails: Predicate, game: Game, seconds: float
     ) -> None:
         self.best, self.failure = trial, failure
         self._fails = fails
-        self._steps = {key: step for key, step in zip(keys.directions, COMPASS.values()) if key}
-        self._asides = [" ".join(sequence) for sequence in keys.ui]
+        self._game = game
+        ways = zip(game.target.keys.directions, COMPASS.values())
+        self._ways: dict[Step, tuple[int, int]] = {press(key): way for key, way in ways if key}
         self._deadline = time.monotonic() + seconds
         self._rejected: set[str] = set()
 
@@ -81,55 +74,51 @@ class Shrinker:
             self._rejected.add(name)
             return False
         self.best, self.failure = candidate, failure
-        self.consider(candidate.up_to(failure.point))
+        self.consider(candidate.up_to(failure.moment.steps))
         return True
 
     def _exhaust(self, proposals: Pass) -> None:
         while any(map(self.consider, proposals(self.best))):
             pass
 
-    def _sweep(self, replacements: Callable[[Keys], Iterator[Keys]]) -> None:
-        """Tries to replace spans of keys, widest first, and carries on from where it succeeded."""
-        for width in _widths(len(self.best.keys)):
+    def _sweep(self, replacements: Callable[[Steps], Iterator[Steps]]) -> None:
+        """Tries to replace spans of steps, widest first, and carries on from where it succeeded."""
+        for width in _widths(len(self.best.steps)):
             start = 0
-            while start < len(self.best.keys) and self._time_left:
-                trial, stop = self.best, min(start + width, len(self.best.keys))
-                options = replacements(trial.keys[start:stop])
-                if not any(self.consider(trial.spliced(start, stop, keys)) for keys in options):
+            while start < len(self.best.steps) and self._time_left:
+                trial, stop = self.best, min(start + width, len(self.best.steps))
+                options = replacements(trial.steps[start:stop])
+                if not any(self.consider(trial.spliced(start, stop, new)) for new in options):
                     start += max(1, width // 2)
 
-    def _straightened(self, span: Keys) -> Iterator[Keys]:
+    def _straightened(self, span: Steps) -> Iterator[Steps]:
         """Direct ways to where the span's steps lead."""
-        x, y = (sum(self._steps.get(key, (0, 0))[axis] for key in span) for axis in (0, 1))
-        way: list[str] = []
+        x, y = (sum(self._ways.get(step, (0, 0))[axis] for step in span) for axis in (0, 1))
+        way: list[Step] = []
         while (x or y) and len(way) < len(span):
-            key, (dx, dy) = min(
-                self._steps.items(), key=lambda step: (x - step[1][0]) ** 2 + (y - step[1][1]) ** 2
+            step, (dx, dy) = min(
+                self._ways.items(), key=lambda item: (x - item[1][0]) ** 2 + (y - item[1][1]) ** 2
             )
-            way.append(key)
+            way.append(step)
             x, y = x - dx, y - dy
         yield tuple(way)
         yield tuple(reversed(way))
 
-    def _swap_asides(self, trial: Trial) -> Iterator[Trial]:
-        """A sequence of UI keys is harmless only when whole, so it is swapped, never cut."""
-        for side in "ab":
-            if setting := trial.side(side).get(UiKeys.name):
-                for script in self._asides:
-                    swapped = Setting(events=dict.fromkeys(setting.events, script))
-                    candidate = trial.with_setting(side, UiKeys.name, swapped)
-                    if checks.length(candidate) < checks.length(trial):
-                        yield candidate
+    def _soften(self, trial: Trial) -> Iterator[Trial]:
+        yield replace(trial, cheat=False)
+        for side, name, setting in trial.settings():
+            check = CHECKS[name]
+            for softer in (*check.milder(setting), *check.smaller(self._game, setting)):
+                yield trial.with_setting(side, name, softer)
 
     def run(self) -> tuple[Trial, Failure]:
-        self.consider(self.best.up_to(self.failure.point))
+        self.consider(self.best.up_to(self.failure.moment.steps))
         before = None
         while before != self.best and self._time_left:
             before = self.best
-            self._exhaust(keep_few_keys)
+            self._exhaust(keep_few_steps)
             self._exhaust(drop_events)
             self._sweep(lambda span: iter([()]))
             self._sweep(self._straightened)
-            self._exhaust(soften_settings)
-            self._exhaust(self._swap_asides)
+            self._exhaust(self._soften)
         return self.best, self.failure

@@ -11,14 +11,15 @@ from pathlib import Path
 
 import psutil
 
-from ..compare import Failure
-from ..driving.launcher import Launch, Launcher
-from ..driving.process import Process
-from ..frames import Frame, culprit, from_log, statement_at
-from ..lab import Lab
-from ..trial import Trial
+from ..drivers.launcher import Launch, Launcher
+from ..model.frames import Frame, culprit, from_log, statement_at
+from ..model.outcome import Failure
+from ..model.trial import Trial
+from ..support.process import Process
+from ..trials.judge import Judge
 
 MAX_FRAMES = 24
+MAX_PROBES = 8  # Reruns under gdb, for a flaky failure.
 PYTHON_SECONDS = 3.0  # How long each probe may take to find a loop.
 GDB_SECONDS = 20.0
 _PROBES = Path(__file__).with_name("probes")
@@ -36,19 +37,21 @@ def children_of(pid: int) -> list[int]:
     return [child.pid for child in _children(pid, recursive=False)]
 
 
-def stack_of(lab: Lab, trial: Trial, failure: Failure) -> list[Frame]:
+def stack_of(judge: Judge, trial: Trial, failure: Failure) -> list[Frame]:
     """Innermost first. Empty if the game tells nothing and gdb is missing or cannot.
 
     For a hang, the game's innermost frame is at the lowest line that its loop executes.
     """
     hang = failure.kind == "hang"
     frames = [] if hang else from_log(failure.details)
-    if not frames:
-        with lab.launcher() as plain:
+    for _ in range(0 if frames else min(judge.attempts, MAX_PROBES)):
+        with judge.launcher() as plain:
             launcher = _Probing(plain, hang)
-            lab.perform(launcher, trial.up_to(failure.point))
+            failed = judge.perform(launcher, trial.up_to(failure.moment.steps)).failure
             stacks = launcher.stacks()
         frames = max(stacks, key=lambda stack: (bool(culprit(stack)), bool(stack)), default=[])
+        if frames or failed:
+            break
     return frames[:MAX_FRAMES]
 
 
@@ -69,7 +72,8 @@ def _gdb(launch: Launch, *options: str) -> list[str]:
     """The variables reach the game alone, since gdb has its own needs."""
     wrapper = shlex.join(["env", *(f"{name}={value}" for name, value in launch.variables.items())])
     settings = ["debuginfod enabled off", "print thread-events off", f"exec-wrapper {wrapper}"]
-    return ["gdb", "-q", *(word for s in settings for word in ("-iex", f"set {s}")), *options]
+    first = (word for setting in settings for word in ("-iex", f"set {setting}"))
+    return [*launch.in_home, "gdb", "-q", *first, *options]
 
 
 def _behind_env(launch: Launch, call: str, *options: str) -> list[str]:
@@ -105,7 +109,8 @@ class _Probing(Launcher):
 
     def spawn_in_debugger(self, launch: Launch) -> Process:
         launch = replace(launch, variables={**launch.variables, **self._variables(launch)})
-        command, environment = launch.command, {**launch.environment, **launch.variables}
+        command = [*launch.in_home, *launch.command]
+        environment = {**launch.environment, **launch.variables}
         if shutil.which("gdb"):
             call = f"report({str(self._reports / f'gdb-{self.started}.json')!r}, {self._hang})"
             # gdb's own complaints must not pass for a crash of the game's.

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from ..files import write_atomically
+from ..support.files import write_atomically
 from . import html, junit, summary
 from .summary import Summary
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Mapping, Sequence
 
-from ..batch import TRAIL_CELL
+from ..model.batch import TRAIL_CELL
 
 MAX_BARS = 40
 MAX_SQUARES_ACROSS = 72

@@ -8,11 +8,14 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from .. import __version__, target_file
-from ..errors import UserError
-from ..target import Rectangle
-from ..text import clip, plural, printable
-from . import charts, film, words
+from .. import __version__
+from ..checks import CHECKS
+from ..model.script import spell_step
+from ..model.target import Rectangle
+from ..support.errors import UserError
+from ..support.text import clip, plural, printable
+from ..targets import target_file
+from . import charts, slider, words
 from .summary import Summary
 
 _PAGE = Path(__file__).with_name("page")
@@ -36,7 +39,14 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         clip=clip, plural=plural, number="{:,.0f}".format, duration=charts.duration
     )
-    environment.globals.update(words=words, charts=charts, film=film, version=__version__)
+    environment.globals.update(
+        words=words,
+        charts=charts,
+        slider=slider,
+        checks=CHECKS,
+        spell=spell_step,
+        version=__version__,
+    )
     return environment
 
 

@@ -3,7 +3,7 @@
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from ..text import plural, printable
+from ..support.text import plural, printable
 from . import words
 from .summary import Summary
 
@@ -28,6 +28,8 @@ def render(summary: Summary) -> str:
     _add_case(
         suite, "campaign", "verdict", "error" if unsure else "system-out", words.verdict(summary)
     )
+    played = "\n".join(f"{label}: {text}" for label, text in words.coverage(summary))
+    _add_case(suite, "campaign", "coverage", "system-out", played)
     for row in summary.rows:
         bug = row.bug
         text = f"{words.diagnosis(bug)}\n{words.command('repro', summary.out / row.path)}"

@@ -1,14 +1,16 @@
 """A campaign's answer, read from its folder. Every report is made from this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from .. import failure_folder
-from ..bug import Bug
-from ..campaign.database import open_database
-from ..checks import NOT_ASKED
-from ..errors import UserError
+from ..checks import CHECKS, NOT_ASKED
+from ..model import batch
+from ..model.bug import Bug
+from ..store import failure_folder
+from ..store.database import open_database
+from ..support.errors import UserError
+from ..support.text import plural
 
 PROGRESS_POINTS = 120
 
@@ -22,6 +24,7 @@ class Row:
     first_case: int
     first_seconds: float
     known: bool
+    assumed: int = 0  # Of its cases, those that were counted by their symptom alone.
 
     @property
     def path(self) -> str:
@@ -36,6 +39,7 @@ class Summary:
     turns: int
     seconds: float
     complete: bool
+    finished: bool  # It has ended by itself, complete or not.
     rows: list[Row]
     checks: dict[str, int]  # How many cases each check ran on.
     skipped: dict[str, str]
@@ -46,12 +50,45 @@ class Summary:
     honest_marks: dict[str, dict[str, int]]  # ...and how many of them without a cheat.
     trail: dict[tuple[int, int], int]  # Sightings of the player, by square of batch.TRAIL_CELL.
     progress: list[tuple[float, int]]  # When each stretch ended, and the turns played in it.
+    played: dict[str, int] | None  # Cases, by sign of play. An earlier release counted none.
+    cut_short: dict[str, int]  # Cases, by `batch.shortfall`.
+    undiagnosed: int  # Cases that failed, and have not been examined yet.
     interrupted: bool = False
+
+    @property
+    def passed(self) -> int:
+        return self.cases - self.failed - self.undiagnosed
+
+    @property
+    def never_reached(self) -> dict[str, list[str]]:
+        """The values of each mark that no case had."""
+        unseen = {
+            n: [label for label, cases in v.items() if not cases] for n, v in self.marks.items()
+        }
+        return {name: labels for name, labels in unseen.items() if labels}
+
+    def why_cut_short(self, check: str) -> str:
+        """The commonest reason; "" stands for first runs."""
+        prefix = batch.shortfall(check, "")
+        own = [name for name in self.cut_short if name.startswith(prefix)]
+        return max(own, key=self.cut_short.__getitem__, default="").removeprefix(prefix)
 
     @property
     def doubt(self) -> str | None:
         """Why the lack of new bugs would prove nothing."""
-        if not any(self.checks.values()):
+        if self.undiagnosed:
+            return f"{plural(self.undiagnosed, 'failed case')} had not been diagnosed"
+        if not self.checks and (why := self.why_cut_short("")):
+            return f"nothing was checked: {why}"
+        for sign, why in batch.WITHOUT_PLAY.items():
+            if self.cases and self.played is not None and sign not in self.played:
+                return why
+        asked = [name.strip() for name in (self.settings["check"] or "").split(",")]
+        for name in (name for name in self.about["checks"] if name not in self.checks):
+            vital = name in asked or (name in CHECKS and not CHECKS[name].varies)
+            if (vital or not self.checks) and (why := self.why_cut_short(name)):
+                return f"the {name} check was never completed: {why}"
+        if not self.checks:
             return "nothing was checked"
         lacking = [name for name, why in self.skipped.items() if why != NOT_ASKED]
         if self.settings["strict"] and lacking:
@@ -72,7 +109,7 @@ class Summary:
             "format": "doubletake summary",
             "version": 1,
             "cases": self.cases,
-            "passed": self.cases - self.failed,
+            "passed": self.passed,
             "failed": self.failed,
             "turns": self.turns,
             "seconds": round(self.seconds, 2),
@@ -87,6 +124,11 @@ class Summary:
             **{name: about[name] for name in ("game", "dirty", "flags", "builds", "against")},
             "verified_in": about["verifier"] or "main",
             "bot": self.settings["bot"],
+            "doubt": self.doubt,
+            "played": self.played,
+            "cut_short": self.cut_short,
+            "undiagnosed": self.undiagnosed,
+            "never_reached": self.never_reached,
             "marks": self.marks,
             "marks_without_cheats": self.honest_marks,
         }
@@ -98,9 +140,10 @@ class Summary:
             "id": bug.id,
             "kind": bug.kind,
             "check": bug.check,
-            "turn": bug.point // 2 if bug.turn is None else bug.turn,
+            "turn": bug.moment.steps if bug.turn is None else bug.turn,
             "keys": bug.keys,
             "count": row.count,
+            "assumed": row.assumed,
             "flaky": bug.flaky,
             "fields": [difference.path for difference in bug.differences[:12]],
             "path": row.path,
@@ -136,8 +179,9 @@ def read(out: Path) -> Summary:
         if not (about := database.fact("about")):
             raise UserError(f"the campaign in {out} has not begun: it is still building.")
         _, cases, turns, failed = database.totals()
-        known, counts = database.fact("known") or {}, database.tallies("check")
-        unused = {name: "no case reached it" for name in about["checks"] if name not in counts}
+        known, counts = database.fact("known") or {}, database.tallies(batch.CHECKED)
+        ledger = database.fact("ledger", {"bugs": {}})
+        broken = dict(name.split(" ", 1) for name in database.tallies(batch.BROKEN))
         rows = [
             Row(
                 _bug(out, name),
@@ -145,24 +189,32 @@ def read(out: Path) -> Summary:
                 entry["first_case"],
                 entry["first_seconds"],
                 name in known,
+                entry.get("assumed", 0),
             )
-            for name, entry in database.fact("ledger", {"bugs": {}})["bugs"].items()
+            for name, entry in ledger["bugs"].items()
         ]
-        return Summary(
+        summary = Summary(
             out=out,
             cases=cases,
             failed=failed,
             turns=turns,
             seconds=database.fact("seconds", 0.0),
             complete=database.fact("complete", False),
+            finished=database.fact("finished", False),
             rows=sorted(rows, key=lambda row: (row.known, -row.count, row.bug.id)),
             checks={name: counts[name] for name in about["checks"] if name in counts},
-            skipped={**about["skipped"], **unused},
+            skipped={**about["skipped"], **broken},
             settings=database.fact("settings"),
             about=about,
             kept={name: status for name, status in known.items() if status},
-            marks=_marks(about["marks"], database.tallies("mark")),
-            honest_marks=_marks(about["marks"], database.tallies("honest mark")),
-            trail={_square(name): count for name, count in database.tallies("trail").items()},
+            marks=_marks(about["marks"], database.tallies(batch.MARK)),
+            honest_marks=_marks(about["marks"], database.tallies(batch.HONEST_MARK)),
+            trail={_square(name): count for name, count in database.tallies(batch.TRAIL).items()},
             progress=database.progress(PROGRESS_POINTS),
+            played=database.tallies(batch.PLAYED) if "inventory" in about else None,
+            cut_short=database.tallies(batch.SHORT),
+            undiagnosed=database.passed(symptom["case"] for symptom in ledger.get("open", ())),
         )
+    unused = (name for name in about["checks"] if name not in counts)
+    reasons = {name: summary.why_cut_short(name) or "no case reached it" for name in unused}
+    return replace(summary, skipped=summary.skipped | reasons)

@@ -6,9 +6,9 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from ..bug import Bug, Row, Still
-from ..console import console, say
-from ..text import clip, last_lines, plural
+from ..model.bug import Bug, Row, Screenshot
+from ..support.console import console, say
+from ..support.text import clip, last_lines, plural
 from . import words
 from .summary import Summary
 
@@ -22,9 +22,13 @@ def print_summary(summary: Summary) -> None:
     rate = summary.turns / summary.seconds if summary.seconds else 0
     say("")
     say(words.verdict(summary), "bold green" if summary.exit_code == 0 else "bold red")
+    if remedy := words.remedy(summary):
+        say(remedy)
     say(f"{plural(summary.turns, 'turn')} in {summary.seconds:.1f} s, {rate:,.0f} a second.")
     if summary.checks:
         say("Checked: " + ", ".join(f"{name} {count:,}" for name, count in summary.checks.items()))
+    for label, text in words.coverage(summary):
+        say(f"{label}: {text}")
     for reason in dict.fromkeys(summary.skipped.values()):
         names = ", ".join(name for name, why in summary.skipped.items() if why == reason)
         say(f"Skipped {names}: {reason}", "dim")
@@ -38,7 +42,7 @@ def print_summary(summary: Summary) -> None:
         say(f"  {words.headline(row.bug)}")
         say(f"  {words.command('show', summary.out / row.path)}", "cyan")
     say("")
-    if not summary.complete and not summary.settings["fail_fast"]:
+    if not summary.finished:
         say(f"To go on: {words.command('run', '--resume', '--out', summary.out)}")
     say(f"Report: {summary.out / 'index.html'}")
 
@@ -65,9 +69,9 @@ def _paint(cell: Cell, differs: bool) -> Text:
     return Text(glyph if glyph.isprintable() and cell_len(glyph) == 1 else "?", style)
 
 
-def print_still(still: Still, sides: str, height: int) -> None:
+def print_screenshot(shot: Screenshot, sides: str, height: int) -> None:
     """The screens side by side, cut to the terminal around what differs, or else the player."""
-    grids = {name: _grid(rows) for name, rows in zip("ab", (still.a, still.b)) if rows}
+    grids = {name: _grid(rows) for name, rows in zip("ab", (shot.a, shot.b)) if rows}
     first, last = (list(grids.values()) or [[]])[0], (list(grids.values()) or [[]])[-1]
     places = [(x, y) for y, row in enumerate(first) for x in range(len(row))]
     same_size = [len(row) for row in first] == [len(row) for row in last]
@@ -76,8 +80,9 @@ def print_still(still: Still, sides: str, height: int) -> None:
     width = (console.width - len(GAP)) // max(1, len(shown))
     columns = []
     for name, grid in shown.items():
-        players = [(x, y) for y, row in enumerate(grid) for x, c in enumerate(row) if c[0] == "@"]
-        near = players[0] if players else (0, 0)
+        # Without a player, or on another size of screen, the middle is the best guess.
+        known = shot.player and (grid is first or same_size)
+        near = shot.player if known and shot.player else (len(grid[0]) // 2, len(grid) // 2)
         x, y = min(marked, key=lambda p: abs(p[0] - near[0]) + abs(p[1] - near[1]), default=near)
         xs = _window(x, width, min(map(len, grid)))
         lines = [Text(f"run {name}".ljust(len(xs)), "bold")]
@@ -119,7 +124,6 @@ def print_bug(bug: Bug, folder: str) -> None:
     say(f"{bug.id}: {bug.kind} in {bug.origin.target_name}, found by {bug.check}", "bold red")
     lines = [*words.facts(bug), *_evidence(bug), ("Rerun", words.command("repro", folder))]
     used = print_labelled(lines)
-    if bug.stills:
-        still = min(bug.stills, key=lambda still: abs(still.point - bug.point))
+    if bug.screenshots:
         height = max(MIN_MAP_ROWS, min(MAX_MAP_ROWS, console.height - used - 3))
-        print_still(still, "ab" if bug.side == "b" else "a", height)
+        print_screenshot(bug.nearest_screenshot(), "ab" if bug.side == "b" else "a", height)

@@ -3,30 +3,20 @@
 import os
 import shlex
 import sys
+from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from .. import checks
-from ..bug import Bug, Draw
-from ..diagnosis.diff import ABSENT, Difference
-from ..frames import Frame
-from ..text import clip, plural
+from ..model import batch, script
+from ..model.bug import Bug, Draw
+from ..model.difference import ABSENT, Difference
+from ..model.frames import Frame
+from ..model.target import MAX_SEED
+from ..support.text import clip, plural
+from .summary import Summary
 
-if TYPE_CHECKING:
-    from .summary import Summary
-
-WHAT_DIFFERS = {
-    "replay": "A fresh process replays the game",
-    "timing": "Frames and milliseconds between keys",
-    "window": "Screen size; drawing on or off",
-    "ui-keys": "Help, menus and other keys that must change nothing",
-    "observer": "How often the game is looked at",
-    "heap": "What fresh memory holds; addresses",
-    "environment": "Locale, time zone, date, working folder, options",
-    "save-load": "Saves and loads in mid-play",
-    "leftovers": "The process has played other games before",
-    "cross-build": "Compiler, word size, processor or release",
-}
+MAX_LABELS = 6
+MAX_REASONS = 8
 
 
 def command(*arguments: str | Path) -> str:
@@ -44,21 +34,52 @@ def _nearby(path: Path) -> str:
     return relative if os.sep in relative else f"./{relative}"
 
 
-def verdict(summary: "Summary") -> str:
+def verdict(summary: Summary) -> str:
     new = sum(not row.known for row in summary.rows)
     known = len(summary.rows) - new
-    cases = f"{summary.cases - summary.failed:,} of {plural(summary.cases, 'case')} passed"
+    cases = f"{summary.passed:,} of {plural(summary.cases, 'case')} passed"
     if new:
         found = plural(new, "new bug" if summary.settings["known"] else "distinct bug")
     elif summary.doubt:
-        found = f"No verdict ({summary.doubt})"
+        found = f"No verdict ({summary.doubt.partition('. ')[0].rstrip('.')})"
     else:
         found = ("No new bugs" if known else "No bugs") + ("" if summary.complete else " so far")
     found += f", {known} known" if known else ""
     return f"{found}: {cases}" + ("." if summary.complete else "; the run is not complete.")
 
 
-def against(summary: "Summary") -> str | None:
+def remedy(summary: Summary) -> str:
+    """For a run with no verdict: the sentences that follow its cause."""
+    advice = (summary.doubt or "").partition(". ")[2].rstrip(".")
+    return f"{advice}." if advice and summary.exit_code == 2 else ""
+
+
+def _some(labels: list[str]) -> str:
+    more = len(labels) - MAX_LABELS
+    return ", ".join(labels[:MAX_LABELS]) + f" and {more} more" * (more > 0)
+
+
+def coverage(summary: Summary) -> list[tuple[str, str]]:
+    """How much was played, and what was not, as labelled lines."""
+    lines = []
+    if summary.played is not None:
+        moved = f"{summary.played.get(batch.MOVED, 0):,} of {plural(summary.cases, 'case')}"
+        lines.append(("Played", f"in {moved}, a player was in view and the keys changed the game"))
+    if unseen := summary.never_reached:
+        lines.append(("Never reached", "; ".join(f"{n} {_some(v)}" for n, v in unseen.items())))
+    elif not summary.marks:
+        lines.append(("Never reached", "unknown, since the game offers no 'marks'"))
+    for why, cases in Counter(summary.cut_short).most_common(MAX_REASONS):
+        lines.append(("Cut short", f"{plural(cases, 'case')}, {why}"))
+    if summary.undiagnosed:
+        lines.append(("Not diagnosed", f"{plural(summary.undiagnosed, 'case')} that failed"))
+    for row in (row for row in summary.rows if row.known and row.assumed):
+        alike = f"{plural(row.assumed, 'case')} that looked like {row.bug.id}"
+        lines.append(("Not examined", f"{alike}; --strict examines each"))
+    return lines + [("Note", note) for note in summary.about.get("notes", ())]
+
+
+def against(summary: Summary) -> str | None:
     if not (previous := summary.about["against"]):
         return None
     release = f"{previous['ref']} ({previous['commit'][:7]})"
@@ -98,9 +119,9 @@ def side(bug: Bug, name: str) -> str:
 
 def facts(bug: Bug) -> list[tuple[str, str]]:
     """The diagnosis but for its tables, as labelled lines."""
-    trial, count = bug.trial, bug.point // 2
+    trial, count = bug.trial, bug.moment.steps
     when = f"key {count}" if count else "the start"
-    when = f"after {when}" if bug.point & 1 else f"at {when}"
+    when = f"after {when}" if bug.moment.late else f"at {when}"
     if bug.turn is not None:
         when += f" (turn {bug.turn})"
     if bug.lasts is not None:
@@ -109,13 +130,16 @@ def facts(bug: Bug) -> list[tuple[str, str]]:
         ("What", bug.summary),
         ("When", when),
         ("Seed", f"{trial.seed}" + (", with cheats" if trial.cheat else "")),
-        ("Keys", " ".join(trial.keys) or ("only those below" if bug.keys else "none")),
+        ("Keys", script.spell(trial.steps) or ("only those below" if bug.keys else "none")),
         ("Run a", side(bug, "a")),
     ]
     if bug.side == "b":
         lines.append(("Run b", side(bug, "b")))
     if bug.site:
         lines.append(("Source", place(bug.site)))
+    if bug.kind != "desync" and not trial.steps and trial.seed in (0, MAX_SEED):
+        remedy = "give the range of seeds in the target file, as in seeds = [1, 2147483647]"
+        lines.append(("Hint", f"if this seed has a special meaning, {remedy}"))
     if bug.flaky:
         lines.append(("Flaky", f"recurred in {bug.hits} of {plural(bug.tries, 'rerun')}"))
     if commit := bug.origin.provenance.get("commit"):

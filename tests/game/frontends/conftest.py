@@ -18,9 +18,9 @@ from pathlib import Path
 import psutil
 import pyte
 import pytest
-import support
 from desktop import TIMEOUT, open_desktop
 
+import support
 
 # Without a graphics card, OpenGL would only be a slower way to draw in software.
 SOFTWARE = {"SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}

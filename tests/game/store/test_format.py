@@ -6,8 +6,9 @@ import shutil
 import subprocess
 
 import pytest
+
 import support
-from doubletake.fingerprints import fingerprint
+from doubletake.fingerprint.labels import fingerprint
 from game.store import tripwire
 
 GAME = support.ROOT / "game"

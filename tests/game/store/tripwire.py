@@ -6,8 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from doubletake.fingerprints import fingerprint, normalize
-from doubletake.visible_diff import visible_diff
+from doubletake.fingerprint.labels import fingerprint, normalize
+from doubletake.fingerprint.visible_diff import visible_diff
 
 HERE = Path(__file__).parent
 FROZEN = HERE / "frozen"

@@ -5,6 +5,7 @@ import json
 import subprocess
 
 import pytest
+
 import support
 
 HOST = support.BUILD / "tests/doubletake-host"

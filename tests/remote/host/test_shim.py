@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+
 import support
 
 SHIM = support.BUILD / "lib/libdoubletake-shim.so"

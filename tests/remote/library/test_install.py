@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import pytest
+
 import support
 
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]

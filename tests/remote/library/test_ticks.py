@@ -5,6 +5,7 @@ import re
 
 import jsonschema
 import pytest
+
 import support
 
 SHIFT, MOUSE_X = 306, 368

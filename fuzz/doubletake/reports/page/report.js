@@ -23,17 +23,17 @@ function drawScreen(screen, rows, marked) {
   screen.replaceChildren(cells);
 }
 
-function startFilm(film) {
-  const frames = JSON.parse(film.querySelector("script").textContent);
-  const slider = film.querySelector("input");
+function startSlider(panel) {
+  const frames = JSON.parse(panel.querySelector("script").textContent);
+  const slider = panel.querySelector("input");
   const show = () => {
     const frame = frames[slider.valueAsNumber];
     const marked = new Set(frame.marked.map(String));
-    for (const screen of film.querySelectorAll(".screen")) {
+    for (const screen of panel.querySelectorAll(".screen")) {
       drawScreen(screen, frame[screen.dataset.side], marked);
     }
     for (const part of ["label", "caption", "fields"]) {
-      film.querySelector(`.${part}`).textContent = frame[part];
+      panel.querySelector(`.${part}`).textContent = frame[part];
     }
     slider.setAttribute("aria-valuetext", frame.label);
   };
@@ -60,10 +60,10 @@ function openLinkedBug() {
 
 openLinkedBug();
 addEventListener("hashchange", openLinkedBug);
-for (const film of document.querySelectorAll(".film")) {
-  const bug = film.closest(".bug");
-  if (bug.open) startFilm(film);
-  else bug.addEventListener("toggle", () => startFilm(film), { once: true });
+for (const panel of document.querySelectorAll(".slider")) {
+  const bug = panel.closest(".bug");
+  if (bug.open) startSlider(panel);
+  else bug.addEventListener("toggle", () => startSlider(panel), { once: true });
 }
 for (const button of document.querySelectorAll(".command button")) {
   button.addEventListener("click", () => copy(button));

@@ -1,0 +1,80 @@
+"""What a campaign tested, and whether that is still what a resumed one would test."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from ..checks import Selection
+from ..drivers import home
+from ..model.game import Game
+from ..model.target import Target
+from ..support import git
+from ..support.errors import UserError
+from ..targets import building, inventory
+from .settings import Settings
+
+
+def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, Any]:
+    against = None
+    if game.previous:
+        commit = game.previous.provenance["commit"]
+        against = {"ref": settings.against, "commit": commit, "rules_changed": game.rules_changed}
+    return {
+        **{name: value for name, value in game.provenance.items() if name != "diff"},
+        "game": game.target.name,
+        "target_text": game.target.text,
+        "began": time.strftime("%Y-%m-%d %H:%M:%S %Z"),
+        "against": against,
+        "verifier": game.verifier,
+        "hashes": building.hashes(game),
+        "inventory": {} if settings.ref else inventory.take(game.target),
+        "checks": list(selection.enabled),
+        "skipped": selection.skipped,
+        "marks": {mark.name: list(mark.labels) for mark in game.marks},
+        "broken": game.broken,
+        "uncapped": sorted(game.uncapped),
+        "slow": game.slow,
+        "notes": [] if home.overlay() else [home.EMPTY_NOTE],
+    }
+
+
+def as_begun(game: Game, about: Any) -> Game:
+    """`game` with what was found out about it when the campaign began."""
+    uncapped = game.uncapped.union(about.get("uncapped", ()))
+    return replace(
+        game, broken=about.get("broken", {}), uncapped=uncapped, slow=about.get("slow", False)
+    )
+
+
+def _changed(what: str) -> UserError:
+    return UserError(
+        f"{what} changed since this campaign began, so its results say nothing of today's game. "
+        "Put that back, or start another campaign with a new --out; --ref pins a commit."
+    )
+
+
+def require_same_source(about: Any, target: Target) -> None:
+    if about["target_text"] != target.text:
+        raise _changed("the target file")
+
+
+def require_same_refs(about: Any, target: Target, settings: Settings) -> None:
+    pinned = (settings.ref, about["commit"]), (
+        settings.against,
+        (about["against"] or {}).get("commit"),
+    )
+    for ref, commit in pinned:
+        if ref and git.commit(building.repository_of(target), ref) != commit:
+            raise _changed(f"the commit that {ref} names")
+
+
+def require_same_game(about: Any, game: Game) -> None:
+    if any(about["hashes"].get(name) != hashes for name, hashes in building.hashes(game).items()):
+        raise _changed("the binary")
+    if name := inventory.changed(game.target, about.get("inventory", {})):
+        raise _changed(f"the game's file {name}")
+
+
+def require_same_tools(about: Any, selection: Selection) -> None:
+    if about["skipped"].keys() != selection.skipped.keys():
+        raise _changed("the tools")

@@ -1,0 +1,84 @@
+"""Names the first commit with which a failure shows. Your own working tree is left alone.
+
+Exits with 0 if it names one commit, and with 2 if it cannot.
+
+example:
+  bisect failures/a1b2c3 --good v0.9
+"""
+
+import argparse
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from ..diagnosis.recheck import Status, order_for, recheck
+from ..model.bug import Bug
+from ..model.target import Target
+from ..store import failure_folder
+from ..support import checkout, git
+from ..support.console import say
+from ..support.errors import UserError
+from ..support.scratch import Scratch, open_scratch
+from ..targets import building
+from ..trials.judge import Judge
+from ..trials.prepare import prepare
+from .repro import announce_commands
+
+_TERMS = {Status.FIXED: "good", Status.ALIVE: "bad", Status.INCONCLUSIVE: "skip"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, metavar="FAILURE_DIR", help="one failure's folder")
+    add("--good", required=True, metavar="GIT_REF", help="a commit without the bug")
+    add("--bad", default="HEAD", metavar="GIT_REF", help="a commit with it (default: HEAD)")
+    add("--target", type=Path, metavar="FILE", help="the target file, if it has moved")
+
+
+def _title(top: Path, commit: str) -> str:
+    return git.run(top, "log", "-1", "--format=%h %s", commit).strip()
+
+
+def _test(target: Target, bug: Bug, commit: str, scratch: Scratch) -> str:
+    """git's term for the commit."""
+    order = replace(order_for([bug], None), ref=commit)
+    try:
+        # One tree serves every commit, so builds are incremental.
+        game = prepare(target, order, scratch.root, scratch, lambda _: None)
+        found = recheck(Judge(game, scratch), bug)
+        term, why = _TERMS[found.status], found.words
+    except UserError as error:
+        term, why = "skip", str(error).split(":")[0]
+    say(f"{term:<5}{_title(scratch.root / 'candidate', commit)}" + f" ({why})" * (term == "skip"))
+    return term
+
+
+def main(args: argparse.Namespace) -> int:
+    bug = failure_folder.read(args.folder)
+    target = failure_folder.target_of(bug, args.folder, args.target)
+    top = building.repository_of(target)
+    good, bad = git.commit(top, args.good), git.commit(top, args.bad)
+    announce_commands(target, order_for([bug], None).builds)
+    with open_scratch(in_memory=False) as scratch:
+        tree = scratch.root / "candidate"
+        checkout.check_out(top, bad, tree)
+        if _test(target, bug, bad, scratch) != "bad":
+            raise UserError(f"the failure does not show at {args.bad}. Commit it, or name --bad.")
+        if _test(target, bug, good, scratch) != "good":
+            raise UserError(f"{args.good} does not pass. Name an older --good, one that builds.")
+        checkout.complete_history(tree, good, bad)
+        said = git.run(tree, "bisect", "start", "--no-checkout", bad, good)
+        while "first bad commit" not in said and "first 'bad' commit" not in said:
+            commit = git.commit(tree, "BISECT_HEAD")
+            said = git.run(tree, "bisect", _test(target, bug, commit, scratch), commit, ok=(0, 2))
+        return _conclude(tree, said)
+
+
+def _conclude(tree: Path, said: str) -> int:
+    if first := re.match(r"([0-9a-f]{40,}) is the first", said):
+        say(f"The first bad commit is {first[1]}", "bold")
+        say(git.run(tree, "show", "--stat", "--format=%an, %as%n%s", first[1]).rstrip())
+        return 0
+    suspects = re.findall(r"^[0-9a-f]{40,}$", said, re.MULTILINE)
+    titles = "".join(f"\n  {_title(tree, commit)}" for commit in suspects)
+    raise UserError(f"some commits cannot be tested, so the first bad one is any of:{titles}")

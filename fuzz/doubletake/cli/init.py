@@ -1,0 +1,46 @@
+"""Writes a commented target file, to be filled in. Never overwrites a file.
+
+examples:
+  init
+  init --name mygame tools/mygame.toml
+"""
+
+import argparse
+import re
+from pathlib import Path
+
+from ..reports import words
+from ..support.console import say
+from ..support.errors import UserError
+from ..targets.target_file import DEFAULT_FILE
+
+_TEMPLATE = Path(__file__).with_name("init.toml")
+_UNFIT_IN_NAME = re.compile(r"[^\w.+-]+")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        type=Path,
+        nargs="?",
+        default=DEFAULT_FILE,
+        metavar="FILE",
+        help=f"the file to write, or its folder (default: {DEFAULT_FILE})",
+    )
+    parser.add_argument("--name", help="the game's program (default: named after the folder)")
+
+
+def main(args: argparse.Namespace) -> int:
+    path = args.file / DEFAULT_FILE if args.file.is_dir() else args.file
+    if args.name and _UNFIT_IN_NAME.search(args.name):
+        raise UserError("--name may hold only letters, digits, '.', '+', '-' and '_'.")
+    name = args.name or _UNFIT_IN_NAME.sub("-", path.resolve().parent.name).strip("-") or "mygame"
+    text = _TEMPLATE.read_text("utf-8").replace("mygame", name)
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise UserError(f"{path} exists, and was left as it is. Name another file.") from None
+    say(f"Wrote {path}. Make its 'play' command start your game, then run:")
+    say(f"  {words.command('doctor', '--target', path)}", "cyan")
+    return 0

@@ -1,0 +1,131 @@
+"""The command line: picks a command, and turns every error into words and an exit status."""
+
+import argparse
+import importlib
+import io
+import os
+import re
+import signal
+import sqlite3
+import sys
+import time
+import traceback
+from typing import Sequence
+
+from .. import __version__
+from ..support.errors import UserError, suggest
+from ..support.signals import STOPS
+from ..support.text import printable
+
+CLEAN_UP_SECONDS = 3
+COMMANDS = {
+    "run": "play many games, compare their runs and explain what differs",
+    "repro": "rerun kept failures against the working tree",
+    "show": "print a failure's diagnosis",
+    "report": "write a campaign's reports again, even while it runs",
+    "triage": "find out why a player's replay desyncs",
+    "bisect": "name the commit that brought a failure in",
+    "fingerprint": "hash saves, overlooking their meaningless labels",
+    "init": "write a commented target file",
+    "doctor": "test a game against the protocol, and list the checks that it has earned",
+}
+HELP = """\
+usage: {name} [N]                 the same as: run --cases N (default 250)
+       {name} COMMAND [options]   see {name} COMMAND --help
+
+Finds and explains desyncs in deterministic games. Without --target, it tests the game of
+./doubletake.toml, or else the bundled game, comedown.
+
+commands:
+{commands}
+
+examples:
+  {name} init && {name} doctor
+  {name} run --target mygame.toml --cases 100
+  {name} run --ref v1.0-rc1 --against v0.9 --check all --strict --hours 8
+  {name} repro campaigns/*/failures/a1b2c3
+
+exit status: 0 clean, 1 findings, 2 bad usage, a failed build or no verdict, 130 interrupted"""
+
+
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    # Taken as "not given", the empty value of `--against "$TAG"` would pass with less checked.
+    for before, word in zip(["", *words], words):
+        if not word or re.fullmatch(r"--[\w-]+=", word):
+            flag = word[:-1] or (before if before.startswith("--") else "an argument")
+            raise UserError(f"{flag} is empty. Give it a value, or leave it out.")
+    args, unknown = parser.parse_known_args(words)
+    if misspelt := [word.partition("=")[0] for word in unknown if word.startswith("--")]:
+        flags = re.findall(r"--[\w-]+", parser.format_usage()) or ["--help"]
+        parser.error(f"unknown option '{misspelt[0]}'. {suggest(misspelt[0], flags)}")
+    if unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    return args
+
+
+def _dispatch(name: str, words: list[str]) -> int:
+    if len(words) > 1 and words[0] == "help":
+        words = [words[1], "--help"]
+    first = words[0] if words else ""
+    if first in ("-h", "--help", "help"):
+        commands = "\n".join(f"  {command:<13}{text}" for command, text in COMMANDS.items())
+        print(HELP.format(name=name, commands=commands))
+        return 0
+    if first == "--version":
+        print(f"doubletake {__version__}")
+        return 0
+    if first.lstrip("-").isdigit():
+        words = ["run", "--cases", *words]
+    elif not first or first.startswith("-"):
+        words = ["run", *words]
+    elif first not in COMMANDS:
+        raise UserError(f"no command is called '{first}'. {suggest(first, COMMANDS)}")
+    module = importlib.import_module(f".{words[0]}", __package__)
+    parser = argparse.ArgumentParser(
+        f"{name} {words[0]}",
+        description=module.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # An abbreviation that works today would break with the next flag.
+    )
+    module.configure(parser)
+    return int(module.main(_parse(parser, words[1:])))
+
+
+def _interrupt(*_: object) -> None:
+    patience_ends = time.monotonic() + CLEAN_UP_SECONDS
+
+    def again(*_: object) -> None:
+        # Cleaning up and writing the reports gets a moment; the janitor copes without.
+        if time.monotonic() > patience_ends:
+            os._exit(130)
+
+    for stop in STOPS:
+        signal.signal(stop, again)
+    raise KeyboardInterrupt
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    name = "fuzz.py" if sys.argv[0].endswith("fuzz.py") else "doubletake"
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The locale may lack a game's glyphs.
+        sys.stdout.reconfigure(errors="replace")
+    signal.signal(signal.SIGINT, _interrupt)
+    signal.signal(signal.SIGTERM, _interrupt)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.
+        signal.signal(signal.SIGHUP, _interrupt)
+    try:
+        return _dispatch(name, list(sys.argv[1:] if arguments is None else arguments))
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    except (UserError, sqlite3.Error) as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except Exception as error:
+        if os.environ.get("DOUBLETAKE_DEBUG"):
+            traceback.print_exc()
+        message = f"internal error: {error!r}. Please report it, rerun with DOUBLETAKE_DEBUG=1."
+    print(f"{name}: {printable(message)}", file=sys.stderr)
+    return 2

@@ -1,0 +1,132 @@
+"""Finds out why a player's replay desyncs: presses its noted keys again, at their pace, then
+tries every variation. Writes a failure folder, or lists what it ruled out.
+
+Exits with 0 if the replay verifies, and with 1 if it does not, explained or not.
+
+example:
+  triage ~/.local/state/comedown/replays/last.replay
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from .. import checks
+from ..checks import CHECKS
+from ..checks.subject import Subject
+from ..diagnosis.examine import examine
+from ..diagnosis.explain import explain
+from ..drivers import replays
+from ..drivers.setup import Setup
+from ..model.bug import Explanation, Origin
+from ..model.cause import Cause, Symptom
+from ..model.game import Game
+from ..model.observation import number_in
+from ..model.outcome import Playback
+from ..model.step import presses
+from ..model.target import Target
+from ..model.trial import Trial
+from ..reports.terminal import print_bug
+from ..store import failure_folder, notes, out_folder
+from ..support.console import say
+from ..support.errors import UserError
+from ..support.scratch import open_scratch
+from ..support.text import last_lines, plural
+from ..targets import target_file
+from ..trials.judge import Judge
+from ..trials.prepare import Order, prepare
+from . import TARGET_HELP
+
+STEPS_PAST_MISMATCH = 8
+SHRINK_SECONDS = 20.0
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("replay", type=Path, metavar="REPLAY", help="a recording with noted keys")
+    add("--target", type=Path, metavar="FILE", help=TARGET_HELP)
+    add("--ref", metavar="GIT_REF", help="build the commit that the player had")
+    add("--check", metavar="NAME,...|all", help="the variations to try (default: as for run)")
+    add("--out", type=Path, metavar="DIR", help="where failures/ goes (default: campaigns/DATE)")
+
+
+def _as_played(noted: notes.Notes, last_step: int | None, game: Game) -> Trial:
+    pressed = [n for n in noted.notes if last_step is None or n.step <= last_step]
+    quit_keys = game.target.keys.quit
+    if pressed and quit_keys and pressed[-1].key.split("+")[-1] == quit_keys[-1].split("+")[-1]:
+        pressed = pressed[: -len(quit_keys)]
+    variation = {name: check.as_noted(game, pressed) for name, check in CHECKS.items()}
+    steps, a = presses(tuple(note.key for note in pressed)), {
+        n: s for n, s in variation.items() if s
+    }
+    return Trial(noted.seed, noted.cheat, steps, a, replayed=True)
+
+
+def _verify(judge: Judge, path: Path, noted: notes.Notes) -> Playback:
+    setup = Setup(judge.game, noted.seed, noted.cheat)
+    with judge.launcher() as launcher:
+        playback = replays.verify(launcher, setup, path.resolve(), len(noted.notes))
+    if playback.status in ("unreadable", "incompatible"):
+        why = playback.details.get("error") or last_lines(playback.log, 4)
+        raise UserError(f"the game finds the replay {playback.status}: {why}")
+    return playback
+
+
+def _search(judge: Judge, played: Trial, origin: Origin) -> Explanation | None:
+    subject = Subject(judge.game, 0, played, tuple(range(len(played.steps) + 1)))
+    for name, check in CHECKS.items():
+        if name not in judge.checks and check.varies:
+            continue
+        whole, why = 0, ""
+        for trial in check.attempts(subject):
+            if failure := (outcome := judge.outcome(trial)).failure:
+                symptom = Symptom(0, trial, failure, (name,), check.varies)
+                if isinstance(cause := examine(judge, symptom), Cause):
+                    return explain(judge, symptom, cause, cause.id, origin, SHRINK_SECONDS)
+                why = cause.reason
+            else:
+                why = outcome.shortfall or outcome.undone.get(name, "")
+            whole += not why
+        tried = plural(whole, "run") if check.varies else "the player's keys, pace and screen"
+        say(
+            f"Ruled out {name}: {tried}, with no difference."
+            if whole
+            else f"Not tried: {name} ({why})"
+        )
+    return None
+
+
+def _explain(args: argparse.Namespace, judge: Judge, target: Target, played: Trial) -> None:
+    selection = checks.select(judge.game, checks.parse(args.check))
+    origin = failure_folder.origin_of(judge.game, target, not args.target)
+    if not (found := _search(replace(judge, checks=selection.enabled), played, origin)):
+        for name, reason in selection.skipped.items():
+            say(f"Not tried: {name} ({reason})", "dim")
+        say("No cause found. The player's build may differ: try --ref and --check all.", "bold")
+        return
+    found.files["player.replay"] = args.replay.read_bytes()
+    with out_folder.claim(args.out, resume=False) as out:
+        failure_folder.write(folder := out / "failures" / found.bug.id, found, judge.game)
+    print_bug(found.bug, str(folder))
+
+
+def main(args: argparse.Namespace) -> int:
+    args.target = args.target or target_file.local()
+    noted, target = notes.read(args.replay), target_file.load(args.target)
+    order = Order(args.ref, None, checks.builds_for(target, checks.parse(args.check)))
+    with open_scratch(in_memory=not args.ref) as scratch:
+        judge = Judge(prepare(target, order, scratch.root / "trees", scratch, say), scratch)
+        playback = _verify(judge, args.replay, noted)
+        if playback.status == "ok":
+            say(f"{args.replay} verifies with this build: there is nothing to explain.")
+            return 0
+        step = number_in(playback.details.get("mismatch"), "step")
+        trouble = playback.stop.summary if playback.stop else "desyncs"
+        say(f"{args.replay}: {trouble}" + ("." if step is None else f" at step {step}."))
+        if not noted.notes:
+            raise UserError("it notes no keys to press again. Record with --checkpoints full.")
+        if noted.unexplained_step and (step is None or noted.unexplained_step <= step):
+            say(f"No key led to step {noted.unexplained_step}, so from there this game may differ.")
+        last_step = None if step is None else step + STEPS_PAST_MISMATCH
+        _explain(args, judge, target, _as_played(noted, last_step, judge.game))
+    return 1

@@ -1,0 +1,93 @@
+"""From a symptom to its cause, by experiment: confirm it, narrow it, and rule out our own tools."""
+
+import functools
+from dataclasses import replace
+
+from ..checks import CHECKS
+from ..checks.base import Check
+from ..model.cause import Cause, Excuse, Symptom
+from ..model.trial import Trial
+from ..trials.canary import harm_words
+from ..trials.judge import Judge
+from .confirm import CERTAIN_RUNS, FLAKY_RUNS, STEADY_RUNS, confirm, fitted
+from .identify import identify
+from .narrow import narrow
+
+SLACK_STEPS = 64  # Taking a variation away may delay a failure that does not need it.
+STALL = "the game gave no reply in time, and then passed alone: a busy machine, or a rare hang"
+
+
+def _study(judge: Judge, trial: Trial, kind: str, runs: int = STEADY_RUNS) -> Cause | None:
+    """None if the failure never recurs."""
+    failure, hits, tries = confirm(judge, trial, kind, runs)
+    if not failure:
+        return None
+    bench = fitted(judge, failure.kind, hits, tries)
+    return replace(identify(bench, *narrow(bench, trial, failure)), hits=hits, tries=tries)
+
+
+def _among_neighbours(judge: Judge, trial: Trial, symptom: Symptom) -> Trial:
+    """The trial beside the other games of its process, if only that makes it fail."""
+    judge = judge.suited_to(symptom.failure.kind)
+    if symptom.neighbours and not judge.failure(trial):
+        for name, check in CHECKS.items():
+            setting = check.crowding(symptom.neighbours)
+            for side in ("a" if trial.replayed else "ba") if setting else ():
+                if judge.failure(crowded := trial.with_setting(side, name, setting)):
+                    return crowded
+    return trial
+
+
+def _or_flaky_anyway(judge: Judge, cause: Cause) -> Cause:
+    """A failure that comes by chance seems to need whichever check was there when it came."""
+    kind, bare = cause.failure.kind, replace(cause.trial, a={}, b={})
+    if kind == "desync" and cause.trial.checks:
+        if judge.but(attempts=FLAKY_RUNS if cause.flaky else STEADY_RUNS).failure(bare):
+            plainer = _study(judge, bare, kind, CERTAIN_RUNS)
+            return plainer if plainer and plainer.flaky else cause
+    return cause
+
+
+def _find(judge: Judge, symptom: Symptom) -> Cause | None:
+    trial = symptom.trial.up_to(symptom.failure.moment.steps + SLACK_STEPS)
+
+    @functools.cache
+    def isolated(check: Check) -> Cause | None:
+        found = check.isolate(judge, trial)
+        return _study(judge, found[0], found[1].kind) if found else None
+
+    for check in CHECKS.values():
+        if check.is_cure(judge, trial) and (cause := isolated(check)):
+            return cause
+    cause = _study(judge, _among_neighbours(judge, trial, symptom), symptom.failure.kind)
+    if not cause:
+        # The heap of a shared process is the one thing that no rerun recreates.
+        hidden = filter(None, map(isolated, CHECKS.values()))
+        return None if symptom.failure.kind == "hang" else next(hidden, None)
+    for check in CHECKS.values():
+        if check.may_underlie(judge, cause) and (plainer := isolated(check)):
+            if cause.failure.kind != "sanitizer" or plainer.id == cause.id:
+                return plainer
+    return cause
+
+
+def _tool_at_fault(judge: Judge, cause: Cause) -> Excuse | None:
+    """Whether the game stops just the same with a check's tool loaded, and changing nothing."""
+    failure = cause.failure
+    for side, name, setting in cause.trial.settings():
+        for part, control in CHECKS[name].controls(judge.game).items():
+            if failure.kind != "desync" and control.options.keys() & setting.options.keys():
+                idle = cause.trial.with_setting(side, name, control)
+                if judge.suited_to(failure.kind).failure(idle) and not cause.flaky:
+                    return Excuse(harm_words(failure.summary, failure.details), f"{name}:{part}")
+    return None
+
+
+def examine(judge: Judge, symptom: Symptom) -> Cause | Excuse:
+    seen = symptom.failure
+    if cause := _find(judge, symptom):
+        return _tool_at_fault(judge, cause) or _or_flaky_anyway(judge, cause)
+    if seen.kind == "hang":
+        return Excuse(STALL)
+    trial = symptom.trial.up_to(seen.moment.steps + SLACK_STEPS)
+    return Cause(trial, seen, (seen.kind, "seen once"), exact=False, hits=0, tries=FLAKY_RUNS)

@@ -1,0 +1,92 @@
+"""Gives a narrowed failure its signature, so that one bug is one row however it showed itself.
+
+A symptom is no good as a name: one bug shows at any turn, in any field, under several checks.
+What holds still is which variations the failure needs, and, where the evidence is direct, the
+field, random draw or function at its origin.
+"""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from .. import checks
+from ..checks import CHECKS
+from ..model import frames
+from ..model.cause import Cause, Signature
+from ..model.divergence import Divergence
+from ..model.frames import Frame
+from ..model.moment import START
+from ..model.outcome import Failure
+from ..model.trial import Setting, Trial
+from ..support.text import last_lines, without_numbers
+from ..trials.judge import Judge
+from .locate import Locator
+from .stack import stack_of
+
+_COMPLAINT = re.compile(r"error|fail|fatal|panic|abort|assert|exception|cannot|invalid", re.I)
+
+
+def stray_draw(trial: Trial, divergence: Divergence) -> Any:
+    """The draw that only one side made, if that is all that went wrong."""
+    index = divergence.first_differing_draw()
+    cosmetic = all(CHECKS[name].cosmetic for name in trial.checks)
+    if index is None or len(divergence.sections) > 1 or not cosmetic:
+        return None
+    return max(divergence.a.draws or [], divergence.b.draws or [], key=len)[index]
+
+
+def vague_signature(trial: Trial) -> Signature:
+    """That of a desync of which nothing is known but the variations that it needs."""
+    if owner := checks.owner(trial):
+        return "desync", owner.name, owner.facet(trial.b.get(owner.name, Setting()))
+    settings = checks.at_fault(trial).settings()
+    return "desync", *sorted({f"{n} {CHECKS[n].facet(s)}".strip() for _, n, s in settings})
+
+
+def _bad_start(judge: Judge, trial: Trial, divergence: Divergence) -> str:
+    """What spoils a recording before any step. By seed, that may show in a field or be refused."""
+    if not trial.replayed or trial.checks or (divergence.moment != START and divergence.fields):
+        return ""
+    if judge.failure(replace(trial, steps=(), cheat=False)):
+        return "start"
+    return "start with cheats" if trial.cheat and judge.failure(replace(trial, steps=())) else ""
+
+
+def _born_in(trial: Trial, divergence: Divergence) -> str:
+    named = [CHECKS[n].names_field(s) for _, n, s in checks.at_fault(trial).settings()]
+    return divergence.field_at_birth if any(named) or not named else ""
+
+
+def _desync(judge: Judge, trial: Trial, failure: Failure) -> Cause:
+    with judge.launcher() as launcher:
+        divergence = Locator(judge, launcher, trial).locate(failure.moment)
+    vague = vague_signature(trial)
+    if not checks.owner(trial):
+        if draw := stray_draw(trial, divergence):
+            signature = "desync", "draw", str(draw.get("function"))
+            return Cause(trial, failure, signature, divergence=divergence)
+        if origin := _bad_start(judge, trial, divergence) or _born_in(trial, divergence):
+            return Cause(trial, failure, (*vague, origin), divergence=divergence)
+    return Cause(trial, failure, vague, False, divergence.parts, divergence=divergence)
+
+
+def stop_traits(site: Frame | None, log: str) -> frozenset[str]:
+    """What tells two stops with one signature apart: the line, or else the game's last words."""
+    if site:
+        return frozenset([f"{site.file.rpartition('/')[2]}:{site.line}"])
+    said = re.sub(r"\S*/\S*|'[^']*'|\"[^\"]*\"", "", without_numbers(last_lines(log, 1)))
+    return frozenset([said] if _COMPLAINT.search(said) else [])
+
+
+def identify(judge: Judge, trial: Trial, failure: Failure) -> Cause:
+    if failure.kind == "desync":
+        return _desync(judge, trial, failure)
+    stack = stack_of(judge, trial, failure)
+    if failure.kind == "invariant":
+        words = without_numbers(failure.summary.split(":")[0])
+        return Cause(trial, failure, ("invariant", words), stack=stack)
+    # A sanitizer stops the same bug that would otherwise crash.
+    kind, frame = "hang" if failure.kind == "hang" else "crash", frames.culprit(stack)
+    signature = kind, frames.place(frame) if frame else without_numbers(failure.summary)
+    traits = frozenset() if kind == "hang" else stop_traits(frame, failure.details)
+    return Cause(trial, failure, signature, bool(frame), traits, stack=stack)

@@ -1,0 +1,142 @@
+"""Reruns a kept bug, and never says "fixed" lightly."""
+
+import enum
+import itertools
+from dataclasses import dataclass, replace
+from typing import Iterator, Sequence
+
+from ..checks import CHECKS
+from ..model import frames
+from ..model.bug import Bug
+from ..model.cause import Cause, Identity, id_of
+from ..model.game import PREVIOUS
+from ..model.outcome import Failure
+from ..model.step import presses
+from ..model.trial import Trial
+from ..support.errors import Unavailable
+from ..support.text import plural
+from ..trials.judge import Judge
+from ..trials.prepare import Order
+from .confirm import STEADY_RUNS, attempts_for, fitted
+from .examine import SLACK_STEPS
+from .identify import identify, stop_traits, vague_signature
+from .locate import Locator
+
+DOUBT = 0.001  # The accepted chance of calling a living flaky bug fixed.
+
+
+class Status(enum.Enum):
+    FIXED = "fixed"
+    ALIVE = "still fails"
+    INCONCLUSIVE = "inconclusive"
+
+
+@dataclass(frozen=True)
+class Recheck:
+    status: Status
+    words: str
+    failed: tuple[Trial, Failure] | None = None
+
+
+def order_for(bugs: Sequence[Bug], ref: str | None) -> Order:
+    """What to build for bugs that share a verifier and a previous release."""
+    settings = [s for bug in bugs for trial in (bug.trial, bug.original) for s in trial.settings()]
+    builds = {build for _, name, setting in settings for build in CHECKS[name].builds_of(setting)}
+    against = bugs[0].origin.against if PREVIOUS in builds else None
+    return Order(ref, against, tuple(sorted(builds)), bugs[0].origin.verifier)
+
+
+def _longer_trials(judge: Judge, bug: Bug) -> Iterator[tuple[Trial, str]]:
+    original = bug.original
+    yield original, "the original keys"
+    if (
+        bug.kind != "desync"
+    ):  # They end where the game stopped, and that may only have been put off.
+        steps = itertools.cycle(original.steps or presses(judge.game.target.keys.moves))
+        longer = original.steps + tuple(itertools.islice(steps, SLACK_STEPS))
+        yield replace(original, steps=longer), f"the original keys and {SLACK_STEPS} more"
+
+
+def _rerun(judge: Judge, bug: Bug) -> Recheck:
+    if judge.game.target.name != bug.origin.target_name:
+        raise Unavailable(f"it was found in '{bug.origin.target_name}', not in this game.")
+    if bug.kind == "desync" and not bug.trial.replayed and not judge.game.comparable:
+        raise Unavailable("the game offers no checkpoints, and its screens are not compared.")
+    runs = max(STEADY_RUNS, attempts_for(bug.hits, bug.tries, DOUBT))
+    doubt = ""
+    for run in range(1, runs + 1):
+        if failure := (outcome := judge.outcome(bug.trial)).failure:
+            again = f" on run {run} of at most {runs}" if bug.flaky else ""
+            turn = "" if failure.turn is None else f", turn {failure.turn}"
+            words = f"{failure.kind} at key {failure.moment.steps}{turn}{again}: {failure.summary}"
+            return Recheck(Status.ALIVE, words, (bug.trial, failure))
+        if doubt := outcome.shortfall or next(iter(outcome.undone.values()), ""):
+            break
+    # A change may dodge the shrunk keys by luck, or only move the bug.
+    for trial, keys in _longer_trials(judge, bug):
+        if failure := (outcome := judge.outcome(trial)).failure:
+            status, words = Status.INCONCLUSIVE, f"{keys} still fail, though in another way"
+            if _is_same(bug, identify(judge, trial, failure)):
+                status, words = Status.ALIVE, f"only with {keys}"
+            elif trial != bug.original and failure.kind != bug.kind:
+                break
+            return Recheck(status, f"{words}: {failure.summary}", (trial, failure))
+        doubt = doubt or outcome.shortfall
+    if doubt:
+        return Recheck(Status.INCONCLUSIVE, doubt)
+    if not bug.hits:
+        return Recheck(Status.INCONCLUSIVE, f"{runs} runs passed, but so did every earlier rerun")
+    return Recheck(Status.FIXED, f"{plural(runs, 'run')} passed, and so did the original keys")
+
+
+def recheck(judge: Judge, bug: Bug) -> Recheck:
+    try:
+        return _rerun(judge.suited_to(bug.kind), bug)
+    except Unavailable as error:
+        return Recheck(Status.INCONCLUSIVE, str(error))
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        return Recheck(Status.INCONCLUSIVE, f"its variation is damaged: {error!r}")
+
+
+def _as_kept(bug: Bug) -> Identity:
+    exact = tuple(bug.signature) != vague_signature(bug.trial)
+    traits: frozenset[str] = frozenset()
+    if bug.kind in ("crash", "sanitizer", "hang"):
+        exact = bool(bug.site)
+        traits = traits if bug.kind == "hang" else stop_traits(bug.site, bug.details)
+    return Identity.of(id_of(tuple(bug.signature)), bug.kind, bug.summary, exact, traits, bug.flaky)
+
+
+def _is_same(bug: Bug, cause: Cause) -> bool:
+    if tuple(bug.signature) == cause.signature:
+        return True
+    if bug.kind == "desync" or bug.kind != cause.failure.kind:
+        return False
+    # An earlier release may have found no frame, or one further out, or a hang's function alone.
+    if stack := [frame.function for frame in (*bug.stack, *frames.from_log(bug.details))]:
+        return (culprit := frames.culprit(cause.stack)) is not None and culprit.function in stack
+    return bug.kind == "hang" or bug.summary == cause.failure.summary
+
+
+def _as_it_is_now(judge: Judge, bug: Bug, trial: Trial, failure: Failure) -> Identity | None:
+    """None if its keys now lead to what may be another bug."""
+    judge = fitted(judge, failure.kind, bug.hits, bug.tries)
+    cause = replace(identify(judge, trial, failure), hits=bug.hits, tries=bug.tries)
+    if cause.divergence and not cause.exact:  # Another case may show it where this one spreads to.
+        with judge.launcher() as launcher:
+            spread = Locator(judge, launcher, bug.original).at(bug.original.end).parts
+        cause = replace(cause, traits=cause.traits and cause.traits | spread)
+    return cause.identity if _is_same(bug, cause) else None
+
+
+def recall(judge: Judge, bug: Bug) -> tuple[Status, Identity | None]:
+    """For --known: whether a kept bug lives, and how a case that hits it would look today."""
+    found = recheck(judge, bug)
+    if judge.game.target.name != bug.origin.target_name:
+        return found.status, None
+    if found.failed and (identity := _as_it_is_now(judge, bug, *found.failed)):
+        return found.status, identity
+    kept = _as_kept(bug)
+    # With keys that pass, only a signature that names the very place can vouch for a failure.
+    untested = found.status is Status.INCONCLUSIVE and not found.failed
+    return found.status, kept if kept.exact or untested else None

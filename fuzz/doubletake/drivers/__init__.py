@@ -1,0 +1,1 @@
+"""Talks to games: sessions, their processes, and replay commands."""

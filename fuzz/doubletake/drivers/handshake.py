@@ -1,0 +1,118 @@
+"""First contact with a built game: what it can do, and what it needs."""
+
+import contextlib
+import time
+from dataclasses import replace
+from typing import Any
+
+from ..model.game import Game, Mark
+from ..model.step import presses
+from ..model.target import MAIN
+from ..support.errors import UserError
+from ..support.scratch import Scratch
+from ..support.text import last_lines
+from .connection import Refused, Stopped
+from .launcher import Launcher
+from .session import open_session
+from .setup import Setup
+
+PROTOCOL = 1
+SLOW_STEP_SECONDS = 0.002
+TIMINGS = 5  # The quickest counts, so that a busy machine does not pass for a slow game.
+
+
+def _setup(game: Game, build: str = MAIN) -> Setup:
+    return Setup(game, game.target.fit_seed(1), build=build)
+
+
+def _silence(launcher: Launcher, game: Game, build: str) -> Stopped | None:
+    """How a build fails to answer a key; None if it answers."""
+    keys = game.target.keys
+    with contextlib.closing(open_session(launcher, _setup(game, build))) as session:
+        try:
+            session.take(presses((*keys.start, *keys.moves))[0])
+        except Stopped as stopped:
+            return stopped
+    return None
+
+
+def _alive(launcher: Launcher, game: Game, build: str) -> Game:
+    """`game`, without the memory limit for a build that cannot even start under it."""
+    if not (stopped := _silence(launcher, game, build)):
+        return game
+    free = replace(game, uncapped=game.uncapped | {build})
+    if stopped.stop and stopped.stop.kind != "hang" and not _silence(launcher, free, build):
+        return free
+    if build != MAIN:  # The campaign will make a finding of it.
+        return game
+    why = stopped.stop.summary if stopped.stop else "it exited at once"
+    raise UserError(
+        f"{game.target.name} never answered on its socket ({why}). It must bind a ZeroMQ "
+        "REP socket to {endpoint} or $DOUBLETAKE_ENDPOINT; for a slow start, raise start_seconds "
+        f"under [limits].\n{last_lines(stopped.stop.log if stopped.stop else '', 12)}".rstrip()
+    )
+
+
+def _hello(launcher: Launcher, game: Game) -> Any:
+    """None if the game died of it, as one that only knows keys may."""
+    with contextlib.closing(open_session(launcher, _setup(game))) as session:
+        try:
+            return session.ask("hello")
+        except Refused:
+            return {}
+        except Stopped:
+            return None
+
+
+def _with_claims(game: Game, hello: Any) -> Game:
+    if hello["protocol"] != PROTOCOL:
+        raise UserError(
+            f"the game speaks protocol {hello['protocol']}, and this doubletake speaks {PROTOCOL}. "
+            "Update the older of the two."
+        )
+    try:
+        capabilities = frozenset(map(str, hello.get("capabilities", ())))
+        marks = tuple(
+            Mark(
+                str(mark["name"]),
+                tuple(map(str, mark.get("labels") or range(mark["count"]))),
+                bool(mark.get("climbs")),
+            )
+            for mark in (hello.get("marks", ()) if "marks" in capabilities else ())
+        )
+        game = replace(game, capabilities=capabilities, marks=marks)
+        has_lanes = game.scripted and game.can("lanes", "reset")
+        return replace(game, lanes=max(1, int(hello.get("lanes", 1))) if has_lanes else 1)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise UserError(f"the game's hello is malformed ({error!r}): {str(hello)[:200]}") from None
+
+
+def _is_slow(launcher: Launcher, game: Game) -> bool:
+    steps, setup = presses(game.target.keys.moves), _setup(game)
+    with contextlib.closing(open_session(launcher, setup)) as session:
+        try:
+            session.begin(setup)
+            for _ in range(TIMINGS):
+                began = time.monotonic()
+                session.apply(steps)
+                if time.monotonic() - began < SLOW_STEP_SECONDS * len(steps):
+                    return False
+        except (Stopped, Refused):
+            return False
+    return True
+
+
+def greet(game: Game, scratch: Scratch) -> Game:
+    """`game` with the capabilities that it claims."""
+    with scratch.room() as room:
+        launcher = Launcher(room)
+        if (hello := _hello(launcher, game)) is None:
+            game = _alive(launcher, game, MAIN)
+            hello = _hello(launcher, game) if game.uncapped else None
+        for build in game.built:
+            if build not in (MAIN, *game.sanitized) and game.target.builds[build].play:
+                game = _alive(launcher, game, build)
+        if not hello or "protocol" not in hello:
+            return game
+        game = _with_claims(game, hello)
+        return replace(game, slow=game.lanes > 1 and _is_slow(launcher, game))

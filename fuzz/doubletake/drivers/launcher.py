@@ -1,0 +1,125 @@
+"""Starts a game's processes, each with its limits, and a working folder and a home of its own."""
+
+import contextlib
+import copy
+import os
+import resource
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..model.target import Limits, Target
+from ..support.process import Process, cannot_run
+from ..support.scratch import Scratch
+from . import endings, home
+from .connection import Connection, SocketConnection
+from .setup import Setup
+
+# Every process gets them, since a script may hide a sanitized game. A sanitizer's own exit
+# status, 1, would read as a desync.
+_SANITIZER_OPTIONS = {
+    "ASAN_OPTIONS": "exitcode=86:detect_leaks=0:hard_rss_limit_mb={memory_mb}",
+    "UBSAN_OPTIONS": "exitcode=86:halt_on_error=1:print_stacktrace=1",
+    # It cannot see the locks inside ZeroMQ, and would report races there.
+    "TSAN_OPTIONS": "exitcode=86:halt_on_error=1:ignore_noninstrumented_modules=1",
+}
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: list[str]
+    folder: Path
+    environment: dict[str, str]  # The harness's own...
+    variables: dict[str, str]  # ...and what the setup adds to it.
+    in_home: list[str]  # Goes before the command, or before its debugger.
+
+
+def _limited(limits: Limits, capped: bool) -> list[str]:
+    wanted = [("core", resource.RLIMIT_CORE, 0.0), ("fsize", resource.RLIMIT_FSIZE, limits.file_mb)]
+    wanted += [("data", resource.RLIMIT_DATA, limits.memory_mb)] * capped
+    words = ["prlimit"]
+    for name, which, megabytes in wanted:
+        size, most = int(megabytes * 2**20), resource.getrlimit(which)[1]
+        words.append(f"--{name}={size if most == resource.RLIM_INFINITY else min(size, most)}")
+    return [*words, "--"]
+
+
+def _require_program(program: str, folder: Path) -> None:
+    path = str(folder / program) if "/" in program else program
+    if not shutil.which(path):
+        cause = "Permission denied" if os.path.exists(path) else "No such file or directory"
+        raise cannot_run(program, cause)
+
+
+class Launcher:
+    """Also knows how long to wait. Debuggers override the last two methods."""
+
+    def __init__(self, scratch: Scratch, patience: float = 1.0) -> None:
+        self.scratch = scratch
+        self.patience = patience  # Scales the target's time limits.
+        self.started = 0
+
+    def with_patience(self, patience: float) -> "Launcher":
+        other = copy.copy(self)
+        other.patience = patience
+        return other
+
+    def new_folder(self, name: str = "") -> Path:
+        folder = self.scratch.new_path() / name
+        folder.mkdir(parents=True)
+        return folder
+
+    def new_recording(self, target: Target, folder: Path | None = None) -> Path:
+        """A game that insists on a name may well write it into its working `folder`."""
+        if not target.replay_name:
+            return self.scratch.new_path(".replay")
+        return (folder or self.new_folder()) / target.replay_name
+
+    def connect(self, setup: Setup) -> Connection:
+        """Starts the game's `play` command."""
+        game, commands = setup.game.resolve(setup.build)
+        target, folder = game.target, self.new_folder(setup.folder_name)
+        recording, endpoint = self.new_recording(target, folder), f"ipc://{self.scratch.new_path()}"
+        command = commands.play + (target.cheat_args if setup.cheat else ()) + setup.args
+        words = target.expand(command, [recording], endpoint=endpoint, seed=setup.seed)
+        process = self.start(setup, words, folder, endpoint)
+        return SocketConnection(process, endpoint, recording, target, self.patience, self.on_hang)
+
+    def start(
+        self,
+        setup: Setup,
+        command: list[str],
+        folder: Path,
+        endpoint: str = "",
+        stdout: Path | None = None,
+    ) -> Process:
+        self.started += 1
+        _require_program(command[0], folder)
+        game = setup.game.resolve(setup.build)[0]
+        in_home, variables = home.private(game.target, self.scratch.root, self.new_folder())
+        environment = {**self.scratch.environment, "DOUBLETAKE_ENDPOINT": endpoint}
+        for name, options in _SANITIZER_OPTIONS.items():
+            ours = options.format(memory_mb=int(game.target.limits.memory_mb))
+            variables[name] = f"{environment.get(name, '')}:{ours}".lstrip(":")
+        variables.update(setup.environment)
+        # A sanitizer must be the first library, and brings its own malloc.
+        if setup.preload and setup.build not in game.sanitized:
+            variables["LD_PRELOAD"] = ":".join(setup.preload)
+        if debugged := self.spawn_in_debugger(
+            Launch(command, folder, environment, variables, in_home)
+        ):
+            return debugged
+        capped = not {setup.build} & (game.sanitized | setup.game.uncapped)
+        command = [*in_home, *_limited(game.target.limits, capped), *command]
+        environment.update(variables)
+        with contextlib.ExitStack() as stack:
+            file = stack.enter_context(stdout.open("wb")) if stdout else None
+            process = Process(command, folder, environment, stdout=file, keep=endings.ANY_REPORT)
+        return process
+
+    def spawn_in_debugger(self, launch: Launch) -> Process | None:
+        """None leaves the process to run by itself."""
+        return None
+
+    def on_hang(self, process: Process) -> None:
+        """The last chance to look at a process that has stopped answering."""

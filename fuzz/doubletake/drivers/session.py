@@ -1,0 +1,272 @@
+"""`Session`: the one way to talk to a game. Steps go in, and observations come out.
+
+Steps become the protocol's words here, and nowhere else. `open_session` picks the kind that suits
+what the game can do.
+"""
+
+import contextlib
+import functools
+import glob
+import itertools
+import operator
+import time
+from pathlib import Path
+from typing import Any, Iterator, Sequence
+
+from ..model.game import Game
+from ..model.keys import MODIFIERS
+from ..model.observation import Checkpoint, Observation
+from ..model.screen import Screen
+from ..model.script import spell_step
+from ..model.step import LOOK, Look, Press, Script, Step, press, presses
+from ..support.errors import Unavailable, UserError
+from .connection import Connection, Refused, Stopped
+from .launcher import Launcher
+from .setup import Setup
+
+MAX_DISMISSALS = 12
+_LANE = operator.itemgetter(0)
+
+
+@functools.cache
+def key_request(key: str) -> dict[str, Any]:
+    *held, code = key.split("+")
+    return {"code": code, **{name.lower(): name in held for name in sorted(MODIFIERS)}}
+
+
+@functools.lru_cache(maxsize=4096)
+def _word(part: Step | Look) -> str:
+    return "?" if isinstance(part, Look) else spell_step(part)
+
+
+def _malformed(op: str, why: object) -> Refused:
+    return Refused(f"the game's reply to '{op}' is not as docs/protocol.md has it: {why}")
+
+
+@contextlib.contextmanager
+def _reading(op: str) -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, IndexError, TypeError, ValueError) as error:
+        raise _malformed(op, repr(error)) from None
+
+
+def _check_views(op: str, views: Sequence[str], radius: int) -> None:
+    cells = (2 * radius + 1) ** 2
+    if wrong := {*map(len, views)} - {0, cells}:
+        raise _malformed(op, f"a view of radius {radius} has {cells} cells, not {wrong.pop()}.")
+
+
+class Session:
+    """One game, spoken to key by key."""
+
+    def __init__(self, connection: Connection, game: Game, lane: int = 0) -> None:
+        self.connection, self.game, self.target, self.lane = connection, game, game.target, lane
+        self.screen: Screen | None = None  # The last reply to a plain key.
+        self._recording = None if lane else connection.recording
+        self._marks: Sequence[int] = []
+
+    def beside(self, lane: int) -> "Session":
+        """Another game in the same process. `reset` opens it."""
+        return type(self)(self.connection, self.game, lane)
+
+    def begin(self, setup: Setup, record: Path | None = None) -> None:
+        """Gets the game ready for its first step. Lane 0 has its seed and its recording already."""
+        if self.lane:
+            self.reset(setup.seed, record)
+        if self.game.can("window"):
+            self.ask("window", **setup.window)
+        if not self.lane and self.target.keys.start:
+            self.apply(presses(self.target.keys.start))
+
+    def ask(self, op: str, **fields: Any) -> Any:
+        return self.connection.ask(
+            {"op": op, **({"lane": self.lane} if self.lane else {}), **fields}
+        )
+
+    # Playing.
+
+    def apply(self, script: Script, radius: int | None = None, marks: bool = False) -> Observation:
+        """With a `radius`, the observation has the view. Raises Stopped or Refused."""
+        return self.apply_each([script], radius, marks)[0]
+
+    def apply_each(
+        self, scripts: Sequence[Script], radius: int | None = None, marks: bool = False
+    ) -> list[Observation]:
+        """One script for this game, and any others for the lanes that follow its own."""
+        (script,) = scripts
+        checkpoints, timeline, taken = [], [], 0
+        try:
+            for part in script:
+                if isinstance(part, Look):
+                    checkpoints.append(self._checkpoint())
+                    continue
+                taken += 1
+                self.take(part)
+                if marks and self._marks != (values := self._read_marks()):
+                    self._marks = values
+                    timeline.append((taken, values))
+        except Stopped as stopped:
+            stopped.seen = [Observation("", None, checkpoints, timeline)]
+            raise
+        view = "" if radius is None else self.view(radius)
+        return [Observation(view, self.screen, checkpoints, timeline)]
+
+    def survives(self, steps: Script) -> bool:
+        """False if the game ends on the way, in the ordinary way."""
+        try:
+            self.apply(steps)
+        except Stopped as stopped:
+            if stopped.stop:
+                raise
+            return False
+        return True
+
+    def take(self, step: Step) -> None:
+        """By the plain protocol, whatever else the game speaks."""
+        if not isinstance(step, Press):
+            raise Unavailable("held keys need a game that offers 'script' and 'ticks'.")
+        request, timed = key_request(step.key), self.game.can("timing")
+        if step.pace and timed:
+            request = {**request, **step.pace._asdict()}
+        self._show(self.connection.ask(request))
+        if step.pace and not timed:
+            time.sleep(step.pace.frames * step.pace.ms / 1000)
+
+    # Observing.
+
+    def _show(self, reply: Any) -> None:
+        try:
+            self.screen = Screen.from_reply(reply)
+        except UserError as error:
+            raise Refused(str(error)) from None
+
+    def _read_marks(self) -> list[int]:
+        with _reading("marks"):
+            return [*map(int, self.ask("marks")["marks"])]
+
+    def _checkpoint(self) -> Checkpoint:
+        if self.game.can("checkpoint"):
+            return self.ask("checkpoint")
+        return {"screen": self.screen.masked_rows(self.target)} if self.screen else None
+
+    def checkpoint(self) -> Checkpoint:
+        return self.apply([LOOK]).checkpoints[0]
+
+    def view(self, radius: int) -> str:
+        if self.game.can("view"):
+            with _reading("view"):
+                view: str = "" + self.ask("view", radius=radius)["view"]
+            _check_views("view", [view], radius)
+            return view
+        if not self.screen and self.game.can("screen"):
+            self._show(self.ask("screen"))
+        return self.screen.view(self.target, radius) if self.screen else ""
+
+    def in_play(self) -> bool:
+        return bool(self.view(0))
+
+    # Going elsewhere.
+
+    def reset(self, seed: int, record: Path | None = None) -> None:
+        self.ask("reset", seed=str(seed), **({"record": str(record)} if record else {}))
+        self.screen, self._recording = None, record
+        start, shows = self.target.keys.start, self.game.can("view") or self.game.can("screen")
+        if start and shows and not self.in_play():  # A new game may open on the title screen.
+            self.apply(presses(start))
+
+    def save(self, path: Path) -> None:
+        self.ask("save", path=str(path))
+
+    def load(self, path: Path) -> None:
+        self.ask("load", path=str(path))
+
+    def snapshot(self, slot: int) -> None:
+        self.ask("snapshot", slot=slot)
+
+    def restore(self, slot: int) -> None:
+        self.ask("restore", slot=slot)
+        self.screen = None
+
+    # Ending.
+
+    def quit(self) -> bool:
+        """Quits as a player would, for all lanes. False if the game stays."""
+        keys, grace = self.target.keys, self.target.limits.start_seconds
+        told = False
+        try:
+            for key in (keys.dismiss * MAX_DISMISSALS)[:MAX_DISMISSALS]:
+                if self.game.scripted or not self.screen or self.in_play():
+                    break
+                self.take(press(key))
+            for key in keys.quit:
+                self.connection.send(key_request(key), grace)
+            if told := bool(keys.quit):
+                self.connection.await_exit()
+                # A game that is slow to write its files is silent; one that plays on answers.
+                self.connection.send(key_request(keys.moves[0]), grace)
+        except Stopped as stopped:
+            if stopped.stop and not (told and stopped.stop.kind == "hang"):
+                raise
+            return not stopped.stop
+        # A game with no quit key can only be keeping its recording up to date as it goes.
+        return not keys.quit
+
+    def recording(self) -> Path | None:
+        """The file that the game was to write. It may have added a suffix of its own."""
+        if not (path := self._recording) or path.exists():
+            return path
+        return next(iter(sorted(path.parent.glob(glob.escape(path.name) + "*"))), path)
+
+    def close(self) -> str:
+        """Ends the process, and returns the end of its output."""
+        return self.connection.close()
+
+
+class ScriptedSession(Session):
+    """A game that takes whole scripts, for many lanes at once."""
+
+    def apply_each(
+        self, scripts: Sequence[Script], radius: int | None = None, marks: bool = False
+    ) -> list[Observation]:
+        texts = [" ".join(map(_word, script)) for script in scripts]
+        request: dict[str, Any] = {"op": "play", "lane": self.lane, "keys": texts, "marks": marks}
+        if radius is not None:
+            request["view"] = radius
+        reply = self.connection.ask(request)
+        try:
+            seen = self._observations(reply, texts, radius)
+        except (KeyError, IndexError, TypeError, ValueError) as error:
+            raise _malformed("play", repr(error)) from None
+        if "stopped" in reply:
+            try:
+                self.connection.await_exit()
+                raise Stopped(None)
+            except Stopped as stopped:
+                self.close()
+                stopped.seen = seen
+                raise
+        return seen
+
+    def _observations(self, reply: Any, texts: list[str], radius: int | None) -> list[Observation]:
+        views = [""] * len(texts)
+        if radius is not None and "stopped" not in reply:
+            views = reply["views"][: len(texts)]
+            _check_views("play", views, radius)
+        seen = [*map(Observation, views)]
+        if len(seen) < len(texts):
+            raise _malformed("play", "each script must give one entry in 'views'.")
+        checkpoints = reply.get("checkpoints", ())
+        if len(checkpoints) != "".join(texts).count("?") and "stopped" not in reply:
+            raise _malformed("play", "each '?' must give one entry in 'checkpoints'.")
+        for lane, entries in itertools.groupby(checkpoints, _LANE):
+            seen[lane].checkpoints = [*seen[lane].checkpoints, *({**c} for _, c in entries)]
+        for lane, entries in itertools.groupby(reply.get("marks", ()), _LANE):
+            seen[lane].marks = [*seen[lane].marks, *((n, values) for _, n, values in entries)]
+        return seen
+
+
+def open_session(launcher: Launcher, setup: Setup) -> Session:
+    """Starts a game. Nothing has been asked of it yet."""
+    game = setup.game.resolve(setup.build)[0]
+    return (ScriptedSession if game.scripted else Session)(launcher.connect(setup), game)

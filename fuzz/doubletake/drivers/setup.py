@@ -1,0 +1,19 @@
+"""How a game's process is started."""
+
+from dataclasses import dataclass, field
+
+from ..model.game import Game
+from ..model.target import MAIN
+
+
+@dataclass
+class Setup:
+    game: Game
+    seed: int
+    cheat: bool = False
+    build: str = MAIN
+    args: tuple[str, ...] = ()  # Added to the command that plays.
+    environment: dict[str, str] = field(default_factory=dict)
+    preload: list[str] = field(default_factory=list)
+    folder_name: str = "work"
+    window: dict[str, int | bool] = field(default_factory=lambda: {"draw": False})

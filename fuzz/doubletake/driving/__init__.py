@@ -1,1 +1,0 @@
-"""Starts games, presses their keys and replays their recordings."""

@@ -1,0 +1,1 @@
+"""A hash of a save that overlooks its meaningless labels."""

@@ -1,0 +1,66 @@
+"""What comes of a batch of cases."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..support.text import clip
+from .bug import Explanation
+from .cause import Excuse, Symptom
+
+TRAIL_CELL = 8  # The side of the squares in which sightings of the player are counted.
+FEWEST_STEPS = 3  # A game that is over sooner has not been played.
+
+# The kinds of tallies. Each counts cases, by a name.
+CHECKED = "check"  # By the check.
+PLAYED = "played"  # By IN_PLAY, LASTED and MOVED.
+SHORT = "cut short"  # By `shortfall`.
+BROKEN = "broken"  # By "check:part reason".
+MARK, HONEST_MARK, TRAIL = "mark", "honest mark", "trail"
+
+IN_PLAY, LASTED, MOVED = "in_play", "lasted", "moved"
+# Why nothing was tested if no case has that sign of play. Each sign implies the one before.
+WITHOUT_PLAY = {
+    IN_PLAY: "no player ever came into view, so the game was never played. Set 'player' under "
+    "[glyphs], or under [keys] the 'start' keys that get past a title screen",
+    LASTED: f"every game was over within {FEWEST_STEPS} keys. Under [keys], check that no "
+    "direction or 'extra' key quits, and name the 'restart' keys",
+    MOVED: "the keys changed nothing that is compared. Under [keys], name each direction's key, "
+    'as in north = "K", and make the checkpoints or screens reflect the state',
+}
+
+
+def shortfall(check: str, reason: str) -> str:
+    """The same for many cases, so without their scratch files. `check` is "" for a first run."""
+    return f"{check or 'first run'}: " + clip(re.sub(r"/\S*/doubletake-\S+", "…", reason), 300)
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    number: int
+    bot: str
+    seed: int
+    cheat: bool
+    turns: int
+    keys_hash: str
+    checks: tuple[str, ...]  # Those whose runs went the whole way, and really were varied.
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What became of a symptom: a bug, an excuse, or neither if it only echoed another."""
+
+    symptom: Symptom
+    bug: str = ""
+    excuse: Excuse | None = None
+    explanation: Explanation | None = None  # With the first symptom of a bug.
+    assumed: bool = False  # It was not examined, and only looked like others that were.
+
+
+@dataclass
+class BatchResult:
+    cases: list[CaseResult] = field(default_factory=list)
+    symptoms: list[Symptom] = field(default_factory=list)
+    tallies: Counter[tuple[str, str]] = field(default_factory=Counter)  # By kind and name.
+    discoveries: list[Any] = field(default_factory=list)

@@ -1,0 +1,109 @@
+"""A diagnosed bug, as `failure.json` holds it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from .difference import Difference
+from .frames import Frame
+from .moment import Moment
+from .outcome import Kind, Side
+from .trial import Trial
+
+Row = list[tuple[str, int | None, int | None]]  # Runs of text, with their two colours.
+
+
+def _bug_id(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{6}", text):
+        raise ValueError("not six hex digits")
+    return text
+
+
+def _tries(count: int) -> int:
+    if count < 1:
+        raise ValueError("not above 0")
+    return count
+
+
+@dataclass(frozen=True)
+class Draw:
+    function: str
+    file: str
+    line: int
+    value: str
+
+
+@dataclass(frozen=True)
+class Screenshot:
+    """Both sides at one moment of the shrunk trial."""
+
+    moment: Moment = field(metadata={"name": "point"})
+    label: str
+    turn: int | None
+    a: list[Row]  # Empty if that side cannot be drawn.
+    b: list[Row]
+    differences: list[Difference]
+    player: tuple[int, int] | None = None  # Its cell on the screen of run a.
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the bug was found."""
+
+    target_name: str
+    target_path: str
+    target_in_repository: str | None  # The same, from the top of its repository.
+    default_target: bool
+    folder: str  # Where the failure folder was written.
+    verifier: str
+    against: str | None  # The commit of the previous release.
+    provenance: dict[str, Any]
+    campaign_seed: str | None = None
+    case: int | None = None
+
+
+@dataclass(frozen=True)
+class Bug:
+    id: Annotated[str, _bug_id]
+    signature: list[str]
+    kind: Kind
+    checks: list[str]
+    summary: str
+    details: str
+    trial: Trial  # Shrunk.
+    original: Trial
+    keys: int  # The shrunk length, with the steps that the variation takes.
+    side: Side
+    # Of the shrunk trial: where the states first differ, or the game stops.
+    moment: Moment = field(metadata={"name": "point"})
+    turn: int | None
+    hits: int  # It recurred this often in `tries` reruns.
+    tries: Annotated[int, _tries]
+    origin: Origin
+    lasts: bool | None = None  # Whether the original's sides still differ at its end.
+    differences: list[Difference] = field(default_factory=list)
+    difference_count: int = 0
+    draws_a: list[Draw] = field(default_factory=list)  # Around the first that differs...
+    draws_b: list[Draw] = field(default_factory=list)
+    draws_skipped: int = 0  # ...which follow this many that agree.
+    first_draw: int | None = None  # Its index in both lists.
+    site: Frame | None = None  # The source line to look at first.
+    stack: list[Frame] = field(default_factory=list)
+    screenshots: list[Screenshot] = field(default_factory=list, metadata={"name": "stills"})
+
+    @property
+    def check(self) -> str:
+        return "+".join(self.checks)
+
+    @property
+    def flaky(self) -> bool:
+        return self.hits < self.tries
+
+    def nearest_screenshot(self) -> Screenshot:
+        return min(self.screenshots, key=lambda shot: shot.moment.distance_to(self.moment))
+
+
+@dataclass(frozen=True)
+class Explanation:
+    bug: Bug
+    files: dict[str, bytes] = field(default_factory=dict)  # Recordings, states and logs, by name.

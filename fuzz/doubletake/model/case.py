@@ -1,0 +1,64 @@
+"""What each case of a campaign is. It follows from the campaign's seed and its number alone."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from .step import Steps
+from .target import Target
+
+BOTS = ("mixed", "classic", "explorer", "blind", "custom")
+BATCH_SIZE = 32  # Consecutive cases that have one bot, and may share a process.
+USUAL_KEYS = 400
+LONG_KEYS = 2000
+VERY_LONG_KEYS = 10_000
+
+
+@dataclass(frozen=True)
+class Case:
+    campaign_seed: int
+    number: int
+    bot: str
+    seed: int
+    cheat: bool
+    length: int  # The most steps that it may take.
+    prefix: Steps = ()  # Steps that lead to where the bot takes over.
+    assignment: Any = None  # For the explorer, from its archive.
+
+    def rng(self, purpose: str) -> Random:
+        return Random(f"{self.campaign_seed}/{self.number}/{purpose}")
+
+
+def _bot(campaign_bot: str, batch: int) -> str:
+    return ("classic", "explorer")[batch % 2] if campaign_bot == "mixed" else campaign_bot
+
+
+def _cheats(number: int, campaign_bot: str) -> bool:
+    # Cheats hold for a whole process, so only the first batch is split: small campaigns need both.
+    batch = number // BATCH_SIZE
+    if not batch:
+        return number % 4 != 3
+    # The explorer needs no cheat to get far, and with one its games are several times as long.
+    return batch % 16 == 7 if campaign_bot == "explorer" else batch % 4 in (0, 3)
+
+
+def _length(number: int, turns: int | None) -> int:
+    # Long cases come several to a batch, so that their lanes still share round trips.
+    if number % 4096 in range(512, 520):
+        length = VERY_LONG_KEYS
+    else:
+        length = LONG_KEYS if number % 512 in range(128, 132) else USUAL_KEYS
+    return length if turns is None else turns
+
+
+def make_case(target: Target, campaign_seed: int, number: int, bot: str, turns: int | None) -> Case:
+    edges = target.seeds
+    random_seed = Random(f"{campaign_seed}/{number}/seed").getrandbits(64)
+    return Case(
+        campaign_seed,
+        number,
+        _bot(bot, number // BATCH_SIZE),
+        edges[number] if number < len(edges) else target.fit_seed(random_seed),
+        bool(target.cheat_args) and _cheats(number, bot),
+        _length(number, turns),
+    )

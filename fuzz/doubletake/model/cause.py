@@ -1,0 +1,134 @@
+"""From what a case showed, a symptom, to what experiment finds behind it, a cause."""
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..support.text import without_numbers
+from . import frames
+from .divergence import Divergence
+from .frames import Frame
+from .moment import Moment
+from .outcome import Failure
+from .trial import Trial
+
+Signature = tuple[str, ...]
+
+_STORED = "kind", "summary", "side", "details"  # Of a symptom's failure.
+
+
+def id_of(signature: Signature) -> str:
+    return hashlib.sha256("\n".join(signature).encode()).hexdigest()[:6]
+
+
+@dataclass(frozen=True)
+class Symptom:
+    """A case's failure, not yet confirmed."""
+
+    case: int
+    trial: Trial
+    failure: Failure
+    checks: tuple[str, ...] = ()  # Those that the run was there for; none for a first run.
+    varied: bool = False  # Whether any of them varied it.
+    neighbours: tuple[Trial, ...] = ()  # The other games in its process.
+
+    @property
+    def place(self) -> Frame | None:
+        """Where the game itself says that it stopped."""
+        return frames.culprit(frames.from_log(self.failure.details))
+
+    @property
+    def looks(self) -> str:
+        """The same for symptoms that probably have one cause."""
+        failure, place = self.failure, self.place
+        words = without_numbers(failure.summary.split(": ")[0])
+        where = f" at {place.function}:{place.line}" if place else ""
+        return f"{failure.kind} {failure.side} {self.trial.replayed} {words}{where}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "case": self.case,
+            "point": self.failure.moment.to_json(),
+            **{name: getattr(self.failure, name) for name in _STORED},
+            "trial": self.trial.to_json(),
+            "checks": self.checks,
+            "varied": self.varied,
+            "neighbours": [trial.to_json() for trial in self.neighbours],
+        }
+
+    @staticmethod
+    def from_json(data: Any) -> "Symptom":
+        stored: dict[str, Any] = {
+            "summary": "",
+            **{name: data[name] for name in _STORED if name in data},
+        }
+        return Symptom(
+            data["case"],
+            Trial.from_json(data["trial"]),
+            Failure(moment=Moment.from_json(data["point"]), **stored),
+            tuple(data.get("checks", ())),
+            data.get("varied", False),
+            tuple(map(Trial.from_json, data.get("neighbours", ()))),
+        )
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What is kept of a cause, to know it again."""
+
+    id: str  # Of its signature.
+    sort: str  # "desync", or the way in which the game stopped.
+    exact: bool
+    traits: tuple[str, ...]
+    flaky: bool
+
+    @staticmethod
+    def of(
+        id: str, kind: str, summary: str, exact: bool, traits: frozenset[str], flaky: bool
+    ) -> "Identity":
+        sort = kind if kind == "desync" else f"{kind} {without_numbers(summary)}"
+        return Identity(id, sort, exact, tuple(sorted(traits)), flaky)
+
+    def is_like(self, other: "Identity") -> bool:
+        disjoint = self.traits and other.traits and not {*self.traits} & {*other.traits}
+        return self.id == other.id and not disjoint
+
+    def may_be(self, other: "Identity") -> bool:
+        """What comes by chance shows in many ways, which experiments cannot tell apart."""
+        vague = not (self.exact and other.exact) or self.sort == "desync"
+        return self.flaky and other.flaky and self.sort == other.sort and vague
+
+
+@dataclass(frozen=True)
+class Cause:
+    trial: Trial  # With only the variations that it needs.
+    failure: Failure
+    signature: Signature
+    exact: bool = True  # Whether the signature names a place or a field, and not just a variation.
+    # What sets it apart from others with that signature: a line, or the parts that first differ.
+    traits: frozenset[str] = frozenset()
+    hits: int = 1  # It recurred this often in `tries` reruns.
+    tries: int = 1
+    divergence: Divergence | None = None
+    stack: list[Frame] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return id_of(self.signature)
+
+    @property
+    def flaky(self) -> bool:
+        return self.hits < self.tries
+
+    @property
+    def identity(self) -> Identity:
+        kind, summary = self.failure.kind, self.failure.summary
+        return Identity.of(self.id, kind, summary, self.exact, self.traits, self.flaky)
+
+
+@dataclass(frozen=True)
+class Excuse:
+    """Why a symptom is no fault of the game's."""
+
+    reason: str
+    part: str = ""  # The "check:part" whose tool brought it about.

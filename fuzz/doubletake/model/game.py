@@ -1,0 +1,67 @@
+"""A target that has been built and asked what it can do."""
+
+from dataclasses import dataclass, field
+from typing import Any, Mapping
+
+from ..support.errors import Unavailable
+from .target import MAIN, Build, Target
+
+PREVIOUS = "(previous release)"  # The build that --against adds.
+
+
+@dataclass(frozen=True)
+class Mark:
+    name: str
+    labels: tuple[str, ...]
+    climbs: bool
+
+
+@dataclass(frozen=True)
+class Game:
+    target: Target
+    built: tuple[str, ...] = (MAIN,)
+    unbuilt: Mapping[str, str] = field(default_factory=dict)  # Why, by the build's name.
+    rivals: tuple[str, ...] = ()  # The builds that were made to be compared with the main one.
+    sanitized: frozenset[str] = frozenset()
+    uncapped: frozenset[str] = frozenset()  # Builds that cannot run under the memory limit.
+    broken: Mapping[str, str] = field(default_factory=dict)  # Why, by "check:part".
+    verifier: str = MAIN  # The build that verifies recordings.
+    capabilities: frozenset[str] = frozenset()
+    lanes: int = 1
+    slow: bool = False  # So slow that cases which shared its process would report late.
+    marks: tuple[Mark, ...] = ()
+    previous: "Game | None" = None
+    rules_changed: bool = False  # This build declares the previous one's replays incompatible.
+    provenance: Mapping[str, Any] = field(default_factory=dict)
+
+    def can(self, *capabilities: str) -> bool:
+        return self.capabilities.issuperset(capabilities)
+
+    @property
+    def scripted(self) -> bool:
+        """Whether one request can take many steps, with no screen sent for each."""
+        return self.can("script", "view", "checkpoint")
+
+    @property
+    def records(self) -> bool:
+        """Whether it has a command that replays its own recordings."""
+        return bool(self.target.builds[MAIN].replay)
+
+    @property
+    def comparable(self) -> bool:
+        """Whether two live runs can be compared."""
+        return self.can("checkpoint") or self.target.compare_screens
+
+    @property
+    def cases_at_once(self) -> int:
+        """How many share a process."""
+        return 1 if self.slow else self.lanes
+
+    def resolve(self, name: str) -> tuple["Game", Build]:
+        """The commands of the build `name`, and the game that they belong to."""
+        if name == PREVIOUS and self.previous:
+            return self.previous.resolve(MAIN)
+        if name not in self.built:
+            reason = self.unbuilt.get(name, "the target file does not declare it")
+            raise Unavailable(f"the build '{name}' is not available: {reason}")
+        return self, self.target.builds[name]

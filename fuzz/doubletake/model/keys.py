@@ -1,0 +1,53 @@
+"""Keys, written as chords such as `Shift+Left`."""
+
+import functools
+import string
+
+from ..support.errors import suggest
+
+# What each key types on a US keyboard, without shift and with it.
+_TYPED = {
+    **{letter: letter.lower() + letter for letter in string.ascii_uppercase},
+    **{f"D{digit}": f"{digit}{shifted}" for digit, shifted in enumerate(")!@#$%^&*(")},
+    **{"QuestionMark": "?", "Space": " ", "Comma": ",<", "Period": ".>", "Slash": "/"},
+    **{"Semicolon": ";:", "Quote": "'\"", "Minus": "-_", "Equal": "=+", "Backslash": "\\|"},
+    **{"BracketLeft": "[{", "BracketRight": "]}", "Backquote": "`~"},
+}
+_CHORD_OF = {
+    character: "Shift+" * shifted + code
+    for code, characters in _TYPED.items()
+    for shifted, character in enumerate(characters)
+}
+CODES = (
+    *_TYPED,
+    *(f"NumPad{digit}" for digit in range(10)),
+    *(f"F{number}" for number in range(1, 13)),
+    *("Up", "Down", "Left", "Right", "Enter", "Esc", "Tab", "Backspace"),
+)
+MODIFIERS = ("Ctrl", "Alt", "Shift")
+
+# Clockwise, so that neighbours in this table are 45 degrees apart.
+COMPASS = {
+    "north": (0, -1),
+    "northeast": (1, -1),
+    "east": (1, 0),
+    "southeast": (1, 1),
+    "south": (0, 1),
+    "southwest": (-1, 1),
+    "west": (-1, 0),
+    "northwest": (-1, -1),
+}
+
+
+@functools.lru_cache(maxsize=1024)
+def canonical(chord: str) -> str:
+    """`chord` with its modifiers in the protocol's order. Raises ValueError if it is no key."""
+    if chord in _CHORD_OF and chord not in CODES:
+        raise ValueError(f"'{chord}' is not a key. Did you mean '{_CHORD_OF[chord]}'?")
+    *modifiers, code = chord.split("+")
+    for modifier in modifiers:
+        if modifier not in MODIFIERS:
+            raise ValueError(f"'{modifier}' is not a modifier. {suggest(modifier, MODIFIERS)}")
+    if code not in CODES:
+        raise ValueError(f"'{code}' is not a key. {suggest(code, CODES)}")
+    return "+".join([name for name in MODIFIERS if name in modifiers] + [code])

@@ -1,0 +1,49 @@
+"""What a game shows of itself."""
+
+from dataclasses import dataclass
+from typing import Any, Sequence
+
+from .screen import Screen
+
+# The game's own JSON object, or {"screen": rows} for a game that offers none.
+Checkpoint = Any
+# After how many steps the marks changed, and their new values.
+Timeline = Sequence[tuple[int, Sequence[int]]]
+
+_NOT_STATE = ("step", "scene")
+
+
+@dataclass(slots=True)
+class Observation:
+    """After some steps. What was not asked for, or cannot be had, is empty."""
+
+    view: str = ""  # The square around the player; empty while none is in play.
+    screen: Screen | None = None
+    checkpoints: Sequence[Checkpoint] = ()
+    marks: Timeline = ()
+
+
+def state_of(checkpoint: Checkpoint) -> dict[str, Any]:
+    """The fields in which two runs must agree."""
+    return {name: value for name, value in checkpoint.items() if name not in _NOT_STATE}
+
+
+def digest_of(checkpoint: Checkpoint) -> str:
+    return str(checkpoint.get("digest", checkpoint))
+
+
+def number_in(checkpoint: Checkpoint, name: str) -> int | None:
+    """The checkpoint's `step` or `turn`, if the game counts those."""
+    number = checkpoint.get(name) if isinstance(checkpoint, dict) else None
+    return number if type(number) is int else None
+
+
+def differing_sections(a: Checkpoint, b: Checkpoint) -> tuple[str, ...]:
+    """The parts that differ: sections of the digest if any do, else the other fields."""
+    if a == b or a is None or b is None:
+        return ()
+    a, b = state_of(a), state_of(b)
+    digests = a.get("digest"), b.get("digest")
+    if digests[0] != digests[1] and all(isinstance(digest, dict) for digest in digests):
+        a, b = digests
+    return tuple(name for name in {**a, **b} if a.get(name) != b.get(name))

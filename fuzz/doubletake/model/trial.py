@@ -1,0 +1,122 @@
+"""A trial: one game, run twice, and what is made to differ between the runs.
+
+Side a is always played live. Side b takes the same steps, or replays side a's recording.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Iterator, Mapping
+
+from . import script
+from .moment import Moment
+from .step import Steps
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One check's part in one run. Values are plain JSON."""
+
+    options: Mapping[str, Any] = field(default_factory=dict)
+    events: Mapping[int, Any] = field(default_factory=dict)  # By the steps taken so far.
+
+    def __bool__(self) -> bool:
+        return bool(self.options or self.events)
+
+
+Variation = Mapping[str, Setting]  # By the check's name.
+
+
+@dataclass(frozen=True)
+class Trial:
+    seed: int
+    cheat: bool
+    steps: Steps
+    a: Variation = field(default_factory=dict)
+    b: Variation = field(default_factory=dict)
+    replayed: bool = False  # Side b replays side a's recording.
+
+    @property
+    def checks(self) -> frozenset[str]:
+        return frozenset([*self.a, *self.b])
+
+    @property
+    def end(self) -> Moment:
+        return Moment(len(self.steps), late=True)
+
+    def moments(self) -> list[Moment]:
+        """Every moment at which something may have changed."""
+        events = {Moment(n, True) for *_, setting in self.settings() for n in setting.events}
+        every = {*map(Moment, range(len(self.steps) + 1)), *events, self.end}
+        return sorted(moment for moment in every if moment <= self.end)
+
+    def side(self, name: str) -> Variation:
+        return self.a if name == "a" else self.b
+
+    def settings(self) -> Iterator[tuple[str, str, Setting]]:
+        """Each with its side and its check."""
+        return ((side, *item) for side in "ab" for item in self.side(side).items())
+
+    def with_setting(self, side: str, check: str, setting: Setting) -> "Trial":
+        """An empty `setting` takes the check out of that side."""
+        variation = {k: v for k, v in {**self.side(side), check: setting}.items() if v}
+        return replace(self, a=variation) if side == "a" else replace(self, b=variation)
+
+    def without(self, check: str) -> "Trial":
+        return self.with_setting("a", check, Setting()).with_setting("b", check, Setting())
+
+    def spliced(self, start: int, stop: int, new: Steps = ()) -> "Trial":
+        """With `new` in place of steps[start:stop]. Events in between slide to the end of `new`."""
+
+        def moved(n: int) -> int:
+            return n if n <= start else max(n, stop) - stop + start + len(new)
+
+        def follow(variation: Variation) -> Variation:
+            return {
+                check: Setting(s.options, {moved(n): s.events[n] for n in sorted(s.events)})
+                for check, s in variation.items()
+            }
+
+        spliced = self.steps[:start] + new + self.steps[stop:]
+        return replace(self, steps=spliced, a=follow(self.a), b=follow(self.b))
+
+    def up_to(self, count: int) -> "Trial":
+        """With that many steps, and the events that follow the last of them."""
+        trial = replace(self, steps=self.steps[:count])
+        for side, check, setting in self.settings():
+            events = {n: event for n, event in setting.events.items() if n <= count}
+            trial = trial.with_setting(side, check, Setting(setting.options, events))
+        return trial
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "seed": str(self.seed),
+            "cheat": self.cheat,
+            "keys": script.spell(self.steps),
+            "replayed": self.replayed,
+            **{side: _variation_to_json(self.side(side)) for side in "ab"},
+        }
+
+    @staticmethod
+    def from_json(data: Any) -> "Trial":
+        """Raises ValueError."""
+        try:
+            if not 0 <= (seed := int(data["seed"])) < 1 << 64:
+                raise ValueError(f"the seed {seed} is not an unsigned 64-bit number")
+            a, b = (_variation_from_json(data[side]) for side in "ab")
+            steps = script.parse(data["keys"])
+            return Trial(seed, bool(data["cheat"]), steps, a, b, bool(data["replayed"]))
+        except (KeyError, TypeError, AttributeError) as error:
+            raise ValueError(f"not a trial: {error!r}") from None
+
+
+def _variation_to_json(variation: Variation) -> dict[str, Any]:
+    return {
+        check: {"options": s.options, "events": {str(n): s.events[n] for n in sorted(s.events)}}
+        for check, s in sorted(variation.items())
+    }
+
+
+def _variation_from_json(data: Mapping[str, Any]) -> Variation:
+    return {
+        check: Setting(dict(s["options"]), {int(n): event for n, event in s["events"].items()})
+        for check, s in data.items()
+    }

@@ -1,0 +1,1 @@
+"""What is kept on disk: the database, failure folders, the corpus and players' replays."""

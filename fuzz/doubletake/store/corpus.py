@@ -1,0 +1,31 @@
+"""corpus.json: what the explorer found, for the next campaign to start from."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ..bots.archive import Archive
+from ..model.game import Game
+from ..support import files
+from ..support.errors import UserError
+
+NAME = "corpus.json"
+VERSION = 1
+_REMEDY = f"Name an earlier campaign's folder, or its {NAME}."
+
+
+def write(out: Path, game: Game, archive: Archive) -> None:
+    header = {"format": "doubletake corpus", "version": VERSION, "game": game.target.name}
+    files.write_atomically(out / NAME, json.dumps({**header, "archive": archive.to_json()}) + "\n")
+
+
+def read(path: Path, game: Game) -> Any:
+    """The stored archive."""
+    path = path / NAME if path.is_dir() else path
+    data = files.read_versioned(path, "corpus", VERSION, _REMEDY)
+    if data.get("game") != game.target.name:
+        raise UserError(f"{path} is a corpus of '{data.get('game')}', not of this game. {_REMEDY}")
+    try:
+        return Archive(game, data["archive"]).to_json()
+    except (KeyError, TypeError, ValueError, AttributeError, IndexError) as error:
+        raise UserError(f"{path} is damaged ({error!r}). {_REMEDY}") from None

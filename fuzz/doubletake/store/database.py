@@ -1,0 +1,158 @@
+"""campaign.db: a campaign's results, a batch to a transaction, so that none counts twice."""
+
+import contextlib
+import json
+import sqlite3
+from collections import Counter
+from pathlib import Path
+from typing import Any, Iterable, Iterator, Mapping, Sequence
+
+from ..model import batch
+from ..model.batch import BatchResult, Ruling
+from ..model.case import BATCH_SIZE
+from ..support.errors import UserError
+
+NAME = "campaign.db"
+VERSION = 1
+_APPLICATION_ID = 0x44544B45  # "DTKE"
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE batches (
+    number INTEGER PRIMARY KEY, cases INTEGER, turns INTEGER, failed INTEGER, seconds REAL);
+CREATE TABLE cases (
+    number INTEGER PRIMARY KEY, bot TEXT, seed TEXT, cheat INTEGER, turns INTEGER,
+    keys_hash TEXT, checks TEXT, bugs TEXT);
+CREATE TABLE tallies (kind TEXT, name TEXT, count INTEGER, PRIMARY KEY (kind, name)) WITHOUT ROWID;
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+class Database:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._db = connection
+
+    def fact(self, name: str, default: Any = None) -> Any:
+        row = self._db.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def _put_facts(self, facts: Mapping[str, Any]) -> None:
+        rows = [(name, json.dumps(value)) for name, value in facts.items()]
+        self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", rows)
+
+    def remember(self, **facts: Any) -> None:
+        with self._db:
+            self._put_facts(facts)
+
+    def _tally(self, tallies: Mapping[tuple[str, str], int]) -> None:
+        self._db.executemany(
+            "INSERT INTO tallies VALUES (?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET count = count + excluded.count",
+            [(*key, count) for key, count in tallies.items()],
+        )
+
+    def _add_batch(self, result: BatchResult, seconds: float) -> None:
+        cases = [
+            (c.number, c.bot, str(c.seed), c.cheat, c.turns, c.keys_hash, " ".join(c.checks), "")
+            for c in result.cases
+        ]
+        self._db.executemany("INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?)", cases)
+        self._db.execute(
+            "INSERT INTO batches VALUES (?, ?, ?, 0, ?) ON CONFLICT DO UPDATE SET cases = cases + "
+            "excluded.cases, turns = turns + excluded.turns, seconds = excluded.seconds",
+            (cases[0][0] // BATCH_SIZE, len(cases), sum(c.turns for c in result.cases), seconds),
+        )
+        checked = Counter((batch.CHECKED, name) for case in result.cases for name in case.checks)
+        self._tally(result.tallies + checked)
+
+    def _add_ruling(self, ruling: Ruling) -> None:
+        number, excuse = ruling.symptom.case, ruling.excuse
+        row = self._db.execute("SELECT checks, bugs FROM cases WHERE number = ?", (number,))
+        checks, bugs = (text.split() for text in row.fetchone())
+        if ruling.bug and not bugs:
+            query = "UPDATE batches SET failed = failed + 1 WHERE number = ?"
+            self._db.execute(query, (number // BATCH_SIZE,))
+        if excuse:
+            void = [name for name in ruling.symptom.checks if name in checks]
+            checks = [name for name in checks if name not in void]
+            self._tally({(batch.CHECKED, name): -1 for name in void})
+            names = ruling.symptom.checks or [""]
+            self._tally({(batch.SHORT, batch.shortfall(n, excuse.reason)): 1 for n in names})
+            self._tally(
+                {(batch.BROKEN, f"{excuse.part} {excuse.reason}"): 1} if excuse.part else {}
+            )
+        bugs = [*dict.fromkeys(bugs + ruling.bug.split())]
+        query = "UPDATE cases SET checks = ?, bugs = ? WHERE number = ?"
+        self._db.execute(query, (" ".join(checks), " ".join(bugs), number))
+
+    def commit(
+        self,
+        results: Sequence[tuple[BatchResult, float]],
+        rulings: Sequence[Ruling],
+        facts: Mapping[str, Any],
+    ) -> None:
+        """Each result comes with the campaign's time at its end. `facts` change with them."""
+        with self._db:
+            for result, seconds in results:
+                self._add_batch(result, seconds)
+            for ruling in rulings:
+                self._add_ruling(ruling)
+            self._put_facts(facts)
+
+    def totals(self) -> tuple[int, int, int, int]:
+        """Batches, cases, turns and failed cases."""
+        query = "SELECT count(*), total(cases), total(turns), total(failed) FROM batches"
+        batches, cases, turns, failed = map(int, self._db.execute(query).fetchone())
+        return batches, cases, turns, failed
+
+    def passed(self, numbers: Iterable[int]) -> int:
+        """How many of these cases have hit no bug so far."""
+        query = "SELECT count(*) FROM cases WHERE number = ? AND bugs = ''"
+        return sum(self._db.execute(query, (number,)).fetchone()[0] for number in set(numbers))
+
+    def tallies(self, kind: str) -> dict[str, int]:
+        query = "SELECT name, count FROM tallies WHERE kind = ? AND count > 0"
+        return dict(self._db.execute(query, (kind,)))
+
+    def progress(self, most: int) -> list[tuple[float, int]]:
+        """At most `most` stretches of the run: when each ended, and the turns played in it."""
+        width = self.totals()[0] // most + 1
+        query = "SELECT max(seconds), sum(turns) FROM batches GROUP BY number / ? ORDER BY 1"
+        return self._db.execute(query, (width,)).fetchall()
+
+    @contextlib.contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Reads in the block see one moment, though a campaign writes on."""
+        self._db.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self._db.rollback()
+
+
+@contextlib.contextmanager
+def open_database(out: Path, write: bool) -> Iterator[Database]:
+    path = out / NAME
+    if not write and not path.is_file():
+        raise UserError(f"{out} holds no {NAME}. Name the --out folder of a campaign.")
+    with contextlib.closing(sqlite3.connect(path, timeout=30)) as connection:
+        try:
+            application, version, tables = (
+                connection.execute(f"PRAGMA {name}").fetchone()[0]
+                for name in ("application_id", "user_version", "schema_version")
+            )
+        except sqlite3.DatabaseError as error:
+            raise UserError(f"{path}: {error}. Name the --out folder of a campaign.") from None
+        if write and not tables:
+            # With a write-ahead log, `report` can read while the campaign writes.
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.executescript(_SCHEMA)
+        elif application != _APPLICATION_ID:
+            raise UserError(f"{path} is not a doubletake campaign, or one that has not begun.")
+        elif version > VERSION:
+            raise UserError(f"{path} is from a newer doubletake. Update this one.")
+        # A power cut may lose the last batches, which are then played again, but never a part.
+        connection.execute("PRAGMA synchronous = NORMAL")
+        yield Database(connection)

@@ -1,0 +1,143 @@
+"""A failure folder: all that is needed to read, rerun and mend one bug."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any, Iterable, Sequence
+
+from .. import checks
+from ..model import script
+from ..model.bug import Bug, Explanation, Origin
+from ..model.game import Game
+from ..model.moment import Moment
+from ..model.target import Target
+from ..model.trial import Trial
+from ..support import files, git, typed
+from ..support.errors import UserError
+from ..targets import target_file
+
+RECORD = "failure.json"
+VERSION = 1
+_READ = {Trial: Trial.from_json, Moment: Moment.from_json}
+_WRITE: typed.Conversions = {Trial: Trial.to_json, Moment: Moment.to_json}
+_REMEDY = "Name a folder from a campaign's failures/, copied whole."
+
+
+def origin_of(game: Game, target: Target, is_default: bool) -> Origin:
+    """`target` is the user's own; the game's may lie in a working tree of another commit."""
+    top = git.repository(target.path.parent)
+    return Origin(
+        target_name=target.name,
+        target_path=str(target.path),
+        target_in_repository=str(target.path.relative_to(top)) if top else None,
+        default_target=is_default,
+        folder="",
+        verifier=game.verifier,
+        against=game.previous.provenance["commit"] if game.previous else None,
+        provenance={name: value for name, value in game.provenance.items() if name != "diff"},
+    )
+
+
+def write(folder: Path, explanation: Explanation, game: Game) -> None:
+    """Replaces `folder` whole, so that a crash leaves no half of one."""
+    bug = explanation.bug
+    record: dict[str, Any] = {
+        "format": "doubletake failure",
+        "version": VERSION,
+        **typed.dump(bug, _WRITE),
+    }
+    record["origin"]["folder"] = str(folder.resolve())
+    pictures = json.dumps(record.pop("stills"), separators=(",", ":"))
+    contents = {
+        **explanation.files,
+        # The pictures are long and for no one to read, so they get one line at the end.
+        RECORD: f'{json.dumps(record, indent=1)[:-2]},\n "stills": {pictures}\n}}\n'.encode(),
+        "keys.txt": f"{script.spell(bug.trial.steps)}\n".encode(),
+        "target.toml": game.target.text.encode(),
+    }
+    if diff := game.provenance.get("diff"):
+        contents["uncommitted.diff"] = diff.encode(errors="surrogateescape")
+    partial, old = (folder.with_name(f".{folder.name}.{age}") for age in ("partial", "old"))
+    for stale in (partial, old):
+        shutil.rmtree(stale, ignore_errors=True)
+    partial.mkdir(parents=True)
+    for name, data in contents.items():
+        (partial / name).write_bytes(data)
+    if folder.exists():
+        folder.rename(old)
+    partial.rename(folder)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+def tidy(failures: Path, ids: Iterable[str]) -> None:
+    """After a crash: puts back a folder that was being replaced, and drops unrecorded ones."""
+    wanted = set(ids)
+    for old in failures.glob(".*.old"):
+        if not (folder := old.with_name(old.name.split(".")[1])).exists():
+            old.rename(folder)
+    for folder in failures.glob("*"):
+        ours = folder.suffix in (".partial", ".old") or (folder / RECORD).exists()
+        if ours and folder.name not in wanted:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def read(folder: Path) -> Bug:
+    path = folder / RECORD
+    data = files.read_versioned(path, "failure", VERSION, _REMEDY)
+    try:
+        bug = typed.load(Bug, data, _READ)
+        if not 0 <= bug.hits <= bug.tries:
+            raise ValueError("'hits' is not between 0 and 'tries'")
+        for name in bug.trial.checks.union(bug.original.checks) - checks.CHECKS.keys():
+            raise ValueError(f"no check is called '{name}'; a newer doubletake may have it")
+        for trial in (bug.trial, bug.original):
+            checks.describe(trial.a), checks.describe(trial.b), checks.length(trial)
+        return bug
+    except ValueError as error:
+        raise UserError(f"{path} is damaged: {error}. {_REMEDY}") from None
+    except (KeyError, TypeError, AttributeError, IndexError) as error:
+        raise UserError(f"{path} is damaged: a variation is wrong ({error!r}). {_REMEDY}") from None
+
+
+def target_of(bug: Bug, folder: Path, named: Path | None) -> Target:
+    """The working tree's target file. The folder's own copy is for reading, never for running."""
+    origin = bug.origin
+    if named or origin.default_target:
+        return target_file.load(named)
+    places = [Path(origin.target_path)]
+    if origin.target_in_repository:
+        for top in (git.repository(folder), git.repository(Path.cwd())):
+            if top:
+                places.insert(0, top / origin.target_in_repository)
+    else:
+        places.insert(0, Path.cwd() / places[0].name)
+    if str(folder.resolve()) == origin.folder:
+        places.insert(0, places.pop())  # The folder has not moved, so neither has the game.
+    for path in places:
+        if path.is_file() and folder.resolve() not in path.resolve().parents:
+            if (target := target_file.load(path)).name == origin.target_name:
+                return target
+    raise UserError(
+        f"{folder} is a failure of '{origin.target_name}', whose target file is not at "
+        f"{origin.target_path} or in this checkout. Name it with --target."
+    )
+
+
+def find(path: Path) -> list[Path]:
+    """`path` if it is a failure folder; else those in it, or in its failures/."""
+    if not path.is_dir():
+        cause = "a file, not a folder" if path.exists() else "no such folder"
+        raise UserError(f"{path}: {cause}. {_REMEDY}")
+    if (path / RECORD).exists() or (path / "keys.txt").exists():
+        return [path]
+    parent = path / "failures" if (path / "failures").is_dir() else path
+    inside = (child for child in parent.iterdir() if not child.name.startswith("."))
+    return sorted(
+        child for child in inside if any((child / n).exists() for n in (RECORD, "keys.txt"))
+    )
+
+
+def find_some(paths: Sequence[Path]) -> list[Path]:
+    if folders := [folder for path in paths for folder in find(path)]:
+        return folders
+    raise UserError(f"{paths[0]} holds no failure folder: no {RECORD} is in it. {_REMEDY}")

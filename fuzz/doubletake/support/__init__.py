@@ -1,0 +1,1 @@
+"""Errors, files, processes, git and the console. Nothing here knows a game."""

@@ -1,0 +1,54 @@
+"""The user's cache, for things that are slow to make and safe to delete."""
+
+import contextlib
+import fcntl
+import hashlib
+import os
+import platform
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Callable, Iterator
+
+
+def folder() -> Path:
+    base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    path = Path(base).absolute() / "doubletake"
+    path.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+@contextlib.contextmanager
+def locked(directory: Path) -> Iterator[None]:
+    """Waits for other processes that work on `directory`."""
+    descriptor = os.open(directory, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def compiled(source: Path, *options: str) -> Path:
+    """What `cc` makes of one C file. Raises OSError or CalledProcessError if it cannot."""
+    version = hashlib.sha256(source.read_bytes()).hexdigest()[:12]
+
+    def compile_into(folder: Path) -> None:
+        command = ["cc", "-O2", *options, "-o", str(folder / source.stem), str(source)]
+        subprocess.run(command, check=True, capture_output=True)
+
+    return entry(f"{source.stem}.{platform.machine()}.{version}", compile_into) / source.stem
+
+
+def entry(name: str, fill: Callable[[Path], object]) -> Path:
+    """The cached folder `name`, which `fill` makes the first time. Never seen half made."""
+    path = folder() / name
+    if not path.exists():
+        with locked(path.parent):
+            if not path.exists():
+                partial = path.with_name(name + ".partial")
+                shutil.rmtree(partial, ignore_errors=True)
+                partial.mkdir()
+                fill(partial)
+                partial.rename(path)
+    return path

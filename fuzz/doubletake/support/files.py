@@ -1,0 +1,51 @@
+"""Reading and writing the JSON files that users keep."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from .errors import UserError
+
+MAX_JSON_BYTES = 512 << 20
+
+
+def decode(data: bytes) -> str:
+    """Text as editors and shells save it: UTF-8, or UTF-16 with its byte order mark."""
+    return data.decode(json.detect_encoding(data))
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """A reader sees the old file or the new one, whatever happens to the writer or the disk."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        partial.write_text(text, encoding="utf-8", errors="backslashreplace")
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read_json(path: Path, remedy: str) -> Any:
+    try:
+        if path.stat().st_size > MAX_JSON_BYTES:
+            raise UserError(f"{path}: larger than 512 MiB. {remedy}")
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}. {remedy}") from None
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path}: not valid JSON ({error}). {remedy}") from None
+
+
+def read_versioned(path: Path, kind: str, newest: int, remedy: str) -> dict[str, Any]:
+    """A file of ours, which says what it is in `format` and `version`."""
+    data = read_json(path, remedy)
+    if not isinstance(data, dict) or data.get("format") != f"doubletake {kind}":
+        raise UserError(f"{path}: not a doubletake {kind}. {remedy}")
+    if type(data.get("version")) is not int or data["version"] < 1:
+        raise UserError(f"{path} is damaged: 'version' is not a whole number from 1 up. {remedy}")
+    if data["version"] > newest:
+        raise UserError(
+            f"{path}: {kind} format {data.get('version')}, but this doubletake reads up to "
+            f"{newest}. Update doubletake."
+        )
+    return data

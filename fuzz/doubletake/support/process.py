@@ -1,0 +1,112 @@
+"""A child process whose output is kept in part, and whose whole group ends with it."""
+
+import contextlib
+import math
+import os
+import re
+import signal
+import subprocess
+import threading
+from pathlib import Path
+from typing import IO, Mapping, Sequence
+
+from .errors import UserError
+
+LOG_BYTES = 64 << 10
+LONGEST_MATCH = 512
+
+
+def cannot_run(program: str, cause: str) -> UserError:
+    remedy = "Commands run in a scratch folder, so start their paths with {root}/."
+    if os.path.isabs(program):
+        remedy = "Check the target file's path, and that its 'build' command makes this."
+    return UserError(f"cannot run {program}: {cause}. {remedy}")
+
+
+class Process:
+    def __init__(
+        self,
+        command: Sequence[str],
+        folder: Path,
+        environment: Mapping[str, str],
+        *,
+        stdout: IO[bytes] | None = None,
+        on_terminal: bool = False,
+        keep: re.Pattern[bytes] | None = None,
+    ) -> None:
+        """`on_terminal` lends the user's terminal to the process, as a debugger needs.
+
+        The output from the first match of `keep` stays in the log, however much follows it.
+        """
+        self.written = 0  # Bytes of output so far.
+        self._keep, self._kept, self._tail = keep, b"", b""
+        self._status = 0
+        self._exited = threading.Event()
+        self._on_terminal = on_terminal
+        output, sink = os.pipe()
+        try:
+            self._child = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=None if on_terminal else subprocess.DEVNULL,
+                stdout=None if on_terminal else stdout or sink,
+                stderr=None if on_terminal else sink,
+                start_new_session=not on_terminal,
+            )
+        except OSError as error:
+            os.close(output)
+            raise cannot_run(command[0], error.strerror) from None
+        finally:
+            os.close(sink)
+        self.pid = self._child.pid
+        self._reader = threading.Thread(target=self._read, args=(output,), daemon=True)
+        self._reader.start()
+        threading.Thread(target=self._await_exit, daemon=True).start()
+
+    def _read(self, output: int) -> None:
+        while chunk := os.read(output, LOG_BYTES):
+            text = self._tail + chunk
+            lost = max(0, len(text) - LOG_BYTES)
+            if lost and self._keep and not self._kept:
+                if match := self._keep.search(text, 0, lost + LONGEST_MATCH):
+                    self._kept = text[match.start() :][: LOG_BYTES // 4] + b"\n[...]\n"
+            self._tail = text[lost:]
+            self.written += len(chunk)
+        os.close(output)
+
+    def _await_exit(self) -> None:
+        # Not reaped until close(), so the group's id cannot pass to a stranger meanwhile.
+        with contextlib.suppress(ChildProcessError):
+            if result := os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOWAIT):
+                exited = result.si_code == os.CLD_EXITED
+                self._status = result.si_status if exited else -result.si_status
+        self._exited.set()
+
+    def wait(self, seconds: float | None) -> int | None:
+        """The exit status, negative for a signal, or None if it runs on after `seconds`."""
+        return self._status if self._exited.wait(None if seconds == math.inf else seconds) else None
+
+    @property
+    def log(self) -> str:
+        """The end of the output so far."""
+        return (self._kept + self._tail).decode(errors="replace")
+
+    def log_since(self, written: int) -> str:
+        fresh = min(len(self._tail), self.written - written)
+        return self._tail[len(self._tail) - fresh :].decode(errors="replace")
+
+    def ask_to_end(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.pid, signal.SIGTERM)
+        self.wait(1)
+
+    def close(self) -> str:
+        """Ends the process and its group, and returns the end of its output."""
+        if self._child.returncode is None:
+            with contextlib.suppress(ProcessLookupError):
+                (os.kill if self._on_terminal else os.killpg)(self.pid, signal.SIGKILL)
+            self._exited.wait()
+            self._child.wait()
+            self._reader.join(0.5)  # A child that left the group may hold the pipe open.
+        return self.log

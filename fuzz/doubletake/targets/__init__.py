@@ -1,0 +1,1 @@
+"""Target files, and building what they describe."""

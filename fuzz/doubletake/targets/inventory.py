@@ -1,0 +1,64 @@
+"""Which files make up a game, so that a change to any of them is noticed."""
+
+import hashlib
+import itertools
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import Iterator, Mapping
+
+from ..model.target import Target
+from ..support import git
+
+MAX_FILES = 20_000
+MAX_HASHED_BYTES = 256 << 20  # Further files are known by their size.
+_NO_PART = re.compile(r"(^|/)(\.|__pycache__/|campaigns/|nohup\.out$)|\.(md|rst)$|\blog\d*\b")
+
+
+def programs(target: Target, build: str) -> dict[str, Path]:
+    """The files that a build's commands name, by how the target file spells them."""
+    commands = target.builds[build]
+    words = [word for word in (*commands.play, *commands.replay) if "{python}" not in word]
+    paths = {word: Path(target.expand((word,))[0]) for word in words}
+    return {word: path for word, path in paths.items() if path.is_absolute() and path.is_file()}
+
+
+def _under_root(root: Path) -> Iterator[Path]:
+    if git.repository(root):
+        yield from (root / name for name in git.listed_files(root, "--cached", "--others"))
+        return
+    for folder, folders, names in os.walk(root):
+        folders[:] = [] if "campaign.db" in names else [f for f in folders if f[0] != "."]
+        yield from (Path(folder, name) for name in names if "campaign.db" not in names)
+
+
+def _digest(path: Path, by_content: bool) -> str:
+    try:
+        if not by_content:
+            return f"{path.stat().st_size} bytes"
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:12]
+    except OSError:
+        return "unreadable"
+
+
+def take(target: Target) -> dict[str, str]:
+    """A digest of each file under the root that git does not ignore, and of programs on PATH."""
+    found = itertools.islice(_under_root(target.root), MAX_FILES)
+    names = [str(path.relative_to(target.root)) for path in found]
+    names = [name for name in names if not _NO_PART.search(name)]
+    names += filter(None, (shutil.which(b.play[0]) for b in target.builds.values() if b.play))
+    sizes = {name: path.stat().st_size for name in names if (path := target.root / name).is_file()}
+    # An empty file is most likely where this very run's output is about to go.
+    names = sorted(filter(sizes.get, sizes), key=sizes.__getitem__)
+    totals = itertools.accumulate(map(sizes.__getitem__, names))
+    return {n: _digest(target.root / n, sum <= MAX_HASHED_BYTES) for n, sum in zip(names, totals)}
+
+
+def changed(target: Target, inventory: Mapping[str, str]) -> str | None:
+    """One of the files that is no longer as it was."""
+    for name, digest in inventory.items():
+        if _digest(target.root / name, not digest.endswith("bytes")) != digest:
+            return name
+    return None

@@ -1,0 +1,1 @@
+"""Playing a case, running it again, and judging two runs."""

@@ -1,0 +1,146 @@
+"""Plays a batch of cases, and deals out the checks for their second runs."""
+
+import contextlib
+from collections import Counter
+from random import Random
+from typing import Iterator, Mapping, Sequence, TypeVar
+
+from ..checks import CHECKS, make_plan
+from ..checks.subject import Subject
+from ..model.batch import BatchResult
+from ..model.case import BATCH_SIZE, Case
+from ..model.game import Game
+from ..model.trial import Setting, Trial, Variation
+from ..support.cores import on_one_core
+from .first_run import FirstRuns
+from .judge import Judge
+from .record import Record
+from .second_run import SecondRuns
+
+GROUPS = 4  # A batch's second runs share this many processes, each with its own environment.
+LOOK_EVERY = 8  # Steps between the checkpoints at which two live runs are compared.
+TRAIL_EVERY = 64  # The same, when only the map of where the bot went needs them.
+RECORDED_SHARE = 0.125  # Of groups, those whose second runs are recorded and replayed too.
+
+T = TypeVar("T")
+
+
+def _chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def _mixable(judge: Judge) -> list[str]:
+    return [name for name in judge.checks if CHECKS[name].share]
+
+
+def _subjects(game: Game, records: Sequence[Record]) -> dict[int, Subject]:
+    """By the case's number."""
+    reached: Counter[tuple[int, int]] = Counter()
+    subjects = {}
+    for record in records:
+        player = record.player
+        for index, values in enumerate(zip(*(values for _, values in player.timeline))):
+            reached.update((index, value) for value in set(values))
+        looks = tuple(sorted({moment.steps for moment in record.first.checkpoints})) or (0,)
+        number, pauses = player.case.number, tuple(player.pauses)
+        subjects[number] = Subject(
+            game, number, record.trial, looks, pauses, player.timeline, reached
+        )
+    return subjects
+
+
+def _mix(names: list[str], subject: Subject, rng: Random, sure: bool) -> Variation:
+    """Settings for some of the checks. The first case gets all, so that none goes unused."""
+    chosen = [name for name in names if rng.random() < CHECKS[name].share or not subject.number]
+    if names and sure and not chosen:
+        chosen = [rng.choice(names)]
+    chosen += [name for name in names if name not in chosen and CHECKS[name].is_due(subject)]
+    return {name: CHECKS[name].vary(subject, rng) for name in chosen}
+
+
+def _can_play(game: Game, trial: Trial, variation: Variation) -> bool:
+    plan = make_plan(game, Trial(trial.seed, trial.cheat, (), variation), "a")
+    return bool(game.resolve(plan.build)[1].play) and game.comparable
+
+
+def _check_group(
+    runs: SecondRuns, group: Sequence[Record], subjects: Mapping[int, Subject]
+) -> None:
+    judge, game, first = runs.judge, runs.judge.game, group[0].player.case
+    serial = first.number
+    if game.cases_at_once > 1:
+        serial = first.number // BATCH_SIZE * GROUPS + first.number % GROUPS
+    shared: dict[str, Setting] = {}
+    for name in judge.checks:
+        if setting := CHECKS[name].dealt(game, serial):
+            if _can_play(game, group[0].trial, {name: setting}):
+                shared[name] = setting
+            else:
+                runs.replay(group, {name: setting})
+    rng = Random(f"{first.campaign_seed}/group/{serial}")
+    record = rng.random() < RECORDED_SHARE and bool(runs.plain) and game.records
+    per_process = [name for name in _mixable(judge) if CHECKS[name].per_process]
+    own = [name for name in _mixable(judge) if name not in per_process]
+    sure = not serial or not (own or shared)
+    shared.update(_mix(per_process, subjects[first.number], rng, sure))
+    mixes = []
+    for member in group:
+        case = member.player.case
+        if mix := {**shared, **_mix(own, subjects[case.number], case.rng("mix"), not shared)}:
+            mixes.append((member, mix))
+    runs.play(mixes, record)
+
+
+def _check_alone(judge: Judge, record: Record, subject: Subject) -> None:
+    for name in judge.checks:
+        for trial in CHECKS[name].own_trials(subject, record.player.case):
+            record.add(trial, outcome := judge.outcome(trial), [name])
+            if outcome.failure:
+                break
+
+
+def _check(runs: SecondRuns, records: Sequence[Record]) -> None:
+    game = runs.judge.game
+    if runs.plain and game.records:
+        runs.replay(records, {})
+    elif runs.plain:
+        for chunk in _chunks(records, game.cases_at_once):
+            runs.play([(record, {}) for record in chunk], record=False)
+    if len(runs.plain) == len(runs.judge.checks):
+        return
+    subjects = _subjects(game, records)
+    for remainder in range(GROUPS):
+        alike = [record for record in records if record.player.case.number % GROUPS == remainder]
+        for group in _chunks(alike, game.cases_at_once):
+            _check_group(runs, group, subjects)
+    for record in records:
+        _check_alone(runs.judge, record, subjects[record.player.case.number])
+
+
+def _sum_up(records: Sequence[Record]) -> BatchResult:
+    result = BatchResult()
+    for record in records:
+        result.cases.append(record.result())
+        result.symptoms += record.symptoms
+        result.tallies.update(record.tallies())
+        if found := record.player.bot.discoveries(record.trial.steps, record.player.timeline):
+            result.discoveries.append(found)
+    return result
+
+
+def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
+    game = judge.game
+    # A scripted game spends its time on round trips; any other may well want its threads.
+    core = on_one_core() if game.scripted else contextlib.nullcontext()
+    with judge.but(patience=1.0).launcher() as launcher, core:
+        compared = _mixable(judge) or not game.records
+        first_runs = FirstRuns(launcher, game, LOOK_EVERY if compared else TRAIL_EVERY)
+        records = []
+        for cheat in (True, False):  # A cheat holds for a whole process.
+            for alike in _chunks([c for c in cases if c.cheat == cheat], game.cases_at_once):
+                records += first_runs.play(alike)
+        records.sort(key=lambda record: record.player.case.number)
+        plain = [name for name in judge.checks if not CHECKS[name].varies]
+        sound = [record for record in records if not (record.first.stop or record.first.refusal)]
+        _check(SecondRuns(judge, launcher, plain), sound)
+        return _sum_up(records)

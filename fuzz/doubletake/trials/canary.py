@@ -1,0 +1,167 @@
+"""Proves, before a pass is trusted, that each comparison can fail and that our tools do no harm."""
+
+import contextlib
+import itertools
+import re
+from dataclasses import replace
+from typing import Iterator
+
+from ..checks import CHECKS, make_plan
+from ..drivers import replays
+from ..drivers.launcher import Launcher
+from ..drivers.setup import Setup
+from ..model import batch
+from ..model.case import USUAL_KEYS, Case
+from ..model.game import Game
+from ..model.observation import digest_of
+from ..model.outcome import Transcript
+from ..model.target import MAIN
+from ..model.trial import Trial
+from ..support.errors import UserError
+from ..support.text import clip, last_lines
+from . import compare, first_run
+from .judge import Judge
+from .record import Record
+from .run import Run
+
+SEEDS = (1, 2, 0x5DEECE66D, 0x9E3779B97F4A7C15)
+STEPS = 24
+CONTROL_RUNS = 2
+
+
+def _seeds(game: Game) -> list[int]:
+    return [*dict.fromkeys(map(game.target.fit_seed, SEEDS))]
+
+
+def sample(judge: Judge, launcher: Launcher, steps: int = STEPS) -> Record | None:
+    """A short game that went well. With none, the campaign will have enough to say."""
+    for seed in _seeds(judge.game):
+        (record,) = first_run.play(
+            launcher, judge.game, [Case(0, 0, "classic", seed, False, steps)], 1
+        )
+        if not (record.first.stop or record.first.refusal):
+            return record
+    return None
+
+
+def _digests(judge: Judge, launcher: Launcher, trial: Trial, by_reset: bool) -> list[str] | None:
+    """What a comparison would see of the trial, or None if the game broke down."""
+    plan = make_plan(judge.game, trial, "b")
+    if by_reset:
+        plan.seed = _seeds(judge.game)[0]
+        plan.prelude.append(lambda stage: stage.reset(trial.seed))
+    with contextlib.closing(Run(launcher, plan, frozenset(trial.moments()))) as run:
+        run.advance(trial.end)
+    if run.transcript.stop or run.transcript.refusal:
+        return None
+    return [
+        digest_of(checkpoint) for checkpoint in run.transcript.checkpoints.values() if checkpoint
+    ]
+
+
+def _tells_seeds_apart(judge: Judge, launcher: Launcher, trial: Trial, by_reset: bool) -> bool:
+    trials = (replace(trial, seed=seed) for seed in _seeds(judge.game))
+    seen = (_digests(judge, launcher, trial, by_reset) for trial in trials)
+    first = next(seen)
+    return first is None or any(other != first for other in seen)
+
+
+def prove_comparison(judge: Judge, launcher: Launcher, short: Record) -> None:
+    game = judge.game
+    for by_reset in (False, True) if game.can("reset") else (False,):
+        if _tells_seeds_apart(judge, launcher, short.trial, by_reset):
+            continue
+        long = sample(judge, launcher, USUAL_KEYS)
+        if not long or _tells_seeds_apart(judge, launcher, long.trial, by_reset):
+            continue
+        if not long.player.in_play:
+            raise UserError(f"{batch.WITHOUT_PLAY[batch.IN_PLAY]}.")
+        looks = "checkpoints" if game.can("checkpoint") else "screens"
+        source = "the seed of 'reset'" if by_reset else "{seed}"
+        raise UserError(
+            f"the canary failed: games with different seeds gave the same {looks}, so the "
+            f"target's {looks} or {source} do nothing, and no desync could be seen. Make "
+            f"{source} reach the game's RNG, and the {looks} reflect its state."
+        )
+
+
+def _forgeries(recording: bytes) -> Iterator[bytes]:
+    yield b"This is no recording.\n"
+    # A reader may rightly pass over what it cannot parse, so these keep their shape.
+    half = len(recording) // 2
+    yield recording[:half] + re.sub(rb"[1-8]", lambda d: bytes([d[0][0] + 1]), recording[half:])
+    yield recording[:half] + recording[half:][::-1]
+
+
+def prove_replay_command(judge: Judge, launcher: Launcher, short: Record) -> None:
+    game, trial, live = judge.game, short.trial, short.first
+    if not (genuine := live.recording):
+        return
+    if not genuine.exists():
+        if any("{replay" in word for word in game.target.builds[MAIN].replay):
+            raise UserError(
+                "the game wrote no recording, so nothing could be replayed. Pass it {replay} in "
+                "'play', or if it insists on a name, give that as 'replay_name'."
+            )
+        return
+    for forgery in _forgeries(genuine.read_bytes()) if genuine.is_file() else [b""]:
+        (forged := launcher.new_recording(game.target)).write_bytes(forgery)
+        playback = judge.replay(launcher, trial, replace(live, recording=forged))
+        if compare.of_replay(live, playback, trial, game.target.keys):
+            return
+    raise UserError(
+        "the 'replay' command passes a recording that was tampered with, and a file of nonsense, "
+        "so no desync could be seen. Make it exit with 1 when the game differs from its recording."
+    )
+
+
+def with_room_to_replay(game: Game, launcher: Launcher, short: Record) -> Game:
+    """`game`, without the memory limit for the builds that cannot replay under it."""
+
+    def passes(game: Game, build: str) -> bool:
+        assert short.first.recording
+        setup = Setup(game, short.trial.seed, build=build)
+        return replays.verify(launcher, setup, short.first.recording, STEPS).status == "ok"
+
+    for build in {game.verifier, *game.rivals} - game.sanitized - game.uncapped:
+        if game.target.builds[build].replay and short.first.recording and not passes(game, build):
+            free = replace(game, uncapped=game.uncapped | {build})
+            game = free if passes(free, build) else game
+    return game
+
+
+def _harm(judge: Judge, launcher: Launcher, control: Trial) -> Transcript | None:
+    runs = (judge.but(stepwise=True).play(launcher, control, "b") for _ in range(CONTROL_RUNS))
+    stopped = [*itertools.takewhile(lambda run: run.stop, runs)]
+    return stopped[0] if len(stopped) == CONTROL_RUNS else None
+
+
+def harm_words(summary: str, log: str) -> str:
+    said = last_lines(log, 1).strip()
+    words = f"the game fails with this part's tool loaded, even if that changes nothing ({summary}"
+    return f"{words}: {clip(said, 120)})" if said else f"{words})"
+
+
+def broken_parts(judge: Judge, launcher: Launcher, short: Record) -> dict[str, str]:
+    """The parts of checks whose tools break this game, each with its reason."""
+    broken = {}
+    for name in judge.checks:
+        for part, setting in CHECKS[name].controls(judge.game).items():
+            run = _harm(judge, launcher, replace(short.trial, b={name: setting}))
+            if run and run.stop:
+                broken[f"{name}:{part}"] = harm_words(run.stop.summary, run.stop.log)
+    return broken
+
+
+def prove(judge: Judge) -> Game:
+    """The game, with what it cannot bear. Raises UserError if a pass would mean nothing."""
+    game = judge.game
+    with judge.but(patience=1.0).launcher() as launcher:
+        if not (short := sample(judge, launcher)):
+            return game
+        prove_comparison(judge, launcher, short)
+        plain = any(not CHECKS[name].varies for name in judge.checks)
+        if game.records and (plain or game.rivals or game.previous):
+            game = with_room_to_replay(game, launcher, short)
+            prove_replay_command(replace(judge, game=game), launcher, short)
+        return replace(game, broken=broken_parts(judge, launcher, short))

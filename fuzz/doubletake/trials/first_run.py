@@ -1,0 +1,95 @@
+"""First runs: bots play cases side by side in one process."""
+
+import contextlib
+from dataclasses import replace
+from typing import Sequence
+
+from ..drivers.connection import Stopped
+from ..drivers.launcher import Launcher
+from ..drivers.session import Session, open_session
+from ..model.case import Case
+from ..model.game import Game
+from ..model.moment import Moment
+from ..model.observation import Observation
+from .judge import CONFIRMING_PATIENCE
+from .player import Player
+from .record import Record
+from .run import conclude, noting_stops
+
+IMPATIENCE = 0.5  # Once a hang is certain, waiting out each further one would eat the night.
+
+
+def _drive(lanes: Sequence[Session], players: Sequence[Player]) -> None:
+    session, radius = lanes[0], players[0].bot.radius
+    marks = bool(session.game.marks)
+    observations = [Observation(lane.view(radius)) for lane in lanes]
+    busy, first = list(players), players[0]
+    while busy:
+        first.transcript.answered = len(first.steps)
+        scripts = [() if p.done else p.next_script(seen) for p, seen in zip(busy, observations)]
+        try:
+            observations = session.apply_each(scripts, radius, marks)
+        except Stopped as stopped:
+            for player, script, seen in zip(busy, scripts, stopped.seen):
+                player.take(script, seen)
+            raise
+        for player, script, seen in zip(busy, scripts, observations):
+            if seen.checkpoints or seen.marks or seen.screen:
+                player.take(script, seen)
+        while busy and busy[-1].done:
+            busy.pop()
+    for player in players:
+        player.transcript.answered = len(player.steps)
+
+
+def play(launcher: Launcher, game: Game, cases: Sequence[Case], look_every: int) -> list[Record]:
+    """If the process stops, it stops for all of them."""
+    players = [Player(game, case, look_every) for case in cases]
+    transcripts = [player.transcript for player in players]
+    with contextlib.closing(open_session(launcher, players[0].plan)) as session:
+        lanes = [session, *map(session.beside, range(1, len(players)))]
+        with noting_stops(*transcripts):
+            for lane, player in zip(lanes, players):
+                lane.begin(player.plan, launcher.new_recording(game.target) if lane.lane else None)
+            _drive(lanes, players)
+        conclude([*zip(lanes, transcripts)])
+    trials = [player.trial() for player in players]
+    for player in players:
+        player.transcript.reached = Moment(len(player.steps), late=player.done)
+    return [
+        Record(player, trials[n], (*trials[:n], *trials[n + 1 :]))
+        for n, player in enumerate(players)
+    ]
+
+
+class FirstRuns:
+    """Plays cases together, and if their process stops, finds which of them stopped it."""
+
+    def __init__(self, launcher: Launcher, game: Game, look_every: int) -> None:
+        self._launcher, self._game, self._look_every = launcher, game, look_every
+        self._hung = False
+
+    def _alone(self, case: Case, patience: float) -> Record:
+        (record,) = play(
+            self._launcher.with_patience(patience), self._game, [case], self._look_every
+        )
+        if failure := record.first.failure("a"):
+            self._hung |= failure.kind == "hang"
+            record.add_failure(record.trial, failure)
+        elif record.first.refusal:
+            record.cut_short[""] = record.first.refusal
+        return record
+
+    def play(self, cases: Sequence[Case]) -> list[Record]:
+        if len(cases) == 1:
+            return [self._alone(cases[0], 1.0)]
+        records = play(self._launcher, self._game, cases, self._look_every)
+        if not (together := records[0].first).over:
+            return records
+        records = [self._alone(c, IMPATIENCE if self._hung else CONFIRMING_PATIENCE) for c in cases]
+        if together.stop and not any(record.first.stop for record in records):
+            longest = max(records, key=lambda record: len(record.trial.steps))
+            failure = replace(together, reached=longest.trial.end).stopped_by(together.stop, "a")
+            others = tuple(record.trial for record in records if record is not longest)
+            longest.add_failure(longest.trial, failure, (), others)
+        return records

@@ -1,0 +1,94 @@
+"""Runs a trial alone: each side in a process of its own, looked at after every step."""
+
+import contextlib
+from dataclasses import dataclass, replace
+from typing import Callable, Iterator
+
+from ..checks import CHECKS, make_plan
+from ..drivers import replays
+from ..drivers.launcher import Launcher
+from ..model.game import Game
+from ..model.outcome import Failure, Outcome, Playback, Transcript
+from ..model.trial import Trial
+from ..support.scratch import Scratch
+from . import compare
+from .run import Run
+
+CONFIRMING_PATIENCE = 4.0  # A timeout is a hang only if it recurs alone with this much longer.
+
+
+@dataclass(frozen=True)
+class Judge:
+    """All that a worker has, and so the first argument of every task."""
+
+    game: Game
+    scratch: Scratch
+    checks: tuple[str, ...] = ()  # Those that were asked for, and can run.
+    launch: Callable[[Scratch, float], Launcher] = Launcher
+    patience: float = CONFIRMING_PATIENCE
+    stepwise: bool = False  # Tells the very step at which a game stops.
+    attempts: int = 1  # How often a trial may be run before it counts as passing.
+
+    def but(
+        self, patience: float | None = None, attempts: int | None = None, stepwise: bool = False
+    ) -> "Judge":
+        return replace(
+            self,
+            patience=patience or self.patience,
+            attempts=attempts or self.attempts,
+            stepwise=stepwise or self.stepwise,
+        )
+
+    def suited_to(self, kind: str) -> "Judge":
+        return replace(self, stepwise=kind != "desync")
+
+    @contextlib.contextmanager
+    def launcher(self) -> Iterator[Launcher]:
+        """The files of its processes last as long as the block."""
+        with self.scratch.room() as room:
+            yield self.launch(room, self.patience)
+
+    def play(
+        self, launcher: Launcher, trial: Trial, side: str, first: Transcript | None = None
+    ) -> Transcript:
+        plan = make_plan(self.game, trial, side)
+        run = Run(launcher, plan, frozenset(trial.moments()), stepwise=self.stepwise)
+        with contextlib.closing(run):
+            transcript = run.finish(first)
+        if transcript.ended and self.game.scripted and not self.stepwise:
+            return self.but(stepwise=True).play(launcher, trial, side, first)
+        return transcript
+
+    def replay(self, launcher: Launcher, trial: Trial, live: Transcript) -> Playback:
+        assert live.recording
+        plan = make_plan(self.game, trial, "b")
+        return replays.verify(launcher, plan, live.recording, len(trial.steps))
+
+    def _compare(self, launcher: Launcher, trial: Trial) -> Outcome:
+        a = self.play(launcher, trial, "a")
+        if (failure := a.failure("a")) or a.refusal or (trial.replayed and not a.recording):
+            return Outcome(failure, a)
+        if not trial.replayed:
+            b = self.play(launcher, trial, "b", a)
+            return Outcome(compare.of_runs(a, b), a, b)
+        playback = self.replay(launcher, trial, a)
+        return Outcome(compare.of_replay(a, playback, trial, self.game.target.keys), a, playback)
+
+    def perform(self, launcher: Launcher, trial: Trial) -> Outcome:
+        """Runs the trial once."""
+        outcome = self._compare(launcher, trial)
+        for name in sorted(trial.checks):
+            if outcome.failure:
+                outcome = replace(outcome, failure=CHECKS[name].review(self, trial, outcome))
+        return outcome
+
+    def outcome(self, trial: Trial) -> Outcome:
+        """Of the first attempt that fails, or else of the last."""
+        for _ in range(self.attempts):
+            with self.launcher() as launcher:
+                if (outcome := self.perform(launcher, trial)).failure:
+                    break
+        return outcome
+
+    def failure(self, trial: Trial) -> Failure | None:
+        return self.outcome(trial).failure

@@ -1,0 +1,64 @@
+"""From a target to a game that is ready to be tested."""
+
+import contextlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..checks.plan import Plan
+from ..drivers import handshake, replays
+from ..drivers.launcher import Launcher
+from ..drivers.setup import Setup
+from ..model.game import PREVIOUS, Game
+from ..model.step import presses
+from ..model.target import MAIN, Target
+from ..support.console import Say
+from ..support.errors import UserError
+from ..support.scratch import Scratch
+from ..targets import building
+from .run import Run
+
+
+@dataclass(frozen=True)
+class Order:
+    """Which commits to build, and which of the target's further builds."""
+
+    ref: str | None = None
+    against: str | None = None
+    builds: tuple[str, ...] = ()
+    verifier: str = MAIN  # The build that verifies recordings.
+
+
+def _rules_changed(game: Game, launcher: Launcher) -> bool:
+    """Whether the game refuses the previous release's replays as being from other rules."""
+    seed, steps = game.target.fit_seed(1), presses(game.target.keys.moves)
+    with contextlib.closing(
+        Run(launcher, Plan(game, seed, build=PREVIOUS, steps=steps), ())
+    ) as run:
+        old = run.finish()
+    if old.stop or not old.recording:
+        why = old.stop.summary if old.stop else old.refusal or "it does not quit"
+        raise UserError(f"the release that --against names cannot record a game: {why}.")
+    playback = replays.verify(launcher, Setup(game, seed), old.recording, len(steps))
+    return playback.status == "incompatible"
+
+
+def prepare(target: Target, order: Order, trees: Path, scratch: Scratch, say: Say) -> Game:
+    """Builds and greets the game. Commits are checked out under `trees`."""
+    if order.against and not target.builds[MAIN].replay:
+        raise UserError(f"--against needs a 'replay' command in {target.path}.")
+    if order.ref or order.against:
+        trees.mkdir(parents=True, exist_ok=True)
+    candidate = building.at_commit(target, order.ref, trees / "candidate") if order.ref else target
+    old = building.at_commit(target, order.against, trees / "previous") if order.against else None
+    extra = [name for name in target.builds if name in (*order.builds, order.verifier)]
+    game = building.build(candidate, extra, scratch, say)
+    say(f"Starting {target.name}, which has {target.limits.start_seconds:g} s to answer")
+    game = handshake.greet(game, scratch)
+    game.resolve(order.verifier)
+    rivals = tuple(name for name in game.built if name != MAIN and name in order.builds)
+    game = replace(game, verifier=order.verifier, rivals=rivals)
+    if not old:
+        return game
+    game = replace(game, previous=handshake.greet(building.build(old, (), scratch, say), scratch))
+    with scratch.room() as room:
+        return replace(game, rules_changed=_rules_changed(game, Launcher(room)))

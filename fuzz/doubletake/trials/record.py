@@ -1,0 +1,95 @@
+"""What is known of one case, as its runs go by."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from typing import Iterator, Sequence
+
+from ..checks import CHECKS
+from ..model import batch, script
+from ..model.batch import CaseResult
+from ..model.cause import Symptom
+from ..model.observation import digest_of
+from ..model.outcome import Failure, Outcome, Transcript
+from ..model.trial import Trial
+from .player import Player
+
+MAX_DETAILS = 4096
+
+
+@dataclass
+class Record:
+    player: Player
+    trial: Trial  # Of its first run.
+    neighbours: tuple[Trial, ...] = ()  # The other games in the process of that run.
+    symptoms: list[Symptom] = field(default_factory=list)
+    checked: set[str] = field(default_factory=set)
+    cut_short: dict[str, str] = field(default_factory=dict)  # Why, by check; "" for the first run.
+
+    @property
+    def first(self) -> Transcript:
+        return self.player.transcript
+
+    def add_failure(
+        self,
+        trial: Trial,
+        failure: Failure,
+        checks: Sequence[str] = (),
+        neighbours: tuple[Trial, ...] = (),
+    ) -> None:
+        failure = replace(failure, details=failure.details[-MAX_DETAILS:])
+        varied = any(CHECKS[name].varies for name in checks)
+        number, beside = self.player.case.number, neighbours or self.neighbours
+        self.symptoms.append(Symptom(number, trial, failure, tuple(checks), varied, beside))
+
+    def add(
+        self,
+        trial: Trial,
+        outcome: Outcome,
+        checks: Sequence[str],
+        neighbours: tuple[Trial, ...] = (),
+    ) -> None:
+        """A check counts only if both runs went the whole way, and its variation took place."""
+        if outcome.failure:
+            self.add_failure(trial, outcome.failure, checks, neighbours)
+        for name in checks:
+            if why := "" if outcome.failure else outcome.shortfall or outcome.undone.get(name):
+                self.cut_short[name] = why
+            else:
+                self.checked.add(name)
+
+    def result(self) -> CaseResult:
+        case, steps = self.player.case, self.trial.steps
+        digest = hashlib.sha256(script.spell(steps).encode()).hexdigest()[:12]
+        checks = tuple(sorted(self.checked))
+        return CaseResult(case.number, case.bot, case.seed, case.cheat, len(steps), digest, checks)
+
+    def signs_of_play(self) -> Iterator[str]:
+        """Those of `batch.WITHOUT_PLAY`, until one is lacking."""
+        enough = min(batch.FEWEST_STEPS, self.player.case.length)
+        checkpoints = [checkpoint for checkpoint in self.first.checkpoints.values() if checkpoint]
+        states: set[str] = set()
+        for checkpoint in checkpoints:
+            if len(states) < enough:
+                states.add(digest_of(checkpoint))
+        moved = len(states) >= min(enough, max(2, len(checkpoints)))
+        for sign, shown in zip(
+            batch.WITHOUT_PLAY, (self.player.in_play, self.first.answered >= enough, moved)
+        ):
+            if not shown:
+                return
+            yield sign
+
+    def tallies(self) -> Iterator[tuple[str, str]]:
+        player = self.player
+        yield from ((batch.PLAYED, sign) for sign in self.signs_of_play())
+        for name in self.cut_short.keys() - self.checked:
+            yield batch.SHORT, batch.shortfall(name, self.cut_short[name])
+        for mark, values in zip(player.game.marks, zip(*(values for _, values in player.timeline))):
+            for value in (value for value in set(values) if 0 <= value < len(mark.labels)):
+                yield batch.MARK, f"{mark.name}={mark.labels[value]}"
+                if not player.case.cheat:
+                    yield batch.HONEST_MARK, f"{mark.name}={mark.labels[value]}"
+        for checkpoint in self.first.checkpoints.values():
+            match checkpoint:
+                case {"player": [int(x), int(y)]}:
+                    yield batch.TRAIL, f"{x // batch.TRAIL_CELL},{y // batch.TRAIL_CELL}"

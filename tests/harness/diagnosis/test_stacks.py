@@ -1,0 +1,165 @@
+"""Which line is blamed for a crash or a hang, in each language and however the game is started."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from doubletake.model import frames
+from harness_support import campaign, fuzz, toy
+
+FLAGS = "--jobs 1 --cases 1 --turns 8 --check replay --shrink-seconds 0"
+SERVER = r"""
+#include <stdio.h>
+#include <string.h>
+#include <zmq.h>
+int main(int argc, char **argv) {
+    void *socket = zmq_socket(zmq_ctx_new(), ZMQ_REP);
+    zmq_bind(socket, argv[argc - 1]);
+    for (int step = 0;;) {
+        char text[256] = "";
+        zmq_recv(socket, text, sizeof text - 1, 0);
+        if (strstr(text, "\"Q\"")) return 0;
+        if (strstr(text, "\"code\"")) move(++step);
+        sprintf(text, "{\"width\":2,\"height\":1,\"cells\":[\"@\",\"%d\"]}", step % 10);
+        zmq_send(socket, text, strlen(text), 0);
+    }
+}
+"""
+TARGET = """
+name = "game"
+play = ["{root}/%s", "{endpoint}"]
+[limits]
+reply_seconds = 0.25
+"""
+CPP = """
+template <class A, class B> struct Dog {
+    void feed(int *bowl, const char *food) const { *bowl = *food; } // HERE
+};
+void move(int step) { if (step == 2) Dog<int, long>().feed(nullptr, "x"); }
+"""
+LOOPS = """
+#include <unistd.h>
+static volatile int gold;
+static void count(void) { for (int i = 0; i < 99; i++) gold += i & 1; }
+void move(int step) {
+    while (step == 9) {
+        count();
+    }
+    while (step == 2 && gold != -1) { // HERE
+        for (int i = 0; i < 9999; i++)
+            count();
+        usleep(1);
+    }
+}
+"""
+
+
+def marked(source):
+    return next(n for n, line in enumerate(source.split("\n"), 1) if "HERE" in line)
+
+
+def compiled(folder, source, compiler, program="build/game"):
+    """Built out of tree, with a script beside it that does not `exec`."""
+    folder /= "my game"
+    (folder / "build").mkdir(parents=True)
+    (folder / "game.c").write_text(source + SERVER)
+    command = [*compiler.split(), "-g", "../game.c", "-o", "game", "-lzmq"]
+    subprocess.run(command, cwd=folder / "build", check=True)
+    (folder / "start").write_text('#!/bin/sh\n"$(dirname "$0")/build/game" "$@"\nexit $?\n')
+    (folder / "start").chmod(0o755)
+    (folder / "game.toml").write_text(TARGET % program)
+    return folder / "game.toml"
+
+
+def blamed(folder, target):
+    (row,) = campaign(folder / "out", target, FLAGS, expect=1)["failures"]
+    bug = json.loads((folder / "out" / row["path"] / "failure.json").read_text())
+    assert bug["site"], bug
+    return frames.Frame(**bug["site"])
+
+
+@pytest.mark.parametrize(
+    "compiler, program", [("g++ -fsanitize=address", "build/game"), ("g++", "start")]
+)
+def test_a_crash_in_a_template(tmp_path, compiler, program):
+    site = blamed(tmp_path, compiled(tmp_path, CPP, compiler, program))
+    assert site.function.startswith("Dog<int, long>::feed") and site.line == marked(CPP)
+
+
+def test_a_person_gets_gdb_on_a_game_behind_a_script(tmp_path):
+    blamed(tmp_path, compiled(tmp_path, CPP, "g++", "start"))
+    (folder,) = (tmp_path / "out/failures").iterdir()
+    assert "::feed" in fuzz("repro", "--gdb", folder, input="continue\nquit\n").stdout
+
+
+@pytest.mark.parametrize("compiler, program", [("gcc", "start"), ("gcc -O2", "build/game")])
+def test_a_hang_is_at_its_loop(tmp_path, compiler, program):
+    site = blamed(tmp_path, compiled(tmp_path, LOOPS, compiler, program))
+    assert site.line == marked(LOOPS)
+    assert frames.place(site) == "move: while (step == 2 && gold != -1) { // HERE"
+
+
+def test_a_python_hang_is_at_its_loop(tmp_path):
+    site = blamed(tmp_path, toy(tmp_path / "game", "hang", reply_seconds=0.25))
+    assert frames.place(site).startswith('misbehave: while "hang" in QUIRKS')
+
+
+def test_two_loops_with_one_text_differ_wherever_they_move():
+    source = "def f():\n  while 1:\n    pass\n  while 1:\n    pass\n"
+    first, second = (frames.statement_at(source, 1, line) for line in (2, 4))
+    assert first != second == frames.statement_at("while 1:\n" + source, 2, 5)
+
+
+RUST = """fn feed(bowls: &[u8]) -> u8 {
+    *bowls.first().unwrap() // HERE
+}
+fn main() { feed(&[]); }
+"""
+GO = """package main
+type Dog struct{ bowl *int }
+func (d *Dog) feed() { *d.bowl = 1 } // HERE
+func main() { new(Dog).feed() }
+"""
+NODE = """function feed() {
+  require("fs").readFileSync("no such bowl"); // HERE
+}
+[1].forEach(() => feed());
+"""
+JAVA = """public class Game {
+  static void feed() { java.util.List.of().get(1); } // HERE
+  public static void main(String[] words) {
+    try { feed(); } catch (Exception cause) { throw new RuntimeException(cause); }
+  }
+}
+"""
+PYTHON = """import ctypes, json
+def _feed():
+    %s  # HERE
+_feed()
+"""
+
+
+@pytest.mark.parametrize(
+    "file, source, command, function",
+    [
+        ("game.rs", RUST, "rustc -g game.rs && RUST_BACKTRACE=1 ./game", "game::feed"),
+        ("game.rs", RUST, "rustc game.rs && RUST_BACKTRACE=1 ./game", "game::feed"),
+        ("game.go", GO, "go run game.go", "main.(*Dog).feed"),
+        ("game.js", NODE, "node game.js", "feed"),
+        ("Game.java", JAVA, "java Game.java", "Game.feed"),
+        ("game.py", PYTHON % "json.loads('')", "python3 game.py", "_feed"),
+        ("game.py", PYTHON % "ctypes.string_at(0)", "python3 -X faulthandler game.py", "_feed"),
+    ],
+    ids=["rust", "rust-release", "go", "node", "java", "python", "python-segfault"],
+)
+def test_the_trace_of_each_runtime(tmp_path, file, source, command, function):
+    if not shutil.which(command.split()[0]):
+        pytest.skip(f"{command.split()[0]} is not installed")
+    (folder := tmp_path / "my game").mkdir()
+    (folder / file).write_text(source)
+    log = subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True).stderr
+    site = frames.culprit(frames.from_log(log))
+    assert site and (site.function, site.line) == (function, marked(source)), log
+    assert site.file.endswith(file)
