@@ -8,7 +8,7 @@ set -eu
 core="gcc libc6-dev make pkgconf libcjson-dev"
 play="$core libsdl2-dev libsdl2-ttf-dev libncurses-dev fonts-dejavu-core"
 fuzz="$core libczmq-dev python3-zmq python3-rich python3-jinja2 python3-psutil python3-typedload
-    faketime locales tzdata
+    locales tzdata
     gdb git libvterm-dev"
 checks="$fuzz clang libclang-rt-dev dpkg-dev patch qemu-user gcovr
     gcc-i686-linux-gnu libc6-dev-i386-cross"

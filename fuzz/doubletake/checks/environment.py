@@ -2,7 +2,6 @@
 
 import datetime
 import functools
-import glob
 import re
 import shlex
 import subprocess
@@ -10,8 +9,8 @@ import zoneinfo
 from pathlib import Path
 from random import Random
 
+from ..drivers import native
 from ..model.game import Game
-from ..model.target import MAIN
 from ..model.trial import Setting
 from ..support import cache
 from ..support.errors import Unavailable
@@ -26,17 +25,9 @@ ZONES = ("Pacific/Kiritimati", "Etc/GMT+12", "Asia/Kathmandu", "Europe/Berlin")
 FOLDERS = ("a folder with spaces", "spielstände-游戏", "x" * 120)
 FIRST_DAY, DAYS = datetime.datetime(2001, 1, 1), 13000
 OPTIONS_SHARE = 0.5
-NO_FAKETIME = "faking the date needs libfaketime: apt-get install faketime"
-SANITIZED = "a sanitizer lets no library load before it, so test a build without one too"
+NO_COMPILER = f"moving the date needs a C compiler: apt-get install {native.SHIM_PACKAGES}"
 NO_ZONES = "other time zones need their definitions: apt-get install tzdata"
 NO_LOCALES = "other locales need their definitions: apt-get install locales"
-
-
-@functools.cache
-def _faketime() -> str | None:
-    patterns = ("/usr/lib/*/faketime", "/usr/lib*/faketime", "/usr/local/lib/faketime")
-    found = [path for folder in patterns for path in glob.glob(f"{folder}/libfaketimeMT.so.1")]
-    return found[0] if found else None
 
 
 @functools.cache
@@ -64,16 +55,13 @@ class Environment(Check):
     differs = "Locale, time zone, date, working folder, options"
     per_process = True
 
-    def _unusable(self, game: Game) -> dict[str, str]:
+    def gaps(self, game: Game) -> dict[str, str]:
         lacking = {
-            "date": not _faketime() and NO_FAKETIME,
+            "date": not native.shim() and NO_COMPILER,
             "locale": not _locale_path() and NO_LOCALES,
             "zone": not _has_zones() and NO_ZONES,
         }
         return {part: why for part, why in lacking.items() if why} | super().gaps(game)
-
-    def gaps(self, game: Game) -> dict[str, str]:
-        return self._unusable(game) | ({"date": SANITIZED} if MAIN in game.sanitized else {})
 
     def controls(self, game: Game) -> dict[str, Setting]:
         return {} if "date" in self.gaps(game) else {"date": Setting({"date": None})}
@@ -92,7 +80,7 @@ class Environment(Check):
         return Setting(options)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
-        options, gaps = setting.options, self._unusable(plan.game)
+        options, gaps = setting.options, self.gaps(plan.game)
         for part in gaps.keys() & options.keys():
             raise Unavailable(gaps[part])
         if "folder" in options:
@@ -112,14 +100,9 @@ class Environment(Check):
             # LANGUAGE keeps messages as they were: a translated screen is no desync.
             plan.environment.update(LOCPATH=path, LC_ALL=name, LANG=name, LANGUAGE="en")
         if "date" in options:
-            plan.preload.append(str(_faketime()))
-            date = options["date"] and datetime.datetime.fromisoformat(options["date"])
-            plan.environment.update(
-                FAKETIME=f"@{date}" if date else "+0",
-                FAKETIME_DONT_FAKE_MONOTONIC="1",
-                FAKETIME_DISABLE_SHM="1",
-                NO_FAKE_STAT="1",
-            )
+            plan.shimmed = True
+            if date := options["date"]:
+                plan.environment["DOUBLETAKE_DATE"] = str(datetime.datetime.fromisoformat(date))
 
     def describe(self, setting: Setting) -> str:
         return "; ".join(f"{name} {value}" for name, value in setting.options.items())

@@ -4,20 +4,17 @@ A game that depends on its heap drifts under every check, since each of them mov
 All of that is one bug, so this check also tells memory bugs from others.
 """
 
-import functools
 import platform
-import subprocess
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 from typing import Iterator
 
+from ..drivers import native
 from ..model.cause import Cause
 from ..model.game import Game
 from ..model.outcome import Failure
 from ..model.target import MAIN
 from ..model.trial import Setting, Trial
-from ..support import cache
 from ..support.errors import Unavailable
 from .base import Check, Judging
 from .cross_build import CrossBuild, in_build
@@ -25,28 +22,18 @@ from .plan import Plan
 from .save_load import SaveLoad
 from .subject import Subject
 
-NO_COMPILER = "shuffling addresses needs a C compiler: apt-get install gcc libc6-dev"
+NO_COMPILER = f"shuffling addresses needs a C compiler: apt-get install {native.SHIM_PACKAGES}"
 SANITIZED = "a sanitizer brings its own malloc, so test a build without one too"
 CALM_RUNS = 5  # Lest a flaky bug of another kind pass for a memory bug.
 PATIENCE = 1.0  # Whatever the experiments here find is confirmed afterwards.
 
-# Never variations of a campaign, but the experiments that explain one: see orderly.c.
+# Never variations of a campaign, but the experiments that explain one: see shim/heap.c.
 ORDERLY, REVERSED, FILLED = (Setting({"orderly": mode}) for mode in ("rising", "falling", "spoilt"))
 _ORDERLY_WORDS = {
     "rising": "memory zeroed and never reused, at rising addresses",
     "falling": "memory zeroed and never reused, at falling addresses",
     "spoilt": "fresh memory filled with 0x01, and freed memory with 0xfe",
 }
-
-
-@functools.cache
-def _allocator(name: str) -> str | None:
-    """The library made from the C file of that name, beside this one."""
-    source = Path(__file__).with_name(f"{name}.c")
-    try:
-        return str(cache.compiled(source, "-fno-builtin", "-shared", "-fPIC"))
-    except (OSError, subprocess.CalledProcessError):
-        return None
 
 
 class Heap(Check):
@@ -62,7 +49,7 @@ class Heap(Check):
     def gaps(self, game: Game) -> dict[str, str]:
         if MAIN in game.sanitized:
             return {"addresses": SANITIZED}
-        return super().gaps(game) if _allocator("shuffle") else {"addresses": NO_COMPILER}
+        return super().gaps(game) if native.shim() else {"addresses": NO_COMPILER}
 
     def controls(self, game: Game) -> dict[str, Setting]:
         return {} if self.gaps(game) else {"addresses": Setting({"shuffle": 0})}
@@ -73,15 +60,17 @@ class Heap(Check):
         return Setting(contents if self.gaps(subject.game) else contents | addresses)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
+        gaps = self.gaps(plan.game)
         if "perturb" in setting.options:
             # glibc fills freed blocks with this byte, and new ones with its complement.
             plan.environment["MALLOC_PERTURB_"] = str(int(setting.options["perturb"]))
             # Blocks that come back from the thread cache are not perturbed.
             plan.environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0"
+            plan.shimmed |= not gaps  # For allocators other than glibc's.
         for name in {"shuffle", "orderly"} & setting.options.keys():
-            if (broken := super().gaps(plan.game)) or not (library := _allocator(name)):
-                raise Unavailable(broken.get("addresses", NO_COMPILER))
-            plan.preload.append(library)
+            if gaps:
+                raise Unavailable(gaps["addresses"])
+            plan.shimmed = True
             plan.environment[f"DOUBLETAKE_{name.upper()}"] = str(setting.options[name])
 
     def milder(self, setting: Setting) -> Iterator[Setting]:

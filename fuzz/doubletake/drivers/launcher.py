@@ -11,14 +11,15 @@ from pathlib import Path
 from ..model.target import Limits, Target
 from ..support.process import Process, cannot_run
 from ..support.scratch import Scratch
-from . import endings, home
+from . import endings, home, native
 from .connection import Connection, SocketConnection
 from .setup import Setup
 
 # Every process gets them, since a script may hide a sanitized game. A sanitizer's own exit
 # status, 1, would read as a desync.
 _SANITIZER_OPTIONS = {
-    "ASAN_OPTIONS": "exitcode=86:detect_leaks=0:hard_rss_limit_mb={memory_mb}",
+    "ASAN_OPTIONS": "exitcode=86:detect_leaks=0:hard_rss_limit_mb={memory_mb}"
+    ":verify_asan_link_order=0",
     "UBSAN_OPTIONS": "exitcode=86:halt_on_error=1:print_stacktrace=1",
     # It cannot see the locks inside ZeroMQ, and would report races there.
     "TSAN_OPTIONS": "exitcode=86:halt_on_error=1:ignore_noninstrumented_modules=1",
@@ -102,9 +103,10 @@ class Launcher:
             ours = options.format(memory_mb=int(game.target.limits.memory_mb))
             variables[name] = f"{environment.get(name, '')}:{ours}".lstrip(":")
         variables.update(setup.environment)
-        # A sanitizer must be the first library, and brings its own malloc.
-        if setup.preload and setup.build not in game.sanitized:
-            variables["LD_PRELOAD"] = ":".join(setup.preload)
+        if setup.shimmed:  # Before any of the user's, to which it passes calls on.
+            variables["LD_PRELOAD"] = f"{native.shim()}:{environment.get('LD_PRELOAD', '')}".rstrip(
+                ":"
+            )
         if debugged := self.spawn_in_debugger(
             Launch(command, folder, environment, variables, in_home)
         ):

@@ -14,6 +14,6 @@ class Setup:
     build: str = MAIN
     args: tuple[str, ...] = ()  # Added to the command that plays.
     environment: dict[str, str] = field(default_factory=dict)
-    preload: list[str] = field(default_factory=list)
+    shimmed: bool = False  # The shim is preloaded, and `environment` may hold its settings.
     folder_name: str = "work"
     window: dict[str, int | bool] = field(default_factory=lambda: {"draw": False})

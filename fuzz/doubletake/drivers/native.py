@@ -1,0 +1,62 @@
+"""The host and the shim, which are built from their C source into the cache when first needed."""
+
+import functools
+import hashlib
+import os
+import platform
+import subprocess
+from pathlib import Path
+
+from ..support import cache
+from ..support.errors import UserError
+from ..support.text import last_lines
+from ..targets.target_file import bundled_source
+
+SHIM_PACKAGES = "gcc libc6-dev make"
+HOST_PACKAGES = f"{SHIM_PACKAGES} pkgconf libczmq-dev libcjson-dev libvterm-dev"
+_RULES = ("mk/remote.mk", "mk/host.mk")
+_PASSED_ON = {"PATH", "TMPDIR", "PKG_CONFIG_PATH"}
+
+
+def _built(goal: str) -> Path:
+    source, version = bundled_source(), hashlib.sha256()
+    for path in (*sorted(source.glob("remote/*/*.[ch]")), *map(source.joinpath, _RULES)):
+        version.update(path.read_bytes())
+
+    def make(folder: Path) -> None:
+        rules = [f"--file={name}" for name in _RULES]
+        command = [
+            "make",
+            "-C",
+            str(source),
+            f"-j{os.cpu_count()}",
+            *rules,
+            f"BUILD={folder}",
+            goal,
+        ]
+        # The user's CC and CFLAGS are meant for the game.
+        environment = {name: os.environ[name] for name in os.environ.keys() & _PASSED_ON}
+        subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
+
+    return cache.entry(f"{goal}.{platform.machine()}.{version.hexdigest()[:12]}", make)
+
+
+@functools.cache
+def shim() -> Path | None:
+    """None if it cannot be built."""
+    try:
+        return _built("shim") / "lib/libdoubletake-shim.so"
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+@functools.cache
+def host() -> Path:
+    try:
+        return _built("host") / "bin/doubletake-host"
+    except (OSError, subprocess.CalledProcessError) as error:
+        said = last_lines(getattr(error, "stderr", str(error)), 4)
+        raise UserError(
+            "the host for unmodified games cannot be built. Install what it needs: "
+            f"sudo apt-get install {HOST_PACKAGES}\n{said}"
+        ) from None
