@@ -1,6 +1,6 @@
 """The cases of a campaign, in order, and what the explorer learns from them."""
 
-from typing import Any
+from typing import Any, Iterator
 
 from ..bots.archive import Archive
 from ..model.batch import BatchResult
@@ -25,33 +25,37 @@ class Cases:
         # The explorer's cases of one generation all start from the same archive.
         self._discoveries: list[Any] = database.fact("discoveries", [])
         self._generation = settings.generation or BATCH_SIZE
-        self.dealt = self.merged = database.totals()[1]
+        self.merged = database.totals()[1]
+        self._dealt: set[int] = set()  # The first case of each batch that is out.
 
-    def next_batch(self) -> list[Case]:
-        """Empty past the end, or while the generation before has not been merged."""
-        game, settings, first = self._game, self._settings, self.dealt
-        assert settings.seed is not None and settings.bot
+    def _batch(self, first: int) -> range:
         # Cases that share no process gain nothing from waiting for each other.
-        stop = first + (BATCH_SIZE - first % BATCH_SIZE if game.cases_at_once > 1 else 1)
-        numbers = range(first, min(stop, settings.cases or stop))
-        plain = (
-            make_case(game.target, settings.seed, n, settings.bot, settings.turns) for n in numbers
-        )
-        cases = []
-        for case in plain:
-            if (
-                case.bot == "explorer"
-                and first // self._generation > self.merged // self._generation
-            ):
-                return []
-            cases.append(
-                self._archive.direct(case, settings.turns) if case.bot == "explorer" else case
-            )
-        self.dealt += len(cases)
-        return cases
+        stop = first + (BATCH_SIZE - first % BATCH_SIZE if self._game.cases_at_once > 1 else 1)
+        return range(first, min(stop, self._settings.cases or stop))
+
+    def _case(self, number: int) -> Case:
+        settings = self._settings
+        assert settings.seed is not None and settings.bot
+        return make_case(self._game.target, settings.seed, number, settings.bot, settings.turns)
+
+    def deal(self, ahead: int) -> Iterator[list[Case]]:
+        """Those of the next so many batches that are not out yet, and need not wait."""
+        numbers = self._batch(self.merged)
+        for _ in range(ahead):
+            if numbers and (first := numbers[0]) not in self._dealt:
+                if self._case(first).bot != "explorer":
+                    self._dealt.add(first)
+                    yield [*map(self._case, numbers)]
+                elif first // self._generation == self.merged // self._generation:
+                    self._dealt.add(first)
+                    yield [
+                        self._archive.direct(self._case(n), self._settings.turns) for n in numbers
+                    ]
+            numbers = self._batch(numbers.stop)
 
     def merge(self, result: BatchResult) -> dict[str, Any]:
         """Takes the next result in order, and returns the facts that change with it."""
+        self._dealt.remove(self.merged)
         self.merged += len(result.cases)
         self._discoveries = self._discoveries + result.discoveries
         if not self._discoveries or self.merged % self._generation:

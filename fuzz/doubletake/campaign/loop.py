@@ -52,8 +52,7 @@ class Loop:
     def __post_init__(self) -> None:
         _, self._committed, self._turns, _ = self.database.totals()
         self._zero = time.monotonic() - float(self.database.fact("seconds", 0))
-        self._playing = 0  # Batches that were handed out and have not been merged...
-        self._early: dict[int, BatchResult] = {}  # ...and those of them that are back, by case.
+        self._early: dict[int, BatchResult] = {}  # Back, and not yet merged; by their first case.
         # Merged batches whose symptoms are not all settled, each with its time and its facts.
         self._unsettled: deque[tuple[BatchResult, float, dict[str, Any]]] = deque()
         self._rulings: list[Ruling] = []
@@ -113,12 +112,9 @@ class Loop:
         for question in self.ledger.questions():
             self.workers.submit(self._task(question), partial(self.ledger.answer, question), True)
         room = 0 if self.settings.fail_fast else MAX_BACKLOG
-        appetite = (
-            2 * self.workers.size() + 2 if self.done < 1 and self.ledger.backlog <= room else 0
-        )
-        while self._playing < appetite and (cases := self.cases.next_batch()):
-            self.workers.submit(partial(run_batch, cases=cases), self._receive)
-            self._playing += 1
+        if self.done < 1 and self.ledger.backlog <= room:
+            for cases in self.cases.deal(2 * self.workers.size() + 2):
+                self.workers.submit(partial(run_batch, cases=cases), self._receive)
 
     def _receive(self, result: BatchResult) -> None:
         self._early[result.cases[0].number] = result
@@ -126,7 +122,6 @@ class Loop:
     def _merge(self) -> None:
         while self.cases.merged in self._early:
             self.guard(result := self._early.pop(self.cases.merged))
-            self._playing -= 1
             self._turns += sum(case.turns for case in result.cases)
             self.ledger.add(result.symptoms, self.seconds)
             self._unsettled.append((result, self.seconds, self.cases.merge(result)))

@@ -42,9 +42,11 @@ def _drive(lanes: Sequence[Session], players: Sequence[Player]) -> None:
         player.transcript.answered = len(player.steps)
 
 
-def play(launcher: Launcher, game: Game, cases: Sequence[Case], look_every: int) -> list[Record]:
+def play(
+    launcher: Launcher, game: Game, cases: Sequence[Case], look_every: int, stepwise: bool = False
+) -> list[Record]:
     """If the process stops, it stops for all of them."""
-    players = [Player(game, case, look_every) for case in cases]
+    players = [Player(game, case, look_every, stepwise) for case in cases]
     transcripts = [player.transcript for player in players]
     with contextlib.closing(open_session(launcher, players[0].plan)) as session:
         lanes = [session, *map(session.beside, range(1, len(players)))]
@@ -70,9 +72,11 @@ class FirstRuns:
         self._hung = False
 
     def _alone(self, case: Case, patience: float) -> Record:
-        (record,) = play(
-            self._launcher.with_patience(patience), self._game, [case], self._look_every
-        )
+        launcher = self._launcher.with_patience(patience)
+        for stepwise in (False, True):  # A second run must end at the very step that this did.
+            (record,) = play(launcher, self._game, [case], self._look_every, stepwise)
+            if not record.first.ended or record.first.answered + 1 >= len(record.trial.steps):
+                break
         if failure := record.first.failure("a"):
             self._hung |= failure.kind == "hang"
             record.add_failure(record.trial, failure)

@@ -23,7 +23,7 @@ WHIMS = ("item", "item", "item", "item", "bump", "bump", "burst")
 class Player:
     """Turns one bot's choices into scripts, and keeps what comes back."""
 
-    def __init__(self, game: Game, case: Case, look_every: int) -> None:
+    def __init__(self, game: Game, case: Case, look_every: int, stepwise: bool = False) -> None:
         self.game, self.case = game, case
         self.bot = make_bot(game, case, case.rng("bot"))
         self.steps: list[Step] = []
@@ -48,7 +48,7 @@ class Player:
         self._whims = set(scattered(rng, case.length, 50) if self.bot.whimsical else ())
         self._queue = deque(case.prefix)
         self._awaited: deque[Moment] = deque()
-        self._unseen = 0
+        self._unseen, self._stepwise = 0, stepwise or not game.scripted
         self._choose = self.bot.choose
         # After any other number of steps, the next script is just the bot's next step.
         self._eventful = {0, case.length, *self._whims, *self.plan.asides}
@@ -84,7 +84,7 @@ class Player:
             else:
                 script.append(step)
             # An aside needs to know that a player is in play.
-            if not self._queue or count == length or count in plan.asides or not self.game.scripted:
+            if not self._queue or count == length or count in plan.asides or self._stepwise:
                 return script
 
     def _last_script(self, script: list[Step | Look]) -> Script:
