@@ -16,8 +16,8 @@ from support import ROOT
 FUZZ = [sys.executable, str(ROOT / "scripts/fuzz.py")]
 TOY_TARGET = """\
 name = "toy"
-play = ["{python}", "-S", "{root}/toy_game.py", "{seed}", "{replay}"]
-replay = ["{python}", "-S", "{root}/toy_game.py", "--replay", "{replay}"]
+play = ["{python}", "-SB", "{root}/toy_game.py", "{seed}", "{replay}"]
+replay = ["{python}", "-SB", "{root}/toy_game.py", "--replay", "{replay}"]
 %s
 [keys]
 northeast = ""
@@ -49,7 +49,8 @@ def start(*arguments, **options):
 def toy(folder, *quirks, more="", reply_seconds=2):
     """Writes the toy game into `folder`, and returns its target file."""
     folder.mkdir(exist_ok=True)
-    shutil.copy(ROOT / "tests/toy_game.py", folder)
+    for name in ("toy_game.py", "rep_socket.py"):
+        shutil.copy(ROOT / "tests" / name, folder)
     (folder / "quirks.txt").write_text(" ".join(quirks))
     (folder / "toy.toml").write_text(TOY_TARGET % (more, reply_seconds))
     return folder / "toy.toml"

@@ -12,7 +12,8 @@ import signal
 import sys
 import time
 
-ZMQ_REP = 4
+from rep_socket import Socket
+
 WIDTH, HEIGHT = 12, 6
 STEPS = {"Up": (0, -1), "Down": (0, 1), "Left": (-1, 0), "Right": (1, 0)}
 with open(os.path.join(os.path.dirname(__file__), "quirks.txt")) as file:
@@ -105,26 +106,6 @@ def extended(game, request):
             saved = json.load(file)
         game.state = {name: saved[name] for name in game.state}
     return {}
-
-
-class Socket:
-    """A REP socket on libzmq itself. Tests start thousands of toys, and pyzmq is slow to import."""
-
-    def __init__(self, endpoint):
-        self.zmq = zmq = ctypes.CDLL("libzmq.so.5")
-        zmq.zmq_ctx_new.restype = zmq.zmq_socket.restype = ctypes.c_void_p
-        self.socket = ctypes.c_void_p(zmq.zmq_socket(ctypes.c_void_p(zmq.zmq_ctx_new()), ZMQ_REP))
-        zmq.zmq_bind(self.socket, endpoint.encode())
-
-    def recv_json(self):
-        buffer = ctypes.create_string_buffer(4096)
-        while (size := self.zmq.zmq_recv(self.socket, buffer, ctypes.c_size_t(4096), 0)) < 0:
-            pass  # Interrupted by a debugger.
-        return json.loads(buffer[:size])
-
-    def send_json(self, reply):
-        message = json.dumps(reply).encode()
-        self.zmq.zmq_send(self.socket, message, ctypes.c_size_t(len(message)), 0)
 
 
 def play(seed, recording):

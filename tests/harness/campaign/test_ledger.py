@@ -1,0 +1,136 @@
+"""The ledger alone: made-up symptoms and answers in, rulings out."""
+
+import json
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from doubletake.campaign import ledger as rules
+from doubletake.campaign.ledger import Ledger
+from doubletake.model.bug import Bug, Explanation
+from doubletake.model.cause import Cause, Excuse, Symptom
+from doubletake.model.moment import Moment
+from doubletake.model.outcome import Failure
+from doubletake.model.script import parse
+from doubletake.model.trial import Trial
+
+
+def symptom(case, looks="crash", steps=9):
+    return Symptom(
+        case, Trial(case, False, parse("Up") * 20), Failure("crash", Moment(steps), looks)
+    )
+
+
+def cause(of, function, line=1, **more):
+    return Cause(
+        of.trial, of.failure, ("crash", function), True, frozenset([f"a.c:{line}"]), **more
+    )
+
+
+def explained(question):
+    found = question.cause
+    rest = found.trial, found.trial, 20, "a", found.failure.moment, None, found.hits, found.tries
+    return Explanation(Bug(question.name, [], "crash", [], "", "", *rest, None))
+
+
+def work(ledger, truth, cases=10**6, rng=Random(0)):
+    """Answers in any order, as workers do. Gives the rulings, and the cases examined."""
+    rulings, asked, examined = [], [], []
+    while not ledger.is_settled(cases):
+        asked += ledger.questions()
+        if asked:
+            question = asked.pop(rng.randrange(len(asked)))
+            examined += [] if question.cause else [question.symptom.case]
+            ledger.answer(
+                question, explained(question) if question.cause else truth(question.symptom)
+            )
+        rulings += ledger.settle(cases)
+    return rulings, examined
+
+
+def filled(symptoms, **options):
+    ledger = Ledger(**options)
+    for each in symptoms:
+        ledger.add([each], 0.0)
+    return ledger
+
+
+def mixed_truth(of):
+    return Excuse("busy") if of.case % 7 == 3 else cause(of, f"f{of.case % 5}", of.case % 2)
+
+
+MIXED = [symptom(n, "abc"[n % 3], 20 - n % 17) for n in range(120)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_order_of_answers_changes_nothing(seed):
+    def outcome(rng):
+        rulings, _ = work(ledger := filled(MIXED), mixed_truth, rng=rng)
+        return rulings, ledger.to_json(120)
+
+    assert outcome(Random(seed)) == outcome(Random(99))
+
+
+def test_it_goes_on_from_its_json_as_if_it_had_never_stopped():
+    whole, _ = work(unbroken := filled(MIXED), mixed_truth)
+    before, _ = work(stopped := filled(MIXED), mixed_truth, cases=20)
+    after, _ = work(resumed := Ledger(json.loads(json.dumps(stopped.to_json(120)))), mixed_truth)
+    assert before + after == whole and resumed.to_json(120) == unbroken.to_json(120)
+
+
+def test_unlike_symptoms_are_asked_about_at_once_and_like_ones_are_not():
+    ledger = filled(symptom(n, "ab"[n % 2]) for n in range(50))
+    assert [question.symptom.case for question in ledger.questions()] == [0, 1, 2, 3]
+    assert not list(ledger.questions())
+
+
+def test_a_symptom_that_led_to_a_new_bug_is_then_only_sampled():
+    ledger = filled(map(symptom, range(300)))
+    _, examined = work(ledger, lambda of: cause(of, "f"))
+    assert sorted(examined) == [0, 1, 8, 32, 128, 256]
+    assert [entry.count for entry in ledger.bugs.values()] == [300]
+
+
+@pytest.mark.parametrize("strict, hidden, found", [(0, 31, 1), (0, 41, 0), (1, 41, 1)])
+def test_one_that_led_to_a_known_bug_is_examined_more_and_the_rest_are_counted(
+    strict, hidden, found
+):
+    known = cause(symptom(0), "old")
+    ledger = filled(map(symptom, range(50)), kept={known.id: known.identity}, strict=strict)
+    work(ledger, lambda of: cause(of, "new" if of.case == hidden else "old"))
+    assert len(ledger.bugs) == 1 + found
+    assert bool(ledger.bugs[known.id].assumed) != bool(strict)
+
+
+def test_a_kept_bug_keeps_its_id_when_its_signature_has_changed():
+    ledger = filled([symptom(0)], kept={"abcdef": cause(symptom(0), "f").identity})
+    assert [ruling.bug for ruling in work(ledger, lambda of: cause(of, "f"))[0]] == ["abcdef"]
+
+
+def test_a_failure_seen_once_gives_way_to_one_that_recurs():
+    def truth(of):
+        once = replace(cause(of, "seen once", hits=0, tries=20), exact=False)
+        return cause(of, "f", hits=5, tries=20) if of.case else once
+
+    first, second = work(filled([symptom(0), symptom(1)]), truth)[0]
+    assert first.bug == second.bug and second.explanation.bug.hits == 5
+
+
+def test_it_keeps_the_soonest_other_cases_to_shrink_from():
+    ledger = filled(symptom(n, steps=steps) for n, steps in enumerate([9, 12, 7, 2, 8, 5]))
+    work(ledger, lambda of: cause(of, "f"))
+    (entry,) = ledger.bugs.values()
+    assert [start.case for start in entry.starts] == [3, 5, 2][: rules.OTHER_STARTS]
+
+
+def test_it_reads_the_ledger_of_the_first_release():
+    start = {"case": 4, "point": 5, "kind": "crash", "trial": symptom(4).trial.to_json()}
+    entry = dict(first_case=0, first_seconds=1, first_point=9, keys=9, count=2, starts=[start])
+    name = cause(symptom(0), "f").id
+    ledger = Ledger(
+        {"bugs": {name: entry}, "leads": [dict(symptom="", checks=[], bug=name, seen=1)]}
+    )
+    ledger.add([symptom(9)], 0.0)
+    work(ledger, lambda of: cause(of, "f"))
+    assert ledger.bugs[name].count == 3 and ledger.bugs[name].starts[0].failure.moment == (2, True)
