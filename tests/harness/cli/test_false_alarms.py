@@ -83,7 +83,8 @@ int main(int argc, char **argv) {
         zmq_recv(socket, text, 199, 0);
         if (strstr(text, "\"Q\"")) _Exit(0);
         luck = luck * 5 + 1;
-        sprintf(text, "{\"width\":2,\"height\":1,\"cells\":[\"@\",\"%c\"]}", (int)('a' + luck % 23));
+        int glyph = 'a' + luck % 23;
+        sprintf(text, "{\"width\":2,\"height\":1,\"cells\":[\"@\",\"%c\"]}", glyph);
         zmq_send(socket, text, strlen(text), 0);
     }
 }
