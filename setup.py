@@ -12,7 +12,7 @@ BUNDLED = (
     "Makefile",
     "mk/*.mk",
     "game/**/*.[ch]",
-    "remote/*/*",
+    "remote/**/*.*",
     "fuzz/targets/comedown.toml",
     "scripts/*.sh",
 )

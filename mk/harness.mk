@@ -2,7 +2,7 @@
 JOBS ?= $(shell nproc)
 C_FILES = $(shell find game remote examples fuzz/doubletake tests -name '*.[ch]' | sort)
 PYTHON_SOURCE := fuzz/doubletake fuzz/faultbench scripts examples $(wildcard setup.py)
-TIDY_FLAGS = $(GAME_FLAGS) $(DEVELOPER) $(call backend_flags,$(ALL_BACKENDS))
+TIDY_FLAGS = $(GAME_FLAGS) $(DEVELOPER) $(call backend_flags,$(ALL_BACKENDS)) $(HOST_INCLUDES)
 
 .PHONY: fuzz demo bench faults soak lint-c lint-python
 

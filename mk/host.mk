@@ -2,14 +2,19 @@
 # Neither has debug info unless CFLAGS asks, so that a game's stack shows no source but its own.
 HOST := $(BUILD)/bin/doubletake-host
 SHIM := $(BUILD)/lib/libdoubletake-shim.so
-HOST_SOURCES := $(wildcard remote/host/*.c)
-HOST_HEADERS := $(wildcard remote/host/*.h remote/shim/*.h) remote/library/doubletake.h
-HOST_FLAGS = $(filter-out -g,$(DT_FLAGS)) $(shell pkg-config --cflags vterm)
-HOST_LIBS = $(DT_LIBS) $(shell pkg-config --libs vterm) -lutil
+SDL_SHIM := $(BUILD)/lib/libdoubletake-shim-sdl.so
+STATE_SOURCES := $(wildcard remote/host/state/*.c)
+HOST_SOURCES := $(wildcard remote/host/*.c) $(STATE_SOURCES)
+HOST_HEADERS := $(wildcard remote/*/*.h remote/*/*/*.h)
+HOST_PACKAGES := vterm libdw glib-2.0
+HOST_INCLUDES = $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(HOST_PACKAGES)))
+HOST_FLAGS = $(filter-out -g,$(DT_FLAGS)) $(HOST_INCLUDES)
+HOST_LIBS = $(DT_LIBS) $(shell pkg-config --libs $(HOST_PACKAGES)) -lutil
 
-.PHONY: host shim host-checked
+.PHONY: host sdl-host shim host-checked sdl-checked state-reader
 
 host: $(HOST) $(SHIM) ## Build the host for unmodified games, and the shim
+sdl-host: $(HOST) $(SDL_SHIM) ## Build the same for games on SDL2
 shim: $(SHIM)
 
 $(HOST): $(HOST_SOURCES) $(HOST_HEADERS) $(BUILD)/lib/libdoubletake.a mk/host.mk
@@ -19,11 +24,13 @@ $(HOST): $(HOST_SOURCES) $(HOST_HEADERS) $(BUILD)/lib/libdoubletake.a mk/host.mk
 		$(if $(filter -g%,$(CFLAGS)),,-Wl,--strip-debug)
 
 # Bound at once, since the loader's lazy binding calls back into what the shim replaces.
-$(SHIM): $(wildcard remote/shim/*.[ch]) mk/host.mk
+$(SDL_SHIM): $(wildcard remote/shim/sdl/*.[ch]) remote/library/doubletake.h
+$(SDL_SHIM): SHIM_FLAGS = $(shell pkg-config --cflags sdl2)
+$(SHIM) $(SDL_SHIM): $(wildcard remote/shim/*.[ch]) mk/host.mk
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	@$(CC) -std=c11 -D_GNU_SOURCE -Wall -Wextra $(CFLAGS) -fPIC -fvisibility=hidden -shared \
-		-Wl,-z,now -o $@ $(filter %.c,$^) $(LDFLAGS) -ldl -lpthread
+		$(SHIM_FLAGS) -Wl,-z,now -o $@ $(filter %.c,$^) $(LDFLAGS) -ldl -lpthread
 
 # The tests drive this one. It lies one folder down, as the host expects, from the same shim.
 $(BUILD)/tests/doubletake-host: $(HOST_SOURCES) $(HOST_HEADERS) $(DT_CHECKED) mk/host.mk
@@ -40,5 +47,17 @@ $(BUILD)/tests/guests/%-sanitized: tests/remote/host/%.c
 	$(GUEST) -fsanitize=address
 $(BUILD)/tests/guests/%-static: tests/remote/host/%.c
 	$(GUEST) -static
+
+$(BUILD)/tests/guests/painter: tests/remote/host/painter.c
+	$(GUEST) $(shell pkg-config --cflags --libs sdl2)
+
+sdl-checked: host-checked $(SDL_SHIM) $(BUILD)/tests/guests/painter
+
+state-reader: $(BUILD)/tests/remote/state/reader
+
+$(BUILD)/tests/remote/state/reader: tests/remote/state/reader.c $(STATE_SOURCES) $(HOST_HEADERS) $(DT_CHECKED)
+	@echo "  LINK  $@"
+	@mkdir -p $(@D)
+	@$(CC) $(HOST_FLAGS) -g $(DT_SANITIZE) -o $@ $(filter %.c %.o,$^) $(HOST_LIBS)
 
 host-checked: $(BUILD)/tests/doubletake-host $(SHIM) $(GUESTS)

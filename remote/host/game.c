@@ -37,6 +37,8 @@ struct game {
     int channel, line; // to the shim, and to the keeper
     pid_t keeper;
     pid_t process; // whose end is the game's: the first one, or else a thawed copy
+    pid_t waiter;  // the sender of the last news, outside the sandbox's numbering
+    int64_t now;
     bool has_waited, idle, over;
     int fault; // a signal such as SIGSEGV, since it last waited
     int status;
@@ -55,6 +57,7 @@ game_t *game_new(const options_t *options, const volatile sig_atomic_t *stop) {
     game->terminal = terminal_open(options->width, options->height);
     int ends[2];
     must(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "make a socket pair");
+    must(setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &(int){true}, sizeof(int)), "set a socket");
     game->keeper = start_keeper(options, game->terminal.slave, ends[1], &game->line);
     game->channel = ends[0];
     close(ends[1]);
@@ -130,9 +133,26 @@ static bool heed(game_t *game, const news_t *news) {
         game->fault = (int)news->value;
     if (news->kind == NEWS_DEAF && !game->options->unattended)
         give_up("%s has run for ten minutes of its own time, and never looked for a key. Check "
-                "that it is a game for terminals, and its arguments",
-                game->options->command[0]);
+                "that it is a game for %s, and its arguments",
+                game->options->command[0], game->options->sdl ? "SDL2" : "terminals");
     return news->kind != NEWS_FAULT && news->kind != NEWS_DEAF;
+}
+
+static bool read_news(game_t *game, news_t *news) {
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct ucred))];
+    struct msghdr packet = {.msg_iov = &(struct iovec){news, sizeof *news},
+                            .msg_iovlen = 1,
+                            .msg_control = control,
+                            .msg_controllen = sizeof control};
+    if (recvmsg(game->channel, &packet, 0) != sizeof *news)
+        return false;
+    struct ucred sender;
+    memcpy(&sender, CMSG_DATA((struct cmsghdr *)control), sizeof sender);
+    if (news->kind == NEWS_WAITING) {
+        game->waiter = sender.pid;
+        game->now = news->now;
+    }
+    return true;
 }
 
 // False if the game ended first, or we are to stop.
@@ -147,7 +167,7 @@ static bool await_news(game_t *game, news_t *news) {
             continue;
         // In this order, so that what the game said is heard before its end.
         if (watched[0].revents) {
-            if (recv(game->channel, news, sizeof *news, 0) != sizeof *news)
+            if (!read_news(game, news))
                 watched[0].fd = -1;
             else if (heed(game, news))
                 return true;
@@ -186,7 +206,7 @@ static bool pass_on_input(game_t *game) {
     return size > 0;
 }
 
-static void run_for(game_t *game, int64_t span) {
+void game_run(game_t *game, int64_t span) {
     game->output_size = 0;
     order(game, ORDER_RESUME, span);
     finish_step(game);
@@ -195,7 +215,7 @@ static void run_for(game_t *game, int64_t span) {
 // A game may ask the terminal where its cursor is, and wait to be told.
 static void answer_queries(game_t *game) {
     for (int i = 0; i < MAX_QUERIES && !game->over && pass_on_input(game); i++)
-        run_for(game, 0);
+        game_run(game, 0);
 }
 
 void game_begin(game_t *game) {
@@ -203,9 +223,9 @@ void game_begin(game_t *game) {
     answer_queries(game);
     if (game->over && !game->has_waited && game->status == 0 && !game->options->unattended) {
         game_print_last_words(game);
-        give_up("%s ended before it asked for a key. Check that it is a game for terminals, and "
-                "its arguments",
-                game->options->command[0]);
+        give_up("%s ended before it asked for a key. Check that it is a game for %s, and its "
+                "arguments",
+                game->options->command[0], game->options->sdl ? "SDL2" : "terminals");
     }
 }
 
@@ -215,15 +235,27 @@ void game_press(game_t *game, const dt_key_t *key) {
     display_press(game->display, key);
     pass_on_input(game);
     int64_t pause = key->timed ? key->frames * MILLISECOND * key->ms : KEY_TIME;
-    run_for(game, pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE);
+    game_run(game, pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE);
     answer_queries(game);
 }
 
 void game_run_unattended(game_t *game) {
     while (!game->over && !game->idle && !*game->stop) {
-        run_for(game, UNATTENDED_STEP);
+        game_run(game, UNATTENDED_STEP);
         answer_queries(game);
     }
+}
+
+int game_channel(const game_t *game) {
+    return game->channel;
+}
+
+pid_t game_process(const game_t *game) {
+    return game->waiter;
+}
+
+int64_t game_time(const game_t *game) {
+    return game->now;
 }
 
 picture_t game_picture(game_t *game) {

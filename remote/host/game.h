@@ -4,6 +4,8 @@
 
 #include "display.h"
 
+#include <sys/types.h>
+
 typedef struct game game_t;
 
 // Call before starting any thread. Nothing that the game does is seen until game_begin.
@@ -13,7 +15,12 @@ void game_destroy(game_t *game);
 // Each returns when the game waits for input again, or has ended, or `stop` is set.
 void game_begin(game_t *game);
 void game_press(game_t *game, const dt_key_t *key);
-void game_run_unattended(game_t *game); // until only a key could wake it. Prints its output
+void game_run_unattended(game_t *game);    // until only a key could wake it. Prints its output
+void game_run(game_t *game, int64_t span); // with no key, for that many nanoseconds
+
+int game_channel(const game_t *game);   // the host's end
+pid_t game_process(const game_t *game); // the one that waits, as the host knows it
+int64_t game_time(const game_t *game);  // nanoseconds of virtual time
 
 picture_t game_picture(game_t *game);
 bool game_reads_lines(const game_t *game); // it gets nothing until Enter

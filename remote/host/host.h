@@ -1,4 +1,4 @@
-// The host: gives an unmodified terminal game the remote backend that it lacks.
+// The host: gives an unmodified game the remote backend that it lacks.
 //
 //     harness ── ZeroMQ ── host ─┬─ pty ────────────────── game, with the shim preloaded
 //                                ├─ shim/channel.h ────────┘
@@ -18,6 +18,7 @@ enum {
     EXIT_CANNOT_DRIVE = 125,
     MAX_FOLDERS = 16, // of each kind
     MAX_MASKS = 32,
+    MAX_TEXTS = 256,    // of each option that names state
     LARGEST_SIDE = 300, // of the terminal
     SLOT_COUNT = 256
 };
@@ -26,6 +27,11 @@ typedef struct {
     const char *paths[MAX_FOLDERS];
     int count;
 } folder_list_t;
+
+typedef struct {
+    const char *texts[MAX_TEXTS + 1]; // ends with NULL
+    int count;
+} text_list_t;
 
 typedef struct {
     int x, y, width, height;
@@ -43,6 +49,13 @@ typedef struct {
     bool unconfined;       // no namespaces
     bool unattended;       // no keys, and no server
     char **command;
+
+    text_list_t fields, ignore, arrays; // see state/state.h
+    const char *clock;
+
+    bool sdl;         // the game has a window: see window.h
+    const char *film; // where to write the checkpoint of each tick, or NULL
+    uint64_t ticks;   // the most that it runs for, unattended
 } options_t;
 
 options_t parse_options(int argc, char **argv);

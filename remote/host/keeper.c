@@ -102,7 +102,7 @@ pid_t start_keeper(const options_t *options, int terminal, int channel, int *lin
     add_games_to_path();
     char *program = find_program(options->command[0], options->folder);
     check_preloadable(program, options->command[0]);
-    char *shim = find_shim();
+    char *shim = find_shim(options->sdl);
 
     int ends[2];
     must(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "make a socket pair");

@@ -2,6 +2,7 @@
 
 #include "../shim/channel.h"
 #include "sandbox.h"
+#include "window.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -70,6 +71,8 @@ static void set_environment(const options_t *options, const launch_t *launch) {
     set_number(ENV_KEEPER, (uint64_t)getppid());
     set_number(ENV_SEED, options->seed);
     preload(launch->shim);
+    if (options->sdl)
+        set_sdl_environment(launch->shim);
 }
 
 static void reset_signals(void) {

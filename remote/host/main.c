@@ -1,4 +1,6 @@
+#include "inspect.h"
 #include "observe.h"
+#include "window.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,14 +17,15 @@ static bool is_finished(const game_t *game) {
     return game_is_over(game) && (game_status(game) != 0 || !game_has_snapshots(game));
 }
 
-static void serve(game_t *game, const char *program) {
-    dt_server_desc_t desc = {.name = basename(program), .stop = &stop, .game = game};
+static void serve(game_t *game, const options_t *options) {
+    dt_server_desc_t desc = {.name = basename(options->command[0]), .stop = &stop, .game = game};
     describe_game(&desc);
     dt_error_t error;
     dt_server_t *server = dt_server_new(&desc, &error);
     if (!server)
         give_up("%s", error.message);
     game_begin(game);
+    open_state(game, options);
     dt_key_t key;
     while (!is_finished(game) && dt_wait_key(server, NULL, &key) != DT_STOP)
         game_press(game, &key);
@@ -42,11 +45,13 @@ int main(int argc, char **argv) {
     game_t *game = game_new(&options, &stop);
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_signal}, NULL);
-    if (options.unattended) {
+    if (options.sdl) {
+        host_window(game, &options, &stop);
+    } else if (options.unattended) {
         game_begin(game);
         game_run_unattended(game);
     } else {
-        serve(game, options.command[0]);
+        serve(game, &options);
     }
     int status = game_is_over(game) ? game_status(game) : 0;
     if (status)

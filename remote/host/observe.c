@@ -1,5 +1,6 @@
 #include "observe.h"
 
+#include "inspect.h"
 #include "row.h"
 
 static void draw(void *game, dt_screen_t *screen) {
@@ -44,8 +45,10 @@ static void list_fields(void *game, dt_fields_t *fields) {
         colours = mix(colours, picture.rows[y].colours);
     }
     dt_scene(fields, (uint32_t)layout_of(&picture));
-    dt_uint(fields, "text", text);
-    dt_uint(fields, "colours", colours);
+    if (!list_state(game, fields)) {
+        dt_uint(fields, "text", text);
+        dt_uint(fields, "colours", colours);
+    }
     dt_uint(fields, "prompt", prompt_of(&picture));
 }
 

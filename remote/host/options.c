@@ -13,7 +13,7 @@ enum {
 
 static const char usage[] =
     "Usage: doubletake-host [OPTION]... -- PROGRAM [ARG]...\n"
-    "Serves an unmodified terminal game at $DOUBLETAKE_ENDPOINT.\n"
+    "Serves an unmodified game at $DOUBLETAKE_ENDPOINT.\n"
     "\n"
     "  --seed N       decides the date, the process id and all entropy (default 0)\n"
     "  --size WxH     of the terminal (default 80x24)\n"
@@ -23,14 +23,23 @@ static const char usage[] =
     "  --private DIR  let the game write to a private copy of DIR\n"
     "  --share DIR    let the game write to DIR itself\n"
     "  --unattended   press no keys: run it to its end, and print its output\n"
-    "  --unconfined   without namespaces: the game can change your files\n";
+    "  --unconfined   without namespaces: the game can change your files\n"
+    "\n"
+    "  --field NAME   compare this variable, or with 'auto' all, in place of the screen\n"
+    "  --ignore PATH  but not this part of one\n"
+    "  --array P[N]   the pointer P leads to N elements\n"
+    "  --clock NAME   the variable that counts the game's ticks\n"
+    "\n"
+    "  --sdl          the game has a window, by SDL2, and not a terminal\n"
+    "  --film FILE    write the time and the checkpoint of each of its ticks there\n"
+    "  --ticks N      unattended, stop it after N ticks\n";
 
-static uint64_t parse_seed(const char *text) {
+static uint64_t parse_number(const char *text, const char *what) {
     errno = 0;
-    uint64_t seed = strtoull(text, NULL, 10);
+    uint64_t number = strtoull(text, NULL, 10);
     if (!*text || text[strspn(text, "0123456789")] || errno)
-        give_up("'%s' is not a seed; give a whole number below 2^64", text);
-    return seed;
+        give_up("'%s' is not a %s; give a whole number below 2^64", text, what);
+    return number;
 }
 
 static void parse_size(const char *text, options_t *options) {
@@ -73,26 +82,30 @@ static void add_folder(folder_list_t *list, const char *text) {
         give_up("the game cannot have all of /; name the folders that it writes to");
 }
 
+static void add_text(text_list_t *list, const char *text) {
+    if (list->count == MAX_TEXTS)
+        give_up("more than %d names of one kind; name structs that hold several", MAX_TEXTS);
+    list->texts[list->count++] = text;
+}
+
 options_t parse_options(int argc, char **argv) {
     static const struct option known[] = {
-        {"seed", required_argument, NULL, 's'},
-        {"size", required_argument, NULL, 'z'},
-        {"mask", required_argument, NULL, 'm'},
-        {"folder", required_argument, NULL, 'f'},
-        {"home", required_argument, NULL, 'o'},
-        {"private", required_argument, NULL, 'p'},
-        {"share", required_argument, NULL, 'w'},
-        {"unattended", no_argument, NULL, 'a'},
-        {"unconfined", no_argument, NULL, 'c'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"seed", required_argument, NULL, 's'},   {"size", required_argument, NULL, 'z'},
+        {"mask", required_argument, NULL, 'm'},   {"folder", required_argument, NULL, 'f'},
+        {"home", required_argument, NULL, 'o'},   {"private", required_argument, NULL, 'p'},
+        {"share", required_argument, NULL, 'w'},  {"unattended", no_argument, NULL, 'a'},
+        {"unconfined", no_argument, NULL, 'c'},   {"field", required_argument, NULL, 'F'},
+        {"ignore", required_argument, NULL, 'I'}, {"array", required_argument, NULL, 'A'},
+        {"clock", required_argument, NULL, 'C'},  {"sdl", no_argument, NULL, 'S'},
+        {"film", required_argument, NULL, 'M'},   {"ticks", required_argument, NULL, 'T'},
+        {"help", no_argument, NULL, 'h'},         {0},
     };
-    options_t options = {.width = 80, .height = 24};
+    options_t options = {.width = 80, .height = 24, .ticks = UINT64_MAX};
     const char *folder = ".";
     for (int letter; (letter = getopt_long(argc, argv, "+:", known, NULL)) != -1;) {
         switch (letter) {
         case 's':
-            options.seed = parse_seed(optarg);
+            options.seed = parse_number(optarg, "seed");
             break;
         case 'z':
             parse_size(optarg, &options);
@@ -117,6 +130,27 @@ options_t parse_options(int argc, char **argv) {
             break;
         case 'c':
             options.unconfined = true;
+            break;
+        case 'F':
+            add_text(&options.fields, optarg);
+            break;
+        case 'I':
+            add_text(&options.ignore, optarg);
+            break;
+        case 'A':
+            add_text(&options.arrays, optarg);
+            break;
+        case 'C':
+            options.clock = optarg;
+            break;
+        case 'S':
+            options.sdl = true;
+            break;
+        case 'M':
+            options.film = optarg;
+            break;
+        case 'T':
+            options.ticks = parse_number(optarg, "count of ticks");
             break;
         case 'h':
             fputs(usage, stdout);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define SHIM_FROM_BIN "../lib/libdoubletake-shim.so"
+#define SDL_SHIM_FROM_BIN "../lib/libdoubletake-shim-sdl.so"
 #define PORTING "port it to libdoubletake (see docs/tutorial.md)"
 
 static char *join(const char *folder, const char *name) {
@@ -60,15 +61,15 @@ char *find_program(const char *name, const char *folder) {
     return path;
 }
 
-char *find_shim(void) {
+char *find_shim(bool with_sdl) {
     char *self = realpath("/proc/self/exe", NULL);
     if (!self)
         give_up("cannot find my own program; mount /proc");
     *strrchr(self, '/') = '\0';
-    char *expected = join(self, SHIM_FROM_BIN);
+    char *expected = join(self, with_sdl ? SDL_SHIM_FROM_BIN : SHIM_FROM_BIN);
     char *shim = realpath(expected, NULL);
     if (!shim)
-        give_up("%s is missing; build it with `make host`", expected);
+        give_up("%s is missing; build it with `make %s`", expected, with_sdl ? "sdl-host" : "host");
     if (strpbrk(shim, " :"))
         give_up("LD_PRELOAD cannot name %s; move it to a path with no space or colon", shim);
     free(expected);

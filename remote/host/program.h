@@ -2,12 +2,14 @@
 #ifndef PROGRAM_H
 #define PROGRAM_H
 
+#include <stdbool.h>
+
 // Root's PATH lacks the folders for games, and some games look for themselves on it.
 void add_games_to_path(void);
 
 char *find_program(const char *name, const char *folder); // returns an absolute path
 
-char *find_shim(void);
+char *find_shim(bool with_sdl);
 
 // Gives up if the loader would not preload the shim into the file at `path`.
 void check_preloadable(const char *path, const char *name);

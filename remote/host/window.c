@@ -1,0 +1,181 @@
+#include "window.h"
+
+#include "../shim/channel.h"
+#include "../shim/sdl/stage.h"
+#include "inspect.h"
+#include "row.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define FRAME_TIME (SECOND / 60)
+
+enum {
+    HASH_LANES = 8
+};
+
+typedef struct {
+    game_t *game;
+    const options_t *options;
+    stage_t *stage;
+    uint64_t ticks;
+    FILE *film; // or NULL
+} window_t;
+
+void set_sdl_environment(const char *shim) {
+    static const char *const settings[][2] = {
+        {ENV_TERMINAL, "0"}, // its keys do not come from there
+        {"SDL_VIDEODRIVER", "offscreen"},
+        {"SDL_RENDER_DRIVER", "software"},
+        {"SDL_RENDER_VSYNC", "0"},
+        {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
+        {"SDL_AUDIODRIVER", "dummy"},
+        {"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1"},
+        {"ALSOFT_DRIVERS", "null"},
+        // OpenGL in software, with no threads.
+        {"LIBGL_ALWAYS_SOFTWARE", "1"},
+        {"LP_NUM_THREADS", "0"},
+        {"MESA_SHADER_CACHE_DISABLE", "true"},
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        setenv(settings[i][0], settings[i][1], true);
+    setenv("SDL_DYNAMIC_API", shim, true);
+}
+
+static stage_t *share_stage(int channel) {
+    int memory = must(memfd_create("stage", MFD_CLOEXEC), "make shared memory");
+    must(ftruncate(memory, sizeof(stage_t)), "make shared memory");
+    stage_t *stage = mmap(NULL, sizeof *stage, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
+    must(stage == MAP_FAILED ? -1 : 0, "map shared memory");
+
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof memory)] = {0};
+    struct cmsghdr *header = (struct cmsghdr *)control;
+    *header = (struct cmsghdr){CMSG_LEN(sizeof memory), SOL_SOCKET, SCM_RIGHTS};
+    memcpy(CMSG_DATA(header), &memory, sizeof memory);
+    sendmsg(channel, &(struct msghdr){.msg_control = control, .msg_controllen = sizeof control},
+            MSG_NOSIGNAL);
+    close(memory);
+    return stage;
+}
+
+// ---- Observing ---------------------------------------------------------------------------------
+
+static int clamp(int value, int most) {
+    return value < 0 ? 0 : value > most ? most : value;
+}
+
+static void draw(void *context, dt_screen_t *screen) {
+    const stage_t *stage = ((window_t *)context)->stage;
+    *screen = (dt_screen_t){.width = clamp(stage->width, STAGE_SIDE),
+                            .height = clamp(stage->height, STAGE_SIDE),
+                            .pixels = stage->pixels};
+}
+
+static void black_out(window_t *window) {
+    dt_screen_t frame;
+    draw(window, &frame);
+    for (int i = 0; i < window->options->mask_count; i++) {
+        rectangle_t mask = window->options->masks[i];
+        int width = clamp(mask.width, frame.width - clamp(mask.x, frame.width));
+        for (int y = mask.y; y < clamp(mask.y + mask.height, frame.height); y++)
+            memset(&window->stage->pixels[y * frame.width + mask.x], 0, width * sizeof(uint32_t));
+    }
+}
+
+// In lanes, so that the processor need not wait for each product.
+static uint64_t hash_of(const dt_screen_t *frame) {
+    uint64_t lanes[HASH_LANES] = {0};
+    const uint32_t *pixel = frame->pixels;
+    const uint32_t *end = pixel + frame->width * frame->height;
+    for (; end - pixel >= 2 * HASH_LANES; pixel += 2 * HASH_LANES) {
+#pragma GCC unroll 8
+        for (int i = 0; i < HASH_LANES; i++) {
+            uint64_t pair = 0;
+            memcpy(&pair, pixel + 2 * i, sizeof pair);
+            lanes[i] = mix(lanes[i], pair & UINT64_C(0x00FFFFFF00FFFFFF));
+        }
+    }
+    uint64_t hash = (uint64_t)frame->width;
+    for (; pixel < end; pixel++)
+        hash = mix(hash, *pixel & 0xFFFFFF);
+    for (int i = 0; i < HASH_LANES; i++)
+        hash = mix(hash, lanes[i]);
+    return hash;
+}
+
+static void list_fields(void *context, dt_fields_t *fields) {
+    window_t *window = context;
+    dt_step(fields, (int64_t)window->ticks);
+    if (list_state(window->game, fields))
+        return;
+    dt_screen_t frame;
+    draw(window, &frame);
+    char hash[sizeof "0123456789abcdef"];
+    snprintf(hash, sizeof hash, "%016" PRIx64, hash_of(&frame));
+    dt_text(fields, "frame", hash);
+}
+
+static void note_frame(window_t *window) {
+    black_out(window);
+    if (!window->film || game_is_over(window->game))
+        return;
+    char *checkpoint = dt_checkpoint(list_fields, window);
+    fprintf(window->film, "[%" PRId64 ",%s]\n", game_time(window->game) / MILLISECOND,
+            checkpoint ? checkpoint : "{}");
+    free(checkpoint);
+}
+
+// ---- Playing -----------------------------------------------------------------------------------
+
+static void run_tick(window_t *window, const dt_tick_t *tick) {
+    stage_t *stage = window->stage;
+    stage->change_count = clamp(tick->change_count, STAGE_CHANGES);
+    for (int i = 0; i < stage->change_count; i++)
+        stage->changes[i] = tick->changes[i];
+    game_run(window->game, tick->ms ? tick->ms * MILLISECOND : FRAME_TIME);
+    window->ticks++;
+    note_frame(window);
+}
+
+static void serve(window_t *window, const volatile sig_atomic_t *stop) {
+    dt_error_t error;
+    dt_server_t *server =
+        dt_server_new(&(dt_server_desc_t){.name = basename(window->options->command[0]),
+                                          .stop = stop,
+                                          .game = window,
+                                          .draw = draw,
+                                          .fields = list_fields,
+                                          .timing = true,
+                                          .players = 1,
+                                          .pixels = true},
+                      &error);
+    if (!server)
+        give_up("%s", error.message);
+    dt_tick_t tick;
+    for (dt_event_t event;
+         !game_is_over(window->game) && (event = dt_wait_tick(server, NULL, &tick)) != DT_STOP;)
+        if (event == DT_TICK)
+            run_tick(window, &tick);
+    dt_server_destroy(server);
+}
+
+void host_window(game_t *game, const options_t *options, const volatile sig_atomic_t *stop) {
+    window_t window = {game, options, share_stage(game_channel(game)), 0, NULL};
+    if (options->film && !(window.film = fopen(options->film, "we")))
+        give_up("cannot write the film %s: %s", options->film, strerror(errno));
+    game_begin(game);
+    open_state(game, options);
+    note_frame(&window);
+    if (!options->unattended)
+        serve(&window, stop);
+    while (options->unattended && window.ticks < options->ticks && !game_is_over(game) && !*stop)
+        run_tick(&window, &(dt_tick_t){0});
+    if (window.film)
+        fclose(window.film);
+}

@@ -1,0 +1,124 @@
+// The three ways to present a frame. Each puts its pixels on the stage.
+#include "sdl.h"
+
+#include <SDL_opengl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define GL(function, type) ((type)SDL(GL_GetProcAddress)("gl" #function))
+
+enum {
+    WINDOW_IDS = 64 // that are searched beyond the last one seen
+};
+
+stage_t *stage(void) {
+    static stage_t *shared;
+    if (shared)
+        return shared;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
+    struct msghdr packet = {.msg_control = control, .msg_controllen = sizeof control};
+    if (recvmsg(settings()->channel, &packet, MSG_DONTWAIT) < 0)
+        _exit(0); // another process of the game's has the host's ear
+    int memory = 0;
+    memcpy(&memory, CMSG_DATA((struct cmsghdr *)control), sizeof memory);
+    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
+    close(memory);
+    return shared;
+}
+
+// SDL lists no windows, but numbers them as they are made.
+SDL_Window *game_window(void) {
+    static Uint32 newest;
+    if (!SDL(WasInit)(SDL_INIT_VIDEO))
+        return NULL;
+    for (Uint32 id = newest + WINDOW_IDS; id > 0; id--) {
+        SDL_Window *window = SDL(GetWindowFromID)(id);
+        if (window) {
+            newest = id;
+            return window;
+        }
+    }
+    return NULL;
+}
+
+static stage_t *stage_for(int width, int height) {
+    stage()->width = (int)earlier(width, STAGE_SIDE);
+    stage()->height = (int)earlier(height, STAGE_SIDE);
+    return stage();
+}
+
+static void present_surface(const SDL_Surface *surface) {
+    if (surface) {
+        stage_t *to = stage_for(surface->w, surface->h);
+        SDL(ConvertPixels)
+        (to->width, to->height, surface->format->format, surface->pixels, surface->pitch,
+         SDL_PIXELFORMAT_RGB888, to->pixels, to->width * (int)sizeof *to->pixels);
+    }
+    finish_frame();
+}
+
+static int update_window_surface(SDL_Window *window) {
+    present_surface(SDL(GetWindowSurface)(window));
+    return 0;
+}
+
+static int update_window_surface_rects(SDL_Window *window, const SDL_Rect *rects, int count) {
+    (void)rects, (void)count;
+    return update_window_surface(window);
+}
+
+// The host's hint then picks the software renderer, which draws on the window's surface.
+static SDL_Renderer *create_renderer(SDL_Window *window, int index, Uint32 flags) {
+    (void)index;
+    return SDL(CreateRenderer)(window, -1, flags & SDL_RENDERER_TARGETTEXTURE);
+}
+
+static void render_present(SDL_Renderer *renderer) {
+    SDL(RenderPresent)(renderer);
+    SDL_Window *window = game_window();
+    if (window && SDL(GetRenderer)(window) == renderer) // any other draws off the screen
+        update_window_surface(window);
+}
+
+static uint32_t rgb_of(uint32_t rgba_bytes) {
+    return SDL_SwapBE32(rgba_bytes) >> 8;
+}
+
+// OpenGL gives the bottom row first.
+static void turn_upright(stage_t *frame) {
+    for (int y = 0; y < (frame->height + 1) / 2; y++) {
+        uint32_t *top = &frame->pixels[y * frame->width];
+        uint32_t *bottom = &frame->pixels[(frame->height - 1 - y) * frame->width];
+        for (int x = 0; x < frame->width; x++) {
+            uint32_t upper = rgb_of(bottom[x]);
+            bottom[x] = rgb_of(top[x]);
+            top[x] = upper;
+        }
+    }
+}
+
+static void gl_swap_window(SDL_Window *window) {
+    int width = 0;
+    int height = 0;
+    GLint bound = 0;
+    SDL(GL_GetDrawableSize)(window, &width, &height);
+    stage_t *to = stage_for(width, height);
+    PFNGLBINDFRAMEBUFFERPROC bind = GL(BindFramebuffer, PFNGLBINDFRAMEBUFFERPROC);
+    GL(GetIntegerv, __typeof__(&glGetIntegerv))(GL_READ_FRAMEBUFFER_BINDING, &bound);
+    bind(GL_READ_FRAMEBUFFER, 0);
+    GL(ReadPixels, __typeof__(&glReadPixels))
+    (0, 0, to->width, to->height, GL_RGBA, GL_UNSIGNED_BYTE, to->pixels);
+    bind(GL_READ_FRAMEBUFFER, (GLuint)bound);
+    turn_upright(to);
+    SDL(GL_SwapWindow)(window);
+    finish_frame();
+}
+
+hook_t frame_hooks[] = {HOOK(UpdateWindowSurface, update_window_surface),
+                        HOOK(UpdateWindowSurfaceRects, update_window_surface_rects),
+                        HOOK(CreateRenderer, create_renderer),
+                        HOOK(RenderPresent, render_present),
+                        HOOK(GL_SwapWindow, gl_swap_window),
+                        {0}};

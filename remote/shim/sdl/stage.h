@@ -1,0 +1,21 @@
+// The memory that the host shares with an SDL game: controls go in, and frames come out.
+//
+// Its descriptor is the first packet on the channel. Only one of the two processes runs at a time.
+#ifndef STAGE_H
+#define STAGE_H
+
+#include "../../library/doubletake.h"
+
+enum {
+    STAGE_CHANGES = 1024,
+    STAGE_SIDE = 4096 // of the largest frame. Pages that stay untouched cost nothing
+};
+
+typedef struct {
+    int change_count;
+    dt_change_t changes[STAGE_CHANGES]; // for the game's next frame
+    int width, height;
+    uint32_t pixels[STAGE_SIDE * STAGE_SIDE]; // of its last one, row by row, as 0x??RRGGBB
+} stage_t;
+
+#endif
