@@ -56,7 +56,7 @@ static void change_key(const dt_change_t *change) {
               (held[SDL_SCANCODE_LALT] ? KMOD_LALT : 0) | (shifted ? KMOD_LSHIFT : 0);
     SDL(SetModState)(key.mod);
 
-    if (key.sym == SDLK_F4 && key.mod == KMOD_LALT && change->value) { // as on a desktop
+    if (key.sym == SDLK_F4 && key.mod & KMOD_ALT && change->value) { // as on a desktop
         push_to_window(SDL_WINDOWEVENT_CLOSE);
         push((SDL_Event){.type = SDL_QUIT});
         return;
