@@ -6,8 +6,7 @@
     assert doubletake.fingerprint("fixed.save") == EXPECTED
 """
 
-__version__ = "1.0.0"
-__all__ = ["UserError", "fingerprint", "run"]
+__all__ = ["UserError", "__version__", "fingerprint", "run"]
 
 import os
 import sqlite3
@@ -16,6 +15,7 @@ from typing import Any, cast
 
 from .fingerprint.labels import fingerprint
 from .support.errors import UserError
+from .support.version import __version__
 
 _Path = str | os.PathLike[str]
 

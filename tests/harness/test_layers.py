@@ -42,7 +42,7 @@ def against_the_layers(package):
         f"{path} imports {'.'.join(name)}"
         for path, tree in modules(package)
         for name in imported(path, tree)
-        if name[0] not in (path.parts[0], "__version__")
+        if name[0] != path.parts[0]
         if RANK.get(name[0], len(RANK)) >= RANK[path.parts[0]]
     ]
 

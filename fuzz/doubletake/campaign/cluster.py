@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Iterator
 
-from .. import __version__, checks
+from .. import checks
 from ..checks.base import Check
 from ..model.bug import Explanation
 from ..model.cause import Cause
@@ -16,6 +16,7 @@ from ..model.frames import Frame
 from ..model.game import Game
 from ..support.errors import UserError
 from ..support.scratch import Scratch, open_scratch
+from ..support.version import __version__
 from ..trials.judge import Judge
 from . import bundle
 from .workers import Task, Then

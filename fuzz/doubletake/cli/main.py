@@ -12,10 +12,10 @@ import time
 import traceback
 from typing import Sequence
 
-from .. import __version__
 from ..support.errors import UserError, suggest
 from ..support.signals import STOPS
 from ..support.text import printable
+from ..support.version import __version__
 
 CLEAN_UP_SECONDS = 3
 COMMANDS = {

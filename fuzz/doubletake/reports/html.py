@@ -8,12 +8,12 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from .. import __version__
 from ..checks import CHECKS
 from ..model.script import spell_step
 from ..model.target import Rectangle
 from ..support.errors import UserError
 from ..support.text import clip, plural, printable
+from ..support.version import __version__
 from ..targets import target_file
 from . import charts, slider, words
 from .summary import Summary

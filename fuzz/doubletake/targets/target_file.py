@@ -10,11 +10,11 @@ from typing import Any, TypeVar, get_origin
 
 import tomllib
 
-from .. import __version__
 from ..model.target import MAIN, Build, Target
 from ..support import cache, files, git, typed
 from ..support.errors import UserError, suggest
 from ..support.text import clip
+from ..support.version import __version__
 
 DEFAULT_FILE = Path("doubletake.toml")
 MAX_BYTES = 1 << 20
