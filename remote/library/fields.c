@@ -50,7 +50,7 @@ static void mix_bytes(dt_fields_t *fields, const void *bytes, size_t size) {
     }
 }
 
-static void put_hex(dt_buffer_t *out, const unsigned char *bytes, size_t size) {
+static void put_in_hex(dt_buffer_t *out, const unsigned char *bytes, size_t size) {
     static const char digits[] = "0123456789abcdef";
     dt_put(out, "\"");
     for (size_t i = 0; i < size; i++)
@@ -95,7 +95,7 @@ static void end_field(dt_fields_t *fields) {
     unsigned char digest[8];
     for (size_t i = 0; i < sizeof digest; i++)
         digest[i] = (unsigned char)(fields->hash >> 8 * i);
-    put_hex(fields->out, digest, sizeof digest);
+    put_in_hex(fields->out, digest, sizeof digest);
 }
 
 void dt_int(dt_fields_t *fields, const char *name, int64_t value) {
@@ -151,7 +151,7 @@ void dt_text(dt_fields_t *fields, const char *name, const char *text) {
 
 void dt_bytes(dt_fields_t *fields, const char *name, const void *bytes, size_t size) {
     if (begin_field(fields, name))
-        put_hex(fields->out, bytes, size);
+        put_in_hex(fields->out, bytes, size);
     else
         mix_bytes(fields, bytes, size);
     end_field(fields);

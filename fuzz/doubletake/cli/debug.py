@@ -2,12 +2,12 @@
 
 import contextlib
 import math
-import os
 import shutil
 import signal
 import time
-from pathlib import Path
 from typing import Iterator
+
+import psutil
 
 from ..checks import make_plan
 from ..diagnosis.confirm import QUICK_PATIENCE
@@ -42,10 +42,10 @@ class _Debugger(Launcher):
     def interrupt(self) -> None:
         """Stops the game, and waits until it has, so that the next key cannot slip in before."""
         for pid in children_of(self.gdb.pid) if self.gdb else ():
-            with contextlib.suppress(OSError):
-                os.kill(pid, signal.SIGINT)
+            with contextlib.suppress(psutil.Error):
+                (game := psutil.Process(pid)).send_signal(signal.SIGINT)
                 for _ in range(500):
-                    if Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "t":
+                    if game.status() == psutil.STATUS_TRACING_STOP:
                         break
                     time.sleep(0.01)
 

@@ -13,7 +13,9 @@ from ..support.text import last_lines
 from ..targets.target_file import bundled_source
 
 SHIM_PACKAGES = "gcc libc6-dev make"
-HOST_PACKAGES = f"{SHIM_PACKAGES} pkgconf libczmq-dev libcjson-dev libvterm-dev libdw-dev libglib2.0-dev"
+HOST_PACKAGES = (
+    f"{SHIM_PACKAGES} pkgconf libczmq-dev libcjson-dev libvterm-dev libdw-dev libglib2.0-dev"
+)
 _RULES = ("mk/remote.mk", "mk/host.mk")
 _PASSED_ON = {"PATH", "TMPDIR", "PKG_CONFIG_PATH"}
 

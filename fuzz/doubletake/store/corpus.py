@@ -26,6 +26,6 @@ def read(path: Path, game: Game) -> Any:
     if data.get("game") != game.target.name:
         raise UserError(f"{path} is a corpus of '{data.get('game')}', not of this game. {_REMEDY}")
     try:
-        return Archive(game, data["archive"]).to_json()
-    except (KeyError, TypeError, ValueError, AttributeError, IndexError) as error:
-        raise UserError(f"{path} is damaged ({error!r}). {_REMEDY}") from None
+        return Archive(game, data.get("archive") or {}).to_json()
+    except ValueError as error:
+        raise UserError(f"{path} is damaged ({error}). {_REMEDY}") from None

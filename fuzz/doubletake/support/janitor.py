@@ -11,17 +11,18 @@ import signal
 import sys
 import time
 
+import psutil
+
 MARK = "DOUBLETAKE_SCRATCH"
 
 
 def end_marked(folder: str, how: signal.Signals) -> int:
-    mark = os.fsencode(f"{MARK}={folder}")
     ended = 0
-    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
-        with contextlib.suppress(OSError), open(f"/proc/{pid}/environ", "rb") as environ:
-            if mark in environ.read().split(b"\0"):
+    for process in psutil.process_iter():
+        with contextlib.suppress(OSError, psutil.Error):
+            if process.environ().get(MARK) == folder:
                 # A game leads its session; the group holds children that dropped the mark.
-                (os.killpg if os.getsid(pid) == pid else os.kill)(pid, how)
+                (os.killpg if os.getsid(process.pid) == process.pid else os.kill)(process.pid, how)
                 ended += 1
     return ended
 

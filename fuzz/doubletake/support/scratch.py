@@ -51,7 +51,7 @@ def open_scratch(in_memory: bool = True) -> Iterator[Scratch]:
     """`in_memory` prefers a RAM disk, which is quick but may refuse to run programs."""
     root = Path(_base(in_memory), f"doubletake-{secrets.token_hex(5)}")
     with subprocess.Popen(
-        [sys.executable, "-I", "-S", janitor.__file__, root],
+        [sys.executable, "-P", janitor.__file__, root],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         start_new_session=True,
