@@ -9,9 +9,10 @@
 __all__ = ["UserError", "__version__", "fingerprint", "run"]
 
 import os
+import shlex
 import sqlite3
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Sequence, cast
 
 from .fingerprint.labels import fingerprint
 from .support.errors import UserError
@@ -24,6 +25,8 @@ def run(
     cases: int | None = None,
     *,
     target: _Path | None = None,
+    program: Sequence[_Path] = (),
+    unconfined: bool = False,
     out: _Path | None = None,
     seed: int | str | None = None,
     turns: int | None = None,
@@ -46,7 +49,8 @@ def run(
 ) -> dict[str, Any]:
     """Runs a campaign. The arguments are the flags of `doubletake run`.
 
-    `seed` may be the decimal text that a summary holds. `quiet=False` prints the progress.
+    `program` is what follows `--`. `seed` may be the decimal text that a summary holds.
+    `quiet=False` prints the progress.
 
     Returns what summary.json holds, with "out" (the campaign's folder) and "exit_code" (0 or 1).
     Raises UserError where the command would exit with 2, as when nothing could be checked.
@@ -74,6 +78,9 @@ def run(
         generation=generation,
         shrink_seconds=shrink_seconds,
         fail_fast=fail_fast or None,
+        program=program if isinstance(program, str) else shlex.join(map(str, program)) or None,
+        typed_in=os.getcwd() if program else None,
+        unconfined=unconfined or None,
     )
     disk_mb = Options.max_disk_mb if max_disk_mb is None else max_disk_mb
     options = Options(Path(out) if out else None, resume, jobs, scheduler, disk_mb, quiet)

@@ -2,15 +2,20 @@
 
 from random import Random
 
-from ..model.case import Case
+from ..model.case import SCOUT, Case
 from ..model.game import Game
-from .base import Bot
+from .base import Bot, Follower
 from .blind import Blind
 from .classic import Classic
 from .custom import Custom
 from .explorer import Explorer
 
-_SIMPLE: dict[str, type[Bot]] = {"classic": Classic, "blind": Blind, "custom": Custom}
+_SIMPLE: dict[str, type[Bot]] = {
+    "classic": Classic,
+    "blind": Blind,
+    "custom": Custom,
+    SCOUT: Follower,
+}
 
 
 def make_bot(game: Game, case: Case, rng: Random) -> Bot:

@@ -30,3 +30,12 @@ class Bot:
     def discoveries(self, steps: Sequence[Step], timeline: Timeline) -> Any:
         """What later cases could start from, as JSON; None if nothing."""
         return None
+
+
+class Follower(Bot):
+    """Has no will of its own: its case ends with its prefix."""
+
+    whimsical = False
+
+    def choose(self, seen: Observation) -> Step | None:
+        return None

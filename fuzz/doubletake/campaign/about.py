@@ -14,6 +14,12 @@ from ..targets import building, inventory
 from .settings import Settings
 
 
+def _notes(target: Target) -> list[str]:
+    if target.host:
+        return ["The game ran unconfined, and could change your files."] * target.unconfined
+    return [] if home.overlay() else [home.EMPTY_NOTE]
+
+
 def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, Any]:
     against = None
     if game.previous:
@@ -34,7 +40,8 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
         "broken": game.broken,
         "uncapped": sorted(game.uncapped),
         "slow": game.slow,
-        "notes": [] if home.overlay() else [home.EMPTY_NOTE],
+        "host": game.target.host,
+        "notes": _notes(game.target),
     }
 
 

@@ -22,7 +22,7 @@ from ..store.database import Database, open_database
 from ..support import console, git
 from ..support.errors import UserError
 from ..support.scratch import Scratch, open_scratch
-from ..targets import building, target_file
+from ..targets import building
 from ..trials import canary
 from ..trials.judge import Judge
 from ..trials.prepare import Order, prepare
@@ -51,8 +51,8 @@ class _Driver:
         self.options, self.out, self.database = options, out, database
         self.begun, stored = database.fact("about"), database.fact("settings")
         settings = settings.resuming(stored) if stored else settings
-        self.target = target_file.load(Path(settings.target) if settings.target else None)
-        self.settings = settings.with_defaults(bool(self.target.bot))
+        self.target = settings.load_target()
+        self.settings = settings.with_defaults(self.target)
         folders = failure_folder.find(Path(settings.known)) if settings.known else []
         kept = map(failure_folder.read, folders)
         self.kept = {bug.id: bug for bug in kept}
@@ -158,7 +158,9 @@ class _Driver:
         kept = {name: identity for name, (_, identity) in recalled.items()}
         ledger = Ledger(database.fact("ledger"), kept, bool(settings.strict))
         failure_folder.tidy(self.out / "failures", ledger.bugs)
-        origin = failure_folder.origin_of(game, self.target, not settings.target)
+        origin = failure_folder.origin_of(
+            game, self.target, not (settings.target or settings.program)
+        )
         loop = Loop(
             settings,
             replace(origin, campaign_seed=str(settings.seed)),

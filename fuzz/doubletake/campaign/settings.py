@@ -1,14 +1,16 @@
 """What a campaign was asked to do."""
 
 import secrets
+import shlex
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
-from ..model.case import BATCH_SIZE, BOTS
+from ..model.case import BATCH_SIZE, BOTS, SCOUT
+from ..model.target import Target
 from ..store import database
 from ..support.errors import UserError, suggest
-from ..targets import target_file
+from ..targets import program, target_file
 
 DEFAULT_CASES = 250
 MAX_TURNS = 1_000_000
@@ -49,6 +51,9 @@ class Settings:
     generation: int | None = None
     shrink_seconds: float | None = None
     fail_fast: bool | None = None
+    program: str | None = None  # In place of `target`: a command, quoted as for a shell...
+    typed_in: str | None = None  # ...and the folder from which its paths start.
+    unconfined: bool | None = None
 
     def __post_init__(self) -> None:
         self._check_types()
@@ -57,6 +62,8 @@ class Settings:
                 raise UserError(
                     f"--{name} must be above 0: a run that checks nothing never passes."
                 )
+        if self.program and self.target:
+            raise UserError("name either --target or a program after --, and not both.")
         if self.turns and self.turns > MAX_TURNS:
             raise UserError(f"--turns may be at most {MAX_TURNS:,}.")
         if self.seed is not None and not 0 <= self.seed < 1 << 64:
@@ -79,21 +86,29 @@ class Settings:
 
     def with_local_target(self, out: Path | None) -> "Settings":
         """A campaign that has begun in `out` keeps its own target, wherever it is resumed."""
-        if self.target or (out and (out / database.NAME).exists()):
+        if self.target or self.program or (out and (out / database.NAME).exists()):
             return self
         local = target_file.local()
         return replace(self, target=str(local)) if local else self
 
+    def load_target(self) -> Target:
+        if self.program:
+            folder = Path(self.typed_in or Path.cwd())
+            return program.target_for(shlex.split(self.program), folder, bool(self.unconfined))
+        target = target_file.load(Path(self.target) if self.target else None)
+        return program.unconfined(target) if self.unconfined else target
+
     def with_absolute_paths(self) -> "Settings":
-        paths = {name: getattr(self, name) for name in ("target", "known", "corpus")}
+        paths = {name: getattr(self, name) for name in ("target", "known", "corpus", "typed_in")}
         return replace(self, **{n: str(Path(path).resolve()) for n, path in paths.items() if path})
 
-    def with_defaults(self, own_bot: bool) -> "Settings":
+    def with_defaults(self, target: Target) -> "Settings":
+        usual_bot = SCOUT if target.host and not target.glyphs.player else "mixed"
         return replace(
             self,
             cases=self.cases or (None if self.hours else DEFAULT_CASES),
             seed=secrets.randbelow(1 << 32) if self.seed is None else self.seed,
-            bot=self.bot or ("custom" if own_bot else "mixed"),
+            bot=self.bot or ("custom" if target.bot else usual_bot),
             generation=self.generation or 4 * BATCH_SIZE,
             shrink_seconds=8.0 if self.shrink_seconds is None else self.shrink_seconds,
         )

@@ -22,6 +22,7 @@ from .window import Window
 
 ALL = "all"
 NOT_ASKED = "not asked for"
+ON_REQUEST = "it may rightly change a screen; if not in this game, name it in --check"
 # Plainest first: narrowing takes them away from the end.
 _KINDS = (
     Replay,
@@ -68,6 +69,11 @@ def builds_for(target: Target, asked: Sequence[str] | None) -> tuple[str, ...]:
     return tuple(name for check in wanted for name in check.builds(target))
 
 
+def needs_word(check: Check, game: Game) -> bool:
+    """Whether it runs only if the user names it."""
+    return check.shows and game.only_screens
+
+
 def select(game: Game, asked: Sequence[str] | None) -> Selection:
     enabled, skipped = [], {}
     for name, check in CHECKS.items():
@@ -77,6 +83,8 @@ def select(game: Game, asked: Sequence[str] | None) -> Selection:
             if name in (asked or ()):
                 raise UserError(f"the {name} check cannot run: {reason}.")
             skipped[name] = reason
+        elif needs_word(check, game) and name not in (asked or ()):
+            skipped[name] = ON_REQUEST
         else:
             enabled.append(name)
             skipped.update({f"{name}:{part}": why for part, why in check.gaps(game).items()})

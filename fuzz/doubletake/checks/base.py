@@ -18,6 +18,7 @@ from .plan import Plan
 from .subject import Subject
 
 TRIAGE_TRIES = 8
+NEEDS_PORTING = "the game must be ported, as in docs/tutorial.md"
 
 
 class Judging(Protocol):
@@ -49,6 +50,7 @@ class Check:
     share = 0.4  # Of second runs, those that include it.
     per_process = False  # Cases that share a process must share the setting.
     cosmetic = False  # It only changes what the game shows, or when.
+    shows = False  # It may rightly change a screen, so it needs more than screens to compare.
     interrupts = True  # Its events come between steps, and are no part of one.
 
     # Whether it can run.
@@ -64,6 +66,8 @@ class Check:
     def missing(self, game: Game) -> str | None:
         """Why it cannot run, with the remedy."""
         if lacking := [name for name in self.capabilities if not game.can(name)]:
+            if game.target.host:
+                return NEEDS_PORTING
             return f"the game must offer the {' and '.join(map(repr, lacking))} capability"
         if not game.comparable:
             return "the game must offer 'checkpoint', or the target file set compare_screens"

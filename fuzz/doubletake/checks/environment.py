@@ -53,6 +53,7 @@ def _has_zones() -> bool:
 class Environment(Check):
     name = "environment"
     differs = "Locale, time zone, date, working folder, options"
+    shows = True
     per_process = True
 
     def gaps(self, game: Game) -> dict[str, str]:
@@ -111,6 +112,10 @@ class Environment(Check):
         return str(setting.options.get("args", ""))
 
     def pin(self, game: Game, setting: Setting) -> Setting:
-        if "date" in self.gaps(game) or not {"date", "zone"} & setting.options.keys():
+        if (
+            game.target.host
+            or "date" in self.gaps(game)
+            or not {"date", "zone"} & setting.options.keys()
+        ):
             return Setting()
         return Setting({"date": str(datetime.datetime.now().replace(microsecond=0))})

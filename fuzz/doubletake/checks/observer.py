@@ -8,7 +8,7 @@ from ..model.game import Game
 from ..model.outcome import Failure
 from ..model.trial import Setting, Trial
 from ..support.errors import Unavailable
-from .base import Check, Judging
+from .base import NEEDS_PORTING, Check, Judging
 from .plan import Plan, Stage
 from .subject import Subject
 from .window import Window
@@ -40,6 +40,8 @@ class Observer(Check):
     share = 0.3
 
     def missing(self, game: Game) -> str | None:
+        if game.only_screens:
+            return NEEDS_PORTING
         # Not among its `capabilities`, since a bot's watching does without.
         return None if game.can("checkpoint") else "the game must offer the 'checkpoint' capability"
 

@@ -43,6 +43,7 @@ def _noted_pace(game: Game, delay_ms: int) -> list[int]:
 class Timing(Check):
     name = "timing"
     differs = "Frames and milliseconds between keys"
+    shows = True
     cosmetic = True
     interrupts = False
 

@@ -22,6 +22,7 @@ def _sprinkled(game: Game, length: int, one_in: int, rng: Random) -> Setting:
 class UiKeys(Check):
     name = "ui-keys"
     differs = "Help, menus and other keys that must change nothing"
+    shows = True
     cosmetic = True
 
     def missing(self, game: Game) -> str | None:

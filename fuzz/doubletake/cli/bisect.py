@@ -22,6 +22,7 @@ from ..support.scratch import Scratch, open_scratch
 from ..targets import building
 from ..trials.judge import Judge
 from ..trials.prepare import prepare
+from . import naming
 from .repro import announce_commands
 
 _TERMS = {Status.FIXED: "good", Status.ALIVE: "bad", Status.INCONCLUSIVE: "skip"}
@@ -33,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--good", required=True, metavar="GIT_REF", help="a commit without the bug")
     add("--bad", default="HEAD", metavar="GIT_REF", help="a commit with it (default: HEAD)")
     add("--target", type=Path, metavar="FILE", help="the target file, if it has moved")
+    naming.accept_program(parser)
 
 
 def _title(top: Path, commit: str) -> str:
@@ -55,7 +57,7 @@ def _test(target: Target, bug: Bug, commit: str, scratch: Scratch) -> str:
 
 def main(args: argparse.Namespace) -> int:
     bug = failure_folder.read(args.folder)
-    target = failure_folder.target_of(bug, args.folder, args.target)
+    target = naming.target_of(args, bug, args.folder)
     top = building.repository_of(target)
     good, bad = git.commit(top, args.good), git.commit(top, args.bad)
     announce_commands(target, order_for([bug], None).builds)

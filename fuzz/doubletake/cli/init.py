@@ -2,6 +2,7 @@
 
 examples:
   init
+  init -- nethack
   init --name mygame tools/mygame.toml
 """
 
@@ -12,7 +13,9 @@ from pathlib import Path
 from ..reports import words
 from ..support.console import say
 from ..support.errors import UserError
+from ..targets import program, target_file
 from ..targets.target_file import DEFAULT_FILE
+from . import naming
 
 _TEMPLATE = Path(__file__).with_name("init.toml")
 _UNFIT_IN_NAME = re.compile(r"[^\w.+-]+")
@@ -28,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"the file to write, or its folder (default: {DEFAULT_FILE})",
     )
     parser.add_argument("--name", help="the game's program (default: named after the folder)")
+    naming.accept_program(parser)
 
 
 def main(args: argparse.Namespace) -> int:
@@ -36,11 +40,16 @@ def main(args: argparse.Namespace) -> int:
         raise UserError("--name may hold only letters, digits, '.', '+', '-' and '_'.")
     name = args.name or _UNFIT_IN_NAME.sub("-", path.resolve().parent.name).strip("-") or "mygame"
     text = _TEMPLATE.read_text("utf-8").replace("mygame", name)
+    if args.program:
+        root = path.resolve().parent
+        text = program.text_for(args.program, Path.cwd(), root, bool(args.unconfined), args.name)
+        target_file.parse(text, path.resolve())
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except FileExistsError:
         raise UserError(f"{path} exists, and was left as it is. Name another file.") from None
-    say(f"Wrote {path}. Make its 'play' command start your game, then run:")
+    to_do = "Next" if args.program else "Make its 'play' command start your game, then run"
+    say(f"Wrote {path}. {to_do}:")
     say(f"  {words.command('doctor', '--target', path)}", "cyan")
     return 0

@@ -31,6 +31,7 @@ COMMANDS = {
 }
 HELP = """\
 usage: {name} [N]                 the same as: run --cases N (default 250)
+       {name} run -- PROGRAM      test a terminal game as it is, with no target file
        {name} COMMAND [options]   see {name} COMMAND --help
 
 Finds and explains desyncs in deterministic games. Without --target, it tests the game of
@@ -40,6 +41,7 @@ commands:
 {commands}
 
 examples:
+  {name} run -- nethack
   {name} init && {name} doctor
   {name} run --target mygame.toml --cases 100
   {name} run --ref v1.0-rc1 --against v0.9 --check all --strict --hours 8
@@ -49,6 +51,11 @@ exit status: 0 clean, 1 findings, 2 bad usage, a failed build or no verdict, 130
 
 
 def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    program = None
+    if "--" in words and "--unconfined" in parser.format_usage():
+        words, program = words[: words.index("--")], words[words.index("--") + 1 :]
+        if not program or not program[0]:
+            raise UserError("name the game after --, as in: -- nethack")
     # Taken as "not given", the empty value of `--against "$TAG"` would pass with less checked.
     for before, word in zip(["", *words], words):
         if not word or re.fullmatch(r"--[\w-]+=", word):
@@ -60,6 +67,7 @@ def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namesp
         parser.error(f"unknown option '{misspelt[0]}'. {suggest(misspelt[0], flags)}")
     if unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    args.program = program
     return args
 
 

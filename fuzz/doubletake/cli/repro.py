@@ -6,6 +6,7 @@ failure folders is rerun whole, as a regression suite.
 examples:
   repro campaigns/2026-01-31-220000/failures/a1b2c3
   repro --gdb --side a failures/a1b2c3
+  repro failures/a1b2c3 -- nethack
   repro --ref v1.0 tests/failures
 """
 
@@ -24,7 +25,7 @@ from ..support.scratch import open_scratch
 from ..trials import canary
 from ..trials.judge import Judge
 from ..trials.prepare import prepare
-from . import FOLDERS_HELP, debug, watch
+from . import FOLDERS_HELP, debug, naming, watch
 
 _STYLES = {Status.FIXED: "bold green", Status.ALIVE: "bold red", Status.INCONCLUSIVE: "bold yellow"}
 
@@ -38,10 +39,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--watch", action="store_true", help="show the run, paused just before it goes wrong")
     add("--gdb", action="store_true", help="stop in gdb just before it goes wrong")
+    naming.accept_program(parser)
 
 
 def announce_commands(target: Target, builds: tuple[str, ...]) -> None:
-    say(f"Commands, from {target.path}:")
+    say("Commands:" if target.program else f"Commands, from {target.path}:")
     for name, build in target.builds.items():
         if name in (MAIN, *builds):
             for command in filter(None, (build.build, build.play, build.replay)):
@@ -83,8 +85,8 @@ def main(args: argparse.Namespace) -> int:
     alike: dict[object, tuple[Target, list[Bug]]] = {}
     for folder in folders:
         bug = failure_folder.read(folder)
-        target = failure_folder.target_of(bug, folder, args.target)
-        key = target.path, bug.origin.verifier, bug.origin.against
+        target = naming.target_of(args, bug, folder)
+        key = target.path, target.name, bug.origin.verifier, bug.origin.against
         alike.setdefault(key, (target, []))[1].append(bug)
     statuses = [status for target, bugs in alike.values() for status in _rerun(args, target, bugs)]
     return 1 if Status.ALIVE in statuses else 2 if Status.INCONCLUSIVE in statuses else 0

@@ -3,6 +3,7 @@
 Exits with 0 if no new bug was found, 1 if one was, and 2 if there is no verdict.
 
 examples:
+  run -- nethack
   run --cases 1000 --seed 7
   run --target doubletake.toml --check timing,save-load
   run --ref v1.0-rc1 --against v0.9 --check all --strict --hours 8 --out night
@@ -11,6 +12,8 @@ examples:
 
 import argparse
 import dataclasses
+import os
+import shlex
 from pathlib import Path
 
 from ..campaign.driver import run_campaign
@@ -18,7 +21,7 @@ from ..campaign.settings import Options, Settings
 from ..checks import CHECKS
 from ..model.case import BOTS
 from ..reports.terminal import print_summary
-from . import TARGET_HELP
+from . import TARGET_HELP, naming
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--strict", action="store_true", default=None, help="fail if any check is skipped")
     add("--known", metavar="DIR", help="kept failure folders; only other bugs fail the run")
+    naming.accept_program(parser)
     add = parser.add_argument_group("which cases").add_argument
     add("--cases", type=int, metavar="N", help="how many (default: 250, or no limit with --hours)")
     add("--hours", type=float, metavar="H", help="stop after this long")
@@ -58,6 +62,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
+    args.typed_in = args.program and os.getcwd()
+    args.program = args.program and shlex.join(args.program)
     settings = Settings(**{f.name: getattr(args, f.name) for f in dataclasses.fields(Settings)})
     options = Options(args.out, args.resume, args.jobs, args.scheduler, args.max_disk_mb)
     summary = run_campaign(settings.with_local_target(args.out), options)

@@ -7,7 +7,7 @@ field, random draw or function at its origin.
 
 import re
 from dataclasses import replace
-from typing import Any
+from typing import Any, Sequence
 
 from .. import checks
 from ..checks import CHECKS
@@ -70,10 +70,12 @@ def _desync(judge: Judge, trial: Trial, failure: Failure) -> Cause:
     return Cause(trial, failure, vague, False, divergence.parts, divergence=divergence)
 
 
-def stop_traits(site: Frame | None, log: str) -> frozenset[str]:
-    """What tells two stops with one signature apart: the line, or else the game's last words."""
+def stop_traits(site: Frame | None, log: str, stack: Sequence[Frame]) -> frozenset[str]:
+    """What tells two stops with one signature apart: a line, an address, or the last words."""
     if site:
         return frozenset([f"{site.file.rpartition('/')[2]}:{site.line}"])
+    if stripped := [frame.function for frame in stack if "+0x" in frame.function]:
+        return frozenset(stripped[:1])
     said = re.sub(r"\S*/\S*|'[^']*'|\"[^\"]*\"", "", without_numbers(last_lines(log, 1)))
     return frozenset([said] if _COMPLAINT.search(said) else [])
 
@@ -88,5 +90,5 @@ def identify(judge: Judge, trial: Trial, failure: Failure) -> Cause:
     # A sanitizer stops the same bug that would otherwise crash.
     kind, frame = "hang" if failure.kind == "hang" else "crash", frames.culprit(stack)
     signature = kind, frames.place(frame) if frame else without_numbers(failure.summary)
-    traits = frozenset() if kind == "hang" else stop_traits(frame, failure.details)
+    traits = frozenset() if kind == "hang" else stop_traits(frame, failure.details, stack)
     return Cause(trial, failure, signature, bool(frame), traits, stack=stack)

@@ -14,6 +14,7 @@ from ..model.divergence import Divergence, Inspection
 from ..model.moment import START, Moment
 from ..model.observation import number_in, state_of
 from ..model.outcome import Transcript
+from ..model.screen import Screen
 from ..model.trial import Trial
 from ..trials.judge import Judge
 from ..trials.run import Run
@@ -38,6 +39,9 @@ def _inspect(session: Session, seen: Inspection, traced: bool) -> None:
         seen.state = session.ask("dump").get("state")
     if session.game.can("screen"):
         seen.screen = session.ask("screen")
+        if session.game.only_screens:  # Its rows say more than their hash.
+            rows = Screen.from_reply(seen.screen).masked_rows(session.target)
+            seen.state = {"screen": [row.rstrip() for row in rows]}
     elif session.screen:
         seen.screen = dataclasses.asdict(session.screen)
 

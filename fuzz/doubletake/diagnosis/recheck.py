@@ -103,7 +103,7 @@ def _as_kept(bug: Bug) -> Identity:
     traits: frozenset[str] = frozenset()
     if bug.kind in ("crash", "sanitizer", "hang"):
         exact = bool(bug.site)
-        traits = traits if bug.kind == "hang" else stop_traits(bug.site, bug.details)
+        traits = traits if bug.kind == "hang" else stop_traits(bug.site, bug.details, bug.stack)
     return Identity.of(id_of(tuple(bug.signature)), bug.kind, bug.summary, exact, traits, bug.flaky)
 
 

@@ -28,7 +28,7 @@ _WRAPPERS = ("sh", "bash", "dash", "zsh", "env")
 
 def gdb_command(launch: Launch, first_command: str) -> list[str]:
     """Runs the game under gdb for a person. `first_command` is `run` or `start`."""
-    if _is_script(launch.command[0]):
+    if launch.hosted or _is_script(launch.command[0]):
         return _behind_env(launch, f"hand_over({first_command == 'start'})")
     return _gdb(launch, "-ex", first_command, "--args", *launch.command)
 
@@ -105,6 +105,7 @@ class _Probing(Launcher):
         self._hang = hang
         self._reports = self.scratch.new_path()
         self._reports.mkdir()
+        self.shared.append(self._reports)
         self._processes: list[Process] = []
 
     def spawn_in_debugger(self, launch: Launch) -> Process:
@@ -131,7 +132,7 @@ class _Probing(Launcher):
 
     def on_hang(self, process: Process) -> None:
         family = [process.pid, *(child.pid for child in _children(process.pid, recursive=True))]
-        pythons = [pid for pid in family if (self._reports / f"{pid}.listening").exists()]
+        pythons = [pid for pid in family if _listens(pid, self._reports)]
         # A Python with children may be a mere launcher, so gdb looks at those instead.
         if pythons and not children_of(pythons[-1]):
             _ask(pythons[-1], signal.SIGUSR2, process, PYTHON_SECONDS)
@@ -144,6 +145,13 @@ class _Probing(Launcher):
         reports = sorted(self._reports.glob("*.json"), key=os.path.getmtime, reverse=True)
         logs = [] if self._hang else [from_log(p.log) for p in reversed(self._processes)]
         return [*(_read_report(path, self._hang) for path in reports), *logs]
+
+
+def _listens(pid: int, reports: Path) -> bool:
+    """Whether it has loaded the Python probe, which keeps a file open there."""
+    with contextlib.suppress(psutil.Error):
+        return any(Path(file.path).parent == reports for file in psutil.Process(pid).open_files())
+    return False
 
 
 def _ask(pid: int, request: signal.Signals, until_end_of: Process, seconds: float) -> None:

@@ -11,7 +11,7 @@ from ..model.outcome import Stop
 from ..model.target import Target
 from ..support.errors import UserError
 from ..support.process import Process
-from . import endings
+from . import endings, hosting
 
 POLL_MS = 5  # How soon the death of a silent game is noticed.
 SECONDS_PER_BYTE = 2e-4  # A long script gets more time than one key.
@@ -22,8 +22,8 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 class Stopped(Exception):
     """The game is gone or silent. `stop` is None if it merely ended, in the ordinary way."""
 
-    def __init__(self, stop: Stop | None) -> None:
-        self.stop = stop
+    def __init__(self, stop: Stop | None, log: str = "") -> None:
+        self.stop, self.log = stop, log
         self.seen: Sequence[Observation] = ()  # What a script showed until then, for each lane.
 
 
@@ -141,4 +141,5 @@ class SocketConnection(Connection):
 
     def _exited(self, status: int) -> NoReturn:
         log, recent = self.close(), self.process.log_since(self._heard_before)
-        raise Stopped(endings.of_exit(status, self._target.ok_exit, log, recent))
+        hosting.raise_refusal(self._target, status, log)
+        raise Stopped(endings.of_exit(status, self._target.ok_exit, log, recent), log)

@@ -46,10 +46,17 @@ def _alive(launcher: Launcher, game: Game, build: str) -> Game:
     if build != MAIN:  # The campaign will make a finding of it.
         return game
     why = stopped.stop.summary if stopped.stop else "it exited at once"
+    output = last_lines(stopped.stop.log if stopped.stop else stopped.log, 12)
+    if game.target.host:
+        raise UserError(
+            f"{game.target.name} never asked for a key ({why}). Check that it runs in a terminal, "
+            "with an empty home; list other folders that it writes to as 'private' in a target "
+            f"file, which `doubletake init -- PROGRAM` writes.\n{output}".rstrip()
+        )
     raise UserError(
         f"{game.target.name} never answered on its socket ({why}). It must bind a ZeroMQ "
         "REP socket to {endpoint} or $DOUBLETAKE_ENDPOINT; for a slow start, raise start_seconds "
-        f"under [limits].\n{last_lines(stopped.stop.log if stopped.stop else '', 12)}".rstrip()
+        f"under [limits].\n{output}".rstrip()
     )
 
 

@@ -64,7 +64,8 @@ def overlay() -> tuple[str, list[Path]] | None:
     return _overlay(os.path.expanduser("~"), _registered_home(), *named)
 
 
-def _empty(target: Target, home: Path) -> dict[str, str]:
+def bare(target: Target, home: Path) -> dict[str, str]:
+    """Copies `from_home` into an empty folder, and returns the variables that make it the home."""
     real = Path(os.path.expanduser("~"))
     for name in target.from_home:
         source, copy = real / name, home / name
@@ -82,7 +83,7 @@ def _empty(target: Target, home: Path) -> dict[str, str]:
 def private(target: Target, scratch: Path, home: Path) -> tuple[list[str], dict[str, str]]:
     """What to put before a command, and what in its environment. `home` is an empty folder."""
     if not (found := overlay()):
-        return [], _empty(target, home)
+        return [], bare(target, home)
     program, covered = found
     # Our own files must be shared, and an interpreter should keep what it compiles.
     shared = [f"+{path}" for path in (target.tree, scratch) if {*path.parents} & {*covered}]

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..model.target import Limits, Target
 from ..support.process import Process, cannot_run
 from ..support.scratch import Scratch
-from . import endings, home, native
+from . import endings, home, hosting, native
 from .connection import Connection, SocketConnection
 from .setup import Setup
 
@@ -33,6 +33,7 @@ class Launch:
     environment: dict[str, str]  # The harness's own...
     variables: dict[str, str]  # ...and what the setup adds to it.
     in_home: list[str]  # Goes before the command, or before its debugger.
+    hosted: bool  # The command is the host's, and the game is a descendant of that.
 
 
 def _limited(limits: Limits, capped: bool) -> list[str]:
@@ -59,6 +60,7 @@ class Launcher:
         self.scratch = scratch
         self.patience = patience  # Scales the target's time limits.
         self.started = 0
+        self.shared: list[Path] = []  # Further folders that a hosted game may write to.
 
     def with_patience(self, patience: float) -> "Launcher":
         other = copy.copy(self)
@@ -72,9 +74,9 @@ class Launcher:
 
     def new_recording(self, target: Target, folder: Path | None = None) -> Path:
         """A game that insists on a name may well write it into its working `folder`."""
-        if not target.replay_name:
+        if not (target.replay_name or target.host):
             return self.scratch.new_path(".replay")
-        return (folder or self.new_folder()) / target.replay_name
+        return (folder or self.new_folder()) / (target.replay_name or "game.replay")
 
     def connect(self, setup: Setup) -> Connection:
         """Starts the game's `play` command."""
@@ -95,20 +97,25 @@ class Launcher:
         stdout: Path | None = None,
     ) -> Process:
         self.started += 1
-        _require_program(command[0], folder)
         game = setup.game.resolve(setup.build)[0]
-        in_home, variables = home.private(game.target, self.scratch.root, self.new_folder())
+        if game.target.host:
+            command, variables = self._hosted(setup, command, folder, bool(endpoint))
+            in_home: list[str] = []
+        else:
+            _require_program(command[0], folder)
+            in_home, variables = home.private(game.target, self.scratch.root, self.new_folder())
         environment = {**self.scratch.environment, "DOUBLETAKE_ENDPOINT": endpoint}
         for name, options in _SANITIZER_OPTIONS.items():
             ours = options.format(memory_mb=int(game.target.limits.memory_mb))
             variables[name] = f"{environment.get(name, '')}:{ours}".lstrip(":")
         variables.update(setup.environment)
-        if setup.shimmed:  # Before any of the user's, to which it passes calls on.
+        # Before any of the user's, to which it passes calls on. The host sees to its own.
+        if setup.shimmed and not game.target.host:
             variables["LD_PRELOAD"] = f"{native.shim()}:{environment.get('LD_PRELOAD', '')}".rstrip(
                 ":"
             )
         if debugged := self.spawn_in_debugger(
-            Launch(command, folder, environment, variables, in_home)
+            Launch(command, folder, environment, variables, in_home, bool(game.target.host))
         ):
             return debugged
         capped = not {setup.build} & (game.sanitized | setup.game.uncapped)
@@ -118,6 +125,18 @@ class Launcher:
             file = stack.enter_context(stdout.open("wb")) if stdout else None
             process = Process(command, folder, environment, stdout=file, keep=endings.ANY_REPORT)
         return process
+
+    def _hosted(
+        self, setup: Setup, command: list[str], folder: Path, attended: bool
+    ) -> tuple[list[str], dict[str, str]]:
+        """The command under the host, and its variables. Only its recording's folder is shared."""
+        target, own_home = setup.game.resolve(setup.build)[0].target, self.new_folder()
+        variables = home.bare(target, own_home)
+        names_recording = any(str(self.scratch.root) in word for word in command)
+        start = folder if target.replay_name and not names_recording else target.root
+        shared = [folder if attended else self.scratch.root, *self.shared]
+        host = hosting.command(target, setup.seed, start, own_home, shared, attended)
+        return [*host, *command], variables
 
     def spawn_in_debugger(self, launch: Launch) -> Process | None:
         """None leaves the process to run by itself."""

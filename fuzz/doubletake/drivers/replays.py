@@ -8,7 +8,7 @@ from typing import Any, Sequence
 from ..model.outcome import Playback, Stop
 from ..model.target import MAIN, Command, Target
 from ..support.errors import Unavailable
-from . import endings
+from . import endings, hosting
 from .launcher import Launcher
 from .setup import Setup
 
@@ -51,6 +51,7 @@ def _run(
             launcher.on_hang(process)
     finally:
         log = process.close()
+    hosting.raise_refusal(setup.game.target, status, log)
     verdicts, chatter = _read(output)
     return status, verdicts, chatter + log
 

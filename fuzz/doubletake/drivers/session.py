@@ -159,9 +159,13 @@ class Session:
                 view: str = "" + self.ask("view", radius=radius)["view"]
             _check_views("view", [view], radius)
             return view
+        return screen.view(self.target, radius) if (screen := self.look()) else ""
+
+    def look(self) -> Screen | None:
+        """None from a game that shows nothing until a key is pressed."""
         if not self.screen and self.game.can("screen"):
             self._show(self.ask("screen"))
-        return self.screen.view(self.target, radius) if self.screen else ""
+        return self.screen
 
     def in_play(self) -> bool:
         return bool(self.view(0))
@@ -229,6 +233,9 @@ class ScriptedSession(Session):
     def apply_each(
         self, scripts: Sequence[Script], radius: int | None = None, marks: bool = False
     ) -> list[Observation]:
+        self.screen = None
+        if radius is not None and not self.game.can("view"):
+            return self._with_view_of_screen(self.apply_each(scripts, None, marks), radius)
         texts = [" ".join(map(_word, script)) for script in scripts]
         request: dict[str, Any] = {"op": "play", "lane": self.lane, "keys": texts, "marks": marks}
         if radius is not None:
@@ -246,6 +253,14 @@ class ScriptedSession(Session):
                 self.close()
                 stopped.seen = seen
                 raise
+        return seen
+
+    def _with_view_of_screen(self, seen: list[Observation], radius: int) -> list[Observation]:
+        try:
+            seen[0].view = self.view(radius)
+        except Stopped as stopped:  # The script's last step ended it.
+            stopped.seen = seen
+            raise
         return seen
 
     def _observations(self, reply: Any, texts: list[str], radius: int | None) -> list[Observation]:

@@ -17,8 +17,10 @@ CHECKED = "check"  # By the check.
 PLAYED = "played"  # By IN_PLAY, LASTED and MOVED.
 SHORT = "cut short"  # By `shortfall`.
 BROKEN = "broken"  # By "check:part reason".
+SCOUTED = "scouted"  # Not cases, but the scout's STEPS and SCREENS in all of them.
 MARK, HONEST_MARK, TRAIL = "mark", "honest mark", "trail"
 
+STEPS, SCREENS = "keys", "screens"
 IN_PLAY, LASTED, MOVED = "in_play", "lasted", "moved"
 # Why nothing was tested if no case has that sign of play. Each sign implies the one before.
 WITHOUT_PLAY = {

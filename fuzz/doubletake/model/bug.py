@@ -60,6 +60,7 @@ class Origin:
     provenance: dict[str, Any]
     campaign_seed: str | None = None
     case: int | None = None
+    program: list[str] = field(default_factory=list)  # With no target file. To show, never to run.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from typing import Any
 from .step import Steps
 from .target import Target
 
-BOTS = ("mixed", "classic", "explorer", "blind", "custom")
+SCOUT = "scout"
+BOTS = ("mixed", "classic", "explorer", SCOUT, "blind", "custom")
 BATCH_SIZE = 32  # Consecutive cases that have one bot, and may share a process.
 USUAL_KEYS = 400
 LONG_KEYS = 2000
@@ -29,8 +30,12 @@ class Case:
         return Random(f"{self.campaign_seed}/{self.number}/{purpose}")
 
 
-def _bot(campaign_bot: str, batch: int) -> str:
-    return ("classic", "explorer")[batch % 2] if campaign_bot == "mixed" else campaign_bot
+def _bot(target: Target, campaign_bot: str, number: int) -> str:
+    if campaign_bot != "mixed":
+        return campaign_bot
+    if target.host:
+        return "classic" if target.glyphs.player and number % 2 else SCOUT
+    return ("classic", "explorer")[number // BATCH_SIZE % 2]
 
 
 def _cheats(number: int, campaign_bot: str) -> bool:
@@ -57,7 +62,7 @@ def make_case(target: Target, campaign_seed: int, number: int, bot: str, turns: 
     return Case(
         campaign_seed,
         number,
-        _bot(bot, number // BATCH_SIZE),
+        _bot(target, bot, number),
         edges[number] if number < len(edges) else target.fit_seed(random_seed),
         bool(target.cheat_args) and _cheats(number, bot),
         _length(number, turns),

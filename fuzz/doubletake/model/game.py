@@ -40,7 +40,7 @@ class Game:
     @property
     def scripted(self) -> bool:
         """Whether one request can take many steps, with no screen sent for each."""
-        return self.can("script", "view", "checkpoint")
+        return self.can("script", "checkpoint") and (self.can("view") or bool(self.target.host))
 
     @property
     def records(self) -> bool:
@@ -48,9 +48,14 @@ class Game:
         return bool(self.target.builds[MAIN].replay)
 
     @property
+    def only_screens(self) -> bool:
+        """Whether its checkpoints are made from its screen, and know nothing of its state."""
+        return bool(self.target.host)
+
+    @property
     def comparable(self) -> bool:
         """Whether two live runs can be compared."""
-        return self.can("checkpoint") or self.target.compare_screens
+        return (self.can("checkpoint") and not self.only_screens) or self.target.compare_screens
 
     @property
     def cases_at_once(self) -> int:

@@ -51,3 +51,8 @@ def canonical(chord: str) -> str:
     if code not in CODES:
         raise ValueError(f"'{code}' is not a key. {suggest(code, CODES)}")
     return "+".join([name for name in MODIFIERS if name in modifiers] + [code])
+
+
+def typing(text: str) -> tuple[str, ...]:
+    """The keys that type `text`, which is printable ASCII."""
+    return tuple(_CHORD_OF[character] for character in text)

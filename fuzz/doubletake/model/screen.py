@@ -52,6 +52,8 @@ class Screen:
         """The square around the player, as the `view` op gives it; "" if no player is in play."""
         if any(prompt in self.cells for prompt in target.screen.prompts):
             return ""
+        if not target.glyphs.player:  # Nobody has said what play looks like, so all of it is.
+            return _square(self.rows(), self.width // 2, self.height // 2, radius, " ")
         left, top, width, height = target.screen.map or (0, 0, self.width, self.height)
         rows = [row[left : left + width] for row in self.rows()[top : top + height]]
         for y, row in enumerate(rows):

@@ -12,6 +12,7 @@ from .keys import COMPASS, canonical
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
 MAIN = ""  # The name of the build that the target file describes at its top level.
+HOSTS = ("terminal",)
 MAX_SEED = (1 << 64) - 1
 
 
@@ -72,6 +73,14 @@ SeedRange = Annotated[
         f"[lowest, highest], rising, from 0 to {MAX_SEED}",
     ),
 ]
+Size = Annotated[
+    tuple[int, ...],
+    _such_that(
+        lambda sides: len(sides) == 2 and all(2 <= side <= 300 for side in sides),
+        "[width, height], each from 2 to 300",
+    ),
+]
+Host = Annotated[str, _such_that(HOSTS.__contains__, " or ".join(f'"{host}"' for host in HOSTS))]
 _ELSEWHERE = {"name": None}  # Not a key of the file.
 
 
@@ -103,6 +112,7 @@ class KeyMap:
     west: Direction = "Left"
     northwest: Direction = "NumPad7"
     extra: Keys = ()
+    never: Keys = ()
     ui: Annotated[tuple[Keys, ...], lambda sequences: tuple(filter(None, sequences))] = ()
     start: Keys = ()
     dismiss: Keys = field(default=("Enter", "Space", "Esc"), metadata={"name": "continue"})
@@ -125,6 +135,7 @@ class Layout:
     map: Rectangle | None = None
     masks: tuple[Rectangle, ...] = ()
     prompts: tuple[str, ...] = ()
+    size: Size = (80, 24)  # Of a hosted game's terminal.
 
 
 @dataclass(frozen=True)
@@ -152,6 +163,11 @@ class Target:
     # The repository that holds the root, or else the root.
     tree: Path = field(default=Path(), metadata=_ELSEWHERE)
     builds: dict[str, Build] = field(default_factory=dict, metadata=_ELSEWHERE)
+    # As typed after --, for a game that has no target file.
+    program: tuple[str, ...] = field(default=(), metadata=_ELSEWHERE)
+    host: Host = ""  # What runs an unmodified game. Without one, it speaks the protocol itself.
+    private: Arguments = ()
+    unconfined: bool = False
     keys: KeyMap = KeyMap()
     glyphs: Glyphs = Glyphs()
     screen: Layout = Layout()

@@ -53,6 +53,7 @@ class Summary:
     played: dict[str, int] | None  # Cases, by sign of play. An earlier release counted none.
     cut_short: dict[str, int]  # Cases, by `batch.shortfall`.
     undiagnosed: int  # Cases that failed, and have not been examined yet.
+    scouted: dict[str, int]  # Its keys, and each case's distinct screens, added up.
     interrupted: bool = False
 
     @property
@@ -126,6 +127,7 @@ class Summary:
             "bot": self.settings["bot"],
             "doubt": self.doubt,
             "played": self.played,
+            "scouted": self.scouted,
             "cut_short": self.cut_short,
             "undiagnosed": self.undiagnosed,
             "never_reached": self.never_reached,
@@ -212,6 +214,7 @@ def read(out: Path) -> Summary:
             trail={_square(name): count for name, count in database.tallies(batch.TRAIL).items()},
             progress=database.progress(PROGRESS_POINTS),
             played=database.tallies(batch.PLAYED) if "inventory" in about else None,
+            scouted=database.tallies(batch.SCOUTED),
             cut_short=database.tallies(batch.SHORT),
             undiagnosed=database.passed(symptom["case"] for symptom in ledger.get("open", ())),
         )

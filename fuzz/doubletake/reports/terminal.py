@@ -103,8 +103,9 @@ def _evidence(bug: Bug) -> list[tuple[str, str]]:
             draw = next(iter(draws[bug.first_draw :]), None)
             drawn = f"{draw.value} in {words.place(draw)}" if draw else "no such draw"
             lines.append((f"Draw {number}", f"{name}: {drawn}"))
-    lines += [("Stack", words.place(frame)) for frame in bug.stack if frame.file][:6]
-    if not bug.stack:
+    with_source = [frame for frame in bug.stack if frame.file]
+    lines += [("Stack", words.place(frame)) for frame in with_source[:6] or bug.stack[:12]]
+    if not with_source:
         lines += [("Output", line) for line in last_lines(bug.details, 8).splitlines()]
     return lines
 
@@ -122,7 +123,7 @@ def print_labelled(lines: list[tuple[str, str]]) -> int:
 
 def print_bug(bug: Bug, folder: str) -> None:
     say(f"{bug.id}: {bug.kind} in {bug.origin.target_name}, found by {bug.check}", "bold red")
-    lines = [*words.facts(bug), *_evidence(bug), ("Rerun", words.command("repro", folder))]
+    lines = [*words.facts(bug), *_evidence(bug), ("Rerun", words.rerun(bug, folder))]
     used = print_labelled(lines)
     if bug.screenshots:
         height = max(MIN_MAP_ROWS, min(MAX_MAP_ROWS, console.height - used - 3))

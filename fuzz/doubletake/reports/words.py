@@ -17,6 +17,10 @@ from .summary import Summary
 
 MAX_LABELS = 6
 MAX_REASONS = 8
+NO_SYMBOLS = (
+    "for source lines, build the game with -g and do not strip it; for a Debian package, install "
+    "the -dbgsym one that `find-dbgsym-packages PROGRAM` names"
+)
 
 
 def command(*arguments: str | Path) -> str:
@@ -32,6 +36,10 @@ def _nearby(path: Path) -> str:
     if relative.startswith(".."):
         return str(path.absolute())
     return relative if os.sep in relative else f"./{relative}"
+
+
+def rerun(bug: Bug, folder: str | Path) -> str:
+    return command("repro", folder, *(["--", *bug.origin.program] * bool(bug.origin.program)))
 
 
 def verdict(summary: Summary) -> str:
@@ -61,11 +69,15 @@ def _some(labels: list[str]) -> str:
 
 def coverage(summary: Summary) -> list[tuple[str, str]]:
     """How much was played, and what was not, as labelled lines."""
-    lines = []
+    lines, hosted = [], summary.about.get("host")
     if summary.played is not None:
         moved = f"{summary.played.get(batch.MOVED, 0):,} of {plural(summary.cases, 'case')}"
-        lines.append(("Played", f"in {moved}, a player was in view and the keys changed the game"))
-    if unseen := summary.never_reached:
+        seen = "" if hosted else "a player was in view and "
+        lines.append(("Played", f"in {moved}, {seen}the keys changed the game"))
+    if scouted := summary.scouted:
+        screens = plural(round(scouted[batch.SCREENS] / max(1, summary.cases)), "distinct screen")
+        lines.append(("Scouted", f"{plural(scouted[batch.STEPS], 'key')}, to {screens} a case"))
+    if (unseen := summary.never_reached) and not hosted:
         lines.append(("Never reached", "; ".join(f"{n} {_some(v)}" for n, v in unseen.items())))
     elif not summary.marks:
         lines.append(("Never reached", "unknown, since the game offers no 'marks'"))
@@ -140,6 +152,8 @@ def facts(bug: Bug) -> list[tuple[str, str]]:
     if bug.kind != "desync" and not trial.steps and trial.seed in (0, MAX_SEED):
         remedy = "give the range of seeds in the target file, as in seeds = [1, 2147483647]"
         lines.append(("Hint", f"if this seed has a special meaning, {remedy}"))
+    if bug.stack and not any(frame.file for frame in bug.stack):
+        lines.append(("Hint", NO_SYMBOLS))
     if bug.flaky:
         lines.append(("Flaky", f"recurred in {bug.hits} of {plural(bug.tries, 'rerun')}"))
     if commit := bug.origin.provenance.get("commit"):

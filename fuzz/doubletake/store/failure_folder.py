@@ -1,6 +1,7 @@
 """A failure folder: all that is needed to read, rerun and mend one bug."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 from typing import Any, Iterable, Sequence
@@ -25,7 +26,7 @@ _REMEDY = "Name a folder from a campaign's failures/, copied whole."
 
 def origin_of(game: Game, target: Target, is_default: bool) -> Origin:
     """`target` is the user's own; the game's may lie in a working tree of another commit."""
-    top = git.repository(target.path.parent)
+    top = None if target.program else git.repository(target.path.parent)
     return Origin(
         target_name=target.name,
         target_path=str(target.path),
@@ -35,6 +36,7 @@ def origin_of(game: Game, target: Target, is_default: bool) -> Origin:
         verifier=game.verifier,
         against=game.previous.provenance["commit"] if game.previous else None,
         provenance={name: value for name, value in game.provenance.items() if name != "diff"},
+        program=list(target.program),
     )
 
 
@@ -104,6 +106,11 @@ def target_of(bug: Bug, folder: Path, named: Path | None) -> Target:
     origin = bug.origin
     if named or origin.default_target:
         return target_file.load(named)
+    if origin.program:
+        raise UserError(
+            f"{folder} was found with no target file, and no command is ever taken from a folder. "
+            f"Name the game yourself, by adding: -- {shlex.join(origin.program)}"
+        )
     places = [Path(origin.target_path)]
     if origin.target_in_repository:
         for top in (git.repository(folder), git.repository(Path.cwd())):

@@ -17,7 +17,7 @@ from ..support.errors import BuildError, UserError
 from ..support.process import Process
 from ..support.scratch import Scratch
 from ..support.text import last_lines
-from .inventory import programs
+from .inventory import programs, which
 
 _FLAG_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS")
 # A compiler leaves its version and flags in the debugging information.
@@ -71,7 +71,7 @@ def lacks(target: Target, name: str) -> str | None:
     build = target.builds[name]
     programs = [*build.requires, *(c[0] for c in (build.build, build.play, build.replay) if c)]
     for program in programs:
-        if "{" not in program and not shutil.which(program):
+        if "{" not in program and not which(program, bool(target.host)):
             return f"{program} is not installed" + (f": {build.remedy}" if build.remedy else "")
     return None
 

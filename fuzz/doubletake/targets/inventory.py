@@ -16,11 +16,19 @@ MAX_HASHED_BYTES = 256 << 20  # Further files are known by their size.
 _NO_PART = re.compile(r"(^|/)(\.|__pycache__/|campaigns/|nohup\.out$)|\.(md|rst)$|\blog\d*\b")
 
 
+def which(program: str, hosted: bool) -> str | None:
+    """The host also searches the folders for games, which root's PATH lacks."""
+    found = shutil.which(program)
+    return found or shutil.which(program, path="/usr/local/games:/usr/games") if hosted else found
+
+
 def programs(target: Target, build: str) -> dict[str, Path]:
     """The files that a build's commands name, by how the target file spells them."""
     commands = target.builds[build]
     words = [word for word in (*commands.play, *commands.replay) if "{python}" not in word]
     paths = {word: Path(target.expand((word,))[0]) for word in words}
+    if target.host and words and (installed := which(words[0], hosted=True)):
+        paths[words[0]] = Path(installed)
     return {word: path for word, path in paths.items() if path.is_absolute() and path.is_file()}
 
 

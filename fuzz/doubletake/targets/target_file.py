@@ -67,12 +67,26 @@ def _further_build(name: str, raw: Any) -> Build:
     return build
 
 
+def _hosted(target: Target, raw: dict[str, Any]) -> Target:
+    """Nothing is assumed of an unmodified game: neither its player's glyph, nor how it quits."""
+    glyphs, keys = target.glyphs, target.keys
+    if not raw.get("glyphs"):
+        glyphs = dataclasses.replace(glyphs, player="")
+    if "quit" not in raw.get("keys", ()):
+        keys = dataclasses.replace(keys, quit=())
+    return dataclasses.replace(target, glyphs=glyphs, keys=keys)
+
+
 def _target(raw: dict[str, Any]) -> Target:
     further = _read(dict[str, Any], raw.pop("builds", {}), "builds")
     main = _read(Build, {key: raw.pop(key) for key in typed.fields_of(Build) if key in raw})
     target = _read(Target, raw)
     if not main.play:
         raise ValueError("'play' is missing. It is the command that starts the game.")
+    if target.host:
+        target = _hosted(target, raw)
+    elif stray := raw.keys() & {"private", "unconfined"}:
+        raise ValueError(f"'{stray.pop()}' is for unmodified games. Add host = \"terminal\".")
     if not target.keys.moves:
         raise ValueError("'keys': every direction is disabled. Leave the bot at least one.")
     for status in {*target.ok_exit} & {*target.desync_exit, *target.incompatible_exit}:

@@ -7,7 +7,7 @@ from typing import Iterator, Mapping, Sequence, TypeVar
 
 from ..checks import CHECKS, make_plan
 from ..checks.subject import Subject
-from ..model.batch import BatchResult
+from ..model.batch import SCOUTED, BatchResult
 from ..model.case import BATCH_SIZE, Case
 from ..model.game import Game
 from ..model.trial import Setting, Trial, Variation
@@ -123,6 +123,7 @@ def _sum_up(records: Sequence[Record]) -> BatchResult:
         result.cases.append(record.result())
         result.symptoms += record.symptoms
         result.tallies.update(record.tallies())
+        result.tallies.update({(SCOUTED, name): n for name, n in record.scouted.items()})
         if found := record.player.bot.discoveries(record.trial.steps, record.player.timeline):
             result.discoveries.append(found)
     return result
@@ -134,7 +135,9 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
     core = on_one_core() if game.scripted else contextlib.nullcontext()
     with judge.but(patience=1.0).launcher() as launcher, core:
         compared = _mixable(judge) or not game.records
-        first_runs = FirstRuns(launcher, game, LOOK_EVERY if compared else TRAIL_EVERY)
+        look_every = LOOK_EVERY if compared else TRAIL_EVERY
+        # What a screen shows is often gone by the next step.
+        first_runs = FirstRuns(launcher, game, 1 if game.only_screens else look_every)
         records = []
         for cheat in (True, False):  # A cheat holds for a whole process.
             for alike in _chunks([c for c in cases if c.cheat == cheat], game.cases_at_once):

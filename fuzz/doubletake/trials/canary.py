@@ -11,10 +11,11 @@ from ..drivers import replays
 from ..drivers.launcher import Launcher
 from ..drivers.setup import Setup
 from ..model import batch
-from ..model.case import USUAL_KEYS, Case
+from ..model.case import SCOUT, USUAL_KEYS, Case
 from ..model.game import Game
 from ..model.observation import digest_of
 from ..model.outcome import Transcript
+from ..model.step import press
 from ..model.target import MAIN
 from ..model.trial import Trial
 from ..support.errors import UserError
@@ -27,6 +28,7 @@ from .run import Run
 SEEDS = (1, 2, 0x5DEECE66D, 0x9E3779B97F4A7C15)
 STEPS = 24
 CONTROL_RUNS = 2
+IDLE_KEY = "Ctrl+Shift+D6"  # As good as no key, in nearly any game.
 
 
 def _seeds(game: Game) -> list[int]:
@@ -35,10 +37,9 @@ def _seeds(game: Game) -> list[int]:
 
 def sample(judge: Judge, launcher: Launcher, steps: int = STEPS) -> Record | None:
     """A short game that went well. With none, the campaign will have enough to say."""
+    bot = SCOUT if judge.game.target.host else "classic"
     for seed in _seeds(judge.game):
-        (record,) = first_run.play(
-            launcher, judge.game, [Case(0, 0, "classic", seed, False, steps)], 1
-        )
+        (record,) = first_run.play(launcher, judge.game, [Case(0, 0, bot, seed, False, steps)], 1)
         if not (record.first.stop or record.first.refusal):
             return record
     return None
@@ -66,8 +67,26 @@ def _tells_seeds_apart(judge: Judge, launcher: Launcher, trial: Trial, by_reset:
     return first is None or any(other != first for other in seen)
 
 
+def _prove_keys_matter(judge: Judge, launcher: Launcher, short: Record) -> None:
+    """An unmodified game need not use chance, but its screen must answer to more than the clock."""
+
+    def matter(trial: Trial) -> bool:
+        idle = replace(trial, steps=(press(IDLE_KEY),) * len(trial.steps))
+        return _digests(judge, launcher, trial, False) != _digests(judge, launcher, idle, False)
+
+    if not matter(short.trial):
+        if (long := sample(judge, launcher, USUAL_KEYS)) and not long.symptoms:
+            if not matter(long.trial):
+                raise UserError(
+                    f"no key changed what {judge.game.target.name} shows, so it was never played. "
+                    "Give it the arguments that start a game, or 'start' keys in a target file."
+                )
+
+
 def prove_comparison(judge: Judge, launcher: Launcher, short: Record) -> None:
     game = judge.game
+    if game.only_screens:
+        return _prove_keys_matter(judge, launcher, short)
     for by_reset in (False, True) if game.can("reset") else (False,):
         if _tells_seeds_apart(judge, launcher, short.trial, by_reset):
             continue

@@ -15,6 +15,7 @@ from .judge import CONFIRMING_PATIENCE
 from .player import Player
 from .record import Record
 from .run import conclude, noting_stops
+from .scouting import scout_for
 
 IMPATIENCE = 0.5  # Once a hang is certain, waiting out each further one would eat the night.
 
@@ -46,7 +47,8 @@ def play(
     launcher: Launcher, game: Game, cases: Sequence[Case], look_every: int, stepwise: bool = False
 ) -> list[Record]:
     """If the process stops, it stops for all of them."""
-    players = [Player(game, case, look_every, stepwise) for case in cases]
+    scouted = [scout_for(launcher, game, case) for case in cases]
+    players = [Player(game, scouting.case, look_every, stepwise) for scouting in scouted]
     transcripts = [player.transcript for player in players]
     with contextlib.closing(open_session(launcher, players[0].plan)) as session:
         lanes = [session, *map(session.beside, range(1, len(players)))]
@@ -58,10 +60,14 @@ def play(
     trials = [player.trial() for player in players]
     for player in players:
         player.transcript.reached = Moment(len(player.steps), late=player.done)
-    return [
-        Record(player, trials[n], (*trials[:n], *trials[n + 1 :]))
+    records = [
+        Record(player, trials[n], (*trials[:n], *trials[n + 1 :]), scouted=scouted[n].tallies)
         for n, player in enumerate(players)
     ]
+    for record, scouting in zip(records, scouted):
+        for trial, failure in scouting.stops:
+            record.add_failure(trial, failure)
+    return records
 
 
 class FirstRuns:

@@ -5,9 +5,9 @@ from random import Random
 from typing import Sequence
 
 from ..bots import make_bot
-from ..checks import CHECKS, make_plan
+from ..checks import CHECKS, make_plan, needs_word
 from ..checks.base import scattered
-from ..model.case import Case
+from ..model.case import SCOUT, Case
 from ..model.game import Game
 from ..model.keys import COMPASS
 from ..model.moment import Moment
@@ -31,12 +31,12 @@ class Player:
         self.timeline: list[tuple[int, Sequence[int]]] = []
         ways_back = {*presses(game.target.keys.dismiss + game.target.keys.restart)}
         self.pauses = [count for count, step in enumerate(case.prefix) if step in ways_back]
-        self.in_play = self.done = False
+        self.in_play, self.done = case.bot == SCOUT, False
         self._rng = rng = case.rng("person")
         self.habits = {
             name: habit
             for name, check in CHECKS.items()
-            if check.cosmetic and not check.missing(game)
+            if check.cosmetic and not (check.missing(game) or needs_word(check, game))
             if (habit := check.habit(game, case.length, rng))
         }
         self.plan = make_plan(game, Trial(case.seed, case.cheat, (), self.habits), "a")
@@ -107,6 +107,8 @@ class Player:
 
     def _ways_back_into_play(self, count: int) -> tuple[str, ...]:
         keys = self.game.target.keys
+        if self.case.bot == SCOUT:
+            return ()
         if not count and not keys.start and not self.game.scripted:
             return (self._rng.choice(keys.moves),)  # No screen has been seen yet.
         self._unseen = self._unseen + 1 if self.pauses[-1:] == [count - 1] else 0

@@ -24,6 +24,7 @@ class Record:
     symptoms: list[Symptom] = field(default_factory=list)
     checked: set[str] = field(default_factory=set)
     cut_short: dict[str, str] = field(default_factory=dict)  # Why, by check; "" for the first run.
+    scouted: dict[str, int] = field(default_factory=dict)  # The tallies of that kind.
 
     @property
     def first(self) -> Transcript:

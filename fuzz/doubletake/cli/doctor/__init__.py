@@ -3,6 +3,7 @@
 exit status: 0 ready for `run`, 1 a test failed, 2 a bad target file or a failed build
 
 examples:
+  doctor -- nethack
   doctor --target doubletake.toml
 """
 

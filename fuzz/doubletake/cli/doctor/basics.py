@@ -39,7 +39,8 @@ def _picture(screen: Screen) -> str:
 def screen(judge: Judge) -> str:
     target = judge.game.target
     with started(judge) as session:
-        reply = session.connection.ask(key_request(target.keys.moves[0]))
+        request = {"op": "screen"} if target.host else key_request(target.keys.moves[0])
+        reply = session.connection.ask(request)
     drawn = Screen.from_reply(reply)
     size = f"{drawn.width}x{drawn.height}"
     rectangles = [("map", target.screen.map), *(("masks", mask) for mask in target.screen.masks)]
@@ -48,7 +49,7 @@ def screen(judge: Judge) -> str:
             raise Concern(f"'screen.{name}': {list(rectangle)} lies off the {size} screen.")
     if odd := [cell for cell in reply["cells"] if len(cell) != 1]:
         raise Concern(f"a cell holds {odd[0]!r}. Send one character for each.")
-    return f"a key gives a {size} screen"
+    return f"it shows a {size} screen" if target.host else f"a key gives a {size} screen"
 
 
 def one_player(judge: Judge) -> str:

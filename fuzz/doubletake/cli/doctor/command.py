@@ -13,7 +13,7 @@ from ...support.scratch import open_scratch
 from ...support.text import plural
 from ...targets import building, target_file
 from ...trials.judge import Judge
-from .. import TARGET_HELP
+from .. import TARGET_HELP, naming
 from .suite import Grade, Suite
 
 STYLES = {Grade.OK: "", Grade.WARN: "yellow", Grade.FAIL: "bold red"}
@@ -30,6 +30,7 @@ BONUSES = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--target", type=Path, metavar="FILE", help=TARGET_HELP)
+    naming.accept_program(parser)
 
 
 def _row(grade: str, name: str, text: str, style: str = "") -> None:
@@ -53,7 +54,10 @@ def _with_declared_builds(game: Game) -> Game:
 def _print_checks(game: Game) -> int:
     """Returns how many are earned."""
     say("\nChecks", "bold")
-    missing = {name: check.missing(game) for name, check in checks.CHECKS.items()}
+    missing = {
+        name: check.missing(game) or checks.ON_REQUEST * checks.needs_word(check, game)
+        for name, check in checks.CHECKS.items()
+    }
     for name, reason in missing.items():
         if reason:
             _row("no", name, reason, "dim")
@@ -61,7 +65,9 @@ def _print_checks(game: Game) -> int:
         _row("yes", name, checks.CHECKS[name].differs)
         for part, gap in checks.CHECKS[name].gaps(game).items():
             _row("no", "", f"but for its {part} part: {gap}", "dim")
-    if unearned := {needs: gain for needs, gain in BONUSES.items() if not game.can(*needs)}:
+    if game.target.host:
+        say("\nPorting the game earns the other checks: see docs/tutorial.md.")
+    elif unearned := {needs: gain for needs, gain in BONUSES.items() if not game.can(*needs)}:
         say("\nWith further capabilities", "bold")
         for needs, gain in unearned.items():
             say(f"  {', '.join(name for name in needs if not game.can(name))}: {gain}")
@@ -70,7 +76,7 @@ def _print_checks(game: Game) -> int:
 
 def main(args: argparse.Namespace) -> int:
     path = args.target or target_file.local()
-    target = target_file.load(path)
+    target = naming.target(args)
     failed = 0
     with open_scratch() as scratch:
         suite = Suite(Judge(building.build(target, (), scratch, say), scratch, patience=1.0))
@@ -84,5 +90,6 @@ def main(args: argparse.Namespace) -> int:
         say(f"\nNot ready: {why}.", "bold red")
         return 1
     say(f"\nReady, with {earned} of {len(checks.CHECKS)} checks.", "bold green")
-    say(f"Next: {words.command('run', *(('--target', path) if path else ()))}")
+    game = ["--", *args.program] if args.program else ["--target", path] * bool(path)
+    say(f"Next: {words.command('run', *['--unconfined'] * bool(args.unconfined), *game)}")
     return 0

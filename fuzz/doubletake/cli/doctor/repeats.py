@@ -97,7 +97,7 @@ def seeds_differ(judge: Judge) -> str:
         if not (short := canary.sample(judge, launcher)):
             raise Concern("not tested, since no short game went well.")
         canary.prove_comparison(judge, launcher, short)
-    return "games with different seeds are told apart"
+    return f"games with different {'keys' if judge.game.only_screens else 'seeds'} are told apart"
 
 
 def replay(judge: Judge) -> str:

@@ -10,7 +10,7 @@ from ...drivers.connection import Stopped
 from ...model.game import Game
 from ...support.errors import UserError
 from ...trials.judge import Judge
-from . import basics, capabilities, repeats
+from . import basics, capabilities, hosted, repeats
 from .common import Concern, how_it_stopped
 
 _Test = Callable[[Judge], str]
@@ -24,6 +24,14 @@ _TESTS: dict[str, _Test] = {
     "edge seeds": basics.edge_seeds,
     "bot": basics.own_bot,
     "same seed": repeats.same_seed,
+    "canary": repeats.seeds_differ,
+    "replay": repeats.replay,
+}
+_HOSTED_TESTS: dict[str, _Test] = {
+    "snapshots": hosted.snapshots,
+    "keys": hosted.keys,
+    "bot": basics.own_bot,
+    "same seed": hosted.same_seed,
     "canary": repeats.seeds_differ,
     "replay": repeats.replay,
 }
@@ -52,6 +60,8 @@ class Suite:
 
     def _start(self, judge: Judge) -> str:
         self._learn(game := handshake.greet(judge.game, judge.scratch))
+        if game.target.host:
+            return "it runs under the host, and waits for a key"
         if not game.capabilities:
             return "it speaks the plain protocol"
         return f"it speaks the extended protocol, and claims {len(game.capabilities)} capabilities"
@@ -82,11 +92,12 @@ class Suite:
                 return
         self.reachable, game = True, self.judge.game
         working = set(game.capabilities)
-        for name in sorted(game.capabilities):
+        for name in () if game.target.host else sorted(game.capabilities):
             yield (result := self.run(f"op {name}", partial(capabilities.test, name)))
             if result.grade is Grade.FAIL:
                 working.remove(name)
         self._learn(replace(game, capabilities=frozenset(working)))
-        for name, each in {**_TESTS, "controls": self._controls}.items():
+        tests = _HOSTED_TESTS if game.target.host else _TESTS
+        for name, each in {**tests, "controls": self._controls}.items():
             if (result := self.run(name, each)).words:
                 yield result

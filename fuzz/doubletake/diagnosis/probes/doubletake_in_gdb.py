@@ -25,6 +25,10 @@ def _do(*commands: str) -> None:
         gdb.execute(command, to_string=True)
 
 
+def _is_host(inferior: Any) -> bool:
+    return os.path.basename(inferior.progspace.filename or "") == "doubletake-host"
+
+
 def _resume(command: str = "continue") -> Any:
     """Runs until some process stops, and returns the event. None once the first one has ended."""
     stops: list[Any] = []
@@ -43,7 +47,32 @@ def _resume(command: str = "continue") -> Any:
 
 def _run() -> Any:
     _do("set detach-on-fork off", "set schedule-multiple on", "set print inferior-events off")
+    _do("set sysroot /")  # A sandbox has the same files.
+    # The first process of the host's sandbox cannot end before the others have.
+    _do("define hook-quit\npython kill_newest_first()\nend")
     return _resume("run")
+
+
+def kill_newest_first() -> None:
+    if any(map(_is_host, gdb.inferiors())):
+        for inferior in sorted(gdb.inferiors(), key=attrgetter("num"), reverse=True):
+            if inferior.pid:
+                _do(f"kill inferiors {inferior.num}")
+
+
+def _offset(frame: Any) -> str:
+    """Names a frame in a stripped program, the same wherever that was loaded."""
+    with open(f"/proc/{gdb.selected_inferior().pid}/maps") as maps:
+        mapped = [line.rstrip().split(maxsplit=5) for line in maps]
+    starts: dict[str, int] = {}
+    for span, *_, path in (words for words in mapped if len(words) == 6):
+        start, end = (int(address, 16) for address in span.split("-"))
+        if starts.setdefault(path, start) <= frame.pc() < end and start <= frame.pc():
+            own = path == gdb.selected_inferior().progspace.filename or not gdb.solib_name(
+                frame.pc()
+            )
+            return f"{os.path.basename(path)}+{frame.pc() - starts[path]:#x}" if own else "??"
+    return "??"
 
 
 def _frames() -> Iterator[Any]:
@@ -58,7 +87,7 @@ def _frames() -> Iterator[Any]:
 
 
 def _describe(frame: Any) -> dict[str, Any]:
-    name, at, function = frame.name() or "??", frame.find_sal(), frame.function()
+    name, at, function = frame.name() or _offset(frame), frame.find_sal(), frame.function()
     if not at.symtab or (gdb.solib_name(frame.pc()) or "").startswith(SYSTEM_LIBRARIES):
         return {"function": name, "file": "", "path": "", "line": 0, "function_line": 0}
     where = {"file": at.symtab.filename, "path": at.symtab.fullname(), "line": at.line}
@@ -85,7 +114,8 @@ def _select_game() -> None:
         has_source = any(_describe(frame)["file"] for frame in _frames())
         return has_source, ticks > BUSY_SECONDS * os.sysconf("SC_CLK_TCK"), pid == tid, ticks
 
-    max((t for inferior in gdb.inferiors() for t in inferior.threads()), key=rank).switch()
+    games = [inferior for inferior in gdb.inferiors() if inferior.pid and not _is_host(inferior)]
+    max((t for game in games or gdb.inferiors() for t in game.threads()), key=rank).switch()
 
 
 def _stop_soon(thread: Any) -> threading.Timer:
@@ -161,6 +191,9 @@ def report(path: str, hang: bool) -> None:
     _do("handle SIGSTOP stop nopass" if hang else f"handle {FATAL_SIGNALS} stop pass")
     stopped = _run()
     while stopped:
+        if not hang and _is_host(gdb.selected_inferior()):  # It ends as its game did.
+            stopped = _resume()
+            continue
         stack = _hung_stack() if hang else _crashed_stack()
         with open(path, "w") as file:
             json.dump(stack, file)
@@ -168,9 +201,24 @@ def report(path: str, hang: bool) -> None:
         stopped = not hang and _resume()
 
 
+def _is_interrupt(stop: Any) -> bool:
+    return getattr(stop, "stop_signal", None) == "SIGINT"
+
+
 def hand_over(at_main: bool) -> None:
     """`run` or `start`, for a person whose game is behind a script."""
     if at_main:
-        _do("set breakpoint pending on", "tbreak main")
-    if getattr(_run(), "stop_signal", None) == "SIGINT":
+        _do("set breakpoint pending on", "break main")
+    stopped = _run()
+    hosted = any(map(_is_host, gdb.inferiors()))
+    # Neither the host's own start nor a Ctrl+C among the keys is what the person has come for.
+    while hosted and stopped:
+        in_host, interrupt = _is_host(gdb.selected_inferior()), _is_interrupt(stopped)
+        if in_host == interrupt:
+            break
+        stopped = _resume("signal SIGINT" if interrupt else "continue")
+    for trap in gdb.breakpoints():
+        if at_main and trap.location == "main":
+            trap.delete()
+    if _is_interrupt(stopped):
         _select_game()

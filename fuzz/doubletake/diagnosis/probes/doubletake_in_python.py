@@ -44,11 +44,13 @@ def _watch(_signal: int, frame: FrameType | None) -> None:
     while frame:
         lowest[frame], frame.f_trace = frame.f_lineno, trace
         frame = frame.f_back
-    signal.signal(signal.SIGALRM, report)
-    signal.setitimer(signal.ITIMER_REAL, WATCH_SECONDS)
+    # A hosted game's clock stands still while it computes.
+    for timer, alarm in (signal.ITIMER_REAL, signal.SIGALRM), (signal.ITIMER_PROF, signal.SIGPROF):
+        signal.signal(alarm, report)
+        signal.setitimer(timer, WATCH_SECONDS)
     sys.settrace(lambda *_: None)
 
 
 if "DOUBLETAKE_STACKS" in os.environ:
     signal.signal(signal.SIGUSR2, _watch)
-    open(_report_path("listening"), "w").close()
+    _listening = open(_report_path("listening"), "w")

@@ -1,0 +1,61 @@
+"""The tests of an unmodified game, whose protocol is the host's and needs none."""
+
+from collections import Counter
+from dataclasses import replace
+
+from ...bots.repertoire import FORMS
+from ...drivers.connection import Refused
+from ...model.case import SCOUT, USUAL_KEYS, Case
+from ...support.errors import UserError
+from ...support.text import clip, plural
+from ...trials import canary
+from ...trials.judge import Judge
+from ...trials.scouting import new_scout
+from .common import Concern, started
+
+SCOUTED_STEPS = 4000
+KEYS_SHOWN = 16
+
+
+def snapshots(judge: Judge) -> str:
+    with started(judge) as session:
+        try:
+            session.snapshot(0)
+        except Refused as refusal:
+            raise Concern(f"{refusal.reason}. The bot does so, which is slower.") from None
+        session.restore(0)
+    return "the bot can go back to where it has been"
+
+
+def keys(judge: Judge) -> str:
+    with judge.launcher() as launcher:
+        case = Case(0, 0, SCOUT, judge.game.target.fit_seed(1), False, USUAL_KEYS)
+        scout = new_scout(launcher, judge.game, case)
+        scout.explore(SCOUTED_STEPS, USUAL_KEYS)
+    changes: Counter[str] = Counter()
+    quits = set()
+    for habits in scout.lore.values():
+        for move, effect in habits.effects.items():
+            changes[move] += effect.changes - effect.quits
+            if effect.quits * 2 > effect.tries and move not in FORMS:
+                quits.add(move)
+    best = ", ".join(move for move, count in changes.most_common(KEYS_SHOWN) if count)
+    words = f"{plural(len(scout.scenes), 'distinct screen')} in {plural(scout.taken, 'key')}."
+    words += f"\nMost came from: {best}" * bool(best)
+    words += f"\nIt ended after: {clip(', '.join(sorted(quits)), 200)}" * bool(quits)
+    if scout.stops:
+        raise Concern(f"{words}\nIt crashed or hung too, which `run` will explain.")
+    return words
+
+
+def same_seed(judge: Judge) -> str:
+    with judge.launcher() as launcher:
+        short = canary.sample(judge, launcher, USUAL_KEYS)
+    if not short or not judge.game.comparable:
+        return ""
+    if failure := judge.failure(replace(short.trial, b=short.trial.a, replayed=False)):
+        raise UserError(
+            f"two processes with one seed parted at key {failure.moment.steps}: {failure.summary}. "
+            "`run` shows where; list what may rightly differ as 'masks' under [screen]."
+        )
+    return f"two processes gave the same screens for {plural(len(short.trial.steps), 'key')}"

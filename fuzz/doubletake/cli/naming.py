@@ -1,0 +1,46 @@
+"""How a command is told its game: by a target file, or as `-- PROGRAM ARG...`."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from ..model.bug import Bug
+from ..model.target import Target
+from ..store import failure_folder
+from ..support.errors import UserError
+from ..targets import program, target_file
+
+
+def accept_program(parser: argparse.ArgumentParser) -> None:
+    """`main` then sets `program` to the words after --."""
+    group = parser.add_argument_group(
+        "an unmodified terminal game", "End the command with: -- PROGRAM ARG..."
+    )
+    group.add_argument(
+        "--unconfined",
+        action="store_true",
+        default=None,
+        help="where namespaces are not allowed: run it although it can change your files",
+    )
+
+
+def _typed(args: argparse.Namespace) -> Target:
+    if args.target:
+        raise UserError("name either --target or a program after --, and not both.")
+    return program.target_for(args.program, Path.cwd(), bool(args.unconfined))
+
+
+def _as_asked(args: argparse.Namespace, target: Target) -> Target:
+    return program.unconfined(target) if args.unconfined else target
+
+
+def target(args: argparse.Namespace) -> Target:
+    if args.program:
+        return _typed(args)
+    return _as_asked(args, target_file.load(args.target or target_file.local()))
+
+
+def target_of(args: argparse.Namespace, bug: Bug, folder: Path) -> Target:
+    if args.program:  # Another build of the game may go by another name.
+        return replace(_typed(args), name=bug.origin.target_name)
+    return _as_asked(args, failure_folder.target_of(bug, folder, args.target))

@@ -1,0 +1,32 @@
+"""Puts an unmodified game's command under the host. docs/hosting.md describes that program."""
+
+import re
+from pathlib import Path
+from typing import Iterable
+
+from ..model.target import Target
+from ..support.errors import UserError
+from . import native
+
+CANNOT_DRIVE = 125
+_REFUSAL = re.compile(r"^doubletake-host: (.*)", re.MULTILINE)
+
+
+def command(
+    target: Target, seed: int, folder: Path, home: Path, shared: Iterable[Path], attended: bool
+) -> list[str]:
+    """What goes before the game's own words. It starts in `folder`, with a copy of `home`."""
+    options = [f"--seed={seed}", f"--folder={folder}", f"--home={home}"]
+    options.append("--size={}x{}".format(*target.screen.size))
+    options += ("--mask={2}x{3}+{0}+{1}".format(*mask) for mask in target.screen.masks)
+    options += (f"--private={target.root / path}" for path in target.expand(target.private))
+    options += (f"--share={path}" for path in shared)
+    options += ["--unattended"] * (not attended) + ["--unconfined"] * target.unconfined
+    return [str(native.host()), *options, "--"]
+
+
+def raise_refusal(target: Target, status: int | None, log: str) -> None:
+    """A game that the host cannot drive has not failed."""
+    if target.host and status == CANNOT_DRIVE and (said := _REFUSAL.search(log)):
+        output = "".join(f"\n| {line}" for line in log[: said.start()].splitlines()[-8:])
+        raise UserError(f"{said[1]}.{output}")
