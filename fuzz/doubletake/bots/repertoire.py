@@ -8,7 +8,7 @@ from typing import Callable
 
 from ..model.keys import typing
 from ..model.step import Steps, presses
-from ..model.target import KeyMap
+from ..model.target import KeyMap, Keys
 
 _ARROWS = ("Up", "Down", "Left", "Right")
 _CONTROLS = (*string.ascii_uppercase, "Space", "Backslash", "BracketRight", "Shift+D6")
@@ -19,7 +19,7 @@ KEYS = (
     *(f"F{number}" for number in range(1, 13)),
 )
 WAYS_ON = ("Enter", "Space", "Esc", "Y", "N")
-_LIKELY = (*_ARROWS, *typing("hjkl"))
+_LIKELY = (*_ARROWS, *typing("hjklwasd"))
 _COMMON_WORDS = "y n yes no help ? look north south east west up down in out take go".split()
 _WORD = re.compile(r"[a-z]{2,12}")
 MAX_WORDS = 2000
@@ -28,7 +28,8 @@ MAX_WORDS = 2000
 class Typist:
     """Makes up lines, from words that the game has shown."""
 
-    def __init__(self) -> None:
+    def __init__(self, never: Keys) -> None:
+        self._never = never
         self._words = list(_COMMON_WORDS)
         self._known = set(self._words)
 
@@ -48,7 +49,7 @@ class Typist:
     def type(self, form: str, rng: Random) -> Steps:
         line = FORMS[form](self, rng)
         self._known.update(line.split())  # Its echo is no news.
-        return presses((*typing(line), "Enter"))
+        return presses((*(key for key in typing(line) if key not in self._never), "Enter"))
 
 
 def _letter(rng: Random) -> str:
@@ -83,4 +84,5 @@ def hunches(keys: KeyMap, lines: bool) -> dict[str, float]:
             **dict.fromkeys((*_LIKELY, *keys.moves, *keys.extra), 0.35),
             **dict.fromkeys((*WAYS_ON, *keys.dismiss, *keys.restart), 0.45),
         }
-    return {move: worth for move, worth in guessed.items() if move not in keys.never}
+    barred = {*keys.never, *(FORMS if "Enter" in keys.never else ())}
+    return {move: worth for move, worth in guessed.items() if move not in barred}

@@ -5,6 +5,7 @@ from the start, so no verdict rests on a snapshot.
 """
 
 import contextlib
+import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from random import Random
@@ -25,7 +26,9 @@ PATIENCE = 60  # Steps with nothing new, before it goes back.
 CAMP_SPACING = 50  # Steps. A snapshot takes as long as twenty...
 RESTART_COST = 100  # ...and a new process as this many.
 MAX_CAMPS = 32
-SMALL_GAIN = 0.05  # For a screen that differs only in its digits or messages.
+# A move gains 1 for a new scene, less for one that has been seen, and else these.
+SMALL_GAIN = 0.05  # The screen differs only in its digits or messages.
+NO_EFFECT = -0.2
 
 Move = tuple[str, Steps]  # A key or a form of line, and the steps that it came to.
 
@@ -61,7 +64,7 @@ class Scout:
         self.taken = 0  # Steps, on all routes.
         self.stops: list[tuple[Steps, Stop]] = []  # Each crash or hang, with its route.
         self._game, self._start, self._rng = game, start, rng
-        self._typist = Typist()
+        self._typist = Typist(game.target.keys.never)
         self._marks: dict[str, int] = {}
         self._camps: list[Camp] = []
         self._here = self._best = Place([])
@@ -162,7 +165,8 @@ class Scout:
         """Returns the gain."""
         here, digest = self._here, checkpoint["digest"]
         here.idle = here.idle + 1 if digest == here.digest else 0
-        here.digest, here.scene = digest, checkpoint.get("scene", str(digest))
+        before, here.digest = here.scene, digest
+        here.scene = checkpoint.get("scene", str(digest))
         cue = digest.get("prompt", "") if isinstance(digest, dict) else ""
         here.prompt = Prompt(cue, bool(self._marks.get("input")), here.idle >= STALL)
         self.scenes[here.scene] += 1
@@ -171,7 +175,9 @@ class Scout:
             here.news += 1
             self._last_news = self.taken
             return 1
-        return 0 if here.idle else SMALL_GAIN
+        if here.scene == before or here.prompt.lines:
+            return NO_EFFECT if here.idle else SMALL_GAIN
+        return max(SMALL_GAIN, 0.7 / math.sqrt(self.scenes[here.scene]))
 
     def _read(self) -> int:
         """How many words on the screen are new."""

@@ -23,7 +23,7 @@ IMPATIENCE = 0.5  # Once a hang is certain, waiting out each further one would e
 def _drive(lanes: Sequence[Session], players: Sequence[Player]) -> None:
     session, radius = lanes[0], players[0].bot.radius
     marks = bool(session.game.marks)
-    observations = [Observation(lane.view(radius)) for lane in lanes]
+    observations = [Observation(lane.view(radius), lane.screen) for lane in lanes]
     busy, first = list(players), players[0]
     while busy:
         first.transcript.answered = len(first.steps)

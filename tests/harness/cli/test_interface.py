@@ -37,6 +37,7 @@ def test_every_flag_of_run_is_a_keyword():
     run.configure(parser)
     assert set(inspect.signature(doubletake.run).parameters) == {
         *vars(parser.parse_args([])),
+        "program",
         "quiet",
     }
 
