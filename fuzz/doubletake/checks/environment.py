@@ -102,8 +102,8 @@ class Environment(Check):
             plan.environment.update(LOCPATH=path, LC_ALL=name, LANG=name, LANGUAGE="en")
         if "date" in options:
             plan.shimmed = True
-            if date := options["date"]:
-                plan.environment["DOUBLETAKE_DATE"] = str(datetime.datetime.fromisoformat(date))
+            date = options["date"] and datetime.datetime.fromisoformat(options["date"])
+            plan.environment["DOUBLETAKE_DATE"] = str(date or "now")
 
     def describe(self, setting: Setting) -> str:
         return "; ".join(f"{name} {value}" for name, value in setting.options.items())

@@ -65,14 +65,14 @@ def test_a_tool_that_breaks_the_game_late_is_an_excuse_and_a_date_that_does_is_a
     def cause_with(is_fatal):
         class Late(Pocket):
             def after_turn(self, turn):
-                assert turn < 28 or not is_fatal(self.environment.get("FAKETIME", ""))
+                assert turn < 28 or not is_fatal(self.environment.get("DOUBLETAKE_DATE", ""))
 
         judge = judge_of(Late, tmp_path, "environment")
         return examine(judge, play(judge, cases=1).symptoms[0])
 
     excuse = cause_with(bool)
     assert isinstance(excuse, Excuse) and excuse.part == "environment:date"
-    assert checks.blame(cause_with(lambda time: "@" in time).trial, True) == ["environment"]
+    assert checks.blame(cause_with(lambda time: ":" in time).trial, True) == ["environment"]
 
 
 def with_faults(*faults):

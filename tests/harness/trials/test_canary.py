@@ -28,7 +28,8 @@ def test_a_seed_that_shows_only_late_will_do(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "variable, part", [("FAKETIME", "environment:date"), ("DOUBLETAKE_SHUFFLE", "heap:addresses")]
+    "variable, part",
+    [("DOUBLETAKE_DATE", "environment:date"), ("DOUBLETAKE_SHUFFLE", "heap:addresses")],
 )
 def test_a_tool_that_breaks_the_game_is_skipped_with_the_reason(tmp_path, variable, part):
     class Allergic(Pocket):
