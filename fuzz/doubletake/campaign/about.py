@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import replace
-from typing import Any
+from typing import Any, Iterable
 
 from ..checks import Selection
 from ..drivers import home
@@ -41,7 +41,7 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
         "uncapped": sorted(game.uncapped),
         "slow": game.slow,
         "host": game.target.host,
-        "notes": _notes(game.target),
+        "notes": [*game.doubts, *_notes(game.target)],
     }
 
 
@@ -63,6 +63,11 @@ def _changed(what: str) -> UserError:
 def require_same_source(about: Any, target: Target) -> None:
     if about["target_text"] != target.text:
         raise _changed("the target file")
+
+
+def require_same_known(stored: Iterable[str], kept: Iterable[str]) -> None:
+    if {*stored} != {*kept}:
+        raise _changed("the folder of --known")
 
 
 def require_same_refs(about: Any, target: Target, settings: Settings) -> None:

@@ -78,6 +78,7 @@ class _Driver:
 
     def require_same_game(self, scratch: Scratch) -> None:
         """A finished campaign's verdict holds only for the game that it tested."""
+        about.require_same_known(self.database.fact("known") or (), self.kept)
         about.require_same_refs(self.begun, self.target, self.settings)
         if not self.settings.ref:
             about.require_same_game(self.begun, building.build(self.target, (), scratch, self.say))

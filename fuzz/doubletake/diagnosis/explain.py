@@ -7,7 +7,7 @@ from typing import Any, Sequence
 
 from .. import checks
 from ..checks import CHECKS
-from ..model.bug import Bug, Draw, Explanation, Origin
+from ..model.bug import NAMING, Bug, Draw, Explanation, Origin
 from ..model.cause import Cause, Symptom
 from ..model.difference import representative
 from ..model.divergence import Divergence
@@ -193,6 +193,7 @@ def explain(
         hits=small.hits,
         tries=small.tries,
         origin=origin,
+        naming=NAMING,
         lasts=_lasts(bench, cause, symptom.trial),
         site=_site(small),
         stack=small.stack,

@@ -5,6 +5,7 @@ What holds still is which variations the failure needs, and, where the evidence 
 field, random draw or function at its origin.
 """
 
+import contextlib
 import re
 from dataclasses import replace
 from typing import Any, Sequence
@@ -17,6 +18,7 @@ from ..model.divergence import Divergence
 from ..model.frames import Frame
 from ..model.moment import START
 from ..model.outcome import Failure
+from ..model.target import Target
 from ..model.trial import Setting, Trial
 from ..support.text import last_lines, without_numbers
 from ..trials.judge import Judge
@@ -80,6 +82,15 @@ def stop_traits(site: Frame | None, log: str, stack: Sequence[Frame]) -> frozens
     return frozenset([said] if _COMPLAINT.search(said) else [])
 
 
+def _quoted(target: Target, frame: Frame) -> Frame:
+    """With its line's text, by which a kept crash is known again when the line has moved."""
+    for folder in (target.root, target.tree):
+        with contextlib.suppress(OSError):
+            source = (folder / frame.file).read_text(errors="replace")
+            return replace(frame, statement=frames.statement_at(source, frame.line, frame.line))
+    return frame
+
+
 def identify(judge: Judge, trial: Trial, failure: Failure) -> Cause:
     if failure.kind == "desync":
         return _desync(judge, trial, failure)
@@ -91,4 +102,6 @@ def identify(judge: Judge, trial: Trial, failure: Failure) -> Cause:
     kind, frame = "hang" if failure.kind == "hang" else "crash", frames.culprit(stack)
     signature = kind, frames.place(frame) if frame else without_numbers(failure.summary)
     traits = frozenset() if kind == "hang" else stop_traits(frame, failure.details, stack)
+    if frame and kind != "hang":
+        stack = [_quoted(judge.game.target, own) if own is frame else own for own in stack]
     return Cause(trial, failure, signature, bool(frame), traits, stack=stack)

@@ -7,7 +7,7 @@ from typing import Iterator, Sequence
 
 from ..checks import CHECKS
 from ..model import frames
-from ..model.bug import Bug
+from ..model.bug import NAMING, Bug
 from ..model.cause import Cause, Identity, id_of
 from ..model.game import PREVIOUS
 from ..model.outcome import Failure
@@ -108,13 +108,14 @@ def _as_kept(bug: Bug) -> Identity:
 
 
 def _is_same(bug: Bug, cause: Cause) -> bool:
+    culprit = frames.culprit(cause.stack)
     if tuple(bug.signature) == cause.signature:
-        return True
-    if bug.kind == "desync" or bug.kind != cause.failure.kind:
+        texts = {frame.statement for frame in (bug.site, culprit) if frame and frame.statement}
+        return len(texts) < 2 or bug.kind == "invariant"
+    if bug.naming == NAMING or bug.kind == "desync" or bug.kind != cause.failure.kind:
         return False
-    # An earlier release may have found no frame, or one further out, or a hang's function alone.
     if stack := [frame.function for frame in (*bug.stack, *frames.from_log(bug.details))]:
-        return (culprit := frames.culprit(cause.stack)) is not None and culprit.function in stack
+        return culprit is not None and culprit.function in stack
     return bug.kind == "hang" or bug.summary == cause.failure.summary
 
 

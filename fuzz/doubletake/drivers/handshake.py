@@ -115,7 +115,7 @@ def greet(game: Game, scratch: Scratch) -> Game:
         launcher = Launcher(room)
         if (hello := _hello(launcher, game)) is None:
             game = _alive(launcher, game, MAIN)
-            hello = _hello(launcher, game) if game.uncapped else None
+            hello = _hello(launcher, game)
         for build in game.built:
             if build not in (MAIN, *game.sanitized) and game.target.builds[build].play:
                 game = _alive(launcher, game, build)

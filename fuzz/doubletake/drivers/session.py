@@ -64,6 +64,7 @@ class Session:
         self.connection, self.game, self.target, self.lane = connection, game, game.target, lane
         self.screen: Screen | None = None  # The last reply to a plain key.
         self._recording = None if lane else connection.recording
+        self._moved = False  # By a reset or a load.
         self._marks: Sequence[int] = []
 
     def beside(self, lane: int) -> "Session":
@@ -174,7 +175,7 @@ class Session:
 
     def reset(self, seed: int, record: Path | None = None) -> None:
         self.ask("reset", seed=str(seed), **({"record": str(record)} if record else {}))
-        self.screen, self._recording = None, record
+        self.screen, self._recording, self._moved = None, record, True
         start, shows = self.target.keys.start, self.game.can("view") or self.game.can("screen")
         if start and shows and not self.in_play():  # A new game may open on the title screen.
             self.apply(presses(start))
@@ -184,6 +185,7 @@ class Session:
 
     def load(self, path: Path) -> None:
         self.ask("load", path=str(path))
+        self._moved = True
 
     def snapshot(self, slot: int) -> None:
         self.ask("snapshot", slot=slot)
@@ -220,7 +222,9 @@ class Session:
         """The file that the game was to write. It may have added a suffix of its own."""
         if not (path := self._recording) or path.exists():
             return path
-        return next(iter(sorted(path.parent.glob(glob.escape(path.name) + "*"))), path)
+        # A game need not record what follows a reset or a load; all else it must.
+        lacking = None if self._moved else path
+        return next(iter(sorted(path.parent.glob(glob.escape(path.name) + "*"))), lacking)
 
     def close(self) -> str:
         """Ends the process, and returns the end of its output."""

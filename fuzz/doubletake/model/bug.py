@@ -10,6 +10,8 @@ from .moment import Moment
 from .outcome import Kind, Side
 from .trial import Trial
 
+NAMING = 2  # Rules 1 knew a hang by its function alone, and missed or misread some frames.
+
 Row = list[tuple[str, int | None, int | None]]  # Runs of text, with their two colours.
 
 
@@ -81,6 +83,7 @@ class Bug:
     hits: int  # It recurred this often in `tries` reruns.
     tries: Annotated[int, _tries]
     origin: Origin
+    naming: int = 1  # The rules that gave its signature; see NAMING.
     lasts: bool | None = None  # Whether the original's sides still differ at its end.
     differences: list[Difference] = field(default_factory=list)
     difference_count: int = 0

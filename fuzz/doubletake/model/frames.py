@@ -11,7 +11,7 @@ class Frame:
     function: str
     file: str = ""
     line: int = 0
-    statement: str = ""  # Where a hang is stuck, as `statement_at` gives it.
+    statement: str = ""  # The text of the game's innermost line, as `statement_at` gives it.
 
 
 # Runtimes and other people's libraries are where a bug is noticed, not where it is.

@@ -25,6 +25,7 @@ class Game:
     sanitized: frozenset[str] = frozenset()
     uncapped: frozenset[str] = frozenset()  # Builds that cannot run under the memory limit.
     broken: Mapping[str, str] = field(default_factory=dict)  # Why, by "check:part".
+    doubts: tuple[str, ...] = ()  # What the canary saw that would weaken a pass.
     verifier: str = MAIN  # The build that verifies recordings.
     capabilities: frozenset[str] = frozenset()
     lanes: int = 1

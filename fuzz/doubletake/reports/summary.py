@@ -52,6 +52,7 @@ class Summary:
     progress: list[tuple[float, int]]  # When each stretch ended, and the turns played in it.
     played: dict[str, int] | None  # Cases, by sign of play. An earlier release counted none.
     cut_short: dict[str, int]  # Cases, by `batch.shortfall`.
+    unchecked: int  # Cases that passed with no check completed.
     undiagnosed: int  # Cases that failed, and have not been examined yet.
     scouted: dict[str, int]  # Its keys, and each case's distinct screens, added up.
     interrupted: bool = False
@@ -129,6 +130,7 @@ class Summary:
             "played": self.played,
             "scouted": self.scouted,
             "cut_short": self.cut_short,
+            "unchecked": self.unchecked,
             "undiagnosed": self.undiagnosed,
             "never_reached": self.never_reached,
             "marks": self.marks,
@@ -216,6 +218,7 @@ def read(out: Path) -> Summary:
             played=database.tallies(batch.PLAYED) if "inventory" in about else None,
             scouted=database.tallies(batch.SCOUTED),
             cut_short=database.tallies(batch.SHORT),
+            unchecked=database.unchecked(),
             undiagnosed=database.passed(symptom["case"] for symptom in ledger.get("open", ())),
         )
     unused = (name for name in about["checks"] if name not in counts)

@@ -46,6 +46,8 @@ def verdict(summary: Summary) -> str:
     new = sum(not row.known for row in summary.rows)
     known = len(summary.rows) - new
     cases = f"{summary.passed:,} of {plural(summary.cases, 'case')} passed"
+    if summary.unchecked and not summary.doubt and not summary.undiagnosed:
+        cases += f", {summary.unchecked:,} of them with no check completed"
     if new:
         found = plural(new, "new bug" if summary.settings["known"] else "distinct bug")
     elif summary.doubt:

@@ -107,6 +107,11 @@ class Database:
         batches, cases, turns, failed = map(int, self._db.execute(query).fetchone())
         return batches, cases, turns, failed
 
+    def unchecked(self) -> int:
+        """How many cases neither completed a check nor hit a bug."""
+        query = "SELECT count(*) FROM cases WHERE checks = '' AND bugs = ''"
+        return int(self._db.execute(query).fetchone()[0])
+
     def passed(self, numbers: Iterable[int]) -> int:
         """How many of these cases have hit no bug so far."""
         query = "SELECT count(*) FROM cases WHERE number = ? AND bugs = ''"

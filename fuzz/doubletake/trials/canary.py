@@ -15,7 +15,7 @@ from ..model.case import SCOUT, USUAL_KEYS, Case
 from ..model.game import Game
 from ..model.observation import digest_of
 from ..model.outcome import Transcript
-from ..model.step import press
+from ..model.step import press, presses
 from ..model.target import MAIN
 from ..model.trial import Trial
 from ..support.errors import UserError
@@ -29,6 +29,13 @@ SEEDS = (1, 2, 0x5DEECE66D, 0x9E3779B97F4A7C15)
 STEPS = 24
 CONTROL_RUNS = 2
 IDLE_KEY = "Ctrl+Shift+D6"  # As good as no key, in nearly any game.
+SAME_FOR_ANY_KEYS = (
+    "A short game went the same way with other directions. Check the directions under [keys]."
+)
+PASSES_TAMPERING = (
+    "The 'replay' command passed a short recording whose numbers were changed. Check that it "
+    "compares the game with what was recorded."
+)
 
 
 def _seeds(game: Game) -> list[int]:
@@ -104,30 +111,46 @@ def prove_comparison(judge: Judge, launcher: Launcher, short: Record) -> None:
         )
 
 
-def _forgeries(recording: bytes) -> Iterator[bytes]:
-    yield b"This is no recording.\n"
-    # A reader may rightly pass over what it cannot parse, so these keep their shape.
-    half = len(recording) // 2
-    yield recording[:half] + re.sub(rb"[1-8]", lambda d: bytes([d[0][0] + 1]), recording[half:])
-    yield recording[:half] + recording[half:][::-1]
+def doubt_keys(judge: Judge, launcher: Launcher, short: Record) -> str:
+    """A clock or a counter moves the state too, whatever is pressed."""
+    moves, steps = presses(judge.game.target.keys.moves), short.trial.steps
+    next_of = dict(zip(moves, moves[1:] + moves[:1]))
+    other = tuple(next_of.get(step, step) for step in steps)
+    trials = (replace(short.trial, steps=own) for own in (steps, other))
+    seen = (_digests(judge, launcher, trial, False) for trial in trials)
+    return SAME_FOR_ANY_KEYS if other != steps and next(seen) == next(seen) else ""
 
 
-def prove_replay_command(judge: Judge, launcher: Launcher, short: Record) -> None:
+def _tampered(recording: bytes) -> Iterator[bytes]:
+    """With other numbers and the same shape: in the second half, to spare a header, or all over."""
+    for spared in (len(recording) // 2, 0):
+        rest = re.sub(rb"[1-8]", lambda digit: bytes([digit[0][0] + 1]), recording[spared:])
+        if rest != recording[spared:]:
+            yield recording[:spared] + rest
+
+
+def prove_replay_command(judge: Judge, launcher: Launcher, short: Record) -> str:
+    """Raises UserError if it cannot fail. Returns a doubt, if it fails only on nonsense."""
     game, trial, live = judge.game, short.trial, short.first
-    if not (genuine := live.recording):
-        return
-    if not genuine.exists():
-        if any("{replay" in word for word in game.target.builds[MAIN].replay):
-            raise UserError(
-                "the game wrote no recording, so nothing could be replayed. Pass it {replay} in "
-                "'play', or if it insists on a name, give that as 'replay_name'."
-            )
-        return
-    for forgery in _forgeries(genuine.read_bytes()) if genuine.is_file() else [b""]:
+
+    def rejects(forgery: bytes) -> bool:
         (forged := launcher.new_recording(game.target)).write_bytes(forgery)
         playback = judge.replay(launcher, trial, replace(live, recording=forged))
-        if compare.of_replay(live, playback, trial, game.target.keys):
-            return
+        return bool(compare.of_replay(live, playback, trial, game.target.keys))
+
+    takes_file = any("{replay" in word for word in game.target.builds[MAIN].replay)
+    if live.recording and not live.recording.exists() and takes_file:
+        raise UserError(
+            "the game wrote no recording, so nothing could be replayed. Pass it {replay} in "
+            "'play', or if it insists on a name, give that as 'replay_name'."
+        )
+    if not live.recording or not live.recording.is_file():
+        return ""
+    tampered = list(_tampered(live.recording.read_bytes()))
+    if any(map(rejects, tampered)):
+        return ""
+    if rejects(b"This is no recording.\n"):
+        return PASSES_TAMPERING if tampered else ""
     raise UserError(
         "the 'replay' command passes a recording that was tampered with, and a file of nonsense, "
         "so no desync could be seen. Make it exit with 1 when the game differs from its recording."
@@ -179,8 +202,11 @@ def prove(judge: Judge) -> Game:
         if not (short := sample(judge, launcher)):
             return game
         prove_comparison(judge, launcher, short)
+        doubts = ["" if game.target.bot or game.target.host else doubt_keys(judge, launcher, short)]
         plain = any(not CHECKS[name].varies for name in judge.checks)
         if game.records and (plain or game.rivals or game.previous):
             game = with_room_to_replay(game, launcher, short)
-            prove_replay_command(replace(judge, game=game), launcher, short)
-        return replace(game, broken=broken_parts(judge, launcher, short))
+            doubts.append(prove_replay_command(replace(judge, game=game), launcher, short))
+        return replace(
+            game, broken=broken_parts(judge, launcher, short), doubts=tuple(filter(None, doubts))
+        )

@@ -45,13 +45,21 @@ def _moment_of_step(live: Transcript, step: int | None) -> Moment:
     return live.reached
 
 
-def _is_one_game(live: Transcript, trial: Trial, keys: KeyMap) -> bool:
-    """After a load or a new game, a recording may rightly have ended."""
+def _setbacks(live: Transcript, counter: str) -> list[Moment]:
+    counts = sorted((at, number_in(c, counter) or 0) for at, c in live.checkpoints.items())
+    return [at for (_, before), (at, after) in itertools.pairwise(counts) if after < before]
+
+
+def _may_end_early(live: Transcript, last_step: int, trial: Trial, keys: KeyMap) -> bool:
+    """A recording may rightly end at a load or a new game, unless it went on past one."""
+    if live.resumed or _setbacks(live, "step"):
+        return True
     restarts = {*presses(keys.restart)} - {*presses(keys.moves + keys.extra)}
-    in_order = [checkpoint for _, checkpoint in sorted(live.checkpoints.items())]
-    counts = ([number_in(c, name) or 0 for c in in_order] for name in ("step", "turn"))
-    went_back = any(y < x for numbers in counts for x, y in itertools.pairwise(numbers))
-    return not (live.resumed or went_back or restarts.intersection(trial.steps))
+    new_games = [Moment(n) for n, step in enumerate(trial.steps, 1) if step in restarts]
+    if not (new_games := new_games + _setbacks(live, "turn")):
+        return False
+    since = min(at for at in live.checkpoints if at >= min(*new_games, live.reached))
+    return last_step <= (number_in(live.checkpoints[since], "step") or 0)
 
 
 def _ends_elsewhere(final: Checkpoint, last: Checkpoint) -> bool:
@@ -82,7 +90,7 @@ def of_replay(live: Transcript, playback: Playback, trial: Trial, keys: KeyMap) 
         words = str(details.get("error") or last_lines(playback.log, 6))
         return Failure("desync", end, summary, details=words, turn=live.turn_at(end))
     if _ends_elsewhere(live.checkpoints.get(end), details.get("last")):
-        if _is_one_game(live, trial, keys):
+        if not _may_end_early(live, details["last"]["step"], trial, keys):
             summary = "the replay does not end where the live game ended"
             return Failure("desync", end, summary, turn=live.turn_at(end))
     return None

@@ -17,6 +17,7 @@ from ..model.outcome import Transcript
 from ..model.step import LOOK, Look, Step, paced
 
 NOT_QUIT = "the game did not quit, so its recording could not be replayed"
+NOT_WRITTEN = "the game wrote no recording where 'reset' asked for one"
 _UNBORN = Moment(-1, late=True)
 
 
@@ -44,7 +45,8 @@ def conclude(seats: list[tuple[Session, Transcript]], quit: bool = True) -> None
     for session, transcript in seats:
         transcript.log, transcript.stop = log, transcript.stop or reported
         transcript.recording = session.recording() if complete else None
-        transcript.unrecorded = "" if complete else NOT_QUIT
+        if not transcript.recording:
+            transcript.unrecorded = NOT_WRITTEN if complete else NOT_QUIT
 
 
 class Run:
@@ -174,7 +176,7 @@ class Run:
             with noting_stops(self.transcript):  # It may have answered, and then exited.
                 self.session.apply(self.plan.steps[-1:])
         if not self.is_seated:
-            conclude([(self.session, self.transcript)], not (first and first.unrecorded))
+            conclude([(self.session, self.transcript)], not first or first.unrecorded != NOT_QUIT)
         return self.transcript
 
     def close(self) -> None:

@@ -14,7 +14,7 @@ from ..model.trial import Trial, Variation
 from . import compare
 from .judge import Judge
 from .record import Record
-from .run import Run, conclude
+from .run import NOT_QUIT, Run, conclude
 
 
 @dataclass
@@ -97,9 +97,9 @@ class SecondRuns:
         """A game may fail as it quits, or report a failure and play on."""
         whole = Transcript()
         staying = [seat for seat in seats if seat.session.connection is session.connection]
-        quits = not any(seat.record.first.unrecorded for seat in seats)
+        quits = all(seat.record.first.unrecorded != NOT_QUIT for seat in seats)
         conclude([(session, whole)], quits)
-        for seat in () if whole.unrecorded else staying:
+        for seat in () if whole.unrecorded == NOT_QUIT else staying:
             seat.second.recording = seat.session.recording()
         if whole.stop:
             alone = (s for s in seats if self.judge.suited_to(whole.stop.kind).failure(s.trial))

@@ -7,6 +7,8 @@ import subprocess
 import sys
 
 import pytest
+from harness.pocket import install
+from harness.pocket_game import Pocket
 
 from harness_support import (
     campaign,
@@ -26,6 +28,7 @@ pytest.importorskip("distributed")
 @contextlib.contextmanager
 def dask(program, *arguments, cache, log=subprocess.DEVNULL):
     environment = {**os.environ, "PYTHONPATH": str(ROOT / "fuzz"), "XDG_CACHE_HOME": str(cache)}
+    environment["PYTHONHASHSEED"] = "6640"  # As a nanny of Dask 2024 does.
     command = [sys.executable, "-m", f"distributed.cli.{program}", "--host", "127.0.0.1"]
     command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0", *map(str, arguments)]
     with subprocess.Popen(command, env=environment, stderr=log) as process:
@@ -33,6 +36,11 @@ def dask(program, *arguments, cache, log=subprocess.DEVNULL):
             yield process
         finally:
             process.kill()
+
+
+class MindsTheHashSeed(Pocket):
+    def after_turn(self, turn):
+        assert os.environ.get("PYTHONHASHSEED") != "6640"
 
 
 def test_two_workers_of_which_one_dies_find_what_a_local_run_finds(tmp_path, planted):
@@ -50,6 +58,8 @@ def test_two_workers_of_which_one_dies_find_what_a_local_run_finds(tmp_path, pla
         assert run.poll() is None
         workers[0].kill()
         output, _ = run.communicate()
+        picky, short = install(tmp_path / "picky", MindsTheHashSeed), "--cases 2 --turns 5"
+        campaign(tmp_path / "hashes", picky, f"{short} --check replay --scheduler {address}", 0)
     assert run.returncode == 1, output.decode()
     assert cases_of(out) == cases_of(tmp_path / "local")
     assert findings_of(out) == findings_of(tmp_path / "local")

@@ -107,7 +107,7 @@ def test_a_mistake_in_the_target_file_is_bad_usage(tmp_path):
         (basics.own_bot, "", 'bot = "absent.py:Bot"', "FAIL", "no such Python file"),
         (repeats.same_seed, "unsteady", "", "FAIL", "a first desync"),
         (repeats.seeds_differ, "seedless", "", "FAIL", "different seeds gave the same screens"),
-        (repeats.replay, "", VERIFY, "ok", "verifies, and nonsense does not"),
+        (repeats.replay, "", VERIFY, "ok", "verifies, and a forged one does not"),
         (repeats.replay, "forgetful", VERIFY, "FAIL", "wrote no recording"),
         (repeats.replay, "", 'replay = ["false"]', "FAIL", "but gave: desync"),
         (repeats.replay, "", 'replay = ["true"]', "FAIL", "no desync could be seen"),

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 from harness.pocket import REPLAY, install
-from harness.pocket_game import Pocket
+from harness.pocket_game import MOVES, Pocket
 
 from harness_support import campaign, fuzz, summary_of
 
@@ -117,3 +117,30 @@ def test_a_game_with_its_own_malloc_passes_behind_a_script(tmp_path, option):
     )
     assert done.returncode == 0, done.output
     assert summary_of(tmp_path / "out")["checks"].keys() == {"replay", "heap", "environment"}
+
+
+class StopsRecording(Pocket):
+    """A load ends its recording, and a reset begins none."""
+
+    capabilities = (*Pocket.capabilities, "reset")
+
+    def load(self, path):
+        super().load(path)
+        self.press = (
+            lambda code: self.move(*MOVES[code]) if code in MOVES else Pocket.press(self, code)
+        )
+
+    @classmethod
+    def replay(cls, path):
+        with open(path) as file:
+            seed, *steps = json.load(file)
+        last = cls(seed)
+        for code, _ in steps:
+            last.press(code)
+        print(json.dumps({"status": "ok", "last": last.checkpoint()}))
+
+
+def test_a_recording_may_end_at_a_load_or_a_reset(tmp_path):
+    target = install(tmp_path, StopsRecording, REPLAY)
+    flags = "--cases 24 --turns 10 --check replay,save-load,leftovers"
+    assert campaign(tmp_path / "out", target, flags, expect=0)["checks"]["replay"] == 24

@@ -92,4 +92,4 @@ def test_a_refusal_in_a_worker_costs_one_case(tmp_path):
     flags = "--cases 3 --turns 6 --check replay --jobs 2"
     summary = campaign(tmp_path / "out", install(tmp_path, Stubborn), flags, expect=0)
     assert summary["cut_short"] == {"first run: the game refused a key: not now": 1}
-    assert summary["checks"] == {"replay": 2}
+    assert (summary["checks"], summary["unchecked"]) == ({"replay": 2}, 1)

@@ -39,6 +39,17 @@ def test_known_passes_no_other_games_crash(kept, tmp_path):
     assert row["status"] == "new"
 
 
+def test_known_passes_a_crash_that_has_moved_but_not_another_at_its_keys(kept, tmp_path):
+    target, flags = install(tmp_path, Crashes), f"{FLAGS} --known {kept / 'out'}"
+    source = "# Moved.\n" + (tmp_path / "game.py").read_text()
+    (tmp_path / "game.py").write_text(source)
+    campaign(tmp_path / "moved", target, flags, expect=0)
+    (tmp_path / "game.py").write_text(
+        source.replace("assert self.seed % 2 or", "1 / (self.seed % 2 or").replace("3))", "3)))")
+    )
+    campaign(tmp_path / "other", target, flags, expect=1)
+
+
 @pytest.mark.parametrize("when, status", [("12", 1), ("0", 0)])
 def test_repro_tells_a_crash_that_was_put_off_from_one_that_is_gone(kept, when, status):
     assert fuzz("repro", kept / "out", env={**os.environ, "WHEN": when}).returncode == status

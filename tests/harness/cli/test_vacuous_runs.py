@@ -1,5 +1,6 @@
 """A run that tested nothing has no verdict, and says what to change."""
 
+import json
 import sys
 
 import pytest
@@ -78,3 +79,17 @@ def test_a_pass_says_how_much_was_played_and_what_was_never_reached(tmp_path):
     assert all(
         unreached[15:] in (tmp_path / name).read_text() for name in ("index.html", "junit.xml")
     )
+
+
+class OnlyParses(Pocket):
+    @classmethod
+    def replay(cls, path):
+        with open(path) as file:
+            return not json.load(file)
+
+
+def test_a_replay_command_that_compares_nothing_is_doubted(tmp_path):
+    done = fuzz(
+        "run", "--target", install(tmp_path, OnlyParses, REPLAY), *FLAGS.split(), cwd=tmp_path
+    )
+    assert "Note: The 'replay' command passed a short recording whose numbers" in done.stdout

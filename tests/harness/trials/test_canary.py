@@ -39,3 +39,12 @@ def test_a_tool_that_breaks_the_game_is_skipped_with_the_reason(tmp_path, variab
     game = canary.prove(judge_of(Allergic, tmp_path, "heap", "environment"))
     assert [*game.broken] == [part]
     assert "even if that changes nothing" in checks.select(game, None).skipped[part]
+
+
+def test_a_game_that_moves_whatever_is_pressed_is_doubted(tmp_path):
+    class Ticking(Pocket):
+        def move(self, dx, dy):
+            super().move(0, 0)
+
+    assert canary.prove(judge_of(Ticking, tmp_path)).doubts == (canary.SAME_FOR_ANY_KEYS,)
+    assert canary.prove(judge_of(Pocket, tmp_path)).doubts == ()

@@ -43,6 +43,12 @@ def test_a_recording_may_end_at_a_load_or_a_new_game():
     )
 
 
+def test_a_recording_that_went_on_past_a_new_game_must_reach_the_end():
+    live = replace(LIVE, checkpoints={Moment(1): {"step": 1}, **LIVE.checkpoints})
+    assert replayed({"step": 2, "digest": "a"}, live, keys="N Up")
+    assert not replayed({"step": 1, "digest": "a"}, live, keys="N Up")
+
+
 def test_live_runs_may_differ_in_their_step_alone():
     assert not compare.of_runs(LIVE, replace(LIVE, checkpoints={END: {"step": 4, "digest": "b"}}))
     other = replace(LIVE, checkpoints={END: {"step": 2, "digest": "c"}})

@@ -107,7 +107,7 @@ def replay(judge: Judge) -> str:
         if not (short := canary.sample(judge, launcher)) or not (file := short.first.recording):
             raise Concern("not tested, since the game does not quit.")
         judge = replace(judge, game=canary.with_room_to_replay(judge.game, launcher, short))
-        canary.prove_replay_command(judge, launcher, short)
+        doubt = canary.prove_replay_command(judge, launcher, short)
         playback = judge.replay(launcher, short.trial, short.first)
         outcome = playback.stop.summary if playback.stop else playback.status
         require(
@@ -116,10 +116,12 @@ def replay(judge: Judge) -> str:
             f"{outcome}.\n{playback.details.get('error') or last_lines(playback.log, 8)}".rstrip(),
         )
         told = replays.inspect(launcher, Setup(judge.game, short.trial.seed), file, canary.STEPS, 1)
+    if doubt:
+        raise Concern(doubt)
     if judge.game.target.inspect_args and "state" not in told:
         raise Concern("with 'inspect_args', the verdict should hold 'state', but does not.")
     extra = "" if playback.details else "; a JSON verdict would earn a better diagnosis"
-    return f"the game's own recording verifies, and nonsense does not{extra}"
+    return f"the game's own recording verifies, and a forged one does not{extra}"
 
 
 def broken_parts(judge: Judge) -> dict[str, str]:
