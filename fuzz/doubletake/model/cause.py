@@ -1,5 +1,6 @@
 """From what a case showed, a symptom, to what experiment finds behind it, a cause."""
 
+import functools
 import hashlib
 from dataclasses import dataclass, field
 from typing import Any
@@ -37,7 +38,7 @@ class Symptom:
         """Where the game itself says that it stopped."""
         return frames.culprit(frames.from_log(self.failure.details))
 
-    @property
+    @functools.cached_property
     def looks(self) -> str:
         """The same for symptoms that probably have one cause."""
         failure, place = self.failure, self.place
