@@ -31,7 +31,7 @@ class Project:
 
     def run(self, flags, expect):
         """Returns the summary."""
-        usual = "--out", self.out, "--seed", 1, "--jobs", 1, "--shrink-seconds", 1
+        usual = "--out", self.out, "--seed", 1, "--jobs", 1, "--shrink-seconds", 0
         self.command("run", *usual, *flags.split(), expect=expect)
         return summary_of(self.out)
 

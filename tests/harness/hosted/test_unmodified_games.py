@@ -28,7 +28,7 @@ def test_a_real_game_is_played_with_no_target_file(project):
 def crashed(project):
     game = project("CRASH")
     game.failure = only_failure(
-        game.run("--cases 12 --turns 150 --fail-fast -- ./cellar", expect=1)
+        game.run("--cases 12 --turns 150 --fail-fast --shrink-seconds 99 -- ./cellar", expect=1)
     )
     game.kept = game.out / game.failure["path"]
     return game
@@ -38,7 +38,7 @@ def test_a_crash_is_found_shrunk_and_placed(crashed):
     assert crashed.failure["kind"] == "crash" and crashed.failure["source"].endswith(" tug")
     assert (crashed.kept / "keys.txt").read_text().endswith(" Ctrl+T\n")
     record = json.loads((crashed.kept / "failure.json").read_text())
-    assert crashed.failure["keys"] < len(record["original"]["keys"].split())
+    assert crashed.failure["keys"] == 7  # A name, Enter, four steps and the tug.
     assert tomllib.loads((crashed.kept / "target.toml").read_text())["play"] == ["{root}/cellar"]
     rows = record["stills"][-1]["a"]
     assert ["@", 0xE00000, 0] in [run for row in rows for run in row]
@@ -70,7 +70,7 @@ def test_bisect_names_the_commit(crashed, project):
 def test_a_hang_in_a_stripped_game_says_how_to_get_symbols(project):
     game = project("HANG", "-s")
     game.write_target(f"{PLAY}{KEYS}[limits]\nreply_seconds = 0.2")
-    failure = only_failure(game.run("--cases 1 --turns 20 --shrink-seconds 0", expect=1))
+    failure = only_failure(game.run("--cases 1 --turns 20", expect=1))
     said = game.command("show", game.out, expect=0)
     assert failure["kind"] == "hang" and "cellar+0x" in said and "-dbgsym" in said
 
@@ -86,7 +86,7 @@ def test_memory_that_was_never_set_shows_on_screen(project):
 def test_the_games_own_replay_command_is_hosted_too(project, fault, status):
     game = project(fault)
     game.write_target(RECORDS + KEYS)
-    summary = game.run("--cases 1 --turns 40 --check replay --shrink-seconds 0", expect=status)
+    summary = game.run("--cases 1 --turns 40 --check replay", expect=status)
     assert summary["checks"] == {"replay": 1}
     assert [failure["kind"] for failure in summary["failures"]] == ["desync"] * status
 
@@ -103,7 +103,7 @@ def test_a_users_bot_sees_every_screen(project):
         "            return self.name.pop()\n"
         "        return 'Ctrl+T' if screen.at(9, 0) == '@' else 'M'\n"
     )
-    assert only_failure(game.run("--cases 1 --shrink-seconds 0", expect=1))["keys"] == 12
+    assert only_failure(game.run("--cases 1", expect=1))["keys"] == 12
 
 
 def test_init_writes_a_file_that_the_doctor_passes(project):
