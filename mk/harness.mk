@@ -27,10 +27,12 @@ soak: ## Kill and resume a campaign 20 times, then run one for 30 minutes
 	@$(SETUP) checks
 	@$(PYTHON) scripts/soak.py $(ARGS)
 
+# Tests start the harness hundreds of times, so its bytecode is kept whatever the machine's habit.
 test: ## Run all tests
 	@$(SETUP) test
 	@$(MAKE) --no-print-directory -j$(JOBS) -Otarget all fuzz-build test-game test-remote
-	$(PYTHON) -m pytest -q -n $(JOBS) --dist loadfile $(ARGS)
+	PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache \
+		$(PYTHON) -m pytest -q -n $(JOBS) --dist loadfile $(ARGS)
 
 lint: ## Run the formatters' checks, the linters and mypy
 	@$(SETUP) lint

@@ -25,6 +25,7 @@ class Pocket:
         self.seed, self.recording, self.environment = seed, recording, environment
         self.state = {"turn": 0, "x": 4, "y": 4, "gold": seed % 9973, "hp": 10}
         self.log, self.width, self.slots = [seed], 80, {}
+        self.loaded = False  # A load ends the recording.
 
     def move(self, dx, dy):
         state = self.state
@@ -41,7 +42,7 @@ class Pocket:
             self.quit()
         if code in MOVES:
             self.move(*MOVES[code])
-            self.log.append([code, dict(self.state)])
+            self.log += [] if self.loaded else [[code, dict(self.state)]]
 
     def quit(self):
         if self.recording:
@@ -73,7 +74,7 @@ class Pocket:
 
     def load(self, path):
         with open(path) as file:
-            self.state = json.load(file)
+            self.state, self.loaded = json.load(file), True
 
     def snapshot(self, slot):
         self.slots[slot] = dict(self.state)

@@ -46,12 +46,13 @@ def verdict(summary: Summary) -> str:
     new = sum(not row.known for row in summary.rows)
     known = len(summary.rows) - new
     cases = f"{summary.passed:,} of {plural(summary.cases, 'case')} passed"
-    if summary.unchecked and not summary.doubt and not summary.undiagnosed:
+    if summary.unchecked and not summary.undiagnosed:
         cases += f", {summary.unchecked:,} of them with no check completed"
     if new:
         found = plural(new, "new bug" if summary.settings["known"] else "distinct bug")
     elif summary.doubt:
         found = f"No verdict ({summary.doubt.partition('. ')[0].rstrip('.')})"
+        cases = f"{plural(summary.cases, 'case')} ran"
     else:
         found = ("No new bugs" if known else "No bugs") + ("" if summary.complete else " so far")
     found += f", {known} known" if known else ""

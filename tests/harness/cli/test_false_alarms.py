@@ -9,7 +9,7 @@ import sys
 
 import pytest
 from harness.pocket import REPLAY, install
-from harness.pocket_game import MOVES, Pocket
+from harness.pocket_game import Pocket
 
 from harness_support import campaign, fuzz, summary_of
 
@@ -123,12 +123,6 @@ class StopsRecording(Pocket):
     """A load ends its recording, and a reset begins none."""
 
     capabilities = (*Pocket.capabilities, "reset")
-
-    def load(self, path):
-        super().load(path)
-        self.press = (
-            lambda code: self.move(*MOVES[code]) if code in MOVES else Pocket.press(self, code)
-        )
 
     @classmethod
     def replay(cls, path):

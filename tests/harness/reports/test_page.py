@@ -145,6 +145,12 @@ def test_a_run_with_no_case_yet_is_no_pass(visit, clean):
     assert one(page, "header").get_attribute("class") == "unsure"
 
 
+def test_a_game_that_was_never_played_gets_nothing_green(visit, clean):
+    page = visit(html.render(replace(summary.read(clean), played={})))
+    assert "passed" not in one(page, "h1").text and "'start' keys" in one(page, "header").text
+    assert texts(page, "#checks .good") == []
+
+
 def test_a_known_bug_is_folded_until_it_is_linked_to(visit, drifting):
     found = with_bug(summary.read(drifting), hits=1, tries=4)
     known = html.render(replace(found, rows=[replace(found.rows[0], known=True)]))
