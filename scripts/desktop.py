@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from PIL import Image, ImageGrab  # type: ignore
+from PIL import Image, ImageGrab
 
 TIMEOUT = 30
 

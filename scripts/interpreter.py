@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parent
-HARNESS = ("tomllib", "zmq", "rich", "jinja2", "psutil", "typedload")
+HARNESS = ("tomllib", "zmq", "rich", "jinja2", "psutil", "typedload", "PIL")
 
 
 def require(*modules: str) -> None:

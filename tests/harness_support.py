@@ -56,6 +56,16 @@ def toy(folder, *quirks, more="", reply_seconds=2):
     return folder / "toy.toml"
 
 
+def duel(folder, fault=None):
+    """Copies examples/duel into `folder`, with one of its faults. Returns the copy."""
+    copy = folder / "examples/duel"
+    shutil.copytree(ROOT / "examples/duel", copy, ignore=shutil.ignore_patterns("duel*"))
+    (folder / "remote").symlink_to(ROOT / "remote")
+    if fault:
+        subprocess.run(["patch", "-sp1", "-i", f"faults/{fault}.patch"], cwd=copy, check=True)
+    return copy
+
+
 def campaign(out, target, flags, expect):
     """Runs a campaign with seed 1, and returns its summary."""
     arguments = ["--out", out, "--seed", 1, *(["--target", target] if target else [])]

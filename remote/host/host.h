@@ -56,6 +56,7 @@ typedef struct {
     bool sdl;         // the game has a window: see window.h
     const char *film; // where to write the checkpoint of each tick, or NULL
     uint64_t ticks;   // the most that it runs for, unattended
+    int frame_ms;     // how long its frames take then; 0 for the usual time
 } options_t;
 
 options_t parse_options(int argc, char **argv);

@@ -32,7 +32,8 @@ static const char usage[] =
     "\n"
     "  --sdl          the game has a window, by SDL2, and not a terminal\n"
     "  --film FILE    write the time and the checkpoint of each of its ticks there\n"
-    "  --ticks N      unattended, stop it after N ticks\n";
+    "  --ticks N      unattended, stop it after N ticks\n"
+    "  --frame-ms N   unattended, let each take that long\n";
 
 static uint64_t parse_number(const char *text, const char *what) {
     errno = 0;
@@ -90,15 +91,25 @@ static void add_text(text_list_t *list, const char *text) {
 
 options_t parse_options(int argc, char **argv) {
     static const struct option known[] = {
-        {"seed", required_argument, NULL, 's'},   {"size", required_argument, NULL, 'z'},
-        {"mask", required_argument, NULL, 'm'},   {"folder", required_argument, NULL, 'f'},
-        {"home", required_argument, NULL, 'o'},   {"private", required_argument, NULL, 'p'},
-        {"share", required_argument, NULL, 'w'},  {"unattended", no_argument, NULL, 'a'},
-        {"unconfined", no_argument, NULL, 'c'},   {"field", required_argument, NULL, 'F'},
-        {"ignore", required_argument, NULL, 'I'}, {"array", required_argument, NULL, 'A'},
-        {"clock", required_argument, NULL, 'C'},  {"sdl", no_argument, NULL, 'S'},
-        {"film", required_argument, NULL, 'M'},   {"ticks", required_argument, NULL, 'T'},
-        {"help", no_argument, NULL, 'h'},         {0},
+        {"seed", required_argument, NULL, 's'},
+        {"size", required_argument, NULL, 'z'},
+        {"mask", required_argument, NULL, 'm'},
+        {"folder", required_argument, NULL, 'f'},
+        {"home", required_argument, NULL, 'o'},
+        {"private", required_argument, NULL, 'p'},
+        {"share", required_argument, NULL, 'w'},
+        {"unattended", no_argument, NULL, 'a'},
+        {"unconfined", no_argument, NULL, 'c'},
+        {"field", required_argument, NULL, 'F'},
+        {"ignore", required_argument, NULL, 'I'},
+        {"array", required_argument, NULL, 'A'},
+        {"clock", required_argument, NULL, 'C'},
+        {"sdl", no_argument, NULL, 'S'},
+        {"film", required_argument, NULL, 'M'},
+        {"ticks", required_argument, NULL, 'T'},
+        {"frame-ms", required_argument, NULL, 'L'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     options_t options = {.width = 80, .height = 24, .ticks = UINT64_MAX};
     const char *folder = ".";
@@ -151,6 +162,9 @@ options_t parse_options(int argc, char **argv) {
             break;
         case 'T':
             options.ticks = parse_number(optarg, "count of ticks");
+            break;
+        case 'L':
+            options.frame_ms = (int)(parse_number(optarg, "length of a frame") & INT32_MAX);
             break;
         case 'h':
             fputs(usage, stdout);

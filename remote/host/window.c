@@ -118,7 +118,7 @@ static void list_fields(void *context, dt_fields_t *fields) {
     draw(window, &frame);
     char hash[sizeof "0123456789abcdef"];
     snprintf(hash, sizeof hash, "%016" PRIx64, hash_of(&frame));
-    dt_text(fields, "frame", hash);
+    dt_text(fields, "screen", hash);
 }
 
 static void note_frame(window_t *window) {
@@ -175,7 +175,7 @@ void host_window(game_t *game, const options_t *options, const volatile sig_atom
     if (!options->unattended)
         serve(&window, stop);
     while (options->unattended && window.ticks < options->ticks && !game_is_over(game) && !*stop)
-        run_tick(&window, &(dt_tick_t){0});
+        run_tick(&window, &(dt_tick_t){.ms = options->frame_ms});
     if (window.film)
         fclose(window.film);
 }

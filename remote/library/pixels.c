@@ -109,6 +109,12 @@ void dt_put_coarse_screen(dt_buffer_t *out, const dt_screen_t *screen, bool with
         .width = COARSE_WIDTH, .height = COARSE_HEIGHT, .chars = shades, .bg = colours};
     dt_put_screen(out, &cells, with_colours);
     out->size -= !out->failed; // reopens the object
+    dt_put_name(out, "size");
+    dt_put(out, "[");
+    dt_put_int(out, frame.width);
+    dt_put(out, ",");
+    dt_put_int(out, frame.height);
+    dt_put(out, "]");
     dt_put_name(out, "frame");
     dt_put_frame_hash(out, screen);
     dt_put(out, "}");

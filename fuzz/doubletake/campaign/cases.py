@@ -4,7 +4,7 @@ from typing import Any, Iterator
 
 from ..bots.archive import Archive
 from ..model.batch import BatchResult
-from ..model.case import BATCH_SIZE, Case, make_case
+from ..model.case import BATCH_SIZE, REAL_TIME, SCOUT, Case, make_case
 from ..model.game import Game
 from ..store.database import Database
 from .settings import Settings
@@ -36,7 +36,9 @@ class Cases:
     def _case(self, number: int) -> Case:
         settings = self._settings
         assert settings.seed is not None and settings.bot
-        return make_case(self._game.target, settings.seed, number, settings.bot, settings.turns)
+        left_to_us = settings.bot in ("mixed", SCOUT)
+        bot = REAL_TIME if self._game.real_time and left_to_us else settings.bot
+        return make_case(self._game.target, settings.seed, number, bot, settings.turns)
 
     def deal(self, ahead: int) -> Iterator[list[Case]]:
         """Those of the next so many batches that are not out yet, and need not wait."""

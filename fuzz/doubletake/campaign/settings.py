@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
-from ..model.case import BATCH_SIZE, BOTS, SCOUT
-from ..model.target import Target
+from ..drivers import sniffing
+from ..model.case import BATCH_SIZE, BOTS, REAL_TIME, SCOUT
+from ..model.target import SDL, Target
 from ..store import database
 from ..support.errors import UserError, suggest
 from ..targets import program, target_file
@@ -94,7 +95,7 @@ class Settings:
     def load_target(self) -> Target:
         if self.program:
             folder = Path(self.typed_in or Path.cwd())
-            return program.target_for(shlex.split(self.program), folder, bool(self.unconfined))
+            return sniffing.target_for(shlex.split(self.program), folder, bool(self.unconfined))
         target = target_file.load(Path(self.target) if self.target else None)
         return program.unconfined(target) if self.unconfined else target
 
@@ -104,13 +105,15 @@ class Settings:
 
     def with_defaults(self, target: Target) -> "Settings":
         usual_bot = SCOUT if target.host and not target.glyphs.player else "mixed"
+        usual_bot = REAL_TIME if target.host == SDL else usual_bot
+        seconds = 40.0 if target.host == SDL else 8.0  # Each of its runs draws every frame.
         return replace(
             self,
             cases=self.cases or (None if self.hours else DEFAULT_CASES),
             seed=secrets.randbelow(1 << 32) if self.seed is None else self.seed,
             bot=self.bot or ("custom" if target.bot else usual_bot),
             generation=self.generation or 4 * BATCH_SIZE,
-            shrink_seconds=8.0 if self.shrink_seconds is None else self.shrink_seconds,
+            shrink_seconds=seconds if self.shrink_seconds is None else self.shrink_seconds,
         )
 
     def resuming(self, stored: dict[str, Any]) -> "Settings":

@@ -12,12 +12,14 @@ from ..model.cause import Cause
 from ..model.game import Game
 from ..model.note import Note
 from ..model.outcome import Failure, Outcome
+from ..model.script import parse, spell_step
 from ..model.target import Target
 from ..model.trial import Setting, Trial
 from .plan import Plan
 from .subject import Subject
 
 TRIAGE_TRIES = 8
+PLAYBACK_TRIES = 3
 NEEDS_PORTING = "the game must be ported, as in docs/tutorial.md"
 
 
@@ -104,6 +106,10 @@ class Check:
 
     # In a second run.
 
+    def mixes(self, game: Game) -> bool:
+        """Whether it takes part in second runs, with `vary`."""
+        return bool(self.share)
+
     def vary(self, subject: Subject, rng: Random) -> Setting:
         """A random setting."""
         raise NotImplementedError
@@ -126,6 +132,13 @@ class Check:
         for attempt in range(TRIAGE_TRIES):
             setting = self.vary(replace(subject, number=attempt), Random(attempt))
             yield replace(played, b={**played.a, self.name: setting}, replayed=False)
+
+    def for_playback(self, game: Game) -> Iterator[Setting]:
+        """The settings under which `triage` plays a recording that notes no keys."""
+        for attempt in range(PLAYBACK_TRIES if self.per_process else 0):
+            subject = Subject(game, attempt, Trial(0, False, ()), (0,))
+            yield self.vary(subject, Random(attempt))
+        yield from filter(None, (self.dealt(game, n) for n in range(len(game.rivals))))
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         """Raises Unavailable if this machine or build cannot do what the setting says."""
@@ -207,8 +220,8 @@ def scattered(rng: Random, length: int, one_in: int) -> list[int]:
 
 
 def shortened(script: str) -> Iterator[str]:
-    """`script` with a span of its words left out, the widest spans first."""
-    words = script.split()
+    """`script` with a span of its steps left out, the widest spans first."""
+    words = [*map(spell_step, parse(script))]
     width = len(words)
     while width:
         for start in reversed(range(0, len(words), width)):

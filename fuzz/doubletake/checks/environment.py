@@ -11,6 +11,7 @@ from random import Random
 
 from ..drivers import native
 from ..model.game import Game
+from ..model.target import MAIN
 from ..model.trial import Setting
 from ..support import cache
 from ..support.errors import Unavailable
@@ -26,6 +27,7 @@ FOLDERS = ("a folder with spaces", "spielstände-游戏", "x" * 120)
 FIRST_DAY, DAYS = datetime.datetime(2001, 1, 1), 13000
 OPTIONS_SHARE = 0.5
 NO_COMPILER = f"moving the date needs a C compiler: apt-get install {native.SHIM_PACKAGES}"
+SEEDED_BY_CLOCK = "the game may take its seed from the clock, so pass it {seed} in 'play'"
 NO_ZONES = "other time zones need their definitions: apt-get install tzdata"
 NO_LOCALES = "other locales need their definitions: apt-get install locales"
 
@@ -57,8 +59,10 @@ class Environment(Check):
     per_process = True
 
     def gaps(self, game: Game) -> dict[str, str]:
+        seeded = any("{seed}" in word for word in game.target.builds[MAIN].play)
+        by_clock = game.target.state.fields and not seeded
         lacking = {
-            "date": not native.shim() and NO_COMPILER,
+            "date": SEEDED_BY_CLOCK if by_clock else not native.shim() and NO_COMPILER,
             "locale": not _locale_path() and NO_LOCALES,
             "zone": not _has_zones() and NO_ZONES,
         }

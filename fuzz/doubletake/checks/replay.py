@@ -3,7 +3,7 @@
 from typing import Iterator
 
 from ..model.game import Game
-from ..model.trial import Trial
+from ..model.trial import Setting, Trial
 from .base import Check
 from .subject import Subject
 
@@ -21,3 +21,6 @@ class Replay(Check):
 
     def attempts(self, subject: Subject) -> Iterator[Trial]:
         yield subject.trial
+
+    def for_playback(self, game: Game) -> Iterator[Setting]:
+        yield Setting()

@@ -10,6 +10,7 @@ import argparse
 import re
 from pathlib import Path
 
+from ..drivers import sniffing
 from ..reports import words
 from ..support.console import say
 from ..support.errors import UserError
@@ -42,7 +43,9 @@ def main(args: argparse.Namespace) -> int:
     text = _TEMPLATE.read_text("utf-8").replace("mygame", name)
     if args.program:
         root = path.resolve().parent
-        text = program.text_for(args.program, Path.cwd(), root, bool(args.unconfined), args.name)
+        words_typed, free = args.program, bool(args.unconfined)
+        host = sniffing.target_for(words_typed, Path.cwd(), free).host
+        text = program.text_for(words_typed, Path.cwd(), root, free, host, args.name)
         target_file.parse(text, path.resolve())
     try:
         with path.open("x", encoding="utf-8") as file:

@@ -4,6 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from ..drivers import sniffing
 from ..model.bug import Bug
 from ..model.target import Target
 from ..store import failure_folder
@@ -14,7 +15,7 @@ from ..targets import program, target_file
 def accept_program(parser: argparse.ArgumentParser) -> None:
     """`main` then sets `program` to the words after --."""
     group = parser.add_argument_group(
-        "an unmodified terminal game", "End the command with: -- PROGRAM ARG..."
+        "an unmodified game", "End the command with: -- PROGRAM ARG..."
     )
     group.add_argument(
         "--unconfined",
@@ -27,7 +28,7 @@ def accept_program(parser: argparse.ArgumentParser) -> None:
 def _typed(args: argparse.Namespace) -> Target:
     if args.target:
         raise UserError("name either --target or a program after --, and not both.")
-    return program.target_for(args.program, Path.cwd(), bool(args.unconfined))
+    return sniffing.target_for(args.program, Path.cwd(), bool(args.unconfined))
 
 
 def _as_asked(args: argparse.Namespace, target: Target) -> Target:

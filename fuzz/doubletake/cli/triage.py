@@ -3,6 +3,9 @@ tries every variation. Writes a failure folder, or lists what it ruled out.
 
 Exits with 0 if the replay verifies, and with 1 if it does not, explained or not.
 
+The demo of an unmodified SDL2 game is played back under each variation instead. It exits with 1
+if one of them changes the playback.
+
 example:
   triage ~/.local/state/comedown/replays/last.replay
 """
@@ -24,7 +27,7 @@ from ..model.game import Game
 from ..model.observation import number_in
 from ..model.outcome import Playback
 from ..model.step import presses
-from ..model.target import Target
+from ..model.target import SDL, Target
 from ..model.trial import Trial
 from ..reports.terminal import print_bug
 from ..store import failure_folder, notes, out_folder
@@ -35,7 +38,7 @@ from ..support.text import last_lines, plural
 from ..targets import target_file
 from ..trials.judge import Judge
 from ..trials.prepare import Order, prepare
-from . import TARGET_HELP
+from . import TARGET_HELP, demo_triage
 
 STEPS_PAST_MISMATCH = 8
 SHRINK_SECONDS = 20.0
@@ -112,10 +115,15 @@ def _explain(args: argparse.Namespace, judge: Judge, target: Target, played: Tri
 
 def main(args: argparse.Namespace) -> int:
     args.target = args.target or target_file.local()
-    noted, target = notes.read(args.replay), target_file.load(args.target)
+    target = target_file.load(args.target)
+    if target.host == SDL and not args.replay.is_file():
+        raise UserError(f"{args.replay}: no such file. Name a demo that the game recorded.")
+    noted = None if target.host == SDL else notes.read(args.replay)
     order = Order(args.ref, None, checks.builds_for(target, checks.parse(args.check)))
     with open_scratch(in_memory=not args.ref) as scratch:
         judge = Judge(prepare(target, order, scratch.root / "trees", scratch, say), scratch)
+        if not noted:
+            return demo_triage.run(judge, args.replay, checks.parse(args.check))
         playback = _verify(judge, args.replay, noted)
         if playback.status == "ok":
             say(f"{args.replay} verifies with this build: there is nothing to explain.")

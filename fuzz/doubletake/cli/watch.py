@@ -17,6 +17,7 @@ from ..reports import words
 from ..reports.terminal import print_labelled, print_screenshot
 from ..support.console import console, say
 from ..trials.judge import Judge
+from . import window
 
 PLAY_SECONDS = 0.25
 STEPS = {"\x1b[C": 1, "\x1bOC": 1, "l": 1, "\x1b[D": -1, "\x1bOD": -1, "h": -1, "g": -(10**9)}
@@ -61,6 +62,9 @@ def _draw(bug: Bug, locator: Locator, target: Target, index: int, sides: str, st
 
 
 def run(judge: Judge, bug: Bug, side: str | None) -> None:
+    if judge.game.real_time and judge.game.can("pixels"):
+        if opened := window.open_window(bug, side or "a"):
+            return window.play(judge, bug, side or "a", opened)
     sides, target = side or ("ab" if bug.side == "b" else "a"), judge.game.target
     with judge.launcher() as launcher:
         locator = Locator(judge.suited_to(bug.kind), launcher, bug.trial)

@@ -19,7 +19,7 @@ from ..model.outcome import Failure
 from ..model.trial import Trial
 from ..support.text import last_lines
 from ..trials.judge import Judge
-from . import screenshots
+from . import pictures, screenshots
 from .confirm import CERTAIN_RUNS, confirm, fitted
 from .examine import examine
 from .identify import identify, stray_draw
@@ -164,6 +164,8 @@ def _with_screenshots(judge: Judge, bug: Bug, trial: Trial) -> Bug:
     if bug.kind != "desync":  # A game that has stopped draws nothing, so they end just before.
         trial, focus, until = replace(trial, replayed=False), focus.earlier, focus.earlier
     with judge.launcher() as launcher:
+        if judge.game.real_time and judge.game.can("pixels"):
+            return pictures.with_pictures(judge, launcher, bug, trial)
         locator = Locator(judge, launcher, trial, until)
         return replace(bug, screenshots=screenshots.around(locator, focus, judge.game.target))
 

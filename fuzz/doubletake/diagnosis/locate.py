@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import itertools
+from typing import Callable, Iterable, TypeVar
 
 from ..checks import make_plan
 from ..drivers import replays
@@ -11,6 +12,7 @@ from ..drivers.launcher import Launcher
 from ..drivers.session import Session
 from ..model.difference import Difference, differences
 from ..model.divergence import Divergence, Inspection
+from ..model.film import Alignment
 from ..model.moment import START, Moment
 from ..model.observation import number_in, state_of
 from ..model.outcome import Transcript
@@ -18,11 +20,14 @@ from ..model.screen import Screen
 from ..model.trial import Trial
 from ..trials.judge import Judge
 from ..trials.run import Run
+from . import footage
 
 MAX_DIFFERENCES = 5000
 
+T = TypeVar("T")
 
-def _compare(a: Inspection, b: Inspection) -> list[Difference]:
+
+def compare(a: Inspection, b: Inspection) -> list[Difference]:
     found: list[Difference] = []
     if a.state is not None and b.state is not None:
         found = list(itertools.islice(differences(a.state, b.state), MAX_DIFFERENCES))
@@ -39,7 +44,9 @@ def _inspect(session: Session, seen: Inspection, traced: bool) -> None:
         seen.state = session.ask("dump").get("state")
     if session.game.can("screen"):
         seen.screen = session.ask("screen")
-        if session.game.only_screens:  # Its rows say more than their hash.
+        if (
+            session.game.only_screens and not session.game.filmed
+        ):  # Its rows say more than their hash.
             rows = Screen.from_reply(seen.screen).masked_rows(session.target)
             seen.state = {"screen": [row.rstrip() for row in rows]}
     elif session.screen:
@@ -55,7 +62,26 @@ class Locator:
         self._judge, self._launcher, self.trial = judge, launcher, trial
         self.moments = [moment for moment in trial.moments() if moment <= (until or trial.end)]
         self._seen: dict[Moment, Divergence] = {}
-        self._recorded = judge.play(launcher, trial, "a") if trial.replayed else None
+        self._recorded = live = judge.play(launcher, trial, "a") if trial.replayed else None
+        self.alignment: Alignment | None = None  # With a playback that has a window too.
+        if live and live.film and live.recording:
+            if film := judge.replay(launcher, trial, live).film:
+                self.alignment = Alignment(live.film, film)
+
+    def twins(self, ticks: Iterable[int], look: Callable[[Session], T]) -> dict[int, T]:
+        """For ticks of run a: what `look` gives at the ticks of the playback that go with them."""
+        if not (self.alignment and self._recorded and (file := self._recorded.recording)):
+            return {}
+        twins = {tick: self.alignment.twin(tick) for tick in ticks}
+        game, wanted = self._judge.game, {*twins.values()}
+        seen = footage.of_playback(game, self._launcher, self.trial, file, wanted, look)
+        return {tick: seen[twin] for tick, twin in twins.items() if twin in seen}
+
+    def _at_tick(self, moment: Moment, tick: int) -> Divergence:
+        game, look = self._judge.game, footage.inspect
+        live, _ = footage.of_run(game, self._launcher, self.trial, "a", [tick], look)
+        a, b = (seen.get(tick, Inspection()) for seen in (live, self.twins([tick], look)))
+        return Divergence(moment, a, b, compare(a, b))
 
     def _before(self, moment: Moment) -> Moment:
         return self.moments[max(0, self.moments.index(moment) - 1)]
@@ -77,6 +103,8 @@ class Locator:
         step = number_in(live.checkpoints.get(moment), "step")
         if step is None or not live.recording:
             return Inspection()
+        if self._judge.game.filmed:
+            return self.twins([step], footage.inspect).get(step, Inspection())
         plan = make_plan(self._judge.game, self.trial, "b")
         told = replays.inspect(self._launcher, plan, live.recording, len(plan.steps), step)
         stepped = step != number_in(live.checkpoints.get(self._before(moment)), "step")
@@ -91,7 +119,7 @@ class Locator:
                 if self._recorded
                 else self._live("b", moment)
             )
-            self._seen[moment] = Divergence(moment, a, b, _compare(a, b))
+            self._seen[moment] = Divergence(moment, a, b, compare(a, b))
         return self._seen[moment]
 
     def _from_checkpoints(self, seen: Divergence) -> Divergence:
@@ -106,6 +134,8 @@ class Locator:
 
     def locate(self, noticed: Moment) -> Divergence:
         """The start of the difference that was noticed at a moment, which may be long before."""
+        if self.alignment and (parting := self.alignment.parting()):
+            return self._at_tick(Moment(noticed.steps), parting.tick)
         moments = self.moments
         high = max(i for i, moment in enumerate(moments) if moment <= noticed)
         if not self._judge.game.can("dump") or not self.at(moments[high]).fields:

@@ -29,7 +29,7 @@ def _colours(reply: Any, name: str, count: int) -> list[int | None]:
     return [colour & 0xFFFFFF if type(colour) is int else None for colour in colours]
 
 
-def _rows(reply: Any) -> list[Row]:
+def rows_of(reply: Any) -> list[Row]:
     try:
         screen = Screen.from_reply(reply)
     except UserError:
@@ -69,8 +69,8 @@ def at(locator: Locator, moment: Moment, target: Target) -> Screenshot:
         moment,
         _label(locator.trial, moment),
         number_in(seen.a.checkpoint, "turn"),
-        _rows(seen.a.screen),
-        _rows(seen.b.screen),
+        rows_of(seen.a.screen),
+        rows_of(seen.b.screen),
         representative(seen.fields, DIFFERENCES_SHOWN),
         _player(seen.a.screen, target.glyphs.player),
     )

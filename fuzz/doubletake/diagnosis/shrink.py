@@ -12,16 +12,18 @@ from ..model.keys import COMPASS
 from ..model.outcome import Failure
 from ..model.step import Step, Steps, press
 from ..model.trial import Setting, Trial
+from . import shrink_holds
 
 Predicate = Callable[[Trial], Failure | None]
 Pass = Callable[[Trial], Iterator[Trial]]
 
 
-def complexity(trial: Trial) -> tuple[int, int, bool, int]:
-    """The one order of "simpler": fewer steps, fewer events, no cheat, less to read."""
+def complexity(trial: Trial) -> tuple[int, int, bool, tuple[int, int], int]:
+    """The one order of "simpler": fewer steps, fewer events, no cheat, less held, less to read."""
     settings = [*trial.a.values(), *trial.b.values()]
     parts = sum(len(setting.events) + len(setting.options) for setting in settings)
-    return checks.length(trial), parts, trial.cheat, len(json.dumps(trial.to_json()))
+    held = shrink_holds.weight(trial.steps)
+    return checks.length(trial), parts, trial.cheat, held, len(json.dumps(trial.to_json()))
 
 
 def _widths(count: int) -> Iterator[int]:
@@ -118,7 +120,12 @@ class Shrinker:
             before = self.best
             self._exhaust(keep_few_steps)
             self._exhaust(drop_events)
+            self._exhaust(shrink_holds.drop_controls)
             self._sweep(lambda span: iter([()]))
-            self._sweep(self._straightened)
+            if self._game.real_time:
+                self._sweep(shrink_holds.merged)
+                self._sweep(shrink_holds.lighter)
+            else:
+                self._sweep(self._straightened)
             self._exhaust(self._soften)
         return self.best, self.failure

@@ -56,8 +56,8 @@ class Connection:
     def send(self, request: dict[str, Any], grace: float = 0.0) -> bytes:
         return self.exchange(_encode(request).encode(), grace)
 
-    def ask(self, request: dict[str, Any]) -> Any:
-        message = self.send(request)
+    def ask(self, request: dict[str, Any], grace: float = 0.0) -> Any:
+        message = self.send(request, grace)
         try:
             reply = json.loads(message.decode(errors="replace"))
         except (ValueError, RecursionError):

@@ -49,7 +49,7 @@ def _alive(launcher: Launcher, game: Game, build: str) -> Game:
     output = last_lines(stopped.stop.log if stopped.stop else stopped.log, 12)
     if game.target.host:
         raise UserError(
-            f"{game.target.name} never asked for a key ({why}). Check that it runs in a terminal, "
+            f"{game.target.name} never asked for a key ({why}). Check that it runs "
             "with an empty home; list other folders that it writes to as 'private' in a target "
             f"file, which `doubletake init -- PROGRAM` writes.\n{output}".rstrip()
         )
@@ -87,8 +87,13 @@ def _with_claims(game: Game, hello: Any) -> Game:
             )
             for mark in (hello.get("marks", ()) if "marks" in capabilities else ())
         )
-        game = replace(game, capabilities=capabilities, marks=marks)
-        has_lanes = game.scripted and game.can("lanes", "reset")
+        game = replace(
+            game,
+            capabilities=capabilities,
+            marks=marks,
+            players=max(1, int(hello.get("players", 1))),
+        )
+        has_lanes = game.scripted and game.can("lanes", "reset") and not game.real_time
         return replace(game, lanes=max(1, int(hello.get("lanes", 1))) if has_lanes else 1)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise UserError(f"the game's hello is malformed ({error!r}): {str(hello)[:200]}") from None

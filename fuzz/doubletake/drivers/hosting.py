@@ -4,16 +4,23 @@ import re
 from pathlib import Path
 from typing import Iterable
 
-from ..model.target import Target
+from ..model.target import SDL, Target
 from ..support.errors import UserError
-from . import native
+from . import films, native
+from .setup import Setup
 
 CANNOT_DRIVE = 125
 _REFUSAL = re.compile(r"^doubletake-host: (.*)", re.MULTILINE)
 
 
 def command(
-    target: Target, seed: int, folder: Path, home: Path, shared: Iterable[Path], attended: bool
+    target: Target,
+    seed: int,
+    folder: Path,
+    home: Path,
+    shared: Iterable[Path],
+    attended: bool,
+    more: Iterable[str] = (),
 ) -> list[str]:
     """What goes before the game's own words. It starts in `folder`, with a copy of `home`."""
     options = [f"--seed={seed}", f"--folder={folder}", f"--home={home}"]
@@ -22,7 +29,17 @@ def command(
     options += (f"--private={target.root / path}" for path in target.expand(target.private))
     options += (f"--share={path}" for path in shared)
     options += ["--unattended"] * (not attended) + ["--unconfined"] * target.unconfined
-    return [str(native.host()), *options, "--"]
+    options += (f"--field={name}" for name in target.state.fields)
+    options += (f"--ignore={path}" for path in target.state.ignore)
+    options += (f"--array={rule}" for rule in target.state.arrays)
+    options += [f"--clock={target.state.clock}"] * bool(target.state.clock)
+    return [str(native.host(target.host == SDL)), *options, *more, "--"]
+
+
+def for_window(setup: Setup, folder: Path) -> list[str]:
+    """The further options for a game on SDL2."""
+    limits = f"--ticks={setup.most_ticks}", f"--frame-ms={setup.frame_ms}"
+    return ["--sdl", f"--film={films.path_in(folder)}", *limits]
 
 
 def raise_refusal(target: Target, status: int | None, log: str) -> None:

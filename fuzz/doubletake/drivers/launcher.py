@@ -84,7 +84,9 @@ class Launcher:
         target, folder = game.target, self.new_folder(setup.folder_name)
         recording, endpoint = self.new_recording(target, folder), f"ipc://{self.scratch.new_path()}"
         command = commands.play + (target.cheat_args if setup.cheat else ()) + setup.args
-        words = target.expand(command, [recording], endpoint=endpoint, seed=setup.seed)
+        command = commands.replay if setup.playback else command
+        files = [setup.playback or recording]
+        words = target.expand(command, files, endpoint=endpoint, seed=setup.seed)
         process = self.start(setup, words, folder, endpoint)
         return SocketConnection(process, endpoint, recording, target, self.patience, self.on_hang)
 
@@ -134,8 +136,9 @@ class Launcher:
         variables = home.bare(target, own_home)
         names_recording = any(str(self.scratch.root) in word for word in command)
         start = folder if target.replay_name and not names_recording else target.root
-        shared = [folder if attended else self.scratch.root, *self.shared]
-        host = hosting.command(target, setup.seed, start, own_home, shared, attended)
+        shared = [folder if attended and not setup.playback else self.scratch.root, *self.shared]
+        more = hosting.for_window(setup, folder) if setup.game.filmed else ()
+        host = hosting.command(target, setup.seed, start, own_home, shared, attended, more)
         return [*host, *command], variables
 
     def spawn_in_debugger(self, launch: Launch) -> Process | None:

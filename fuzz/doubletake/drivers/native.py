@@ -4,6 +4,7 @@ import functools
 import hashlib
 import os
 import platform
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -20,12 +21,15 @@ _RULES = ("mk/remote.mk", "mk/host.mk")
 _PASSED_ON = {"PATH", "TMPDIR", "PKG_CONFIG_PATH"}
 
 
-def _built(goal: str) -> Path:
+def _built(goal: str, start: Path | None = None) -> Path:
+    """`start` is an earlier build, of some of the same."""
     source, version = bundled_source(), hashlib.sha256()
     for path in (*sorted(source.glob("remote/**/*.[ch]")), *map(source.joinpath, _RULES)):
         version.update(path.read_bytes())
 
     def make(folder: Path) -> None:
+        if start:
+            shutil.copytree(start, folder, dirs_exist_ok=True)
         rules = [f"--file={name}" for name in _RULES]
         command = [
             "make",
@@ -53,12 +57,13 @@ def shim() -> Path | None:
 
 
 @functools.cache
-def host() -> Path:
+def host(with_sdl: bool = False) -> Path:
     try:
-        return _built("host") / "bin/doubletake-host"
+        plain = _built("host")
+        return (_built("sdl-host", plain) if with_sdl else plain) / "bin/doubletake-host"
     except (OSError, subprocess.CalledProcessError) as error:
         said = last_lines(getattr(error, "stderr", str(error)), 4)
         raise UserError(
             "the host for unmodified games cannot be built. Install what it needs: "
-            f"sudo apt-get install {HOST_PACKAGES}\n{said}"
+            f"sudo apt-get install {HOST_PACKAGES}{' libsdl2-dev' * with_sdl}\n{said}"
         ) from None

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any, Sequence
 
 from ..model.outcome import Playback, Stop
-from ..model.target import MAIN, Command, Target
+from ..model.target import MAIN, SDL, Command, Target
 from ..support.errors import Unavailable
-from . import endings, hosting
+from . import endings, films, hosting
 from .launcher import Launcher
+from .session import SECONDS_PER_TICK
 from .setup import Setup
 
 SECONDS_PER_STEP = 0.002  # Times the limit of one reply.
+SPARE_TICKS = 600  # For a playback that never exits.
 MAX_VERDICT_BYTES = 256 << 20
 MAX_CHATTER_BYTES = 16 << 10
 
@@ -39,12 +41,12 @@ def _read(output: Path) -> tuple[list[dict[str, Any]], str]:
 
 
 def _run(
-    launcher: Launcher, setup: Setup, words: list[str], seconds: float
+    launcher: Launcher, setup: Setup, words: list[str], seconds: float, folder: Path
 ) -> tuple[int | None, list[dict[str, Any]], str]:
     """The exit status (None for a timeout), the JSON verdicts and the other output."""
     output, limits = launcher.scratch.new_path(".out"), setup.game.target.limits
     output.touch()
-    process = launcher.start(setup, words, launcher.new_folder(setup.folder_name), stdout=output)
+    process = launcher.start(setup, words, folder, stdout=output)
     try:
         status = process.wait(limits.start_seconds + seconds * launcher.patience)
         if status is None:
@@ -57,7 +59,8 @@ def _run(
 
 
 def _seconds(target: Target, steps: int) -> float:
-    return target.limits.reply_seconds * (1 + SECONDS_PER_STEP * steps)
+    each = SECONDS_PER_TICK if target.host == SDL else SECONDS_PER_STEP
+    return target.limits.reply_seconds * (1 + each * steps)
 
 
 def _playback(target: Target, status: int | None, details: dict[str, Any], log: str) -> Playback:
@@ -94,8 +97,20 @@ def verify(
     if not commands.replay:
         raise Unavailable("the target file has no 'replay' command for this build.")
     words = game.target.expand(commands.replay + more, [file], seed=setup.seed, step=at)
-    status, verdicts, log = _run(launcher, setup, words, _seconds(game.target, steps))
-    return _playback(game.target, status, verdicts[-1] if verdicts else {}, log)
+    setup, folder = replace(setup, most_ticks=2 * steps + SPARE_TICKS), launcher.new_folder(
+        setup.folder_name
+    )
+    status, verdicts, log = _run(launcher, setup, words, _seconds(game.target, steps), folder)
+    playback = _playback(game.target, status, verdicts[-1] if verdicts else {}, log)
+    if not game.filmed:
+        return playback
+    # A verifier may do without a window. A playback that gives up may exit as it always does.
+    gave_up = not (film := films.read(folder)) and status and not verdicts
+    return replace(
+        playback,
+        film=film,
+        status="unreadable" if gave_up and playback.status == "ok" else playback.status,
+    )
 
 
 def verify_all(
@@ -106,10 +121,12 @@ def verify_all(
     if len(files) > 1:
         setup = _verifying(setups[0])
         game, commands = setup.game.resolve(setup.build)
-        if "{replays}" in commands.replay:
+        if "{replays}" in commands.replay and not game.filmed:
             words = game.target.expand(commands.replay, files, seed=setup.seed)
             seconds = _seconds(game.target, steps) * len(files)
-            _, verdicts, log = _run(launcher, setup, words, seconds)
+            _, verdicts, log = _run(
+                launcher, setup, words, seconds, launcher.new_folder(setup.folder_name)
+            )
             for details in () if endings.reported(log) else verdicts:
                 if details["status"] in ("ok", "desync"):
                     together[str(details.get("file"))] = Playback(details["status"], details)

@@ -4,6 +4,7 @@ Steps become the protocol's words here, and nowhere else. `open_session` picks t
 what the game can do.
 """
 
+import base64
 import contextlib
 import functools
 import glob
@@ -11,20 +12,26 @@ import itertools
 import operator
 import time
 from pathlib import Path
-from typing import Any, Iterator, Sequence
+from typing import Any, Callable, Container, Iterator, Sequence
 
+from ..model.film import IDLE_TICKS, Film
 from ..model.game import Game
 from ..model.keys import MODIFIERS
 from ..model.observation import Checkpoint, Observation
 from ..model.screen import Screen
 from ..model.script import spell_step
-from ..model.step import LOOK, Look, Press, Script, Step, press, presses
+from ..model.step import LOOK, Hold, Look, Press, Script, Step, press, presses
+from ..model.ticks import as_holds, left_held, letting_go
 from ..support.errors import Unavailable, UserError
+from . import films
 from .connection import Connection, Refused, Stopped
 from .launcher import Launcher
 from .setup import Setup
 
 MAX_DISMISSALS = 12
+SECONDS_PER_TICK = 1 / 16  # Times the limit of one reply: a frame may be drawn in software.
+TICKS_AT_ONCE = 64  # So that a hang is noticed as soon in a long script as in a short one.
+TICKS_TO_QUIT = 120
 _LANE = operator.itemgetter(0)
 
 
@@ -168,6 +175,23 @@ class Session:
             self._show(self.ask("screen"))
         return self.screen
 
+    def pixels(self) -> tuple[int, int, bytes]:
+        """The frame's width and height, and three bytes for each pixel."""
+        with _reading("pixels"):
+            frame = self.ask("pixels")
+            width, height, rgb = (
+                int(frame["width"]),
+                int(frame["height"]),
+                base64.b64decode(frame["rgb"]),
+            )
+        if len(rgb) != 3 * width * height:
+            raise _malformed("pixels", f"{len(rgb)} bytes for {width}x{height} pixels.")
+        return width, height, rgb
+
+    def film(self) -> Film:
+        """Once it is closed: what the host saw after each tick of play."""
+        return ()
+
     def in_play(self) -> bool:
         return bool(self.view(0))
 
@@ -179,6 +203,9 @@ class Session:
         start, shows = self.target.keys.start, self.game.can("view") or self.game.can("screen")
         if start and shows and not self.in_play():  # A new game may open on the title screen.
             self.apply(presses(start))
+
+    def follow(self, earlier: "Session") -> None:
+        """Takes the place of a session whose game is about to be loaded here."""
 
     def save(self, path: Path) -> None:
         self.ask("save", path=str(path))
@@ -244,7 +271,12 @@ class ScriptedSession(Session):
         request: dict[str, Any] = {"op": "play", "lane": self.lane, "keys": texts, "marks": marks}
         if radius is not None:
             request["view"] = radius
-        reply = self.connection.ask(request)
+        return self._play(request, radius)
+
+    def _play(
+        self, request: dict[str, Any], radius: int | None, grace: float = 0.0
+    ) -> list[Observation]:
+        reply, texts = self.connection.ask(request, grace), request["keys"]
         try:
             seen = self._observations(reply, texts, radius)
         except (KeyError, IndexError, TypeError, ValueError) as error:
@@ -285,7 +317,132 @@ class ScriptedSession(Session):
         return seen
 
 
+class TickSession(ScriptedSession):
+    """A game in real time. It is always in play, unless its `view` says otherwise."""
+
+    def __init__(self, connection: Connection, game: Game, lane: int = 0) -> None:
+        super().__init__(connection, game, lane)
+        self.history: list[Hold] = []
+        self.ticks = 0
+        self._words: list[str] = []  # Gathered, and not yet sent...
+        self._unsent = 0  # ...and their ticks.
+        self._size = 0, 0
+        self._watched: Container[int] = ()
+        self._watcher: Callable[[int], None] = lambda tick: None
+        self._last_played: int | None = None  # The tick after which it was told to quit.
+
+    def watch(self, ticks: Container[int], watcher: Callable[[int], None]) -> None:
+        """Calls `watcher` after each of those ticks, from now on."""
+        self._watched, self._watcher = ticks, watcher
+        if self.ticks in ticks:
+            watcher(self.ticks)
+
+    def apply_each(
+        self, scripts: Sequence[Script], radius: int | None = None, marks: bool = False
+    ) -> list[Observation]:
+        (script,), seen, taken = scripts, Observation(), 0
+        try:
+            for part in script:
+                if not isinstance(part, Look):
+                    taken += 1
+                    for hold in as_holds(part):
+                        self._hold(hold, seen)
+                    if marks:
+                        self._note_marks(taken, seen)
+                elif self.game.can("checkpoint"):
+                    self._words.append("?")
+                else:
+                    self._send(seen)
+                    seen.checkpoints = [*seen.checkpoints, self._looks()]
+            self._send(seen)
+            if radius is not None:
+                seen.view, seen.screen, seen.size = self.view(radius), self.look(), self._size
+        except Stopped as stopped:
+            seen.checkpoints = [
+                *seen.checkpoints,
+                *(c for s in stopped.seen for c in s.checkpoints),
+            ]
+            stopped.seen = [seen]
+            raise
+        return [seen]
+
+    def _hold(self, hold: Hold, seen: Observation) -> None:
+        self.history.append(hold)
+        changes, ticks = hold.changes, 0
+        for left in reversed(range(hold.ticks)):
+            self.ticks, self._unsent, ticks = self.ticks + 1, self._unsent + 1, ticks + 1
+            watched = self.ticks in self._watched
+            due = watched or self._unsent == TICKS_AT_ONCE
+            if due or not left:
+                self._words.append(_word(Hold(changes, ticks, hold.ms)))
+                changes, ticks = (), 0
+            if due:
+                self._send(seen)
+            if watched:
+                self._watcher(self.ticks)
+        if changes:  # They were followed by no tick at all.
+            self._words.append(_word(Hold(changes, 0)))
+
+    def _send(self, seen: Observation) -> None:
+        words, ticks, self._words, self._unsent = self._words, self._unsent, [], 0
+        if words:
+            self.screen = None
+            grace = ticks * SECONDS_PER_TICK * self.target.limits.reply_seconds
+            (more,) = self._play({"op": "play", "keys": [" ".join(words)]}, None, grace)
+            seen.checkpoints = [*seen.checkpoints, *more.checkpoints]
+
+    def _note_marks(self, taken: int, seen: Observation) -> None:
+        self._send(seen)
+        if self._marks != (values := self._read_marks()):
+            self._marks, seen.marks = values, [*seen.marks, (taken, values)]
+
+    def _looks(self) -> Checkpoint:
+        self._show(reply := self.ask("screen"))
+        assert self.screen
+        return {"screen": reply.get("frame") or self.screen.masked_rows(self.target)}
+
+    def _show(self, reply: Any) -> None:
+        super()._show(reply)
+        match reply:
+            case {"size": [int(width), int(height)]}:
+                self._size = width, height
+
+    def view(self, radius: int) -> str:
+        return super().view(radius) if self.game.can("view") else " " * (2 * radius + 1) ** 2
+
+    def idle(self, ticks: int) -> None:
+        """Lets go of everything."""
+        if ticks > 0:
+            self.apply([Hold(letting_go(self.history), ticks)])
+
+    def reset(self, seed: int, record: Path | None = None) -> None:
+        self.history, self.ticks = [], 0
+        super().reset(seed, record)
+
+    def follow(self, earlier: Session) -> None:
+        assert isinstance(earlier, TickSession)
+        self.apply([Hold(left_held(earlier.history), 1)])
+
+    def quit(self) -> bool:
+        keys = self.target.keys.quit
+        try:
+            self.idle(IDLE_TICKS if self.game.filmed and self.game.records else 1)
+            self._last_played = self.ticks
+            if keys:
+                self.apply([*presses(keys), Hold((), TICKS_TO_QUIT)])
+        except Stopped as stopped:
+            if stopped.stop:
+                raise
+            return True
+        return not keys
+
+    def film(self) -> Film:
+        end = None if self._last_played is None else self._last_played + 1
+        return films.read(self.connection.recording.parent)[:end] if self.game.filmed else ()
+
+
 def open_session(launcher: Launcher, setup: Setup) -> Session:
     """Starts a game. Nothing has been asked of it yet."""
     game = setup.game.resolve(setup.build)[0]
-    return (ScriptedSession if game.scripted else Session)(launcher.connect(setup), game)
+    kind = TickSession if game.real_time else ScriptedSession if game.scripted else Session
+    return kind(launcher.connect(setup), game)

@@ -1,6 +1,7 @@
 """How a game's process is started."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..model.game import Game
 from ..model.target import MAIN
@@ -15,5 +16,8 @@ class Setup:
     args: tuple[str, ...] = ()  # Added to the command that plays.
     environment: dict[str, str] = field(default_factory=dict)
     shimmed: bool = False  # The shim is preloaded, and `environment` may hold its settings.
+    playback: Path | None = None  # A recording for the replay command, to run in place of play.
+    frame_ms: int = 0  # How long a hosted playback's frames take; 0 for the usual time...
+    most_ticks: int = 0  # ...and when it is cut off.
     folder_name: str = "work"
     window: dict[str, int | bool] = field(default_factory=lambda: {"draw": False})

@@ -8,6 +8,7 @@ from .difference import Difference
 from .frames import Frame
 from .moment import Moment
 from .outcome import Kind, Side
+from .ticks import Span
 from .trial import Trial
 
 NAMING = 2  # Rules 1 knew a hang by its function alone, and missed or misread some frames.
@@ -46,6 +47,10 @@ class Screenshot:
     b: list[Row]
     differences: list[Difference]
     player: tuple[int, int] | None = None  # Its cell on the screen of run a.
+    # For a game that shows pixels. The pictures are data URLs: of each side, and their contrast.
+    tick: int | None = None
+    pictures: dict[str, str] = field(default_factory=dict)
+    differing_pixels: int = 0
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,8 @@ class Bug:
     site: Frame | None = None  # The source line to look at first.
     stack: list[Frame] = field(default_factory=list)
     screenshots: list[Screenshot] = field(default_factory=list, metadata={"name": "stills"})
+    tick: int | None = None  # In real time: the first that differs, and what run a held.
+    inputs: list[Span] = field(default_factory=list)
 
     @property
     def check(self) -> str:
@@ -104,7 +111,10 @@ class Bug:
         return self.hits < self.tries
 
     def nearest_screenshot(self) -> Screenshot:
-        return min(self.screenshots, key=lambda shot: shot.moment.distance_to(self.moment))
+        def distance(shot: Screenshot) -> int:
+            return shot.moment.distance_to(self.moment) + abs((shot.tick or 0) - (self.tick or 0))
+
+        return min(self.screenshots, key=distance)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import Any
 from .step import Steps
 from .target import Target
 
-SCOUT = "scout"
-BOTS = ("mixed", "classic", "explorer", SCOUT, "blind", "custom")
+SCOUT, REAL_TIME = "scout", "realtime"
+BOTS = ("mixed", "classic", "explorer", SCOUT, REAL_TIME, "blind", "custom")
 BATCH_SIZE = 32  # Consecutive cases that have one bot, and may share a process.
 USUAL_KEYS = 400
 LONG_KEYS = 2000

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Mapping
 
 from ..support.errors import Unavailable
-from .target import MAIN, Build, Target
+from .target import MAIN, SDL, Build, Target
 
 PREVIOUS = "(previous release)"  # The build that --against adds.
 
@@ -29,6 +29,7 @@ class Game:
     verifier: str = MAIN  # The build that verifies recordings.
     capabilities: frozenset[str] = frozenset()
     lanes: int = 1
+    players: int = 1
     slow: bool = False  # So slow that cases which shared its process would report late.
     marks: tuple[Mark, ...] = ()
     previous: "Game | None" = None
@@ -39,9 +40,19 @@ class Game:
         return self.capabilities.issuperset(capabilities)
 
     @property
+    def real_time(self) -> bool:
+        return self.can("script", "ticks")
+
+    @property
+    def filmed(self) -> bool:
+        """Whether the host runs it in a window, where a tick is a frame and not a rule's step."""
+        return self.target.host == SDL
+
+    @property
     def scripted(self) -> bool:
         """Whether one request can take many steps, with no screen sent for each."""
-        return self.can("script", "checkpoint") and (self.can("view") or bool(self.target.host))
+        shown = self.can("view") or bool(self.target.host)
+        return self.real_time or (self.can("script", "checkpoint") and shown)
 
     @property
     def records(self) -> bool:
@@ -51,7 +62,7 @@ class Game:
     @property
     def only_screens(self) -> bool:
         """Whether its checkpoints are made from its screen, and know nothing of its state."""
-        return bool(self.target.host)
+        return bool(self.target.host) and not self.target.state.fields
 
     @property
     def comparable(self) -> bool:

@@ -25,6 +25,15 @@ CODES = (
     *("Up", "Down", "Left", "Right", "Enter", "Esc", "Tab", "Backspace"),
 )
 MODIFIERS = ("Ctrl", "Alt", "Shift")
+_SIDED = ("Stick", "Shoulder", "X", "Y", "Trigger")
+# What a player can hold or move in real time.
+CONTROLS = (
+    *CODES,
+    *MODIFIERS,
+    *("MouseLeft", "MouseMiddle", "MouseRight", "WheelUp", "WheelDown", "MouseX", "MouseY"),
+    *(f"Pad{name}" for name in "A B X Y Back Guide Start Up Down Left Right".split()),
+    *(f"Pad{side}{name}" for side in ("Left", "Right") for name in _SIDED),
+)
 
 # Clockwise, so that neighbours in this table are 45 degrees apart.
 COMPASS = {
@@ -51,6 +60,12 @@ def canonical(chord: str) -> str:
     if code not in CODES:
         raise ValueError(f"'{code}' is not a key. {suggest(code, CODES)}")
     return "+".join([name for name in MODIFIERS if name in modifiers] + [code])
+
+
+def control(name: str) -> str:
+    if name not in CONTROLS:
+        raise ValueError(f"'{name}' is not a control. {suggest(name, CONTROLS)}")
+    return name
 
 
 def typing(text: str) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ class Observation:
     screen: Screen | None = None
     checkpoints: Sequence[Checkpoint] = ()
     marks: Timeline = ()
+    size: tuple[int, int] = 0, 0  # Of the picture that `screen` sums up, in pixels.
 
 
 def state_of(checkpoint: Checkpoint) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from .film import Film
 from .moment import START, Moment
 from .observation import Checkpoint, number_in
 
@@ -46,10 +47,15 @@ class Transcript:
     unrecorded: str = ""  # ...or else why not.
     resumed: bool = False  # A load or a new game came between, where a recording may rightly end.
     log: str = ""
+    film: Film = ()
 
     @property
     def over(self) -> bool:
         return bool(self.ended or self.stop or self.refusal)
+
+    def length(self, steps: int) -> int:
+        """Of its recording: the steps, or the frames at 60 a second that it would fill."""
+        return max(steps, (self.film[-1].ms - self.film[0].ms) // 16) if self.film else steps
 
     def turn_at(self, moment: Moment) -> int | None:
         """The game's turn at the last checkpoint up to `moment`, if the game counts turns."""
@@ -76,6 +82,7 @@ class Playback:
     details: dict[str, Any] = field(default_factory=dict)  # Its JSON verdict, if there was one.
     stop: Stop | None = None
     log: str = ""
+    film: Film = ()
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,13 @@ _PACED = re.compile(r"(.+)@(\d+)x(\d+)")
 _AXIS = re.compile(r"(Mouse|Pad\w+)[XY]|Pad\w+Trigger")
 
 
+def is_axis(control: str) -> bool:
+    return bool(_AXIS.fullmatch(control))
+
+
 def _spell_change(change: Change) -> str:
     player = f"{change.player}:" if change.player else ""
-    if _AXIS.fullmatch(change.control):
+    if is_axis(change.control):
         return f"{player}{change.control}={change.value}"
     return f"{player}{'+' if change.value else '-'}{change.control}"
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Annotated, Any, Callable, Sequence
 
 from ..support.errors import suggest
-from .keys import COMPASS, canonical
+from .keys import COMPASS, canonical, control
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
 MAIN = ""  # The name of the build that the target file describes at its top level.
-HOSTS = ("terminal",)
+HOSTS = TERMINAL, SDL = "terminal", "sdl"
 MAX_SEED = (1 << 64) - 1
 
 
@@ -113,6 +113,8 @@ class KeyMap:
     northwest: Direction = "NumPad7"
     extra: Keys = ()
     never: Keys = ()
+    hold: tuple[Annotated[str, control], ...] = ()
+    combos: Annotated[tuple[Keys, ...], lambda sequences: tuple(filter(None, sequences))] = ()
     ui: Annotated[tuple[Keys, ...], lambda sequences: tuple(filter(None, sequences))] = ()
     start: Keys = ()
     dismiss: Keys = field(default=("Enter", "Space", "Esc"), metadata={"name": "continue"})
@@ -136,6 +138,16 @@ class Layout:
     masks: tuple[Rectangle, ...] = ()
     prompts: tuple[str, ...] = ()
     size: Size = (80, 24)  # Of a hosted game's terminal.
+
+
+@dataclass(frozen=True)
+class State:
+    """What the host reads from the game's memory."""
+
+    fields: Command = ()
+    clock: Text = ""
+    ignore: Command = ()
+    arrays: Command = ()
 
 
 @dataclass(frozen=True)
@@ -171,6 +183,7 @@ class Target:
     keys: KeyMap = KeyMap()
     glyphs: Glyphs = Glyphs()
     screen: Layout = Layout()
+    state: State = State()
     saves: Saves = Saves()
     limits: Limits = Limits()
     seeds: SeedRange = (0, MAX_SEED)

@@ -15,7 +15,7 @@ from ..support.errors import UserError
 from ..support.text import clip, plural, printable
 from ..support.version import __version__
 from ..targets import target_file
-from . import charts, slider, words
+from . import charts, slider, timeline, words
 from .summary import Summary
 
 _PAGE = Path(__file__).with_name("page")
@@ -43,6 +43,7 @@ def _environment() -> jinja2.Environment:
         words=words,
         charts=charts,
         slider=slider,
+        timeline=timeline,
         checks=CHECKS,
         spell=spell_step,
         version=__version__,

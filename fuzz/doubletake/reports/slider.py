@@ -50,6 +50,13 @@ def compare(shot: Screenshot, masks: Sequence[Rectangle]) -> tuple[list[Place], 
     return [], "The screens differ in colour alone." if differing else "The screens agree."
 
 
+def _pixel_caption(shot: Screenshot) -> str:
+    if "b" not in shot.pictures:
+        return "Only one run can be drawn."
+    count = shot.differing_pixels
+    return f"The frames differ in {plural(count, 'pixel')}." if count else "The frames agree."
+
+
 def _drawable(rows: list[Row]) -> list[Row]:
     def visible(text: str) -> str:
         return "".join(glyph if printable(glyph) == glyph else "\ufffd" for glyph in text)
@@ -58,7 +65,9 @@ def _drawable(rows: list[Row]) -> list[Row]:
 
 
 def _frame(shot: Screenshot, sides: str, masks: Sequence[Rectangle]) -> dict[str, Any]:
-    marked, caption = compare(shot, masks) if sides == "ab" else ([], "")
+    marked, caption = compare(shot, masks) if sides == "ab" and not shot.pictures else ([], "")
+    if shot.pictures and sides == "ab":
+        caption = _pixel_caption(shot)
     fields = [found for found in shot.differences if not found.path.startswith("screen")]
     more = "  …" if len(fields) > FIELDS_IN_CAPTION else ""
     label = shot.label + ("" if shot.turn is None else f" (turn {shot.turn})")
@@ -68,7 +77,9 @@ def _frame(shot: Screenshot, sides: str, masks: Sequence[Rectangle]) -> dict[str
         "fields": printable("  ·  ".join(map(words.difference, fields[:FIELDS_IN_CAPTION])) + more),
         "differs": bool(shot.differences),
         "marked": marked,
-        **{side: _drawable(getattr(shot, side)) for side in sides},
+        "tick": shot.tick,
+        "pictures": shot.pictures,
+        **{side: [] if shot.pictures else _drawable(getattr(shot, side)) for side in sides},
     }
 
 

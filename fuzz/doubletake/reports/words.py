@@ -137,6 +137,8 @@ def facts(bug: Bug) -> list[tuple[str, str]]:
     trial, count = bug.trial, bug.moment.steps
     when = f"key {count}" if count else "the start"
     when = f"after {when}" if bug.moment.late else f"at {when}"
+    if bug.tick is not None:
+        when += f", tick {bug.tick}"
     if bug.turn is not None:
         when += f" (turn {bug.turn})"
     if bug.lasts is not None:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Sequence
 
-from ..model.target import Target
+from ..model.target import SDL, TERMINAL, Target
 from ..support import cache
 from ..support.errors import UserError
 from . import inventory, target_file
 
-_TEMPLATE = Path(__file__).with_name("program.toml")
+_TEMPLATES = {TERMINAL: "program.toml", SDL: "program-sdl.toml"}
 _INTERPRETER = re.compile(r"(python|node|ruby|perl|lua|luajit|java|php|bash|sh|env)[\d.]*")
 
 
@@ -39,7 +39,12 @@ def _name(words: Sequence[str]) -> str:
 
 
 def text_for(
-    words: Sequence[str], folder: Path, root: Path, unconfined: bool, name: str | None = None
+    words: Sequence[str],
+    folder: Path,
+    root: Path,
+    unconfined: bool,
+    host: str,
+    name: str | None = None,
 ) -> str:
     """The file, to lie in `root`, of a command that is typed in `folder`."""
     program = words[0]
@@ -55,11 +60,14 @@ def text_for(
         "PLAY": ", ".join(map(_quoted, play)),
         "UNCONFINED": "unconfined = true  " if unconfined else "# unconfined = true",
     }
-    return re.sub(r"@([A-Z]+)@", lambda match: values[match[1]], _TEMPLATE.read_text("utf-8"))
+    template = Path(__file__).with_name(_TEMPLATES[host]).read_text("utf-8")
+    return re.sub(r"@([A-Z]+)@", lambda match: values[match[1]], template)
 
 
-def target_for(words: Sequence[str], folder: Path, unconfined: bool = False) -> Target:
-    text = text_for(words, folder, folder, unconfined)
+def target_for(
+    words: Sequence[str], folder: Path, unconfined: bool = False, host: str = TERMINAL
+) -> Target:
+    text = text_for(words, folder, folder, unconfined, host)
     # An installed game has nothing to do with the folder that the user happens to be in.
     installed = "{root}/" not in text.partition("play = ")[2].partition("\n")[0] and all(
         word.startswith("-") for word in words[1:]

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, get_origin
 
 import tomllib
 
-from ..model.target import MAIN, Build, Target
+from ..model.target import MAIN, SDL, Build, State, Target
 from ..support import cache, files, git, typed
 from ..support.errors import UserError, suggest
 from ..support.text import clip
@@ -18,6 +18,7 @@ from ..support.version import __version__
 
 DEFAULT_FILE = Path("doubletake.toml")
 MAX_BYTES = 1 << 20
+CLOSE_WINDOW = ("Alt+F4",)
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _BUNDLED_TARGET = Path("fuzz/targets/comedown.toml")
@@ -73,19 +74,23 @@ def _hosted(target: Target, raw: dict[str, Any]) -> Target:
     if not raw.get("glyphs"):
         glyphs = dataclasses.replace(glyphs, player="")
     if "quit" not in raw.get("keys", ()):
-        keys = dataclasses.replace(keys, quit=())
+        keys = dataclasses.replace(keys, quit=CLOSE_WINDOW if target.host == SDL else ())
+    if not target.state.fields and target.state != State():
+        raise ValueError("'state' names no 'fields'. List globals, or write fields = \"auto\".")
     return dataclasses.replace(target, glyphs=glyphs, keys=keys)
 
 
 def _target(raw: dict[str, Any]) -> Target:
     further = _read(dict[str, Any], raw.pop("builds", {}), "builds")
     main = _read(Build, {key: raw.pop(key) for key in typed.fields_of(Build) if key in raw})
+    if isinstance(state := raw.get("state"), dict) and state.get("fields") == "auto":
+        state["fields"] = ["auto"]
     target = _read(Target, raw)
     if not main.play:
         raise ValueError("'play' is missing. It is the command that starts the game.")
     if target.host:
         target = _hosted(target, raw)
-    elif stray := raw.keys() & {"private", "unconfined"}:
+    elif stray := raw.keys() & {"private", "unconfined", "state"}:
         raise ValueError(f"'{stray.pop()}' is for unmodified games. Add host = \"terminal\".")
     if not target.keys.moves:
         raise ValueError("'keys': every direction is disabled. Leave the bot at least one.")

@@ -30,7 +30,7 @@ def _chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
 
 
 def _mixable(judge: Judge) -> list[str]:
-    return [name for name in judge.checks if CHECKS[name].share]
+    return [name for name in judge.checks if CHECKS[name].mixes(judge.game)]
 
 
 def _subjects(game: Game, records: Sequence[Record]) -> dict[int, Subject]:
@@ -137,7 +137,8 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
         compared = _mixable(judge) or not game.records
         look_every = LOOK_EVERY if compared else TRAIL_EVERY
         # What a screen shows is often gone by the next step.
-        first_runs = FirstRuns(launcher, game, 1 if game.only_screens else look_every)
+        fleeting = game.only_screens or game.real_time
+        first_runs = FirstRuns(launcher, game, 1 if fleeting else look_every)
         records = []
         for cheat in (True, False):  # A cheat holds for a whole process.
             for alike in _chunks([c for c in cases if c.cheat == cheat], game.cases_at_once):

@@ -11,11 +11,11 @@ from ..drivers import replays
 from ..drivers.launcher import Launcher
 from ..drivers.setup import Setup
 from ..model import batch
-from ..model.case import SCOUT, USUAL_KEYS, Case
+from ..model.case import REAL_TIME, SCOUT, USUAL_KEYS, Case
 from ..model.game import Game
 from ..model.observation import digest_of
 from ..model.outcome import Transcript
-from ..model.step import press, presses
+from ..model.step import Hold, Step, press, presses
 from ..model.target import MAIN
 from ..model.trial import Trial
 from ..support.errors import UserError
@@ -44,7 +44,7 @@ def _seeds(game: Game) -> list[int]:
 
 def sample(judge: Judge, launcher: Launcher, steps: int = STEPS) -> Record | None:
     """A short game that went well. With none, the campaign will have enough to say."""
-    bot = SCOUT if judge.game.target.host else "classic"
+    bot = REAL_TIME if judge.game.real_time else SCOUT if judge.game.target.host else "classic"
     for seed in _seeds(judge.game):
         (record,) = first_run.play(launcher, judge.game, [Case(0, 0, bot, seed, False, steps)], 1)
         if not (record.first.stop or record.first.refusal):
@@ -74,11 +74,15 @@ def _tells_seeds_apart(judge: Judge, launcher: Launcher, trial: Trial, by_reset:
     return first is None or any(other != first for other in seen)
 
 
+def _idle(step: Step) -> Step:
+    return step._replace(changes=()) if isinstance(step, Hold) else press(IDLE_KEY)
+
+
 def _prove_keys_matter(judge: Judge, launcher: Launcher, short: Record) -> None:
     """An unmodified game need not use chance, but its screen must answer to more than the clock."""
 
     def matter(trial: Trial) -> bool:
-        idle = replace(trial, steps=(press(IDLE_KEY),) * len(trial.steps))
+        idle = replace(trial, steps=tuple(map(_idle, trial.steps)))
         return _digests(judge, launcher, trial, False) != _digests(judge, launcher, idle, False)
 
     if not matter(short.trial):
@@ -92,7 +96,7 @@ def _prove_keys_matter(judge: Judge, launcher: Launcher, short: Record) -> None:
 
 def prove_comparison(judge: Judge, launcher: Launcher, short: Record) -> None:
     game = judge.game
-    if game.only_screens:
+    if game.target.host or game.real_time:
         return _prove_keys_matter(judge, launcher, short)
     for by_reset in (False, True) if game.can("reset") else (False,):
         if _tells_seeds_apart(judge, launcher, short.trial, by_reset):

@@ -2,6 +2,7 @@
 
 import itertools
 
+from ..model.film import Alignment
 from ..model.moment import Moment
 from ..model.observation import Checkpoint, differing_sections, number_in
 from ..model.outcome import Failure, Playback, Transcript
@@ -89,7 +90,10 @@ def of_replay(live: Transcript, playback: Playback, trial: Trial, keys: KeyMap) 
         )
         words = str(details.get("error") or last_lines(playback.log, 6))
         return Failure("desync", end, summary, details=words, turn=live.turn_at(end))
-    if _ends_elsewhere(live.checkpoints.get(end), details.get("last")):
+    if live.film and playback.film and (parting := Alignment(live.film, playback.film).parting()):
+        turn = number_in(live.film[parting.tick].checkpoint, "turn")
+        return Failure("desync", _moment_of_step(live, parting.tick), parting.words, turn=turn)
+    if not live.film and _ends_elsewhere(live.checkpoints.get(end), details.get("last")):
         if not _may_end_early(live, details["last"]["step"], trial, keys):
             summary = "the replay does not end where the live game ended"
             return Failure("desync", end, summary, turn=live.turn_at(end))

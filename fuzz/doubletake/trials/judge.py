@@ -62,7 +62,7 @@ class Judge:
     def replay(self, launcher: Launcher, trial: Trial, live: Transcript) -> Playback:
         assert live.recording
         plan = make_plan(self.game, trial, "b")
-        return replays.verify(launcher, plan, live.recording, len(trial.steps))
+        return replays.verify(launcher, plan, live.recording, live.length(len(trial.steps)))
 
     def _compare(self, launcher: Launcher, trial: Trial) -> Outcome:
         a = self.play(launcher, trial, "a")

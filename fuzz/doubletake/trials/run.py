@@ -47,6 +47,7 @@ def conclude(seats: list[tuple[Session, Transcript]], quit: bool = True) -> None
         transcript.recording = session.recording() if complete else None
         if not transcript.recording:
             transcript.unrecorded = NOT_WRITTEN if complete else NOT_QUIT
+        transcript.film = session.film()
 
 
 class Run:
@@ -154,8 +155,9 @@ class Run:
         self.close()
         later = self.plan.later_build
         setup = self.plan if later is None else replace(self.plan, build=later)
-        self.session = open_session(self.launcher, setup)
+        earlier, self.session = self.session, open_session(self.launcher, setup)
         self.session.begin(setup)
+        self.session.follow(earlier)
 
     def complain(self, summary: str, details: str = "") -> None:
         self.transcript.complaint = self.transcript.complaint or (self._moment, summary, details)

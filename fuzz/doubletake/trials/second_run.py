@@ -43,9 +43,8 @@ class SecondRuns:
         game = self.judge.game
         recorded = [(trial, live.recording) for _, trial, live in runs if live.recording]
         plans = [make_plan(game, trial, "b") for trial, _ in recorded]
-        files, longest = [file for _, file in recorded], max(
-            map(len, (p.steps for p in plans)), default=0
-        )
+        files = [file for _, file in recorded]
+        longest = max((live.length(len(trial.steps)) for _, trial, live in runs), default=0)
         playbacks = iter(replays.verify_all(self.launcher, plans, files, longest))
         for record, trial, live in runs:
             playback = next(playbacks) if live.recording else None

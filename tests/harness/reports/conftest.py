@@ -10,6 +10,8 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
 import doubletake
+from harness_support import campaign as run_campaign
+from harness_support import duel
 
 HECKLER = Path(__file__).with_name("heckler.py")
 TARGET = """
@@ -54,6 +56,14 @@ def crashing(tmp_path_factory):
 @pytest.fixture(scope="session")
 def clean(tmp_path_factory, drifting):
     return campaign(tmp_path_factory, "none", check="ui-keys", bot="classic", known=drifting)
+
+
+@pytest.fixture(scope="session")
+def dueling(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("duel")
+    target = duel(folder, "turn-unrecorded") / "doubletake.toml"
+    run_campaign(folder / "out", target, "--cases 1 --turns 30 --check replay --jobs 1", expect=1)
+    return folder / "out"
 
 
 @pytest.fixture(scope="session")

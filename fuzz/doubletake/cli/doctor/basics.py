@@ -42,6 +42,8 @@ def screen(judge: Judge) -> str:
         request = {"op": "screen"} if target.host else key_request(target.keys.moves[0])
         reply = session.connection.ask(request)
     drawn = Screen.from_reply(reply)
+    if judge.game.can("pixels"):
+        return "it shows pixels"
     size = f"{drawn.width}x{drawn.height}"
     rectangles = [("map", target.screen.map), *(("masks", mask) for mask in target.screen.masks)]
     for name, rectangle in rectangles:

@@ -97,7 +97,8 @@ def seeds_differ(judge: Judge) -> str:
         if not (short := canary.sample(judge, launcher)):
             raise Concern("not tested, since no short game went well.")
         canary.prove_comparison(judge, launcher, short)
-    return f"games with different {'keys' if judge.game.only_screens else 'seeds'} are told apart"
+    by_keys = judge.game.target.host or judge.game.real_time
+    return f"games with different {'keys' if by_keys else 'seeds'} are told apart"
 
 
 def replay(judge: Judge) -> str:
@@ -120,7 +121,8 @@ def replay(judge: Judge) -> str:
         raise Concern(doubt)
     if judge.game.target.inspect_args and "state" not in told:
         raise Concern("with 'inspect_args', the verdict should hold 'state', but does not.")
-    extra = "" if playback.details else "; a JSON verdict would earn a better diagnosis"
+    tells = playback.details or playback.film
+    extra = "" if tells else "; a JSON verdict would earn a better diagnosis"
     return f"the game's own recording verifies, and a forged one does not{extra}"
 
 

@@ -10,7 +10,7 @@ from ...drivers.connection import Stopped
 from ...model.game import Game
 from ...support.errors import UserError
 from ...trials.judge import Judge
-from . import basics, capabilities, hosted, repeats
+from . import basics, capabilities, hosted, realtime, repeats
 from .common import Concern, how_it_stopped
 
 _Test = Callable[[Judge], str]
@@ -32,6 +32,13 @@ _HOSTED_TESTS: dict[str, _Test] = {
     "keys": hosted.keys,
     "bot": basics.own_bot,
     "same seed": hosted.same_seed,
+    "canary": repeats.seeds_differ,
+    "replay": repeats.replay,
+}
+_REAL_TIME_TESTS: dict[str, _Test] = {
+    "frames": realtime.frames,
+    "state": realtime.state,
+    "same seed": realtime.same_seed,
     "canary": repeats.seeds_differ,
     "replay": repeats.replay,
 }
@@ -92,12 +99,14 @@ class Suite:
                 return
         self.reachable, game = True, self.judge.game
         working = set(game.capabilities)
-        for name in () if game.target.host else sorted(game.capabilities):
+        for name in () if game.target.host or game.real_time else sorted(game.capabilities):
             yield (result := self.run(f"op {name}", partial(capabilities.test, name)))
             if result.grade is Grade.FAIL:
                 working.remove(name)
         self._learn(replace(game, capabilities=frozenset(working)))
-        tests = _HOSTED_TESTS if game.target.host else _TESTS
+        tests = (
+            _REAL_TIME_TESTS if game.real_time else _HOSTED_TESTS if game.target.host else _TESTS
+        )
         for name, each in {**tests, "controls": self._controls}.items():
             if (result := self.run(name, each)).words:
                 yield result

@@ -23,6 +23,11 @@ function drawScreen(screen, rows, marked) {
   screen.replaceChildren(cells);
 }
 
+function drawPicture(screen, address) {
+  const picture = Object.assign(new Image(), { src: address ?? "", alt: "" });
+  screen.replaceChildren(...(address ? [picture] : []));
+}
+
 function startSlider(panel) {
   const frames = JSON.parse(panel.querySelector("script").textContent);
   const slider = panel.querySelector("input");
@@ -30,8 +35,11 @@ function startSlider(panel) {
     const frame = frames[slider.valueAsNumber];
     const marked = new Set(frame.marked.map(String));
     for (const screen of panel.querySelectorAll(".screen")) {
-      drawScreen(screen, frame[screen.dataset.side], marked);
+      const side = screen.dataset.side;
+      if (frame.tick === null) drawScreen(screen, frame[side], marked);
+      else drawPicture(screen, frame.pictures[side]);
     }
+    panel.style.setProperty("--tick", frame.tick);
     for (const part of ["label", "caption", "fields"]) {
       panel.querySelector(`.${part}`).textContent = frame[part];
     }

@@ -1,0 +1,67 @@
+"""Looks at single ticks of a game in real time, live or in its own playback."""
+
+import contextlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Callable, Collection, TypeVar
+
+from ..checks import make_plan
+from ..drivers.connection import Refused, Stopped
+from ..drivers.launcher import Launcher
+from ..drivers.session import Session, TickSession, open_session
+from ..model.divergence import Inspection
+from ..model.game import Game
+from ..model.step import Hold, Steps
+from ..model.trial import Trial
+from ..trials.run import Run
+
+T = TypeVar("T")
+
+
+def inspect(session: Session) -> Inspection:
+    state = session.ask("dump").get("state") if session.game.can("dump") else None
+    return Inspection(session.checkpoint(), state, None, session.ask("screen"))
+
+
+def _aim(session: Session, ticks: Collection[int], look: Callable[[Session], T]) -> dict[int, T]:
+    """The looks, which fill in as the session reaches those ticks."""
+    assert isinstance(session, TickSession)
+    seen: dict[int, T] = {}
+    session.watch(ticks, lambda tick: seen.update({tick: look(session)}))
+    return seen
+
+
+def of_run(
+    game: Game,
+    launcher: Launcher,
+    trial: Trial,
+    side: str,
+    ticks: Collection[int],
+    look: Callable[[Session], T],
+) -> tuple[dict[int, T], Steps]:
+    """What `look` gives after each of those ticks, and all that was held until the last."""
+    with contextlib.closing(Run(launcher, make_plan(game, trial, side), ())) as run:
+        session, seen = run.session, {}
+        assert isinstance(session, TickSession)
+        with contextlib.suppress(Stopped, Refused):
+            seen = _aim(session, ticks, look)
+            run.advance(trial.end)
+            if run.session is session and not run.transcript.over:
+                session.idle(max(ticks) - session.ticks)
+        return seen, tuple(session.history)
+
+
+def of_playback(
+    game: Game,
+    launcher: Launcher,
+    trial: Trial,
+    recording: Path,
+    ticks: Collection[int],
+    look: Callable[[Session], T],
+) -> dict[int, T]:
+    setup, seen = replace(make_plan(game, trial, "b"), playback=recording), {}
+    with contextlib.closing(open_session(launcher, setup)) as session:
+        with contextlib.suppress(Stopped, Refused):
+            seen = _aim(session, ticks, look)
+            session.apply([Hold((), max(ticks), setup.frame_ms)])
+    return seen

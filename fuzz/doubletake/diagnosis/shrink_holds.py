@@ -1,0 +1,59 @@
+"""The shrinker's passes for steps in real time: fewer inputs, shorter holds, fewer ticks."""
+
+from dataclasses import replace
+from typing import Iterator
+
+from ..model.step import Change, Hold, Steps
+from ..model.trial import Trial
+
+
+def weight(steps: Steps) -> tuple[int, int]:
+    """The changes and the ticks. Key presses have neither."""
+    holds = [step for step in steps if isinstance(step, Hold)]
+    return sum(len(hold.changes) for hold in holds), sum(hold.ticks for hold in holds)
+
+
+def _control(change: Change) -> tuple[int, str]:
+    return change.player, change.control
+
+
+def _without(steps: Steps, controls: list[tuple[int, str]]) -> Steps:
+    return tuple(
+        step._replace(changes=tuple(c for c in step.changes if _control(c) not in controls))
+        if isinstance(step, Hold)
+        else step
+        for step in steps
+    )
+
+
+def drop_controls(trial: Trial) -> Iterator[Trial]:
+    """All else stays on its tick, so this is the likeliest to keep a failure."""
+    holds = (step for step in trial.steps if isinstance(step, Hold))
+    controls = sorted({_control(change) for hold in holds for change in hold.changes})
+    width = len(controls)
+    while width:
+        for start in range(0, len(controls), width):
+            yield replace(trial, steps=_without(trial.steps, controls[start : start + width]))
+        width //= 2
+
+
+def merged(span: Steps) -> Iterator[Steps]:
+    """One hold in place of several: with their last changes, or as long as they were together."""
+    holds = [step for step in span if isinstance(step, Hold)]
+    if len(holds) == len(span) > 1:
+        last = {_control(change): change for hold in holds for change in hold.changes}
+        yield (Hold(tuple(last.values()), holds[-1].ticks),)
+        yield (Hold(holds[0].changes, weight(span)[1]),)
+
+
+def lighter(span: Steps) -> Iterator[Steps]:
+    """Shorter holds; and for a single one, a change less."""
+    holds = [step for step in span if isinstance(step, Hold)]
+    if len(holds) != len(span):
+        return
+    yield tuple(hold._replace(ticks=1) for hold in holds)
+    yield tuple(hold._replace(ticks=(hold.ticks + 1) // 2) for hold in holds)
+    for changes, ticks, ms in holds if len(holds) == 1 else ():
+        yield (Hold(changes, max(1, ticks - 1), ms),)
+        for index in range(len(changes)):
+            yield (Hold(changes[:index] + changes[index + 1 :], ticks, ms),)

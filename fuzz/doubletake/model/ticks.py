@@ -1,0 +1,62 @@
+"""Steps in real time, as holds of controls over ticks."""
+
+from dataclasses import dataclass
+from typing import Iterable, Iterator
+
+from .script import is_axis
+from .step import Change, Hold, Step
+
+
+@dataclass(frozen=True)
+class Span:
+    """A control that is away from rest, from one tick until another."""
+
+    control: str  # With its player, as in 1:Left.
+    start: int
+    stop: int
+
+
+def as_holds(step: Step) -> tuple[Hold, ...]:
+    """A key is held for one tick and then let go, as the protocol has it."""
+    if isinstance(step, Hold):
+        return (step,)
+    frames, ms = step.pace or (1, 0)
+    down, up = (tuple(Change(key, value) for key in step.key.split("+")) for value in (1, 0))
+    return Hold(down, 1, ms), Hold(up, frames, ms)
+
+
+def holds_of(steps: Iterable[Step]) -> Iterator[Hold]:
+    return (hold for step in steps for hold in as_holds(step))
+
+
+def count_ticks(steps: Iterable[Step]) -> int:
+    return sum(hold.ticks for hold in holds_of(steps))
+
+
+def left_held(steps: Iterable[Step]) -> tuple[Change, ...]:
+    """The changes that lead from rest to how the steps leave the controls."""
+    last = {(c.player, c.control): c for hold in holds_of(steps) for c in hold.changes}
+    return tuple(change for change in last.values() if change.value)
+
+
+def letting_go(steps: Iterable[Step]) -> tuple[Change, ...]:
+    """The mouse stays where it is."""
+    held = left_held(steps)
+    return tuple(c._replace(value=0) for c in held if c.control not in ("MouseX", "MouseY"))
+
+
+def spans(steps: Iterable[Step]) -> list[Span]:
+    """A move of an axis is a span of no length, and so is a tap shorter than a tick."""
+    found, now = [], 0
+    since: dict[str, int] = {}
+    for hold in holds_of(steps):
+        for control, value, player in hold.changes:
+            name = f"{player}:{control}" if player else control
+            if is_axis(control):
+                found.append(Span(name, now, now))
+            elif value:
+                since.setdefault(name, now)
+            elif name in since:
+                found.append(Span(name, since.pop(name), now))
+        now += hold.ticks
+    return found + [Span(name, start, now) for name, start in since.items()]

@@ -1,0 +1,52 @@
+"""A live game's film against its playback's: what is a desync, and what only looks like one."""
+
+import pytest
+
+from doubletake.model.film import LOST_TICKS, Alignment, Take
+
+LONG = 2 * LOST_TICKS
+
+
+def by_looks(*stretches):
+    return [Take(0, {"digest": {"screen": look}}) for stretch in stretches for look in stretch]
+
+
+def by_clock(clocks, cheat_from=None):
+    ammo = (50 if cheat_from is None or n < cheat_from else 300 for n in range(len(clocks)))
+    return [Take(0, {"turn": turn, "digest": {"ammo": a}}) for turn, a in zip(clocks, ammo)]
+
+
+def parts_at(live, playback):
+    parting = Alignment(live, playback).parting()
+    return parting and parting.tick
+
+
+@pytest.mark.parametrize(
+    "live, tick",
+    [
+        (by_looks(range(100)), None),
+        (by_looks(["title"] * LONG, range(50), ["pause"] * LONG, range(50, 100, 3)), None),
+        (by_looks(range(90), ["message"] * (LOST_TICKS - 1)), None),
+        (by_looks(range(20), range(-LONG, 0)), 20),
+        (by_looks(range(100 + LONG)), 100),
+        (by_looks(range(-LONG, 0)), 0),
+    ],
+)
+def test_with_no_clock_runs_part_when_they_never_look_alike_again(live, tick):
+    assert parts_at(live, by_looks(range(100))) == tick
+
+
+def test_a_clock_aligns_pauses_slow_frames_and_new_levels():
+    playback = [*range(10), *range(100)]
+    live = [0, 0, 1, 2, 2, 2, 5, 9, 0, 3, 6, 6, 7, 99]
+    assert parts_at(by_clock(live), by_clock(playback)) is None
+    assert parts_at(by_clock(live, cheat_from=11), by_clock(playback)) == 12
+    assert Alignment(by_clock(live), by_clock(playback)).twin(12) == 17
+
+
+def test_a_playback_that_ends_early_has_parted():
+    assert parts_at(by_clock(range(100)), by_clock(range(40))) == 40
+
+
+def test_a_clock_that_stands_still_excuses_nothing():
+    assert parts_at(by_clock([0] * 100, cheat_from=10), by_clock([0] * 100)) == 10
