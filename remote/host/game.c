@@ -285,7 +285,7 @@ void game_print_last_words(const game_t *game) {
 bool game_snapshot(game_t *game, int slot, dt_error_t *error) {
     static const char *const obstacles[] = {
         [OBSTACLE_THREADS] = "the game has threads, and a copy would not",
-        [OBSTACLE_FILES] = "the game has too many files open, or one that it has deleted",
+        [OBSTACLE_FILES] = "the game has too many files open, or one that cannot be copied",
         [OBSTACLE_FORK] = "the system allows no more processes"};
     news_t news;
     if (!game->over)

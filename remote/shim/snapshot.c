@@ -8,7 +8,10 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -19,8 +22,11 @@ enum {
 };
 
 // Copies of a process share offsets, and another copy may delete the file. So each opens it anew.
+// One with no name, such as tmpfile's, stays open, and its contents are put back.
 typedef struct {
     int descriptor, flags;
+    bool nameless;
+    int contents; // a copy of a nameless one, while the snapshot is made or frozen
     off_t offset;
     char path[PATH_MAX];
 } open_file_t;
@@ -34,10 +40,12 @@ static bool note_file(int listing, const char *name) {
     if (*name == '.' || descriptor == listing || fstat(descriptor, &status) < 0 ||
         !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
         return true;
-    if (open_file_count == MAX_OPEN_FILES || status.st_nlink == 0)
+    if (open_file_count == MAX_OPEN_FILES)
         return false;
     open_file_t *file = &open_files[open_file_count++];
     file->descriptor = descriptor;
+    file->nameless = status.st_nlink == 0;
+    file->contents = -1;
     file->flags = fcntl(descriptor, F_GETFL) | (fcntl(descriptor, F_GETFD) ? O_CLOEXEC : 0);
     file->offset = lseek(descriptor, 0, SEEK_CUR);
     ssize_t length = readlinkat(listing, name, file->path, sizeof file->path - 1);
@@ -61,8 +69,44 @@ static bool note_open_files(void) {
     return noted;
 }
 
+// Through new descriptions, which have offsets and modes of their own.
+static bool copy_contents(int from, int to) {
+    char paths[2][sizeof "/proc/self/fd/" + 10];
+    snprintf(paths[0], sizeof *paths, "/proc/self/fd/%d", from);
+    snprintf(paths[1], sizeof *paths, "/proc/self/fd/%d", to);
+    int source = open(paths[0], O_RDONLY);
+    int target = open(paths[1], O_WRONLY);
+    off_t size = 0;
+    ssize_t sent = 0;
+    while ((sent = sendfile(target, source, &size, INT_MAX)) > 0)
+        continue;
+    bool copied = sent == 0 && ftruncate(target, size) == 0;
+    close(source);
+    close(target);
+    return copied;
+}
+
+static bool keep_contents(void) {
+    for (open_file_t *file = open_files; file < &open_files[open_file_count]; file++) {
+        if (file->nameless) {
+            file->contents = memfd_create("contents", MFD_CLOEXEC);
+            if (!copy_contents(file->descriptor, file->contents))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void drop_contents(void) {
+    for (size_t i = 0; i < open_file_count; i++)
+        if (open_files[i].contents >= 0)
+            close(open_files[i].contents);
+}
+
 static void reopen(const open_file_t *file) {
-    int opened = open(file->path, file->flags);
+    if (file->nameless)
+        copy_contents(file->contents, file->descriptor);
+    int opened = file->nameless ? -1 : open(file->path, file->flags);
     if (opened >= 0 && opened != file->descriptor) {
         dup3(opened, file->descriptor, file->flags & O_CLOEXEC);
         close(opened);
@@ -81,7 +125,8 @@ static bool is_keepers_child(void) {
 // Returns only in a thawed copy. All signals are blocked.
 static void stay_frozen(void) {
     for (size_t i = 0; i < open_file_count; i++)
-        close(open_files[i].descriptor); // and with them, their locks
+        if (!open_files[i].nameless)
+            close(open_files[i].descriptor); // and with them, their locks
     sigset_t thaw;
     sigemptyset(&thaw);
     sigaddset(&thaw, THAW_SIGNAL);
@@ -108,8 +153,8 @@ static bool tell_outcome(pid_t copy) {
     return copy == 0;
 }
 
-bool freeze_copy(void) {
-    if (has_threads() || !note_open_files()) {
+static bool freeze(void) {
+    if (has_threads() || !note_open_files() || !keep_contents()) {
         tell_host(NEWS_NOT_FROZEN, has_threads() ? OBSTACLE_THREADS : OBSTACLE_FILES);
         return false;
     }
@@ -127,6 +172,13 @@ bool freeze_copy(void) {
     if (!tell_outcome(copy_process(SIGCHLD)))
         _exit(0);
     return true;
+}
+
+bool freeze_copy(void) {
+    open_file_count = 0;
+    bool thawed = freeze();
+    drop_contents();
+    return thawed;
 }
 
 void leave(void) {

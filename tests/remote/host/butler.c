@@ -104,6 +104,15 @@ static void read_on(const char *path) {
         putchar(byte);
 }
 
+static void add_note(const char *text) {
+    static FILE *notes;
+    char all[64] = "";
+    notes = notes ? notes : tmpfile();
+    dprintf(fileno(notes), "%s", text);
+    if (pread(fileno(notes), all, sizeof all - 1, 0) > 0)
+        printf("%s", all);
+}
+
 // ---- Other programs, and the network -----------------------------------------------------------
 
 static void run_system(const char *command) {
@@ -240,7 +249,7 @@ static const struct {
     {"udp", reach_udp},      {"unix", reach_unix},    {"print", print},
     {"line", read_line},     {"cursor", ask_cursor},  {"thread", start_thread},
     {"crash", crash},        {"overflow", overflow},  {"hang", hang},
-    {"exit", quit},
+    {"exit", quit},          {"note", add_note},
 };
 
 static void run_errand(const char *word) {

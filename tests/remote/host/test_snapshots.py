@@ -35,6 +35,14 @@ def test_files_and_their_offsets(butler, tmp_path):
     assert screens == ["x", "y", "++", "here", "nothing", "nothing", "+"]
 
 
+def test_a_file_with_no_name(butler):
+    game = butler("note=x", "note=y")
+    game.press("A")
+    assert assert_repeats(game, ["B", "B A"]) == ["x", "xy", "xyyx"]
+    game.ask("restore", slot=5)
+    assert game.press("A") == "xx"
+
+
 def test_the_terminals_modes_and_half_a_line(butler):
     game = butler("line")
     game.press("A X Y")
