@@ -4,7 +4,7 @@ C_FILES = $(shell find game remote examples fuzz/doubletake tests -name '*.[ch]'
 PYTHON_SOURCE := fuzz/doubletake fuzz/faultbench scripts examples $(wildcard setup.py)
 TIDY_FLAGS = $(GAME_FLAGS) $(DEVELOPER) $(call backend_flags,$(ALL_BACKENDS)) $(HOST_INCLUDES)
 
-.PHONY: fuzz demo bench faults soak lint-c lint-python
+.PHONY: fuzz demo bench faults games soak lint-c lint-python
 
 fuzz: ## Build comedown, have a bot play 250 games, replay and compare them
 	@$(SETUP) fuzz
@@ -22,6 +22,10 @@ faults: ## Measure how well planted faults are found and explained (about an hou
 	@$(SETUP) checks
 	@$(PYTHON) scripts/faults.py $(ARGS)
 	$(if $(ARGS),,@$(PYTHON) scripts/depth.py)
+
+games: ## Play NetHack, Angband and others as Debian ships them (about half an hour)
+	@$(SETUP) games
+	@$(PYTHON) scripts/games.py $(ARGS)
 
 soak: ## Kill and resume a campaign 20 times, then run one for 30 minutes
 	@$(SETUP) checks

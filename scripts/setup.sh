@@ -17,6 +17,8 @@ test="$play $checks g++ libcmocka-dev python3-pytest python3-pytest-xdist python
     python3-pyte python3-pil python3-selenium python3-distributed python3-build python3-venv
     python3-pip python3-setuptools python3-wheel chromium chromium-driver xvfb xauth xdotool
     xterm x11-utils x11-xkb-utils ncurses-term procps git-lfs bsdgames python3-tk libjemalloc2"
+games="$fuzz libncurses-dev patch nethack-console angband bsdgames bubblewrap python3-pexpect
+    python3-pyte"
 lint="$play $fuzz libcmocka-dev clang-format clang-tidy black flake8 mypy python3-distributed
     python3-pil shellcheck"
 
@@ -27,9 +29,10 @@ for group in "$@"; do
     fuzz) wanted="$wanted $fuzz" ;;
     checks) wanted="$wanted $checks" ;;
     test) wanted="$wanted $test" ;;
+    games) wanted="$wanted $games" ;;
     lint) wanted="$wanted $lint" ;;
     *)
-        echo "setup.sh: no group is called '$group'. Choose from: play fuzz checks test lint" >&2
+        echo "setup.sh: no group is called '$group'. Choose from: play fuzz checks games test lint" >&2
         exit 2
         ;;
     esac

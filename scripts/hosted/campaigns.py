@@ -1,0 +1,61 @@
+"""Each game is played with no target file, and each crash or hang is tried without the shim."""
+
+import contextlib
+from pathlib import Path
+
+import psutil
+from benchmarks import figure, goal, heading
+
+import doubletake
+from doubletake.model.bug import Bug
+from doubletake.model.script import spell_step
+from doubletake.reports.words import headline
+from doubletake.store import failure_folder
+
+from . import bare
+
+GAMES = ("nethack", "angband", "hack", "mille", "trek", "tetris-bsd", "worm", "atc")
+CASES = 200
+TRIES = 5  # Without the shim, each is another game.
+KEY_SECONDS = 0.05
+WATCH_SECONDS = 1.0
+
+
+def _spins(pid: int) -> bool:
+    game = psutil.Process(pid).children(recursive=True)[-1]
+    return bool(game.cpu_percent(WATCH_SECONDS) > 20)
+
+
+def _recurs(name: str, bug: Bug) -> bool:
+    with bare.started(name) as game, contextlib.suppress(OSError, IndexError, psutil.Error):
+        for step in bug.trial.steps:
+            game.press(spell_step(step), KEY_SECONDS)
+        if bug.kind == "hang":
+            return _spins(game.child.pid)
+        game.settle(WATCH_SECONDS)
+    # bubblewrap reports a signal as a shell does.
+    return bug.kind != "hang" and 128 < (game.child.exitstatus or 0) != 130
+
+
+def _verdict(name: str, bug: Bug) -> str:
+    if bug.kind == "desync" or bug.trial.checks:
+        return "to be confirmed under valgrind"
+    confirmed = any(_recurs(name, bug) for _ in range(TRIES))
+    return "recurs without the shim" if confirmed else "needs its seed; confirm it by hand"
+
+
+def measure(out: Path) -> bool:
+    heading(f"Campaigns with no target file ({CASES} cases each)")
+    met = []
+    for name in GAMES:
+        summary = doubletake.run(CASES, program=[name], seed=1, out=out / name)
+        played, scouted = summary["played"].get("moved", 0), summary["scouted"]
+        met.append(goal(f"{name}: cases played", str(played), "nearly all", played > 0.9 * CASES))
+        remark = f"in {scouted['keys'] // CASES:,} keys; {summary['seconds']:.0f} s in all"
+        figure("  distinct screens a case", f"{scouted['screens'] // CASES:,}", remark)
+        for row in summary["failures"]:
+            bug = failure_folder.read(out / name / row["path"])
+            figure(
+                f"  {bug.id}, cases", str(row["count"]), f"{headline(bug)}: {_verdict(name, bug)}"
+            )
+    return all(met)

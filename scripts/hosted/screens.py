@@ -1,0 +1,133 @@
+"""Distinct screens for each second of CPU time: the scout against random keys.
+
+Each player is timed as it plays, and its requests are noted. They are then made again with a look
+at the whole screen after every step, so that the count owes nothing to the hash that the scout
+steers by.
+"""
+
+import contextlib
+import os
+import re
+from pathlib import Path
+from random import Random
+from typing import Any, Callable
+
+import psutil
+from benchmarks import figure, goal, heading
+
+from doubletake.bots.repertoire import KEYS
+from doubletake.drivers.connection import Connection, Stopped
+from doubletake.drivers.launcher import Launcher
+from doubletake.drivers.session import open_session
+from doubletake.drivers.setup import Setup
+from doubletake.model.case import SCOUT, USUAL_KEYS, Case
+from doubletake.model.game import Game
+from doubletake.model.script import parse
+from doubletake.support.cores import on_one_core
+from doubletake.support.scratch import Scratch, open_scratch
+from doubletake.trials.scouting import STEPS_FOR_EACH, scout_for
+
+from . import installed, watched
+
+CPU_SECONDS = 4.0
+SCRIPT = 100
+# Random control keys end most games within a few hundred steps, so they are also tried without.
+TAME_KEYS = [key for key in KEYS if not key.startswith("Ctrl+")]
+_DIGITS = re.compile(r"\d+")
+
+Player = Callable[[Launcher, Game, int], object]
+
+
+class _Noting(Launcher):
+    """Keeps each process's requests, and adds up the CPU time of those that have ended."""
+
+    def __init__(self, scratch: Scratch) -> None:
+        super().__init__(scratch)
+        self.processes: list[tuple[Setup, list[dict[str, Any]]]] = []
+        self._before = self._own_seconds()
+
+    @staticmethod
+    def _own_seconds() -> float:
+        return sum(os.times()[:4])
+
+    @property
+    def seconds(self) -> float:
+        return self._own_seconds() - self._before
+
+    def connect(self, setup: Setup) -> Connection:
+        connection, requests = super().connect(setup), list[dict[str, Any]]()
+        self.processes.append((setup, requests))
+        ask, close = connection.ask, connection.close
+
+        def noting_ask(request: dict[str, Any]) -> Any:
+            requests.append(request)
+            return ask(request)
+
+        def gentle_close() -> str:
+            """A host that is killed never collects its game's CPU time."""
+            vars(connection).update(close=close)
+            for host in [] if connection.gone else psutil.Process().children():
+                if host.name() == "doubletake-host":
+                    host.terminate()
+                    with contextlib.suppress(Stopped):
+                        connection.await_exit()
+            return close()
+
+        vars(connection).update(ask=noting_ask, close=gentle_close)
+        return connection
+
+
+def _scout(launcher: Launcher, game: Game, seed: int) -> None:
+    scout_for(launcher, game, Case(1, seed, SCOUT, seed, False, USUAL_KEYS))
+
+
+def _random(keys: list[str]) -> Player:
+    def play(launcher: Launcher, game: Game, seed: int) -> None:
+        rng = Random(seed)
+        with contextlib.closing(open_session(launcher, Setup(game, seed))) as session:
+            with contextlib.suppress(Stopped):
+                for _ in range(STEPS_FOR_EACH * USUAL_KEYS // SCRIPT):
+                    session.apply(watched(rng.choices(keys, k=SCRIPT)))
+
+    return play
+
+
+def _count(launcher: Launcher, noted: _Noting) -> int:
+    """Both games keep their messages in the top row."""
+    seen = set()
+    for setup, requests in noted.processes:
+        with contextlib.closing(open_session(launcher, setup)) as session:
+            with contextlib.suppress(Stopped):
+                for request in requests:
+                    if request["op"] != "play":
+                        session.connection.ask(request)
+                    for step in parse("".join(request.get("keys", ())).replace("?", "")):
+                        session.take(step)
+                        assert session.screen
+                        rows = session.screen.rows()[1:]
+                        seen.add(hash(tuple(_DIGITS.sub("0", row).rstrip() for row in rows)))
+    return len(seen)
+
+
+def _rate(player: Player, game: Game, scratch: Scratch) -> float:
+    noting, seed = _Noting(scratch), 0
+    while (seconds := noting.seconds) < CPU_SECONDS:
+        player(noting, game, seed := seed + 1)
+    return _count(Launcher(scratch), noting) / seconds
+
+
+def measure(out: Path) -> bool:
+    heading("Distinct screens a CPU second, with digits and messages masked")
+    players = {"random keys": _random([*KEYS]), "without Ctrl": _random(TAME_KEYS), "scout": _scout}
+    met = []
+    with open_scratch() as scratch, on_one_core():
+        for name in ("nethack", "angband"):
+            game = installed(name, scratch)
+            rates = {label: _rate(player, game, scratch) for label, player in players.items()}
+            for label, rate in rates.items():
+                figure(f"{name}: {label}", f"{rate:,.0f}")
+            ratio = rates.pop("scout") / max(rates.values())
+            met.append(
+                goal("  scout / the better of those", f"{ratio:.1f}", "at least 2", ratio >= 2)
+            )
+    return all(met)
