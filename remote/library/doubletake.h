@@ -128,8 +128,8 @@ typedef struct {
 //     for (dt_event_t event; (event = dt_wait_tick(remote, &shown, &tick)) != DT_STOP;) {
 //         if (event == DT_TICK) {
 //             for (int p = 0; p < 2; p++) {
-//                 inputs[p].walk = dt_input(&tick, p, DT_KEY_RIGHT) - dt_input(&tick, p,
-//                 DT_KEY_LEFT); inputs[p].jump = dt_pressed(&tick, p, DT_KEY_SPACE);
+//                 inputs[p].run = dt_input(&tick, p, DT_KEY_RIGHT);
+//                 inputs[p].jump = dt_pressed(&tick, p, DT_KEY_SPACE);
 //             }
 //             run_tick(inputs);
 //         }

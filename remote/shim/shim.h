@@ -103,7 +103,7 @@ void forget_timer(int descriptor);
 bool keeps_time(void);
 void take_over_time(void);
 bool has_threads(void);
-void let_threads_settle(void); // returns when all the others are asleep
+bool let_threads_settle(void); // returns when all the others are asleep, or false
 int64_t sleepers_next(void);
 void sleepers_wake(void);
 void sleep_beside(int64_t until); // for the other threads

@@ -66,13 +66,16 @@ static int running_threads(void) {
     return count;
 }
 
-void let_threads_settle(void) {
+bool let_threads_settle(void) {
     // Twice in a row, since one that is not yet counted may wake one that was, and fall asleep.
-    for (int tries = 0, calm = 0; calm < 2 && tries < SETTLE_TRIES && has_threads(); tries++) {
+    for (int tries = 0, calm = 0; calm < 2 && has_threads(); tries++) {
+        if (tries == SETTLE_TRIES)
+            return false;
         calm = running_threads() > 1 ? 0 : calm + 1;
         if (!calm)
             NEXT(usleep)(20);
     }
+    return true;
 }
 
 int64_t sleepers_next(void) {

@@ -10,7 +10,8 @@
 #define NEVER_STARTED (SDL_INIT_TIMER | SDL_INIT_HAPTIC)
 
 enum {
-    BUSY_POLLS = 256 // in one tick. Each further one takes a millisecond
+    BUSY_POLLS = 256, // in one tick. Each further one takes a millisecond
+    SETTLINGS = 20    // about three seconds of real time
 };
 
 static int64_t tick_began;
@@ -22,9 +23,17 @@ void sleep_until(int64_t moment) {
     run_callbacks();
 }
 
+// A thread that loads a level is left to finish, or the machine's speed would decide in which frame
+// it does. One that outlasts that too is taken to spin, and is not waited for again.
+static void await_threads(void) {
+    static bool spins;
+    for (int tries = 1; !spins && !let_threads_settle(); tries++)
+        spins = tries == SETTLINGS;
+}
+
 static void end_tick(void) {
     stage(); // its packet comes before any order
-    let_threads_settle();
+    await_threads();
     end_step(false, NULL);
     tick_began = clock_now();
     polls = 0;

@@ -82,6 +82,13 @@ def test_memory_that_was_never_set_shows_on_screen(project):
     assert failure["check"] == "heap" and failure["fields"][0].startswith("screen[")
 
 
+def test_with_state_a_difference_names_its_variable(project):
+    game = project("UNSET")
+    game.write_target(PLAY + KEYS + '[state]\nfields = "auto"')
+    summary = game.run("--cases 2 --turns 60 --check heap --fail-fast", expect=1)
+    assert only_failure(summary)["fields"] == ["y"]
+
+
 @pytest.mark.parametrize("fault, status", [("SOUND", 0), ("UNRECORDED", 1)])
 def test_the_games_own_replay_command_is_hosted_too(project, fault, status):
     game = project(fault)
