@@ -23,7 +23,7 @@ faults: ## Measure how well planted faults are found and explained (about an hou
 	@$(PYTHON) scripts/faults.py $(ARGS)
 	$(if $(ARGS),,@$(PYTHON) scripts/depth.py)
 
-games: ## Play NetHack, Angband and others as Debian ships them (about half an hour)
+games: ## Play NetHack, Doom and others as Debian ships them (about an hour)
 	@$(SETUP) games
 	@$(PYTHON) scripts/games.py $(ARGS)
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""`make games`: other people's terminal games, as Debian ships them. See docs/benchmarks.md."""
+"""`make games`: other people's games, as Debian ships them. See docs/benchmarks.md."""
 
 import argparse
 import shutil
@@ -11,12 +11,17 @@ import interpreter
 interpreter.require(*interpreter.HARNESS, "pexpect", "pyte")
 
 from hosted import campaigns, faults, screens, speed  # noqa: E402
+from windowed import comedown, doom, duel, others  # noqa: E402
 
 SECTIONS = {
     "speed": speed.measure,
     "screens": screens.measure,
     "campaigns": campaigns.measure,
     "faults": faults.measure,
+    "doom": doom.measure,
+    "sdl-games": others.measure,
+    "duel": duel.measure,
+    "window-faults": comedown.measure,
 }
 
 

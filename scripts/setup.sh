@@ -16,9 +16,11 @@ checks="$fuzz clang libclang-rt-dev dpkg-dev patch qemu-user gcovr
 test="$play $checks g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema
     python3-pyte python3-pil python3-selenium python3-distributed python3-build python3-venv
     python3-pip python3-setuptools python3-wheel chromium chromium-driver xvfb xauth xdotool
-    xterm x11-utils x11-xkb-utils ncurses-term procps git-lfs bsdgames python3-tk libjemalloc2"
+    xterm x11-utils x11-xkb-utils ncurses-term procps git-lfs bsdgames libjemalloc2
+    python3-tk libegl-mesa0 libgl1-mesa-dri"
 games="$fuzz libncurses-dev patch nethack-console angband bsdgames bubblewrap python3-pexpect
-    python3-pyte"
+    python3-pyte $play libegl-mesa0 libgl1-mesa-dri chocolate-doom freedoom mrrescue whichwayisup
+    sopwith lbreakouthd"
 lint="$play $fuzz libcmocka-dev clang-format clang-tidy black flake8 mypy python3-distributed
     python3-pil shellcheck"
 
