@@ -15,7 +15,6 @@ name = "comedown"
 host = "terminal"
 """
 TARGETS = {
-    "screens alone": _COMMON + 'play = ["{root}/comedown", "--backend", "terminal"]',
     "with its replay command": _COMMON
     + """\
 play = [
@@ -27,6 +26,7 @@ replay = ["{root}/comedown", "--verify", "--json", "{replay}"]
 [keys]
 quit = ["Ctrl+C"]
 """,
+    "screens alone": _COMMON + 'play = ["{root}/comedown", "--backend", "terminal"]',
 }
 
 
@@ -36,15 +36,17 @@ def _ship(tree: Path, folder: Path) -> None:
     shutil.copy(tree / "build/ship/comedown", folder)
 
 
-def _findings(folder: Path) -> dict[str, str]:
-    """What each target finds first."""
-    found = {}
+def _findings(folder: Path, thorough: bool = False) -> dict[str, str]:
+    """What each target finds first. The second has less to go on, so it only follows a find."""
+    found = dict.fromkeys(TARGETS, "")
     for number, (label, text) in enumerate(TARGETS.items()):
         (target := folder / f"{number}.toml").write_text(text)
         summary = doubletake.run(
             CASES, target=target, seed=1, out=folder / str(number), fail_fast=True, shrink_seconds=0
         )
         found[label] = ", ".join(f"{row['kind']} ({row['check']})" for row in summary["failures"])
+        if not (found[label] or thorough):
+            break
     return found
 
 
@@ -52,7 +54,7 @@ def measure(out: Path) -> bool:
     heading(f"Planted faults in comedown's ship build ({CASES} cases each): {' | '.join(TARGETS)}")
     planting.plant([], tree := out / "tree")
     _ship(tree, out / "clean")
-    alarms = sum(map(bool, _findings(out / "clean").values()))
+    alarms = sum(map(bool, _findings(out / "clean", thorough=True).values()))
     results = []
     for patch in catalogue.faults():
         planting.apply(patch, tree)
@@ -62,5 +64,4 @@ def measure(out: Path) -> bool:
         figure(patch.name, "", " | ".join(finding or "-" for finding in found.values()))
     for label in TARGETS:
         figure(label, f"{sum(bool(found[label]) for found in results)} of {len(results)}")
-    figure("either", f"{sum(any(found.values()) for found in results)} of {len(results)}")
     return goal("alarms in the clean game", str(alarms), "none", not alarms)
