@@ -115,6 +115,12 @@ def test_with_no_arguments_it_builds_comedown_in_the_cache_and_plays(from_wheel)
     assert from_wheel.files() == before
 
 
+def test_it_builds_the_host_in_the_cache_and_plays_a_real_game(from_wheel):
+    said = from_wheel.run("doubletake", *"run --cases 1 --turns 50 --out worm -- worm".split())
+    assert "No bugs: 1 of 1 case passed." in said
+    assert list(from_wheel.cache.glob("doubletake/host.*/bin/doubletake-host"))
+
+
 def test_the_functions_serve_a_pytest_user(from_git):
     save = ROOT / "tests/harness/fingerprint/save.json"
     script = f"""
@@ -130,7 +136,7 @@ print(json.dumps([doubletake.__file__, summary, doubletake.fingerprint({str(save
 
 def test_version_help_and_init(from_git):
     assert from_git.run("doubletake", "--version") == f"doubletake {doubletake.__version__}\n"
-    assert "examples:\n  doubletake init" in from_git.run("doubletake", "--help")
+    assert "examples:\n  doubletake run -- nethack" in from_git.run("doubletake", "--help")
     assert "doubletake doctor --target doubletake.toml" in from_git.run("doubletake", "init")
 
 
