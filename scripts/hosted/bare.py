@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import pwd
 import shutil
 import tempfile
 from typing import Iterator
@@ -13,11 +14,13 @@ from doubletake.model.keys import typing
 
 QUIET_SECONDS = 0.005  # A silence this long is taken for the end of a step.
 SCORES = ("/var/games", "/var/lib/games")
+_ARROWS = ("Up", "Down", "Right", "Left")
+_APPLICATION_CURSOR = 1 << 5  # As pyte numbers that mode.
 _BYTES = {
     **{typing(chr(code))[0]: chr(code) for code in range(ord(" "), ord("~") + 1)},
     **{"Enter": "\r", "Esc": "\x1b", "Tab": "\t", "Backspace": "\x7f"},
     **{f"NumPad{digit}": str(digit) for digit in range(10)},
-    **{key: f"\x1b[{end}" for key, end in zip(("Up", "Down", "Right", "Left"), "ABCD")},
+    **{key: f"\x1b[{end}" for key, end in zip(_ARROWS, "ABCD")},
     **{f"F{number}": f"\x1bO{end}" for number, end in enumerate("PQRS", 1)},
     **{f"F{n}": f"\x1b[{code}~" for n, code in enumerate((15, 17, 18, 19, 20, 21, 23, 24), 5)},
 }
@@ -38,6 +41,8 @@ class Bare:
     def press(self, key: str, quiet: float = QUIET_SECONDS) -> list[str]:
         """Returns the screen."""
         text = _BYTES[key.removeprefix("Ctrl+")]
+        if key in _ARROWS and _APPLICATION_CURSOR in self.screen.mode:
+            text = text.replace("[", "O")
         self.child.send(chr(ord(text) & 0x1F) if key.startswith("Ctrl+") else text)
         self.settle(quiet)
         return list(self.screen.display)
@@ -48,7 +53,7 @@ def started(*command: str) -> Iterator[Bare]:
     """Under bubblewrap, with copies of the scores, so that it changes no file."""
     with tempfile.TemporaryDirectory() as folder:
         words = "--ro-bind / / --dev /dev --proc /proc --tmpfs /tmp --chdir /tmp".split()
-        words += "--unshare-all --die-with-parent".split()
+        words += ["--unshare-all", "--die-with-parent", "--tmpfs", pwd.getpwuid(os.getuid()).pw_dir]
         for scores in filter(os.path.isdir, SCORES):
             with contextlib.suppress(shutil.Error):  # Other players' saves may be closed to us.
                 shutil.copytree(scores, folder + scores)

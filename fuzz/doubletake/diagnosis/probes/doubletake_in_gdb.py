@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import signal
@@ -38,7 +39,10 @@ def _resume(command: str = "continue") -> Any:
         gdb.execute(command)
         first = min(gdb.inferiors(), key=attrgetter("num"))
         while first.pid and not gdb.selected_inferior().pid:  # Only a helper has ended.
-            _do(f"inferior {first.num}")
+            try:
+                _do(f"inferior {first.num}")
+            except gdb.error:  # It was about to end too.
+                return None
             gdb.execute("continue")
         return stops[-1] if first.pid else None
     finally:
@@ -56,22 +60,18 @@ def _run() -> Any:
 def kill_newest_first() -> None:
     if any(map(_is_host, gdb.inferiors())):
         for inferior in sorted(gdb.inferiors(), key=attrgetter("num"), reverse=True):
-            if inferior.pid:
+            with contextlib.suppress(gdb.error):  # It has ended already.
                 _do(f"kill inferiors {inferior.num}")
 
 
 def _offset(frame: Any) -> str:
     """Names a frame in a stripped program, the same wherever that was loaded."""
-    with open(f"/proc/{gdb.selected_inferior().pid}/maps") as maps:
-        mapped = [line.rstrip().split(maxsplit=5) for line in maps]
-    starts: dict[str, int] = {}
-    for span, *_, path in (words for words in mapped if len(words) == 6):
-        start, end = (int(address, 16) for address in span.split("-"))
-        if starts.setdefault(path, start) <= frame.pc() < end and start <= frame.pc():
-            own = path == gdb.selected_inferior().progspace.filename or not gdb.solib_name(
-                frame.pc()
-            )
-            return f"{os.path.basename(path)}+{frame.pc() - starts[path]:#x}" if own else "??"
+    process = f"/proc/{gdb.selected_inferior().pid}"
+    program = os.readlink(f"{process}/exe")
+    with open(f"{process}/maps") as maps:
+        spans = [line.split()[0].split("-") for line in maps if line.rstrip().endswith(program)]
+    if spans and (start := int(spans[0][0], 16)) <= frame.pc() < int(spans[-1][1], 16):
+        return f"{os.path.basename(program)}+{frame.pc() - start:#x}"
     return "??"
 
 
@@ -190,10 +190,7 @@ def report(path: str, hang: bool) -> None:
     _do("set auto-solib-add off", "handle all nostop noprint pass")
     _do("handle SIGSTOP stop nopass" if hang else f"handle {FATAL_SIGNALS} stop pass")
     stopped = _run()
-    while stopped:
-        if not hang and _is_host(gdb.selected_inferior()):  # It ends as its game did.
-            stopped = _resume()
-            continue
+    while stopped and (hang or not _is_host(gdb.selected_inferior())):  # It ends as its game did.
         stack = _hung_stack() if hang else _crashed_stack()
         with open(path, "w") as file:
             json.dump(stack, file)
