@@ -95,7 +95,9 @@ def _cheat(out: Path) -> bool:
     for row in summary["failures"]:
         bug = failure_folder.read(out / "cheat" / row["path"])
         keys = " ".join(span.control for span in sorted(bug.inputs, key=lambda span: span.start))
-    return goal("the control, shrunk to", keys or "nothing", "I D K F A", keys == "I D K F A")
+    # Without its K, it is still a cheat.
+    cheats = "I D K F A", "I D F A"
+    return goal("the control, shrunk to", keys or "nothing", " or ".join(cheats), keys in cheats)
 
 
 def measure(out: Path) -> bool:

@@ -1,5 +1,6 @@
 """Debian's games with no target file. Each leaves a sheet of frames, to see what was played."""
 
+import os
 from pathlib import Path
 
 from benchmarks import figure, goal, heading
@@ -18,8 +19,8 @@ from doubletake.trials import first_run
 from doubletake.trials.judge import Judge
 from doubletake.trials.prepare import Order, prepare
 
-GAMES = ("whichwayisup", "mrrescue", "sopwith", "lbreakouthd")  # pygame, LÖVE, C and C++
-CASES, STEPS = 2, 200
+GAMES = ("funnyboat", "mrrescue", "sopwith", "lbreakouthd")  # pygame, LÖVE, C and C++
+CASES, STEPS = 2, 300
 FRAMES, THUMBNAIL = 6, (240, 180)
 
 
@@ -44,6 +45,7 @@ def _sheet(name: str, path: Path) -> int:
 
 def measure(out: Path) -> bool:
     heading(f"Games on SDL2 with no target file ({CASES} cases of {STEPS} steps each)")
+    os.environ["PATH"] = f"/usr/bin:{os.environ['PATH']}"  # Debian's pygame needs Debian's Python.
     met = []
     for name in GAMES:
         summary = doubletake.run(CASES, program=[name], turns=STEPS, seed=1, out=out / name, jobs=1)

@@ -29,17 +29,20 @@ USUAL_CONTROLS: dict[Move, float] = {
     **dict.fromkeys(("C", "Shift", "MouseRight", "PadLeftX", "PadLeftY", "PadA", "PadX"), 0.5),
 }
 # The ways on from a menu. No entry is as likely to start a game as the first.
-MENU_KEYS = {
+MENU_KEYS: dict[tuple[str, ...], float] = {
     ("Enter",): 10.0,
-    ("Space",): 3.0,
+    **dict.fromkeys([("Space",), ("Z",), ("X",)], 3.0),
     ("Down", "Enter"): 1.0,
     ("Right", "Enter"): 0.5,
-    **{(key,): 0.15 for key in (*string.ascii_uppercase, "D1", "D2") if key != "Q"},
+    # P would pause, and Q quit.
+    **{(key,): 0.5 for key in (*string.ascii_uppercase, "D1", "D2") if key not in "PQXZ"},
 }
-CLICK_SHARE = 0.3
+CLICK_SHARE = 0.25
+OPENINGS = (0, 5, 6, 7)  # How often a case presses Enter, before any arrow can choose "Quit".
+BETWEEN_ENTERS = 30
 EXTRA_WEIGHT, COMBO_WEIGHT = 0.3, 0.05  # Beside 1 for each control that is named.
 BETWEEN_GESTURES = 12  # Ticks, on average, for each player.
-BORED, TRAPPED = 40, 400  # Ticks with nothing new.
+BORED, TRAPPED = 40, 600  # Ticks with nothing new.
 LONGEST_STEP = 20
 CREDITED = 3  # The last gestures, for a new place.
 PLACE_CELL = 4  # The side of a square of the picture, or of the world, that is one place.
@@ -77,13 +80,19 @@ class RealTime(Bot):
         self._places: set[Hashable] = set()
         self._due: Gesture = []  # In order, by the tick.
         self._now = self._next_gesture = 0
-        self._last_find = self._last_menu = -BORED
+        self._last_find = self._last_menu = self._last_motion = 0
+        self._picture: Screen | None = None
+        self._opening = rng.choice(OPENINGS) if self._guesses else 0
+        self._in_vain: Counter[tuple[str, ...]] = Counter()  # In menus, since the last find.
 
     def choose(self, seen: Observation) -> Hold:
         if (place := _place(seen)) not in self._places:
             self._places.add(place)
             self._finds.update(self._recent)
             self._last_find = self._now
+            self._in_vain.clear()
+        if seen.screen != self._picture:
+            self._picture, self._last_motion = seen.screen, self._now
         if self._now >= self._next_gesture:
             self._begin_gesture(seen)
         changes = []
@@ -97,9 +106,12 @@ class RealTime(Bot):
     def _begin_gesture(self, seen: Observation) -> None:
         rng, players = self.rng, self.game.players
         pause = 1 + int(rng.expovariate(players / BETWEEN_GESTURES))
-        if self._guesses and self._now - max(self._last_find, self._last_menu) >= BORED:
-            gesture, player, typing = self._in_menu(seen), 0, True
-            self._last_menu = self._now - BORED // 2
+        if self._opening:
+            self._opening -= 1
+            gesture, player, typing, pause = gestures.typed(["Enter"]), 0, True, BETWEEN_ENTERS
+        elif self._suspects_menu():
+            gesture, player, typing, pause = self._in_menu(seen), 0, True, gestures.KEYSTROKE
+            self._last_menu = self._now
         else:
             move = self._pick()
             gesture, player = self._gesture(move, seen), rng.randrange(players)
@@ -116,6 +128,13 @@ class RealTime(Bot):
             self._due += [(start + t, Change(c.control, c.value, player)) for t, c in gesture]
             self._due.sort(key=lambda entry: entry[0])
         self._next_gesture = self._now + pause
+
+    def _suspects_menu(self) -> bool:
+        """Nearly always while the picture stands still; now and then while it only repeats."""
+        if not self._guesses or self._now - self._last_find < BORED:
+            return False
+        still = self._now - self._last_motion >= BORED // 2
+        return self._now - self._last_menu >= BORED // 2 or (still and self.rng.random() < 0.9)
 
     def _pick(self) -> Move:
         def promise(move: Move) -> float:
@@ -140,4 +159,7 @@ class RealTime(Bot):
             return gestures.typed(["Esc"])
         if seen.screen and self.rng.random() < CLICK_SHARE:
             return gestures.click(seen.screen, seen.size, self.rng)
-        return gestures.typed(self.rng.choices([*MENU_KEYS], [*MENU_KEYS.values()])[0])
+        weights = [weight / (1 + self._in_vain[keys]) ** 3 for keys, weight in MENU_KEYS.items()]
+        (keys,) = self.rng.choices([*MENU_KEYS], weights)
+        self._in_vain[keys] += 1
+        return gestures.typed(keys)
