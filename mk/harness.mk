@@ -32,11 +32,12 @@ soak: ## Kill and resume a campaign 20 times, then run one for 30 minutes
 	@$(PYTHON) scripts/soak.py $(ARGS)
 
 # Tests start the harness hundreds of times, so its bytecode is kept whatever the machine's habit.
+# They also wait out timeouts, which one more worker makes use of.
 test: ## Run all tests
 	@$(SETUP) test
 	@$(MAKE) --no-print-directory -j$(JOBS) -Otarget all fuzz-build test-game test-remote
 	PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache \
-		$(PYTHON) -m pytest -q -n $(JOBS) --dist loadfile $(ARGS)
+		$(PYTHON) -m pytest -q -n $$(($(JOBS) + 1)) --dist loadfile $(ARGS)
 
 lint: ## Run the formatters' checks, the linters and mypy
 	@$(SETUP) lint

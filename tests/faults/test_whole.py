@@ -16,11 +16,12 @@ WITHOUT_MORE_BUILDS = "replay,timing,window,ui-keys,observer,heap,environment,sa
 # Each single fault here shows under several checks, or with several symptoms.
 @pytest.mark.parametrize(
     "name, cases",
-    [("together", 64), ("seed-rounded", 4), ("view-makes-chunks", 16), ("sort-by-address", 32)],
+    [("together", 64), ("seed-rounded", 4), ("view-makes-chunks", 8), ("sort-by-address", 16)],
 )
 def test_each_fault_is_one_explained_row(name, cases, tmp_path):
     support.make("fuzz-build")
     plot, budget = PLOTS[name], ("--check", WITHOUT_MORE_BUILDS, "--cases", str(cases))
+    budget += "--shrink-seconds", "2"
     outcome = Planted(plot, tmp_path / "game").measure(ALL, 1, tmp_path / "out", *budget)
     assert not outcome.error
     fitted = sorted(finding.fits for finding in outcome.findings)

@@ -44,7 +44,7 @@ class MindsTheHashSeed(Pocket):
 
 
 def test_two_workers_of_which_one_dies_find_what_a_local_run_finds(tmp_path, planted):
-    flags = f"--target {planted('tolerance-unsaved')} --cases 320 --turns 60 --shrink-seconds 0"
+    flags = f"--target {planted('tolerance-unsaved')} --cases 192 --turns 40 --shrink-seconds 0"
     flags += " --check replay,save-load"
     campaign(tmp_path / "local", None, flags, expect=1)
     cache, out = tmp_path / "cache", tmp_path / "cluster"

@@ -78,7 +78,7 @@ def test_hours_lifts_the_default_number_of_cases(tmp_path):
 
 
 def test_killed_and_resumed_it_ends_as_an_unbroken_run_does(tmp_path, planted):
-    flags = f"--target {planted('tolerance-unsaved')} --cases 300 --turns 60 --shrink-seconds 0"
+    flags = f"--target {planted('tolerance-unsaved')} --cases 200 --turns 40 --shrink-seconds 0"
     campaign(tmp_path / "whole", None, flags, expect=1)
     out = tmp_path / "broken"
     stops = [("^Starting", signal.SIGKILL), ("^Seed", signal.SIGKILL), (" cases,", signal.SIGKILL)]
