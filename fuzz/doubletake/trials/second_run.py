@@ -99,7 +99,7 @@ class SecondRuns:
         quits = all(seat.record.first.unrecorded != NOT_QUIT for seat in seats)
         conclude([(session, whole)], quits)
         for seat in () if whole.unrecorded == NOT_QUIT else staying:
-            seat.second.recording = seat.session.recording()
+            seat.second.recording, seat.second.film = seat.session.recording(), whole.film
         if whole.stop:
             alone = (s for s in seats if self.judge.suited_to(whole.stop.kind).failure(s.trial))
             for seat in (seats[1:] and [*alone]) or seats[-1:]:

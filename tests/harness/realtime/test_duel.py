@@ -4,6 +4,12 @@ import subprocess
 
 import pytest
 
+from doubletake.support.scratch import open_scratch
+from doubletake.targets import target_file
+from doubletake.trials import canary
+from doubletake.trials.judge import Judge
+from doubletake.trials.prepare import Order, prepare
+from doubletake.trials.second_run import SecondRuns
 from harness_support import campaign, duel, fuzz, summary_of
 
 SHORT = "--cases 1 --turns 30 --jobs 1"
@@ -46,6 +52,18 @@ def test_a_ported_game_has_its_fault_found_and_shrunk(tmp_path):
     keys = (tmp_path / "out" / row["path"] / "keys.txt").read_text()
     assert keys.replace("1:", "") == "+Space -Space *1\n"
     assert any(field.endswith("shots_fired") for field in row["fields"])
+
+
+def test_a_second_runs_recording_is_held_to_its_film_too(tmp_path):
+    target = target_file.load(duel(tmp_path, "turn-unrecorded") / "doubletake.toml")
+    with open_scratch() as scratch:
+        judge = Judge(prepare(target, Order(), scratch.root, scratch, lambda _: None), scratch)
+        with judge.launcher() as launcher:
+            record = canary.sample(judge, launcher, 60)
+            SecondRuns(judge, launcher, ["replay"]).play([(record, {})], record=True)
+    assert [symptom.failure.summary for symptom in record.symptoms] == [
+        "the playback differs in duel"
+    ]
 
 
 def test_triage_plays_a_demo_under_each_variation(tmp_path):
