@@ -17,7 +17,8 @@
 
 enum {
     MAX_SLEEPERS = 64,
-    SETTLE_TRIES = 2000 // a thread that spins never settles
+    SETTLE_TRIES = 2000, // a thread that spins never settles
+    BUSY_PATIENCES = 100 // that a sleeper grants while another thread computes
 };
 
 static struct {
@@ -95,6 +96,28 @@ void sleepers_wake(void) {
     }
 }
 
+// A slow frame must not wake a sleeper, or the machine's load would move the clock. But a thread
+// that spins may be waiting for it, so one that outlasts all patience gets none again.
+static bool may_sleep_on(int *timeouts) {
+    static atomic_bool spins;
+    if (between_steps())
+        return true;
+    if (++*timeouts == BUSY_PATIENCES)
+        spins = true;
+    return !spins && running_threads() > 1;
+}
+
+static void await_bell(sem_t *bell, struct timespec limit) {
+    for (int timeouts = 0; NEXT(sem_clockwait)(bell, CLOCK_MONOTONIC, &limit) < 0;) {
+        if (errno == EINTR)
+            continue;
+        if (!may_sleep_on(&timeouts))
+            return;
+        NEXT(clock_gettime)(CLOCK_MONOTONIC, &limit);
+        limit = timespec_of(span_of(&limit) + SLEEPER_PATIENCE);
+    }
+}
+
 // The timekeeper may be waiting for this very thread, so the real time is an upper limit.
 void sleep_beside(int64_t until) {
     struct timespec limit = {0};
@@ -104,9 +127,7 @@ void sleep_beside(int64_t until) {
         if (atomic_compare_exchange_strong(&sleepers[i].until, &(int64_t){0}, NEVER)) {
             sem_init(&sleepers[i].bell, 0, 0);
             sleepers[i].until = until;
-            while (NEXT(sem_clockwait)(&sleepers[i].bell, CLOCK_MONOTONIC, &limit) < 0 &&
-                   (errno == EINTR || between_steps()))
-                limit.tv_sec += errno != EINTR;
+            await_bell(&sleepers[i].bell, limit);
             sleepers[i].until = 0;
             clock_advance(until);
             return;
