@@ -60,6 +60,8 @@ def started(*command: str) -> Iterator[Bare]:
             words += ["--bind", folder + scores, scores]
         variables = {"HOME": "/tmp", "TERM": "xterm-256color", "PATH": "/usr/bin:/usr/games"}
         variables.update(LANG="C.UTF-8", SDL_VIDEODRIVER="none", SDL_AUDIODRIVER="none")
-        child = pexpect.spawn("bwrap", [*words, *command], env=variables)
+        # Ctrl+C is for the game alone.
+        words = ["--ignore-signal=INT", "bwrap", *words, "env", "--default-signal=INT", *command]
+        child = pexpect.spawn("env", words, env=variables)
         with contextlib.closing(child):
             yield Bare(child)

@@ -39,7 +39,7 @@ def _recurs(name: str, bug: Bug) -> bool:
 
 def _verdict(name: str, bug: Bug) -> str:
     if bug.kind == "desync" or bug.trial.checks:
-        return "to be confirmed under valgrind"
+        return "confirm it by hand, with MALLOC_PERTURB_"
     confirmed = any(_recurs(name, bug) for _ in range(TRIES))
     return "recurs without the shim" if confirmed else "needs its seed; confirm it by hand"
 

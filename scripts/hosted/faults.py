@@ -9,7 +9,7 @@ from benchmarks import figure, goal, heading
 import doubletake
 from faultbench import catalogue, planting
 
-CASES = 12
+CASES, TURNS = 8, 120  # comedown draws six frames for each key, so cases are dear.
 _COMMON = """\
 name = "comedown"
 host = "terminal"
@@ -42,7 +42,13 @@ def _findings(folder: Path, thorough: bool = False) -> dict[str, str]:
     for number, (label, text) in enumerate(TARGETS.items()):
         (target := folder / f"{number}.toml").write_text(text)
         summary = doubletake.run(
-            CASES, target=target, seed=1, out=folder / str(number), fail_fast=True, shrink_seconds=0
+            CASES,
+            turns=TURNS,
+            target=target,
+            seed=1,
+            out=folder / str(number),
+            fail_fast=True,
+            shrink_seconds=0,
         )
         found[label] = ", ".join(f"{row['kind']} ({row['check']})" for row in summary["failures"])
         if not (found[label] or thorough):

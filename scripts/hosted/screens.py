@@ -59,9 +59,9 @@ class _Noting(Launcher):
         self.processes.append((setup, requests))
         ask, close = connection.ask, connection.close
 
-        def noting_ask(request: dict[str, Any]) -> Any:
+        def noting_ask(request: dict[str, Any], grace: float = 0.0) -> Any:
             requests.append(request)
-            return ask(request)
+            return ask(request, grace)
 
         def gentle_close() -> str:
             """A host that is killed never collects its game's CPU time."""
