@@ -10,7 +10,7 @@ import os
 import re
 from pathlib import Path
 from random import Random
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
 import psutil
 from benchmarks import figure, goal, heading
@@ -22,18 +22,21 @@ from doubletake.drivers.session import open_session
 from doubletake.drivers.setup import Setup
 from doubletake.model.case import SCOUT, USUAL_KEYS, Case
 from doubletake.model.game import Game
+from doubletake.model.screen import Screen
 from doubletake.model.script import parse
+from doubletake.model.step import LOOK
 from doubletake.support.cores import on_one_core
 from doubletake.support.scratch import Scratch, open_scratch
 from doubletake.trials.scouting import STEPS_FOR_EACH, scout_for
 
 from . import installed, watched
 
-CPU_SECONDS = 4.0
+CPU_SECONDS = 2.0
 SCRIPT = 100
 # Random control keys end most games within a few hundred steps, so they are also tried without.
 TAME_KEYS = [key for key in KEYS if not key.startswith("Ctrl+")]
 _DIGITS = re.compile(r"\d+")
+_ANSWER = re.compile(r"(?<=[a-z]\?) .*")  # Each letter of a name would count as a screen.
 
 Player = Callable[[Launcher, Game, int], object]
 
@@ -92,28 +95,30 @@ def _random(keys: list[str]) -> Player:
     return play
 
 
-def _count(launcher: Launcher, noted: _Noting) -> int:
-    """Both games keep their messages in the top row."""
-    seen = set()
+def _screens(launcher: Launcher, noted: _Noting) -> Iterator[Screen]:
+    """Each that differs at all from those before."""
+    digests = set()
     for setup, requests in noted.processes:
         with contextlib.closing(open_session(launcher, setup)) as session:
             with contextlib.suppress(Stopped):
                 for request in requests:
-                    if request["op"] != "play":
+                    if request["op"] in ("snapshot", "restore"):
                         session.connection.ask(request)
                     for step in parse("".join(request.get("keys", ())).replace("?", "")):
-                        session.take(step)
-                        assert session.screen
-                        rows = session.screen.rows()[1:]
-                        seen.add(hash(tuple(_DIGITS.sub("0", row).rstrip() for row in rows)))
-    return len(seen)
+                        text = session.apply([step, LOOK]).checkpoints[0]["digest"]["text"]
+                        if text not in digests and (screen := session.look()):
+                            digests.add(text)
+                            yield screen
 
 
-def _rate(player: Player, game: Game, scratch: Scratch) -> float:
+def _rates(player: Player, game: Game, scratch: Scratch) -> tuple[float, float]:
+    """With typed answers masked, and without. Both games keep their messages in the top row."""
     noting, seed = _Noting(scratch), 0
     while (seconds := noting.seconds) < CPU_SECONDS:
         player(noting, game, seed := seed + 1)
-    return _count(Launcher(scratch), noting) / seconds
+    screens = _screens(Launcher(scratch), noting)
+    texts = {_DIGITS.sub("0", "\n".join(screen.rows()[1:])) for screen in screens}
+    return len({_ANSWER.sub("", text) for text in texts}) / seconds, len(texts) / seconds
 
 
 def measure(out: Path) -> bool:
@@ -123,10 +128,12 @@ def measure(out: Path) -> bool:
     with open_scratch() as scratch, on_one_core():
         for name in ("nethack", "angband"):
             game = installed(name, scratch)
-            rates = {label: _rate(player, game, scratch) for label, player in players.items()}
-            for label, rate in rates.items():
-                figure(f"{name}: {label}", f"{rate:,.0f}")
-            ratio = rates.pop("scout") / max(rates.values())
+            rates = {label: _rates(player, game, scratch) for label, player in players.items()}
+            for label, (rate, with_answers) in rates.items():
+                figure(
+                    f"{name}: {label}", f"{rate:,.0f}", f"{with_answers:,.0f} with typed answers"
+                )
+            ratio = rates.pop("scout")[0] / max(rate for rate, _ in rates.values())
             met.append(
                 goal("  scout / the better of those", f"{ratio:.1f}", "at least 2", ratio >= 2)
             )

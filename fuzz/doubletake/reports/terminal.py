@@ -77,7 +77,7 @@ def print_screenshot(shot: Screenshot, sides: str, height: int) -> None:
     same_size = [len(row) for row in first] == [len(row) for row in last]
     marked = {p for p in places if same_size and _glyph_at(first, *p) != _glyph_at(last, *p)}
     shown = {name: grid for name, grid in grids.items() if name in sides}
-    width = (console.width - len(GAP)) // max(1, len(shown))
+    width = (console.width - len(GAP) * (len(shown) - 1)) // max(1, len(shown))
     columns = []
     for name, grid in shown.items():
         # Without a player, or on another size of screen, the middle is the best guess.
