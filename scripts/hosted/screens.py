@@ -41,13 +41,24 @@ _ANSWER = re.compile(r"(?<=[a-z]\?) .*")  # Each letter of a name would count as
 Player = Callable[[Launcher, Game, int], object]
 
 
+def _sandboxed_seconds() -> float:
+    """The CPU time of all under the hosts. No parent collects it once their sandboxes are gone."""
+    seconds = 0.0
+    for host in psutil.Process().children():
+        for process in host.children(recursive=True):
+            with contextlib.suppress(OSError, psutil.Error):
+                own = int(Path(f"/proc/{process.pid}/schedstat").read_text().split()[0]) / 1e9
+                seconds += own + sum(process.cpu_times()[2:4])
+    return seconds
+
+
 class _Noting(Launcher):
     """Keeps each process's requests, and adds up the CPU time of those that have ended."""
 
     def __init__(self, scratch: Scratch) -> None:
         super().__init__(scratch)
         self.processes: list[tuple[Setup, list[dict[str, Any]]]] = []
-        self._before = self._own_seconds()
+        self._before, self._sandboxed = self._own_seconds(), 0.0
 
     @staticmethod
     def _own_seconds() -> float:
@@ -55,7 +66,7 @@ class _Noting(Launcher):
 
     @property
     def seconds(self) -> float:
-        return self._own_seconds() - self._before
+        return self._own_seconds() - self._before + self._sandboxed
 
     def connect(self, setup: Setup) -> Connection:
         connection, requests = super().connect(setup), list[dict[str, Any]]()
@@ -66,17 +77,11 @@ class _Noting(Launcher):
             requests.append(request)
             return ask(request, grace)
 
-        def gentle_close() -> str:
-            """A host that is killed never collects its game's CPU time."""
-            vars(connection).update(close=close)
-            for host in [] if connection.gone else psutil.Process().children():
-                if host.name() == "doubletake-host":
-                    host.terminate()
-                    with contextlib.suppress(Stopped):
-                        connection.await_exit()
+        def counting_close() -> str:
+            self._sandboxed += 0 if connection.gone else _sandboxed_seconds()
             return close()
 
-        vars(connection).update(ask=noting_ask, close=gentle_close)
+        vars(connection).update(ask=noting_ask, close=counting_close)
         return connection
 
 
