@@ -14,7 +14,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CANNOT_RUN = 126, MAX_FOLDERS = 32 };
+enum {
+    CANNOT_RUN = 126,
+    MAX_FOLDERS = 32
+};
 
 static void must(int result, const char *what) {
     if (result < 0) {
