@@ -4,7 +4,7 @@ C_FILES = $(shell find game remote examples fuzz/doubletake tests -name '*.[ch]'
 PYTHON_SOURCE := fuzz/doubletake fuzz/faultbench scripts examples $(wildcard setup.py)
 TIDY_FLAGS = $(GAME_FLAGS) $(DEVELOPER) $(call backend_flags,$(ALL_BACKENDS)) $(HOST_INCLUDES)
 
-.PHONY: fuzz demo bench faults games soak lint-c lint-python
+.PHONY: fuzz demo bench faults games soak test-long lint-c lint-python
 
 fuzz: ## Build comedown, have a bot play 250 games, replay and compare them
 	@$(SETUP) fuzz
@@ -33,11 +33,17 @@ soak: ## Kill and resume a campaign 20 times, then run one for 30 minutes
 
 # Tests start the harness hundreds of times, so its bytecode is kept whatever the machine's habit.
 # They also wait out timeouts, which one more worker makes use of.
-test: ## Run all tests
+PYTEST = PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache \
+	$(PYTHON) -m pytest -q -n $$(($(JOBS) + 1)) --dist loadfile
+
+test: ## Run the tests, but for the longest
 	@$(SETUP) test
 	@$(MAKE) --no-print-directory -j$(JOBS) -Otarget all fuzz-build test-game test-remote
-	PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache \
-		$(PYTHON) -m pytest -q -n $$(($(JOBS) + 1)) --dist loadfile $(ARGS)
+	$(PYTEST) -m "not long" $(ARGS)
+
+test-long: ## Run those too: other processors, whole faults, a full disk (a few minutes)
+	@$(SETUP) test checks
+	$(PYTEST) -m long $(ARGS)
 
 lint: ## Run the formatters' checks, the linters and mypy
 	@$(SETUP) lint

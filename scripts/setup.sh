@@ -10,10 +10,10 @@ play="$core libsdl2-dev libsdl2-ttf-dev libncurses-dev fonts-dejavu-core"
 fuzz="$core libczmq-dev python3-zmq python3-rich python3-jinja2 python3-psutil python3-typedload python3-pil
     locales tzdata
     gdb git libvterm-dev libdw-dev libglib2.0-dev"
-checks="$fuzz clang libclang-rt-dev dpkg-dev patch qemu-user gcovr
-    gcc-i686-linux-gnu libc6-dev-i386-cross"
+sanitize="$fuzz clang libclang-rt-dev dpkg-dev patch"
+checks="$sanitize qemu-user gcovr gcc-i686-linux-gnu libc6-dev-i386-cross"
 [ "$(uname -m)" = aarch64 ] || checks="$checks gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
-test="$play $checks g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema
+test="$play $sanitize g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema
     python3-pyte python3-pil python3-selenium python3-distributed python3-build python3-venv
     python3-pip python3-setuptools python3-wheel chromium chromium-driver xvfb xauth xdotool
     xterm x11-utils x11-xkb-utils ncurses-term procps git-lfs bsdgames libjemalloc2

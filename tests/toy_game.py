@@ -7,8 +7,6 @@ usage: toy_game.py SEED RECORDING [--cheat]   plays, on $DOUBLETAKE_ENDPOINT
 import ctypes
 import json
 import os
-import random
-import signal
 import sys
 import time
 
@@ -50,7 +48,7 @@ def is_unlucky():
     """True the first few times that any toy asks, like a steady bug, and then one time in four."""
     with open(__file__ + ".asked", "a") as tally:
         tally.write(".")
-        return tally.tell() <= 12 or random.Random(tally.tell()).random() < 0.25
+        return tally.tell() <= 12 or tally.tell() * 2654435761 % 1009 < 252
 
 
 def announce_hang():
@@ -70,7 +68,7 @@ def misbehave(game, seed, code, pause):
         announce_hang()
     if "stall" in QUIRKS and turn == 3 and not os.path.exists(__file__ + ".stalled") and seed == 0:
         open(__file__ + ".stalled", "w").close()
-        signal.pause()
+        ctypes.CDLL(None).pause()
     if "mortal" in QUIRKS and turn == 5 + seed % 3:
         sys.exit(0)
     if "glutton" in QUIRKS and turn == 2:
@@ -111,7 +109,7 @@ def extended(game, request):
 def play(seed, recording):
     if "child" in QUIRKS and not os.fork():
         os.setsid()
-        signal.pause()
+        ctypes.CDLL(None).pause()
     socket = Socket(os.environ["DOUBLETAKE_ENDPOINT"])
     game, help_open, last_reply = Game(seed), False, time.monotonic()
     print(RULES, seed, file=recording, flush=True)

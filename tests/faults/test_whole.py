@@ -16,7 +16,12 @@ WITHOUT_MORE_BUILDS = "replay,timing,window,ui-keys,observer,heap,environment,sa
 # Each single fault here shows under several checks, or with several symptoms.
 @pytest.mark.parametrize(
     "name, cases",
-    [("together", 64), ("seed-rounded", 4), ("view-makes-chunks", 8), ("sort-by-address", 16)],
+    [
+        pytest.param("together", 64, marks=pytest.mark.long),
+        ("seed-rounded", 4),
+        pytest.param("view-makes-chunks", 8, marks=pytest.mark.long),
+        pytest.param("sort-by-address", 16, marks=pytest.mark.long),
+    ],
 )
 def test_each_fault_is_one_explained_row(name, cases, tmp_path):
     support.make("fuzz-build")

@@ -30,7 +30,7 @@ class Install:
         )
         unset = ("PYTHONPATH", "BUILD", "MAKEFLAGS")
         self.environment = {k: v for k, v in os.environ.items() if k not in unset}
-        self.environment.update(XDG_CACHE_HOME=str(cache), CFLAGS="-O1")  # It builds sooner.
+        self.environment.update(XDG_CACHE_HOME=str(cache), CFLAGS="-O0")  # It builds sooner.
         offline = ("--no-index", "--no-build-isolation", "--no-cache-dir", "--no-compile")
         self.run("python", "-m", "pip", "install", *offline, requirement)
 
@@ -106,6 +106,7 @@ def test_both_installs_hold_every_file_of_the_package(source, from_wheel, from_g
     assert installed["bundled/scripts/cross-cjson.sh"][1], "it must stay executable"
 
 
+@pytest.mark.long
 def test_with_no_arguments_it_builds_comedown_in_the_cache_and_plays(from_wheel):
     before = from_wheel.files()
     assert "No bugs: 250 of 250 cases passed." in from_wheel.run("doubletake")

@@ -7,6 +7,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 import support
 from harness_support import campaign, commit, fuzz, git
 
@@ -35,6 +37,7 @@ def test_the_tutorial_prints_what_it_says(prefix, tmp_path):
         assert (tmp_path / "burrow" / name).read_text() == finished.read_text()
 
 
+@pytest.mark.long
 def test_skiff_passes_clean_and_its_fault_is_found_shrunk_and_reproduced(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONHASHSEED", raising=False)
     folder = shutil.copytree(support.ROOT / "examples/skiff", tmp_path / "skiff")
@@ -51,6 +54,7 @@ def test_skiff_passes_clean_and_its_fault_is_found_shrunk_and_reproduced(tmp_pat
     assert doubletake("repro", folder / "faulty" / failure["path"]) == 1
 
 
+@pytest.mark.long
 def test_ref_and_bisect_work_on_burrow_in_a_repository_of_its_own(installed, tmp_path):
     game = shutil.copytree(support.ROOT / "examples/burrow", tmp_path / "burrow")
     good = commit(game, "A clean game")

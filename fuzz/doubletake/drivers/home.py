@@ -42,7 +42,7 @@ def _overlay(*named: str) -> tuple[str, list[Path]] | None:
     if not os.path.isdir(named[0]) or Path("/") in folders:
         return None
     with contextlib.suppress(OSError, subprocess.CalledProcessError):
-        program = str(cache.compiled(Path(__file__).with_name("overlay.c")))
+        program = str(cache.compiled(Path(__file__).with_name("overlay.c"), "-D_GNU_SOURCE"))
         with tempfile.TemporaryDirectory() as empty:
             trying = [program, empty, *map(str, outermost), "--", "true"]
             subprocess.run(trying, check=True, capture_output=True)

@@ -4,7 +4,6 @@
 //
 // A +FOLDER lies inside one of the others, and stays the real one. The mounts are the program's
 // own, so they end with it, however it ends.
-#define _GNU_SOURCE
 #include <err.h>
 #include <fcntl.h>
 #include <sched.h>

@@ -38,34 +38,58 @@ def dask(program, *arguments, cache, log=subprocess.DEVNULL):
             process.kill()
 
 
+@contextlib.contextmanager
+def cluster(size, cache):
+    """Gives the scheduler's address, and the workers."""
+    with contextlib.ExitStack() as stack:
+        scheduler = dask("dask_scheduler", "--port", 0, cache=cache, log=subprocess.PIPE)
+        address = read_until(stack.enter_context(scheduler).stderr, r"Scheduler at: +(\S+)")[1]
+        worker = ("dask_worker", address, "--nthreads", 1, "--no-nanny", "--local-directory", cache)
+        yield address, [stack.enter_context(dask(*worker, cache=cache)) for _ in range(size)]
+
+
 class MindsTheHashSeed(Pocket):
     def after_turn(self, turn):
         assert os.environ.get("PYTHONHASHSEED") != "6640"
+        assert turn < 3
 
 
+def test_a_worker_builds_plays_and_diagnoses_with_the_drivers_hash_seed(tmp_path):
+    target = install(tmp_path / "game", MindsTheHashSeed, 'build = ["touch", "{root}/../built"]')
+    with cluster(1, tmp_path / "cache") as (address, _):
+        flags = f"--cases 1 --turns 5 --check replay --shrink-seconds 0 --scheduler {address}"
+        (row,) = campaign(tmp_path / "out", target, flags, expect=1)["failures"]
+    assert (row["kind"], row["keys"]) == ("crash", 3)
+    assert (tmp_path / "cache/doubletake/built").exists()
+
+
+@pytest.mark.long
 def test_two_workers_of_which_one_dies_find_what_a_local_run_finds(tmp_path, planted):
     flags = f"--target {planted('tolerance-unsaved')} --cases 192 --turns 40 --shrink-seconds 0"
     flags += " --check replay,save-load"
     campaign(tmp_path / "local", None, flags, expect=1)
     cache, out = tmp_path / "cache", tmp_path / "cluster"
-    with contextlib.ExitStack() as stack:
-        scheduler = dask("dask_scheduler", "--port", 0, cache=cache, log=subprocess.PIPE)
-        address = read_until(stack.enter_context(scheduler).stderr, r"Scheduler at: +(\S+)")[1]
-        worker = ("dask_worker", address, "--nthreads", 1, "--no-nanny", "--local-directory", cache)
-        workers = [stack.enter_context(dask(*worker, cache=cache)) for _ in range(2)]
+    with cluster(2, cache) as (address, workers):
         run = start("run", "--seed", 1, "--out", out, "--scheduler", address, *flags.split())
         cases_played(run)
         assert run.poll() is None
         workers[0].kill()
         output, _ = run.communicate()
-        picky, short = install(tmp_path / "picky", MindsTheHashSeed), "--cases 2 --turns 5"
-        campaign(tmp_path / "hashes", picky, f"{short} --check replay --scheduler {address}", 0)
     assert run.returncode == 1, output.decode()
     assert cases_of(out) == cases_of(tmp_path / "local")
     assert findings_of(out) == findings_of(tmp_path / "local")
     (there,), (here,) = (summary_of(folder)["failures"] for folder in (out, tmp_path / "local"))
     assert (there["fields"], there["keys"]) == (here["fields"], here["keys"])
     assert len(list(cache.glob("doubletake/source-*/build/fuzz/comedown"))) == 1
+
+
+@pytest.mark.long
+def test_an_unmodified_game_gets_the_same_cases_there(tmp_path):
+    flags = "--cases 4 --turns 50"
+    campaign(tmp_path / "local", None, f"{flags} -- worm", expect=0)
+    with cluster(1, tmp_path / "cache") as (address, _):
+        campaign(tmp_path / "cluster", None, f"{flags} --scheduler {address} -- worm", expect=0)
+    assert cases_of(tmp_path / "cluster") == cases_of(tmp_path / "local")
 
 
 def test_a_scheduler_that_cannot_be_reached_is_a_clear_error(tmp_path):

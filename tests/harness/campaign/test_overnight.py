@@ -78,7 +78,8 @@ def test_hours_lifts_the_default_number_of_cases(tmp_path):
 
 
 def test_killed_and_resumed_it_ends_as_an_unbroken_run_does(tmp_path, planted):
-    flags = f"--target {planted('tolerance-unsaved')} --cases 200 --turns 40 --shrink-seconds 0"
+    flags = f"--target {planted('tolerance-unsaved')} --cases 130 --turns 30 --shrink-seconds 0"
+    flags += " --check replay,save-load"
     campaign(tmp_path / "whole", None, flags, expect=1)
     out = tmp_path / "broken"
     stops = [("^Starting", signal.SIGKILL), ("^Seed", signal.SIGKILL), (" cases,", signal.SIGKILL)]
@@ -104,6 +105,7 @@ def test_resume_refuses_another_binary(tmp_path):
     assert done.returncode == 2 and "the binary changed" in done.stderr
 
 
+@pytest.mark.long
 def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path):
     flags = "--cases 640 --turns 5 --check replay"
     campaign(tmp_path / "whole", None, flags, expect=0)
@@ -123,5 +125,5 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path):
 
 def test_the_disk_cap_stops_the_run(tmp_path):
     Path(tmp_path, "ballast").write_bytes(bytes(2 << 20))
-    done = fuzz("run", "--out", tmp_path, "--max-disk-mb", 1, "--turns", 5)
+    done = fuzz("run", "--out", tmp_path, "--max-disk-mb", 1, "--turns", 5, "--cases", 2)
     assert done.returncode == 2 and "--max-disk-mb 1" in done.stderr

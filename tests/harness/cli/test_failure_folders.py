@@ -92,6 +92,7 @@ def test_a_folder_saved_by_a_windows_editor_reads_the_same(folder):
     assert fuzz("show", folder).stdout == before
 
 
+@pytest.mark.long
 def test_only_new_bugs_fail_a_run_with_known_ones(folder, tmp_path):
     def run(name, quirks, expect):
         target = toy(tmp_path / "game", *quirks.split())
@@ -103,6 +104,7 @@ def test_only_new_bugs_fail_a_run_with_known_ones(folder, tmp_path):
     assert summary["fixed"] == [folder.name]
 
 
+@pytest.mark.long
 def test_bisect_finds_the_fault_in_20_commits_and_skips_those_that_do_not_build(folder, tmp_path):
     game, commits = tmp_path / "history", []
     build = 'build = ["test", "!", "-e", "{root}/broken"]'

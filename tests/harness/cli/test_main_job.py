@@ -38,6 +38,7 @@ def test_two_campaigns_side_by_side_give_the_same_cases_whatever_their_jobs(tmp_
     assert cases_of(tmp_path / "other") != cases_of(tmp_path / "1")[:8]
 
 
+@pytest.mark.long
 def test_every_build_agrees_with_the_fuzz_build(tmp_path):
     summary = campaign(tmp_path, None, "--check all --strict --cases 64 --turns 200", expect=0)
     assert summary["skipped"] == {} and summary["checks"]["cross-build"] == 64

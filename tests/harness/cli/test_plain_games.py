@@ -75,7 +75,11 @@ def test_a_timeout_that_does_not_recur_is_no_hang(tmp_path):
 
 @pytest.mark.parametrize(
     "quirk, check, keys",
-    [("help-draws", "ui-keys", 4), ("zone", "environment", 1), ("clock", "timing", 2)],
+    [
+        ("help-draws", "ui-keys", 4),
+        pytest.param("zone", "environment", 1, marks=pytest.mark.long),
+        pytest.param("clock", "timing", 2, marks=pytest.mark.long),
+    ],
 )
 def test_a_mix_is_narrowed_to_its_check_and_shrunk(tmp_path, quirk, check, keys):
     flags = "--check timing,ui-keys,heap,environment --cases 1 --shrink-seconds 20"
@@ -84,6 +88,7 @@ def test_a_mix_is_narrowed_to_its_check_and_shrunk(tmp_path, quirk, check, keys)
     assert row["fields"] == ["screen[6]"]
 
 
+@pytest.mark.long
 def test_an_option_that_changes_the_game_is_named_and_runs_only_if_the_target_lists_it(tmp_path):
     more = 'option_args = [["--fancy"]]'
     flags = "--check environment --cases 6 --shrink-seconds 0"
@@ -95,6 +100,7 @@ def test_an_option_that_changes_the_game_is_named_and_runs_only_if_the_target_li
     assert "'option_args' lack --fancy" in fuzz("repro", folder).output
 
 
+@pytest.mark.long
 def test_a_flaky_bug_has_a_rate_and_is_not_called_fixed_lightly(tmp_path):
     (row,) = run(tmp_path, "flaky", "--check replay --cases 1 --turns 3", expect=1)["failures"]
     assert row["flaky"] and 0 < row["rate"] < 1

@@ -136,6 +136,7 @@ def play_in_terminal(checkout, replay, keys):
         assert terminal.status() == 0
 
 
+@pytest.mark.long
 def test_triage_explains_a_terminal_game(target, found, tmp_path):
     replay = tmp_path / "player.replay"
     keys = [("@", b"lj?"), ("Tip", b"\x1b"), ("Withdrawal", b""), ("@", b"hkQ")]

@@ -94,7 +94,10 @@ def test_a_person_gets_gdb_on_a_game_behind_a_script(tmp_path):
     assert "::feed" in fuzz("repro", "--gdb", folder, input="continue\nquit\n").stdout
 
 
-@pytest.mark.parametrize("compiler, program", [("gcc", "start"), ("gcc -O2", "build/game")])
+@pytest.mark.parametrize(
+    "compiler, program",
+    [pytest.param("gcc", "start", marks=pytest.mark.long), ("gcc -O2", "build/game")],
+)
 def test_a_hang_is_at_its_loop(tmp_path, compiler, program):
     site = blamed(tmp_path, compiled(tmp_path, LOOPS, compiler, program))
     assert site.line == marked(LOOPS)

@@ -37,11 +37,13 @@ def test_a_crash(run_with):
     assert (row["source"], row["keys"]) == (line, 6)
 
 
+@pytest.mark.long
 def test_a_crash_in_the_second_run_has_its_line_too(run_with):
     row, line, _ = run_with('if (getenv("MALLOC_PERTURB_")) *(volatile int *)0 = 1;', "heap")
     assert (row["kind"], row["check"], row["source"]) == ("crash", "heap", line)
 
 
+@pytest.mark.long
 def test_a_hang_and_its_loop_rather_than_the_call_it_was_caught_in(run_with):
     row, line, failed = run_with(
         "while (session->desc.seed == 0 && session->step == 1) { sim_t copy = {0}; "
