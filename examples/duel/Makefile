@@ -14,5 +14,7 @@ endif
 duel: window.c $(GAME) $(HEADERS) Makefile
 	$(CC) $(CFLAGS) -o $@ $< $(GAME) $(shell pkg-config --cflags --libs sdl2)
 
-duel-ported: ported.c $(GAME) $(HEADERS) Makefile $(CHECKOUT)
+# The second is for a peer whose machine has another compiler.
+duel-clang: CC := clang
+duel-ported duel-clang: ported.c $(GAME) $(HEADERS) Makefile $(CHECKOUT)
 	$(CC) $(CFLAGS) -o $@ $< $(GAME) $(DOUBLETAKE)

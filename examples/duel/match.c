@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 duel_t duel;
+int seat;
 static FILE *recorder;
 
 void match_begin(uint64_t seed, FILE *recording) {
@@ -20,6 +21,10 @@ void match_tick(const buttons_t buttons[PLAYERS]) {
     if (recorder)
         fprintf(recorder, "%d %d\n", inputs[0], inputs[1]);
     rules_tick(&duel, inputs);
+}
+
+void match_record(FILE *recording) {
+    recorder = recording;
 }
 
 bool replay_begin(FILE *file) {

@@ -15,8 +15,10 @@ typedef struct {
 } buttons_t;
 
 extern duel_t duel;
+extern int seat; // the player whose machine this is
 
 void match_begin(uint64_t seed, FILE *recording); // which may be NULL
+void match_record(FILE *recording);               // from now on
 void match_tick(const buttons_t buttons[PLAYERS]);
 
 // Each is false if the file has no more to give.

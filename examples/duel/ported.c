@@ -45,7 +45,27 @@ static void record_checkpoint(FILE *file) {
     free(checkpoint);
 }
 
-static void run_tick(const dt_tick_t *tick) {
+// These are as GGPO would have them.
+static bool save_game_state(unsigned char **buffer, int *len, int *checksum, int frame) {
+    (void)frame;
+    *len = sizeof duel;
+    *checksum = (int)duel.rng;
+    *buffer = malloc((size_t)*len);
+    return *buffer && memcpy(*buffer, &duel, sizeof duel);
+}
+
+static bool load_game_state(unsigned char *buffer, int len) {
+    memcpy(&duel, buffer, (size_t)len);
+    return true;
+}
+
+static bool take_seat(void *unused, int player, dt_error_t *error) {
+    (void)unused, (void)error;
+    seat = player;
+    return true;
+}
+
+static void run_tick(const dt_tick_t *tick, FILE *file) {
     static int ahead_ms;
     buttons_t buttons[PLAYERS] = {0};
     for (int p = 0; p < PLAYERS; p++) {
@@ -54,10 +74,15 @@ static void run_tick(const dt_tick_t *tick) {
             buttons[p].pressed |= dt_pressed(tick, p, keys[bit]) << bit;
         }
     }
+    match_record(tick->predicted ? NULL : file);
     match_tick(buttons);
+    if (!tick->predicted)
+        record_checkpoint(file);
     int ms = tick->ms ? tick->ms : TICK_MS;
     ahead_ms = (ahead_ms + ms) % TICK_MS;
-    show_frame(ms, ahead_ms);
+    int pitch = show_frame(ms, ahead_ms);
+    if (pitch && !tick->again) // there is no speaker, so a beep is only noted
+        dt_effect("beep", 0);
 }
 
 static int play(uint64_t seed, FILE *file) {
@@ -66,7 +91,11 @@ static int play(uint64_t seed, FILE *file) {
                                                             .players = PLAYERS,
                                                             .pixels = true,
                                                             .timing = true,
-                                                            .fields = list_fields},
+                                                            .fields = list_fields,
+                                                            .save_game_state = save_game_state,
+                                                            .load_game_state = load_game_state,
+                                                            .free_buffer = free,
+                                                            .seat = take_seat},
                                         &error);
     if (!remote) {
         fprintf(stderr, "duel: %s\n", error.message);
@@ -82,8 +111,7 @@ static int play(uint64_t seed, FILE *file) {
             continue;
         if (dt_pressed(&tick, 0, 'Q'))
             break;
-        run_tick(&tick);
-        record_checkpoint(file);
+        run_tick(&tick, file);
     }
     dt_server_destroy(remote);
     return 0;

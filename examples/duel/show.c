@@ -11,10 +11,11 @@ static const uint32_t colours[PLAYERS] = {0xF2A541, 0x5BC0EB};
 
 uint32_t pixels[HEIGHT][WIDTH];
 
+// Either player sees their own gunner start on the left.
 static void fill(int left, int top, int width, int height, uint32_t colour) {
     for (int y = top < 0 ? 0 : top; y < top + height && y < HEIGHT; y++)
         for (int x = left < 0 ? 0 : left; x < left + width && x < WIDTH; x++)
-            pixels[y][x] = colour;
+            pixels[y][seat ? WIDTH - 1 - x : x] = colour;
 }
 
 // Frames come between ticks, so a body is drawn where it is about to be.

@@ -176,6 +176,8 @@ bool dt_key_from_tick(const dt_tick_t *tick, dt_key_t *key) {
         const dt_change_t *change = &tick->changes[i];
         if (change->player == 0 && change->character) {
             *key = key_with_modifiers(tick->controls, 0, change->control);
+            key->predicted = tick->predicted;
+            key->again = tick->again;
             key->lane = tick->lane;
             key->game = tick->game;
             return true;

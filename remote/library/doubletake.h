@@ -112,9 +112,10 @@ typedef struct {
     // If not, run frames until one-shot animations have settled.
     bool timed;
     int frames, ms;
-    int lane;   // 0 unless the game has lanes
-    void *game; // that lane's game
-    void *reserved[4];
+    int lane;              // 0 unless the game has lanes
+    void *game;            // that lane's game
+    bool predicted, again; // see Rollback, below
+    void *reserved[3];
 } dt_key_t;
 
 // ---- Ticks: for a game that runs whether or not a key is pressed -------------------------------
@@ -187,13 +188,35 @@ typedef struct {
     int lane;     // 0 unless the game has lanes
     void *game;   // that lane's game
     const struct dt_controls *controls;
-    void *reserved[6];
+    bool predicted, again; // see Rollback, below
+    void *reserved[5];
 } dt_tick_t;
 
 // 1 while a key or button is held, or the position of an axis. 0 for an unknown player or control.
 DT_API int dt_input(const dt_tick_t *tick, int player, int control);
 // Whether a key or button went down since the last tick, even if it is up again.
 DT_API bool dt_pressed(const dt_tick_t *tick, int player, int control);
+
+// ---- Rollback: for a game that predicts other players' inputs ----------------------------------
+//
+// Put GGPO's three callbacks, or the like, in dt_server_desc_t. The harness then has the game take
+// a snapshot, run up to 8 ticks on wrong inputs, restore it, and run the right ones. Two flags of
+// each tick or key tell the game what its netcode would:
+//
+//     predicted   it will be undone. Record nothing, and do nothing that cannot be taken back
+//     again       it has been run before, maybe on other inputs
+//
+//     run_tick(inputs);
+//     if (!tick.predicted)
+//         record(inputs);
+//     if (shot_fired && !tick.again) {
+//         play_sound(SHOT);
+//         dt_effect("shot", shooter);
+//     }
+
+// Notes something that no rollback can undo, such as a sound, a rumble or an achievement. It is a
+// bug if one name and id come in two runs of the same tick. Needs no server.
+DT_API void dt_effect(const char *name, int64_t id);
 
 // ---- Screens -----------------------------------------------------------------------------------
 
@@ -359,7 +382,19 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): the order 
     bool (*restore)(void *game, int slot, dt_error_t *error);
     int snapshots; // how many slots
 
-    void *reserved[12];
+    // For rollback, as in GGPO's GGPOSessionCallbacks. They take no game, so there can be no lanes.
+    // `frame` counts the ticks of this game, and `checksum` is not read. free_buffer is optional.
+    bool (*save_game_state)(unsigned char **buffer, int *len, int *checksum, int frame);
+    bool (*load_game_state)(unsigned char *buffer, int len);
+    void (*free_buffer)(void *buffer);
+
+    // For lockstep: makes this the machine of another player than 0, with that player's camera,
+    // selection and settings, until the next call. It comes before the first input: if the start of
+    // a game reads the seat, start again. The fields, dt_player too, must not depend on it.
+    bool (*seat)(void *game, int player, dt_error_t *error);
+    int seats; // how many, if not `players`
+
+    void *reserved[7];
 } dt_server_desc_t;
 
 typedef struct dt_server dt_server_t;
@@ -466,6 +501,7 @@ DT_API void dt_step(dt_fields_t *fields, int64_t step) {}
 DT_API void dt_turn(dt_fields_t *fields, int64_t turn) {}
 DT_API void dt_player(dt_fields_t *fields, int64_t x, int64_t y) {}
 DT_API void dt_scene(dt_fields_t *fields, uint32_t scene) {}
+DT_API void dt_effect(const char *name, int64_t id) {}
 DT_API char *dt_checkpoint(dt_fields_fn *list_fields, void *game) { return NULL; }
 DT_API void dt_trace_draw(long double value, const char *file, int line, const char *function) {}
 DT_API dt_server_t *dt_server_new(const dt_server_desc_t *desc, dt_error_t *error) {

@@ -2,18 +2,22 @@
 
 #include "keys.h"
 #include "pixels.h"
+#include "step.h"
 
 enum {
     PROTOCOL_VERSION = 1
 };
 
 static const char *const capability_names[DT_CAPABILITY_COUNT] = {
-    [DT_CAN_SCREEN] = "screen",     [DT_CAN_RESET] = "reset", [DT_CAN_TIMING] = "timing",
-    [DT_CAN_WINDOW] = "window",     [DT_CAN_VIEW] = "view",   [DT_CAN_CHECKPOINT] = "checkpoint",
-    [DT_CAN_DUMP] = "dump",         [DT_CAN_TRACE] = "trace", [DT_CAN_SAVE] = "save",
-    [DT_CAN_LOAD] = "load",         [DT_CAN_MARKS] = "marks", [DT_CAN_SCRIPT] = "script",
-    [DT_CAN_LANES] = "lanes",       [DT_CAN_TICKS] = "ticks", [DT_CAN_PIXELS] = "pixels",
-    [DT_CAN_SNAPSHOT] = "snapshot",
+    [DT_CAN_SCREEN] = "screen",     [DT_CAN_RESET] = "reset",
+    [DT_CAN_TIMING] = "timing",     [DT_CAN_WINDOW] = "window",
+    [DT_CAN_VIEW] = "view",         [DT_CAN_CHECKPOINT] = "checkpoint",
+    [DT_CAN_DUMP] = "dump",         [DT_CAN_TRACE] = "trace",
+    [DT_CAN_SAVE] = "save",         [DT_CAN_LOAD] = "load",
+    [DT_CAN_MARKS] = "marks",       [DT_CAN_SCRIPT] = "script",
+    [DT_CAN_LANES] = "lanes",       [DT_CAN_TICKS] = "ticks",
+    [DT_CAN_PIXELS] = "pixels",     [DT_CAN_SNAPSHOT] = "snapshot",
+    [DT_CAN_ROLLBACK] = "rollback", [DT_CAN_SEAT] = "seat",
 };
 
 static bool can(const dt_session_t *session, dt_capability_t capability) {
@@ -36,6 +40,8 @@ static bool can(const dt_session_t *session, dt_capability_t capability) {
         [DT_CAN_TICKS] = desc->players > 0,
         [DT_CAN_PIXELS] = desc->pixels,
         [DT_CAN_SNAPSHOT] = desc->snapshots > 0,
+        [DT_CAN_ROLLBACK] = desc->save_game_state != NULL,
+        [DT_CAN_SEAT] = desc->seat != NULL,
     };
     return offered[capability];
 }
@@ -90,6 +96,10 @@ static bool op_hello(dt_session_t *session, const cJSON *request, int lane, dt_e
         dt_put(out, ",\"snapshots\":");
         dt_put_int(out, session->desc.snapshots);
     }
+    if (can(session, DT_CAN_SEAT)) {
+        dt_put(out, ",\"seats\":");
+        dt_put_int(out, session->desc.seats);
+    }
     if (can(session, DT_CAN_MARKS)) {
         dt_put(out, ",\"marks\":[");
         for (int i = 0; i < session->desc.mark_count; i++)
@@ -125,6 +135,13 @@ static bool acknowledge_change(dt_session_t *session, int lane) {
     return true;
 }
 
+// After a callback has put another game in the place of a lane's.
+static bool acknowledge_new_game(dt_session_t *session, int lane) {
+    dt_rollback_restart(&session->rollback);
+    install_trace_hook(session, lane);
+    return acknowledge_change(session, lane);
+}
+
 static bool op_reset(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
     dt_reset_t reset = {.lane = lane};
     const char *seed = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(request, "seed"));
@@ -135,6 +152,7 @@ static bool op_reset(dt_session_t *session, const cJSON *request, int lane, dt_e
 
     dt_lane_t *target = &session->lanes[lane];
     void *game = dt_enter_lane(session, lane);
+    dt_begin_step(0);
     if (!target->open) {
         target->game = session->desc.open_lane(session->desc.game, &reset, error);
         target->open = target->game != NULL;
@@ -145,8 +163,7 @@ static bool op_reset(dt_session_t *session, const cJSON *request, int lane, dt_e
     }
     target->marks_reported = false;
     dt_controls_free(&target->controls);
-    install_trace_hook(session, lane);
-    return acknowledge_change(session, lane);
+    return acknowledge_new_game(session, lane);
 }
 
 static bool op_window(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
@@ -216,8 +233,7 @@ static bool op_load(dt_session_t *session, const cJSON *request, int lane, dt_er
     if (!get_path(request, &path, error) ||
         !session->desc.load(dt_enter_lane(session, lane), path, error))
         return false;
-    install_trace_hook(session, lane);
-    return acknowledge_change(session, lane);
+    return acknowledge_new_game(session, lane);
 }
 
 static bool get_slot(const dt_session_t *session, const cJSON *request, int *slot,
@@ -244,8 +260,23 @@ static bool op_restore(dt_session_t *session, const cJSON *request, int lane, dt
         return dt_fail(error, "slot %d is empty; take a snapshot there first", slot);
     if (!session->desc.restore(dt_enter_lane(session, lane), slot, error))
         return false;
-    install_trace_hook(session, lane);
-    return acknowledge_change(session, lane);
+    return acknowledge_new_game(session, lane);
+}
+
+static bool op_effects(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
+    (void)request, (void)lane, (void)error;
+    dt_put(&session->reply, "{\"effects\":");
+    dt_put_effects(&session->reply, &session->rollback);
+    dt_put(&session->reply, "}");
+    return true;
+}
+
+static bool op_seat(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
+    int player = 0;
+    return dt_require(request, "player", error) &&
+           dt_get_int(request, "player", 0, session->desc.seats - 1, &player, error) &&
+           session->desc.seat(dt_enter_lane(session, lane), player, error) &&
+           acknowledge_change(session, lane);
 }
 
 static bool op_marks(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
@@ -284,6 +315,9 @@ static const op_t ops[] = {
     {"load", op_load, "op lane path", DT_CAN_LOAD, false},
     {"snapshot", op_snapshot, "op lane slot", DT_CAN_SNAPSHOT, false},
     {"restore", op_restore, "op lane slot", DT_CAN_SNAPSHOT, false},
+    {"rollback", dt_op_rollback, "op lane keys restore", DT_CAN_ROLLBACK, false},
+    {"effects", op_effects, "op lane", DT_CAN_ROLLBACK, false},
+    {"seat", op_seat, "op lane player", DT_CAN_SEAT, false},
     {"marks", op_marks, "op lane", DT_CAN_MARKS, false},
 };
 

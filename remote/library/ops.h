@@ -7,7 +7,7 @@
 
 typedef bool dt_op_fn(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error);
 
-dt_op_fn dt_op_key, dt_op_play;
+dt_op_fn dt_op_key, dt_op_play, dt_op_rollback;
 
 typedef enum {
     DT_CAN_ALWAYS,
@@ -27,6 +27,8 @@ typedef enum {
     DT_CAN_TICKS,
     DT_CAN_PIXELS,
     DT_CAN_SNAPSHOT,
+    DT_CAN_ROLLBACK,
+    DT_CAN_SEAT,
     DT_CAPABILITY_COUNT
 } dt_capability_t;
 

@@ -156,6 +156,29 @@ bool dt_op_play(dt_session_t *session, const cJSON *request, int lane, dt_error_
     return start(play, error);
 }
 
+// A game that rolls back has one lane.
+static bool roll_back(dt_session_t *session, bool restores, dt_error_t *error) {
+    session->shown_is_outdated = true;
+    return dt_rollback_end(&session->rollback, &session->desc, &session->lanes[0].controls,
+                           restores, error);
+}
+
+bool dt_op_rollback(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
+    const char *keys = "";
+    bool restores = true;
+    prepare(&session->play, lane);
+    if (!dt_get_text(request, "keys", &keys, error) ||
+        !dt_get_bool(request, "restore", &restores, error) ||
+        !add_script(session, keys, lane, error))
+        return false;
+    if (!restores && *keys)
+        return dt_fail(error, "'keys' must be undone; leave out either them or 'restore'");
+    dt_enter_lane(session, lane);
+    return dt_rollback_begin(&session->rollback, &session->desc, &session->lanes[0].controls,
+                             error) &&
+           (restores || roll_back(session, false, error)) && start(&session->play, error);
+}
+
 static int current_lane(const dt_play_t *play) {
     return play->first_lane + play->script;
 }
@@ -298,10 +321,14 @@ static const dt_word_t *hand_over(dt_session_t *session) {
     if (word) {
         play->pressed++;
         play->key_in_game = true;
-    } else if (play->running) {
-        write_reply(session);
+        return word;
     }
-    return word;
+    dt_error_t error;
+    if (session->rollback.predicting && !roll_back(session, true, &error))
+        dt_session_refuse(session, error.message);
+    if (play->running)
+        write_reply(session);
+    return NULL;
 }
 
 bool dt_session_next_tick(dt_session_t *session, dt_tick_t *tick) {
@@ -313,6 +340,8 @@ bool dt_session_next_tick(dt_session_t *session, dt_tick_t *tick) {
     *tick = dt_controls_tick(current_controls(session));
     tick->ms = word->ms;
     tick->watched = word->takes_frame || play->ticks_run == word->ticks;
+    tick->predicted = session->rollback.predicting;
+    tick->again = dt_rollback_count_tick(&session->rollback);
     tick->lane = current_lane(play);
     tick->game = dt_enter_lane(session, tick->lane);
     return true;
@@ -329,6 +358,8 @@ bool dt_session_next_key(dt_session_t *session, dt_key_t *key) {
     if (!press)
         return false;
     *key = dt_key_from_press(press);
+    key->predicted = session->rollback.predicting;
+    key->again = dt_rollback_count_tick(&session->rollback);
     key->lane = current_lane(&session->play);
     key->game = dt_enter_lane(session, key->lane);
     session->play.next_word++;

@@ -5,6 +5,7 @@
 // that sleeps and prints; it would also be shared with a game that uses czmq itself.
 #include "endpoint.h"
 #include "session.h"
+#include "step.h"
 
 #include <czmq.h>
 
@@ -123,7 +124,7 @@ dt_event_t dt_wait_key(dt_server_t *server, const dt_screen_t *screen, dt_key_t 
     server->session.shown = screen;
     dt_event_t event = serve(server, key, NULL);
     server->session.shown = NULL;
-    return event;
+    return (dt_event_t)dt_begin_step((int)event);
 }
 
 dt_event_t dt_wait_tick(dt_server_t *server, const dt_screen_t *screen, dt_tick_t *tick) {
@@ -132,7 +133,7 @@ dt_event_t dt_wait_tick(dt_server_t *server, const dt_screen_t *screen, dt_tick_
     server->session.shown = screen;
     dt_event_t event = server->session.desc.players ? serve(server, NULL, tick) : DT_STOP;
     server->session.shown = NULL;
-    return event;
+    return (dt_event_t)dt_begin_step((int)event);
 }
 
 void dt_last_screen(dt_server_t *server, const dt_screen_t *screen) {

@@ -20,6 +20,15 @@ static bool check_desc(const dt_server_desc_t *desc, dt_error_t *error) {
     bool has_slots = desc->snapshots > 0;
     if (has_slots != (desc->snapshot != NULL) || has_slots != (desc->restore != NULL))
         return dt_fail(error, "give all of snapshots, snapshot and restore, or none");
+    if (!desc->save_game_state != !desc->load_game_state)
+        return dt_fail(error, "give both of save_game_state and load_game_state, or neither");
+    if (desc->save_game_state && desc->lanes > 1)
+        return dt_fail(error,
+                       "save_game_state cannot tell lanes apart; leave out one or the other");
+    int seats = desc->seats ? desc->seats : desc->players;
+    if (desc->seat ? seats < 2 || seats > DT_MAX_PLAYERS : desc->seats != 0)
+        return dt_fail(error, "give the callback seat with 2 to %d seats or players, or no seats",
+                       DT_MAX_PLAYERS);
     if (desc->mark_count < 0 || desc->mark_count > DT_MAX_MARKS)
         return dt_fail(error, "mark_count is %d; a game may have up to %d", desc->mark_count,
                        DT_MAX_MARKS);
@@ -40,6 +49,8 @@ bool dt_session_open(dt_session_t *session, const dt_server_desc_t *desc, dt_err
         session->desc.name = "game";
     if (!desc->lanes)
         session->desc.lanes = 1;
+    if (!desc->seats)
+        session->desc.seats = desc->players;
     size_t side = 2 * DT_MAX_RADIUS + 1;
     session->view = malloc(side * side * sizeof *session->view);
     session->lanes = calloc((size_t)session->desc.lanes, sizeof *session->lanes);
@@ -64,6 +75,7 @@ void dt_session_close(dt_session_t *session) {
         dt_trace_free(&session->lanes[i].trace);
         dt_controls_free(&session->lanes[i].controls);
     }
+    dt_rollback_free(&session->rollback, &session->desc);
     free(session->lanes);
     free(session->view);
     dt_buffer_free(&session->play.words);

@@ -5,6 +5,7 @@
 #include "buffer.h"
 #include "controls.h"
 #include "doubletake.h"
+#include "rollback.h"
 #include "trace.h"
 
 typedef struct {
@@ -41,6 +42,7 @@ typedef struct {
     const dt_screen_t *shown; // lane 0's screen, while the game is in the call that handed it over
     bool shown_is_outdated;
     dt_play_t play;
+    dt_rollback_t rollback;
     dt_buffer_t reply;
 } dt_session_t;
 

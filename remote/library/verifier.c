@@ -1,6 +1,7 @@
 // Compares a replay's checkpoints with the game's, and words the verdict.
 #include "fields.h"
 #include "keys.h"
+#include "step.h"
 #include "trace.h"
 
 #include <cjson/cJSON.h>
@@ -141,7 +142,8 @@ static void inspect(dt_verifier_t *verifier, int64_t step) {
     verifier->trace.on = step < verifier->inspect_step;
 }
 
-bool dt_verify_step(dt_verifier_t *verifier, const char *recorded) {
+// Not inlined, so that its frame is gone when the next step begins.
+static __attribute__((noinline)) bool verify(dt_verifier_t *verifier, const char *recorded) {
     if (!verifier || is_rejected(verifier))
         return false;
     int64_t step = verifier->calls++;
@@ -161,6 +163,10 @@ bool dt_verify_step(dt_verifier_t *verifier, const char *recorded) {
     if (verifier->trace.on && !is_rejected(verifier))
         inspect(verifier, step);
     return verifier->status == DT_OK || (verifier->status == DT_DESYNC && verifier->trace.on);
+}
+
+bool dt_verify_step(dt_verifier_t *verifier, const char *recorded) {
+    return dt_begin_step(verify(verifier, recorded));
 }
 
 dt_status_t dt_verifier_status(const dt_verifier_t *verifier) {

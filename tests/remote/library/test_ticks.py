@@ -151,3 +151,48 @@ def test_limits_are_named(game):
 @pytest.mark.parametrize("word, lacks", [("+Left", "ticks"), ("*1", "ticks"), ("#", "pixels")])
 def test_a_game_of_keys_and_cells_refuses_the_words(toy, word, lacks):
     assert f"'{lacks}'" in toy.ask("play", keys=[word])["error"]
+
+
+def test_a_prediction_is_undone_with_its_controls(game):
+    before = after(game, "+Right *2")
+    assert game.ask("rollback", keys="-Right 1:+Right *5") == {}
+    assert game.ask("dump")["state"] == before
+    assert each(after(game, "*3"), "x") == [5, 0]
+
+
+def test_ticks_say_whether_they_are_predicted_or_run_again(game):
+    after(game, "*1")
+    game.ask("rollback", keys="1:+Right *2")
+    after(game, "*1")
+    game.ask("rollback", keys="*2")
+    after(game, "*3")
+    assert [tuple(effect.values()) for effect in game.ask("effects")["effects"]] == [
+        ("predicted", "1", 2, 0),
+        ("predicted", "1", 3, 0),
+        ("again", "0", 2, 1),
+        ("predicted again", "0", 3, 1),
+        ("predicted", "0", 4, 1),
+        ("again", "0", 3, 2),
+        ("again", "0", 4, 2),
+        ("plain", "0", 5, 2),
+    ]
+    assert game.ask("effects") == {"effects": []}
+
+
+def test_a_snapshot_may_be_dropped_unused(game):
+    after(game, "+K *1")
+    assert game.ask("rollback", restore=False) == {}
+    assert "load_game_state failed" in game.ask("rollback")["error"]
+    assert "must be undone" in game.ask("rollback", keys="*1", restore=False)["error"]
+    assert "unknown key" in game.ask("rollback", keys="*1 Sideways")["error"]
+
+
+def test_a_game_that_quits_in_a_prediction_says_so_and_leaks_nothing(game):
+    assert game.ask("rollback", keys="*1 +Q *4") == {"stopped": [0, 2]}
+    game.process.wait(20)
+
+
+def test_a_game_has_a_seat_for_each_player(game):
+    assert game.ask("hello")["seats"] == 2
+    assert game.ask("seat", player=1) == {} and game.ask("dump")["state"]["seat"] == 1
+    assert "'player'" in game.ask("seat", player=2)["error"]

@@ -1,8 +1,11 @@
 // Serves a real-time game for two with almost no rules, and prints its endpoint once it listens.
 // Each player's pixel slides while Right is held. M opens a menu that takes one key; Q quits.
+// Each tick is an effect that is named after its flags. With K held, it cannot be rolled back.
 #include "doubletake.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     PLAYERS = 2,
@@ -18,10 +21,14 @@ static struct ticker {
     int change_count;
 } game;
 
+static int seat;
+static bool stuck;
+
 static void list_fields(void *unused, dt_fields_t *fields) {
     (void)unused;
     dt_step(fields, game.ticks);
     dt_int(fields, "watched", game.watched);
+    dt_int(fields, "seat", seat);
     dt_int(fields, "ms", game.ms);
     dt_int(fields, "menu_key", game.menu_key);
     dt_list(fields, "players");
@@ -65,7 +72,28 @@ static bool reset(void *unused, const dt_reset_t *request, dt_error_t *error) {
     return true;
 }
 
+static bool save_game_state(unsigned char **buffer, int *len, int *checksum, int frame) {
+    *len = sizeof game;
+    *checksum = 0;
+    *buffer = frame == game.ticks ? malloc((size_t)*len) : NULL;
+    return *buffer && memcpy(*buffer, &game, sizeof game);
+}
+
+static bool load_game_state(unsigned char *buffer, int len) {
+    memcpy(&game, buffer, (size_t)len);
+    return !stuck;
+}
+
+static bool take_seat(void *unused, int player, dt_error_t *error) {
+    (void)unused, (void)error;
+    seat = player;
+    return true;
+}
+
 static void run_tick(const dt_tick_t *tick) {
+    static const char *const names[2][2] = {{"plain", "again"}, {"predicted", "predicted again"}};
+    dt_effect(names[tick->predicted][tick->again], dt_input(tick, 1, DT_KEY_RIGHT));
+    stuck = dt_input(tick, 0, 'K');
     game.ticks++;
     game.watched += tick->watched;
     game.ms = tick->ms;
@@ -85,7 +113,11 @@ int main(void) {
                                                             .timing = true,
                                                             .draw = draw,
                                                             .fields = list_fields,
-                                                            .reset = reset},
+                                                            .reset = reset,
+                                                            .save_game_state = save_game_state,
+                                                            .load_game_state = load_game_state,
+                                                            .free_buffer = free,
+                                                            .seat = take_seat},
                                         NULL);
     puts(dt_server_endpoint(server));
     (void)fflush(stdout);
