@@ -1,6 +1,6 @@
 # The harness's jobs, and the checks on the whole project. ARGS passes options on.
 JOBS ?= $(shell nproc)
-C_FILES = $(shell find game remote examples fuzz/doubletake tests -name '*.[ch]' | sort)
+C_FILES = $(shell find game remote examples fuzz tests -name '*.[ch]' | sort)
 PYTHON_SOURCE := fuzz/doubletake fuzz/faultbench scripts examples $(wildcard setup.py)
 TIDY_FLAGS = $(GAME_FLAGS) $(DEVELOPER) $(call backend_flags,$(ALL_BACKENDS)) $(HOST_INCLUDES)
 

@@ -38,7 +38,7 @@ $(BUILD)/tests/doubletake-host: $(HOST_SOURCES) $(HOST_HEADERS) $(DT_CHECKED) mk
 	@mkdir -p $(@D)
 	@$(CC) $(HOST_FLAGS) -g $(DT_SANITIZE) -o $@ $(HOST_SOURCES) $(DT_CHECKED) $(HOST_LIBS)
 
-GUESTS := $(addprefix $(BUILD)/tests/guests/,waiter butler butler-sanitized heap heap-static)
+GUESTS := $(addprefix $(BUILD)/tests/guests/,waiter butler butler-sanitized heap heap-static lister)
 GUEST = @mkdir -p $(@D) && $(CC) -std=c11 -D_GNU_SOURCE -g -Wall -Wextra -pthread -o $@ $<
 
 $(BUILD)/tests/guests/%: tests/remote/host/%.c
@@ -61,3 +61,15 @@ $(BUILD)/tests/remote/state/reader: tests/remote/state/reader.c $(STATE_SOURCES)
 	@$(CC) $(HOST_FLAGS) -g $(DT_SANITIZE) -o $@ $(filter %.c %.o,$^) $(HOST_LIBS)
 
 host-checked: $(BUILD)/tests/doubletake-host $(SHIM) $(GUESTS)
+
+# The game of fuzz/faults/mill, whose mistakes the shim's variations are to find.
+MILL := $(wildcard fuzz/faults/mill/*.[ch]) $(BUILD)/lib/libdoubletake.a
+
+.PHONY: mill
+mill: $(BUILD)/tests/mill $(BUILD)/tests/mill-terminal $(SHIM)
+
+$(BUILD)/tests/mill-terminal: MILL_FLAGS = -DTERMINAL
+$(BUILD)/tests/mill $(BUILD)/tests/mill-terminal: $(MILL)
+	@echo "  LINK  $@"
+	@mkdir -p $(@D)
+	@$(CC) $(DT_FLAGS) $(MILL_FLAGS) -O2 -pthread -o $@ $(filter-out %.h,$^) $(DT_LIBS) -lm

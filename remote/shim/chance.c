@@ -1,5 +1,5 @@
-// All that a hosted game may take for chance comes from the seed.
-#include "shim.h"
+// The system's random bytes. A hosted game's come from its seed, and any game's may be varied.
+#include "vary.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -7,40 +7,45 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-// SplitMix64, whose every output can be had without those before it.
-static uint64_t scramble(uint64_t word) {
-    word = (word ^ word >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    word = (word ^ word >> 27) * UINT64_C(0x94D049BB133111EB);
-    return word ^ word >> 31;
-}
+static _Atomic uint64_t draws;
 
 uint64_t seeded(uint64_t draw) {
-    return scramble(scramble(settings()->seed) + (draw + 1) * UINT64_C(0x9E3779B97F4A7C15));
+    return random_word(random_word(settings()->seed, 0), draw + 1);
 }
 
-static uint64_t next_entropy(void) {
-    static _Atomic uint64_t draw = DRAW_ENTROPY;
-    return seeded(draw++);
+void restart_bytes(void) {
+    if (setting_of(VARY_BYTES) == 0)
+        draws = 0;
 }
 
-void fill_with_entropy(void *bytes, size_t size) {
+bool owns_entropy(const void *site) {
+    return hosted() || variation(VARY_BYTES, site) != UNVARIED;
+}
+
+static uint64_t next_entropy(const void *site) {
+    uint64_t word = seeded(DRAW_ENTROPY + draws++);
+    int64_t seed = variation(VARY_BYTES, site);
+    return seed == UNVARIED ? word : random_word(word, (uint64_t)seed);
+}
+
+void fill_with_entropy(void *bytes, size_t size, const void *site) {
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
-        uint64_t word = next_entropy();
+        uint64_t word = next_entropy(site);
         memcpy((char *)bytes + at, &word, size - at < sizeof word ? size - at : sizeof word);
     }
 }
 
 EXPORT ssize_t getrandom(void *buffer, size_t length, unsigned flags) {
-    if (!hosted())
+    if (!owns_entropy(CALLER))
         return NEXT(getrandom)(buffer, length, flags);
-    fill_with_entropy(buffer, length);
+    fill_with_entropy(buffer, length, CALLER);
     return (ssize_t)length;
 }
 
 EXPORT int getentropy(void *buffer, size_t length) {
-    if (!hosted())
+    if (!owns_entropy(CALLER))
         return NEXT(getentropy)(buffer, length);
-    fill_with_entropy(buffer, length);
+    fill_with_entropy(buffer, length, CALLER);
     return 0;
 }
 
@@ -52,18 +57,18 @@ void arc4random_buf(void *buf, size_t size);
 // NOLINTEND(readability-redundant-declaration)
 
 EXPORT uint32_t arc4random(void) {
-    return hosted() ? (uint32_t)next_entropy() : NEXT(arc4random)();
+    return owns_entropy(CALLER) ? (uint32_t)next_entropy(CALLER) : NEXT(arc4random)();
 }
 
 EXPORT uint32_t arc4random_uniform(uint32_t upper_bound) {
-    if (!hosted())
+    if (!owns_entropy(CALLER))
         return NEXT(arc4random_uniform)(upper_bound);
-    return upper_bound ? (uint32_t)(next_entropy() % upper_bound) : 0;
+    return upper_bound ? (uint32_t)(next_entropy(CALLER) % upper_bound) : 0;
 }
 
 EXPORT void arc4random_buf(void *buf, size_t size) {
-    if (hosted())
-        fill_with_entropy(buf, size);
+    if (owns_entropy(CALLER))
+        fill_with_entropy(buf, size, CALLER);
     else
         NEXT(arc4random_buf)(buf, size);
 }
@@ -71,7 +76,7 @@ EXPORT void arc4random_buf(void *buf, size_t size) {
 // C++'s std::random_device::_M_getval, which would ask the processor itself.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 EXPORT unsigned _ZNSt13random_device9_M_getvalEv(void *device) {
-    unsigned (*next)(void *) = hosted() ? NULL : NEXT(_ZNSt13random_device9_M_getvalEv);
+    unsigned (*next)(void *) = owns_entropy(CALLER) ? NULL : NEXT(_ZNSt13random_device9_M_getvalEv);
     if (next)
         return next(device);
     // Also for a libstdc++ that was loaded privately, where we cannot find it.

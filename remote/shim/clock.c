@@ -1,13 +1,15 @@
-// The clocks. A hosted game's are all virtual. Any other keeps the real ones, and only its
-// calendar may be moved.
-#include "shim.h"
+// The clocks. A hosted game's are all virtual. Any other keeps the real ones, unless its calendar
+// is moved or their pace is varied.
+#include "vary.h"
 
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/timeb.h>
 #include <sys/times.h>
+#include <threads.h>
 #include <unistd.h>
 
 #define FIRST_START (INT64_C(1577836800) * SECOND) // 2020
@@ -54,11 +56,11 @@ struct timeval timeval_of(int64_t span) {
 }
 
 // Time passes while a game computes, and a loop that spins on the clock must come to an end.
-static int64_t creep(void) {
+static int64_t creep(int64_t reading) {
     if (!keeps_time())
         return now;
     bool spins = ++reads_since_wait >= SPIN_READS;
-    now += spins ? MILLISECOND : MICROSECOND;
+    now += later(reading, spins ? MILLISECOND : MICROSECOND);
     if (spins)
         timers_fire();
     return now;
@@ -68,7 +70,7 @@ static bool is_calendar(clockid_t clock) {
     return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
 }
 
-static int64_t real_time(clockid_t clock) {
+int64_t real_time(clockid_t clock) {
     struct timespec time = {0};
     NEXT(clock_gettime)(clock, &time);
     return time.tv_sec * SECOND + time.tv_nsec;
@@ -85,20 +87,48 @@ __attribute__((constructor)) static void set_calendar(void) {
         calendar_shift = mktime(&start) * SECOND - (hosted() ? 0 : real_time(CLOCK_REALTIME));
 }
 
+static bool counts_work(clockid_t clock) {
+    return clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
+}
+
 static int64_t origin_of(clockid_t clock) {
     if (!is_calendar(clock))
-        return clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID ? 0 : UPTIME;
+        return counts_work(clock) ? 0 : UPTIME;
     if (calendar_shift)
         return calendar_shift;
     return FIRST_START + (int64_t)(seeded(DRAW_START_TIME) % START_SPREAD);
 }
 
-static bool is_ours(clockid_t clock) {
-    return hosted() || (calendar_shift && is_calendar(clock));
+// Near the real clock, for the calls that take a deadline unseen; and on a whole second, so that
+// the fractions repeat.
+static int64_t paced_origin_of(clockid_t clock) {
+    static _Atomic int64_t origins[CLOCK_TAI + 1];
+    if (counts_work(clock))
+        return 0;
+    if (!origins[clock])
+        origins[clock] = (real_time(clock) / SECOND + 1) * SECOND;
+    return origins[clock];
 }
 
-static int64_t read_clock(clockid_t clock) {
-    return hosted() ? origin_of(clock) + creep() : real_time(clock) + calendar_shift;
+static bool is_paced(clockid_t clock, const void *site) {
+    return setting_of(VARY_READING) != UNVARIED && clock >= 0 && clock <= CLOCK_TAI &&
+           is_games(site);
+}
+
+static bool is_ours(clockid_t clock, const void *site) {
+    return hosted() || (calendar_shift && is_calendar(clock)) || is_paced(clock, site);
+}
+
+static int64_t shift_of(clockid_t clock) {
+    return is_calendar(clock) ? calendar_shift : 0;
+}
+
+static int64_t read_clock(clockid_t clock, const void *site) {
+    if (hosted())
+        return origin_of(clock) + creep(reading_time(site));
+    if (is_paced(clock, site))
+        return paced_origin_of(clock) + shift_of(clock) + paced_time(reading_time(site));
+    return real_time(clock) + shift_of(clock);
 }
 
 int64_t clock_moment(clockid_t clock, const struct timespec *at) {
@@ -108,62 +138,85 @@ int64_t clock_moment(clockid_t clock, const struct timespec *at) {
 
 // ---- Reading -----------------------------------------------------------------------------------
 
-EXPORT int clock_gettime(clockid_t clock_id, struct timespec *tp) {
-    if (!is_ours(clock_id))
-        return NEXT(clock_gettime)(clock_id, tp);
-    *tp = timespec_of(read_clock(clock_id));
+static int get_time(clockid_t clock, struct timespec *time, const void *site) {
+    if (!is_ours(clock, site))
+        return NEXT(clock_gettime)(clock, time);
+    *time = timespec_of(read_clock(clock, site));
     return 0;
+}
+
+EXPORT int clock_gettime(clockid_t clock_id, struct timespec *tp) {
+    return get_time(clock_id, tp, CALLER);
 }
 
 EXPORT int gettimeofday(struct timeval *restrict tv, void *restrict tz) {
     int result = NEXT(gettimeofday)(tv, tz);
     struct timeval *volatile wanted = tv; // it may be NULL, whatever the header says
-    if (wanted && is_ours(CLOCK_REALTIME))
-        *wanted = timeval_of(read_clock(CLOCK_REALTIME));
+    if (wanted && is_ours(CLOCK_REALTIME, CALLER))
+        *wanted = timeval_of(read_clock(CLOCK_REALTIME, CALLER));
     return result;
 }
 
 EXPORT time_t time(time_t *timer) {
-    if (!is_ours(CLOCK_REALTIME))
+    if (!is_ours(CLOCK_REALTIME, CALLER))
         return NEXT(time)(timer);
-    time_t seconds = read_clock(CLOCK_REALTIME) / SECOND;
+    time_t seconds = read_clock(CLOCK_REALTIME, CALLER) / SECOND;
     if (timer)
         *timer = seconds;
     return seconds;
 }
 
 EXPORT int timespec_get(struct timespec *ts, int base) {
-    return base == TIME_UTC && clock_gettime(CLOCK_REALTIME, ts) == 0 ? base : 0;
+    return base == TIME_UTC && get_time(CLOCK_REALTIME, ts, CALLER) == 0 ? base : 0;
 }
 
 EXPORT int ftime(struct timeb *timebuf) {
     struct timespec time = {0};
-    int result = clock_gettime(CLOCK_REALTIME, &time);
+    int result = get_time(CLOCK_REALTIME, &time, CALLER);
     *timebuf = (struct timeb){.time = time.tv_sec, .millitm = time.tv_nsec / MILLISECOND};
     return result;
 }
 
 EXPORT clock_t clock(void) {
-    return hosted() ? creep() / (SECOND / CLOCKS_PER_SEC) : NEXT(clock)();
+    if (!is_ours(CLOCK_PROCESS_CPUTIME_ID, CALLER))
+        return NEXT(clock)();
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID, CALLER) / (SECOND / CLOCKS_PER_SEC);
 }
 
 EXPORT clock_t times(struct tms *buffer) {
-    if (!hosted())
+    if (!is_ours(CLOCK_MONOTONIC, CALLER))
         return NEXT(times)(buffer);
     int64_t tick = SECOND / sysconf(_SC_CLK_TCK);
     if (buffer)
-        *buffer = (struct tms){.tms_utime = now / tick};
-    return read_clock(CLOCK_MONOTONIC) / tick;
+        *buffer = (struct tms){.tms_utime = (hosted() ? now : paced_time_as_last_read()) / tick};
+    return read_clock(CLOCK_MONOTONIC, CALLER) / tick;
+}
+
+EXPORT int getrusage(__rusage_who_t who, struct rusage *usage) {
+    int result = NEXT(getrusage)(who, usage);
+    if (result == 0 && who != RUSAGE_CHILDREN && is_ours(CLOCK_PROCESS_CPUTIME_ID, CALLER)) {
+        usage->ru_utime = timeval_of(read_clock(CLOCK_PROCESS_CPUTIME_ID, CALLER));
+        usage->ru_stime = (struct timeval){0};
+    }
+    return result;
 }
 
 // ---- Deadlines: the game names a time on its clock, and the kernel waits for one on its own ----
 
-struct timespec real_deadline(clockid_t clock, const struct timespec *at) {
+// How far the game's clock is ahead of the kernel's.
+static int64_t lead_of(clockid_t clock, const void *site) {
+    if (hosted())
+        return origin_of(clock) + now - real_time(clock);
+    if (!is_paced(clock, site))
+        return shift_of(clock);
+    return paced_origin_of(clock) + shift_of(clock) + paced_time_as_last_read() - real_time(clock);
+}
+
+struct timespec real_deadline(clockid_t clock, const struct timespec *at, const void *site) {
     int64_t shown = span_of(at);
-    if (!is_ours(clock) || shown == NEVER)
+    if (!is_ours(clock, site) || shown == NEVER)
         return *at;
-    int64_t lead = hosted() ? origin_of(clock) + now - real_time(clock) : calendar_shift;
-    return timespec_of(later(0, shown - lead));
+    return timespec_of(later(0, shown - lead_of(clock, site)));
 }
 
 // A wait that ran out has taken that long in virtual time too.
@@ -181,34 +234,45 @@ static clockid_t clock_of_deadline(const struct timespec *at) {
 EXPORT int pthread_cond_timedwait(pthread_cond_t *restrict cond, pthread_mutex_t *restrict mutex,
                                   const struct timespec *restrict abstime) {
     clockid_t clock = clock_of_deadline(abstime);
-    struct timespec real = real_deadline(clock, abstime);
+    struct timespec real = real_deadline(clock, abstime, CALLER);
     int result = NEXT(pthread_cond_timedwait)(cond, mutex, &real);
+    if (result == 0)
+        after_being_woken(CALLER, mutex);
     return note_timeout(result == ETIMEDOUT, result, clock, abstime);
 }
 
 EXPORT int pthread_cond_clockwait(pthread_cond_t *restrict cond, pthread_mutex_t *restrict mutex,
                                   clockid_t clock_id, const struct timespec *restrict abstime) {
-    struct timespec real = real_deadline(clock_id, abstime);
+    struct timespec real = real_deadline(clock_id, abstime, CALLER);
     int result = NEXT(pthread_cond_clockwait)(cond, mutex, clock_id, &real);
+    if (result == 0)
+        after_being_woken(CALLER, mutex);
     return note_timeout(result == ETIMEDOUT, result, clock_id, abstime);
 }
 
 EXPORT int pthread_mutex_timedlock(pthread_mutex_t *restrict mutex,
                                    const struct timespec *restrict abstime) {
-    struct timespec real = real_deadline(CLOCK_REALTIME, abstime);
+    struct timespec real = real_deadline(CLOCK_REALTIME, abstime, CALLER);
     int result = NEXT(pthread_mutex_timedlock)(mutex, &real);
     return note_timeout(result == ETIMEDOUT, result, CLOCK_REALTIME, abstime);
 }
 
 EXPORT int sem_timedwait(sem_t *restrict sem, const struct timespec *restrict abstime) {
-    struct timespec real = real_deadline(CLOCK_REALTIME, abstime);
+    struct timespec real = real_deadline(CLOCK_REALTIME, abstime, CALLER);
     int result = NEXT(sem_timedwait)(sem, &real);
     return note_timeout(result && errno == ETIMEDOUT, result, CLOCK_REALTIME, abstime);
 }
 
 EXPORT int sem_clockwait(sem_t *restrict sem, clockid_t clock,
                          const struct timespec *restrict abstime) {
-    struct timespec real = real_deadline(clock, abstime);
+    struct timespec real = real_deadline(clock, abstime, CALLER);
     int result = NEXT(sem_clockwait)(sem, clock, &real);
     return note_timeout(result && errno == ETIMEDOUT, result, clock, abstime);
+}
+
+EXPORT int cnd_timedwait(cnd_t *restrict cond, mtx_t *restrict mutex,
+                         const struct timespec *restrict time_point) {
+    struct timespec real = real_deadline(CLOCK_REALTIME, time_point, CALLER);
+    int result = NEXT(cnd_timedwait)(cond, mutex, &real);
+    return note_timeout(result == thrd_timedout, result, CLOCK_REALTIME, time_point);
 }

@@ -1,6 +1,6 @@
 // Who a hosted game thinks that it is: its process id comes from the seed, and its user is always
-// the same, with the private home.
-#include "shim.h"
+// the same, with the private home. Any game's process id may be varied.
+#include "vary.h"
 
 #include <pwd.h>
 #include <stdio.h>
@@ -10,27 +10,42 @@
 
 enum {
     LOWEST_PID = 10000,
-    PID_SPREAD = 22000 // old games keep one in a short
+    PID_SPREAD = 22000,      // old games keep one in a short
+    BEYOND_ANY_PID = 1 << 23 // outside the sandbox, a made-up one must be nobody's
 };
 
 pid_t real_pid(void) {
     return NEXT(getpid)();
 }
 
+// A child of fork must be able to tell that it is one.
+static bool is_first_process(void) {
+    static pid_t first;
+    first = first ? first : real_pid();
+    return first == real_pid();
+}
+
 EXPORT pid_t getpid(void) {
-    return hosted() ? (pid_t)(LOWEST_PID + seeded(DRAW_PID) % PID_SPREAD) : real_pid();
+    int64_t shift = variation(VARY_PID, CALLER);
+    if (hosted())
+        return (pid_t)(LOWEST_PID + (seeded(DRAW_PID) + (uint64_t)later(0, shift)) % PID_SPREAD);
+    if (shift == UNVARIED || !is_first_process())
+        return real_pid();
+    return (pid_t)(BEYOND_ANY_PID + shift % BEYOND_ANY_PID);
 }
 
 // The process that the game means, or 0 for one that is not its own to signal: a made-up id from
 // a lock file may be a stranger's, and the game's group holds its snapshots.
 static pid_t addressee(pid_t pid) {
+    if (!hosted())
+        return pid == getpid() ? real_pid() : pid;
     if (pid == 0 || pid == getpid() || pid == -getpgrp())
         return real_pid();
     return pid > 0 && !playing() && getsid(pid) == getsid(0) ? pid : 0;
 }
 
 EXPORT int kill(pid_t pid, int sig) {
-    if (hosted() && !(pid = addressee(pid)))
+    if (!(pid = addressee(pid)) && hosted())
         return fail_with(ESRCH);
     return NEXT(kill)(pid, sig);
 }
@@ -40,7 +55,7 @@ EXPORT int killpg(pid_t pgrp, int sig) {
 }
 
 EXPORT int sigqueue(pid_t pid, int sig, const union sigval val) {
-    if (hosted() && !(pid = addressee(pid)))
+    if (!(pid = addressee(pid)) && hosted())
         return fail_with(ESRCH);
     return NEXT(sigqueue)(pid, sig, val);
 }

@@ -1,5 +1,5 @@
 // Every way to read from a descriptor, or to wait for one.
-#include "shim.h"
+#include "vary.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -28,7 +28,7 @@ static int terminal_epoll = -1; // the epoll instance that watches it
 
 static source_t source_of(int descriptor) {
     struct stat file;
-    if (!hosted() || fstat(descriptor, &file) < 0 || !S_ISCHR(file.st_mode))
+    if (!owns_entropy(NULL) || fstat(descriptor, &file) < 0 || !S_ISCHR(file.st_mode))
         return SOURCE_OTHER;
     if (file.st_rdev == makedev(1, 8) || file.st_rdev == makedev(1, 9)) // random and urandom
         return SOURCE_ENTROPY;
@@ -67,7 +67,7 @@ static int await_terminal(int descriptor) {
 static bool prepare_read(int descriptor, void *bytes, size_t size, ssize_t *result) {
     source_t source = size ? source_of(descriptor) : SOURCE_OTHER;
     if (source == SOURCE_ENTROPY) {
-        fill_with_entropy(bytes, size);
+        fill_with_entropy(bytes, size, NULL);
         *result = (ssize_t)size;
         return false;
     }
@@ -82,12 +82,16 @@ static bool prepare_read(int descriptor, void *bytes, size_t size, ssize_t *resu
 
 EXPORT ssize_t read(int fd, void *buf, size_t nbytes) {
     ssize_t result = 0;
-    return prepare_read(fd, buf, nbytes, &result) ? NEXT(read)(fd, buf, nbytes) : result;
+    if (prepare_read(fd, buf, nbytes, &result))
+        result = NEXT(read)(fd, buf, nbytes);
+    fill_stack(0);
+    return result;
 }
 
 EXPORT ssize_t readv(int fd, const struct iovec *iovec, int count) {
     ssize_t result = 0;
-    if (!hosted() || count < 1 || prepare_read(fd, iovec->iov_base, iovec->iov_len, &result))
+    if (!owns_entropy(CALLER) || count < 1 ||
+        prepare_read(fd, iovec->iov_base, iovec->iov_len, &result))
         return NEXT(readv)(fd, iovec, count);
     return result;
 }

@@ -1,12 +1,13 @@
-#include "shim.h"
+#include "vary.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-static uint64_t number_in(const char *variable) {
+uint64_t number_in(const char *variable, uint64_t if_unset) {
     const char *text = getenv(variable);
-    uint64_t number = 0;
+    uint64_t number = text ? 0 : if_unset;
     // Not strtoull: a sanitizer intercepts that, and may be the caller that is still starting.
     for (; text && *text >= '0' && *text <= '9'; text++)
         number = number * 10 + (uint64_t)(*text - '0');
@@ -19,18 +20,29 @@ const settings_t *settings(void) {
     static bool known;
     if (!known && environ) {
         values = (settings_t){.hosted = getenv(ENV_CHANNEL) != NULL,
-                              .channel = (int)number_in(ENV_CHANNEL),
-                              .seed = number_in(ENV_SEED),
-                              .keeper = (pid_t)number_in(ENV_KEEPER),
-                              .terminal = number_in(ENV_TERMINAL)};
+                              .channel = (int)number_in(ENV_CHANNEL, 0),
+                              .seed = number_in(ENV_SEED, 0),
+                              .keeper = (pid_t)number_in(ENV_KEEPER, 0),
+                              .terminal = number_in(ENV_TERMINAL, 0)};
         known = true;
     }
     return &values;
 }
 
+// Before glibc 2.36, dlsym gives a function's oldest version, and these have changed their types.
+static const char *version_of(const char *name) {
+    if (__GLIBC_PREREQ(2, 36))
+        return NULL;
+    if (strncmp(name, "pthread_cond_", strlen("pthread_cond_")) == 0)
+        return "GLIBC_2.3.2";
+    return strstr(name, "affinity") ? "GLIBC_2.3.4" : strstr(name, "nftw") ? "GLIBC_2.3.3" : NULL;
+}
+
 void *find_next(const char *name) {
     int before = errno;
-    void *function = dlsym(RTLD_NEXT, name);
+    const char *version = version_of(name);
+    void *function = version ? dlvsym(RTLD_NEXT, name, version) : NULL;
+    function = function ? function : dlsym(RTLD_NEXT, name);
     errno = before;
     return function;
 }
@@ -50,8 +62,8 @@ bool is_sanitized(void) {
 }
 
 __attribute__((constructor)) static void start(void) {
-    if (hosted()) {
+    if (hosted() || setting_of(VARY_BYTES) != UNVARIED)
         hook_stdio();
+    if (hosted())
         watch_faults();
-    }
 }

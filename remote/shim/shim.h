@@ -6,7 +6,8 @@
 //     DOUBLETAKE_SHUFFLE=7                      malloc hands out addresses in a random order
 //     DOUBLETAKE_ORDERLY=rising|falling|spoilt  malloc depends only on the order of its calls
 //
-// The host adds those of channel.h. Time is then virtual, and the game runs step by step.
+// So do those of vary.h. The host adds those of channel.h. Time is then virtual, and the game runs
+// step by step.
 //
 // The shim never allocates, so that it leaves the game's heap as it would have been.
 #ifndef SHIM_H
@@ -63,6 +64,7 @@ typedef struct {
 } settings_t;
 
 const settings_t *settings(void);
+uint64_t number_in(const char *variable, uint64_t if_unset);
 void *find_next(const char *name);
 bool is_sanitized(void);
 
@@ -76,11 +78,14 @@ int64_t clock_now(void);
 void clock_advance(int64_t to);                                   // never backwards
 int64_t clock_after(int64_t span);                                // NEVER stays NEVER
 int64_t clock_moment(clockid_t clock, const struct timespec *at); // when `clock` will show `at`
-struct timespec real_deadline(clockid_t clock, const struct timespec *at); // `at`, for the kernel
-int64_t span_of(const struct timespec *span);                              // NULL is NEVER
+int64_t real_time(clockid_t clock);
+int64_t span_of(const struct timespec *span); // NULL is NEVER
 int64_t span_of_timeval(const struct timeval *span);
 struct timespec timespec_of(int64_t span);
 struct timeval timeval_of(int64_t span);
+
+// A time on the clock that the code at `site` sees, as one on the kernel's.
+struct timespec real_deadline(clockid_t clock, const struct timespec *at, const void *site);
 
 // ---- timers.c ----------------------------------------------------------------------------------
 
@@ -103,6 +108,7 @@ void forget_timer(int descriptor);
 bool keeps_time(void);
 void take_over_time(void);
 bool has_threads(void);
+bool is_thread_running(pid_t thread);
 bool let_threads_settle(void); // returns when all the others are asleep, or false
 int64_t sleepers_next(void);
 void sleepers_wake(void);
@@ -146,7 +152,8 @@ typedef enum {
 } draw_t;
 
 uint64_t seeded(uint64_t draw);
-void fill_with_entropy(void *bytes, size_t size);
+bool owns_entropy(const void *site); // we do, for the code there. NULL if that is unknown
+void fill_with_entropy(void *bytes, size_t size, const void *site);
 pid_t real_pid(void);
 void watch_faults(void);
 void forbid_new_programs(void);

@@ -1,5 +1,5 @@
 // Every way to sleep. In a hosted game they take no real time.
-#include "shim.h"
+#include "vary.h"
 
 #include <threads.h>
 #include <unistd.h>
@@ -24,7 +24,7 @@ EXPORT int clock_nanosleep(clockid_t clock_id, int flags, const struct timespec 
                            struct timespec *rem) {
     bool absolute = flags & TIMER_ABSTIME;
     if (!hosted()) {
-        struct timespec real = absolute ? real_deadline(clock_id, req) : *req;
+        struct timespec real = absolute ? real_deadline(clock_id, req, CALLER) : *req;
         return NEXT(clock_nanosleep)(clock_id, flags, &real, rem);
     }
     if (!absolute)

@@ -1,5 +1,5 @@
 // The shim's end of the channel.
-#include "shim.h"
+#include "vary.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -79,6 +79,9 @@ disturbance_t end_step(bool idle, void (*on_resume)(void)) {
     host_has_word = true;
     obey_host(idle);
     host_has_word = false;
+    begin_step();
+    fill_stack(0);
+    stack_is_due(); // again, nearer to the game
     if (on_resume)
         on_resume();
     disturbance_t disturbance = pending_disturbance(&blocked);

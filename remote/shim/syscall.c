@@ -1,6 +1,7 @@
 // Calls that are made by number, and those that would close the channel.
-#include "shim.h"
+#include "vary.h"
 
+#include <linux/futex.h>
 #include <stdarg.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
@@ -30,6 +31,24 @@ EXPORT void closefrom(int lowfd) {
         NEXT(closefrom)(lowfd);
 }
 
+// C++ and Rust wait for each other's threads this way.
+static long futex(long word, long op, long value, const struct timespec *timeout, long other_word,
+                  long mask, const void *site) {
+    long command = op & FUTEX_CMD_MASK;
+    struct timespec real;
+    if (command == FUTEX_WAIT_BITSET && timeout && !hosted()) {
+        clockid_t clock = op & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+        real = real_deadline(clock, timeout, site);
+        timeout = &real;
+    }
+    long result = NEXT(syscall)(SYS_futex, word, op, value, timeout, other_word, mask);
+    if (command == FUTEX_WAKE && result > 0)
+        after_waking_others(site);
+    else if ((command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET) && result == 0)
+        after_being_woken(site, NULL);
+    return result;
+}
+
 EXPORT long syscall(long sysno, ...) {
     union {
         long number;
@@ -42,11 +61,16 @@ EXPORT long syscall(long sysno, ...) {
     va_end(arguments);
 
     // A sanitizer makes its own calls this way, and means the kernel's.
-    switch (hosted() && !is_sanitized() ? sysno : -1) {
+    switch (!is_sanitized() && (hosted() || is_games(CALLER)) ? sysno : -1) {
     case SYS_read:
         return read((int)a[0].number, a[1].pointer, (size_t)a[2].number);
     case SYS_getrandom:
         return getrandom(a[0].pointer, (size_t)a[1].number, (unsigned)a[2].number);
+    case SYS_getpid: // a hosted game may pass it on to tgkill
+        return hosted() ? real_pid() : getpid();
+    case SYS_futex:
+        return futex(a[0].number, a[1].number, a[2].number, a[3].pointer, a[4].number, a[5].number,
+                     CALLER);
     case SYS_clock_gettime:
         return clock_gettime((clockid_t)a[0].number, a[1].pointer);
     case SYS_nanosleep:

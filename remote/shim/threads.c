@@ -1,6 +1,6 @@
 // A game's other threads. They sleep on the virtual clock, and get all the real time that they
-// need before it moves. The order in which they run is still the kernel's.
-#include "shim.h"
+// need before it moves. The order in which they run is the kernel's, or that of turns.c.
+#include "vary.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -8,6 +8,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/single_threaded.h>
 #include <sys/stat.h>
@@ -42,10 +43,10 @@ bool has_threads(void) {
     return !__libc_single_threaded && stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink > 3;
 }
 
-static bool is_running(int tasks, const char *thread) {
-    char text[NAME_MAX + sizeof "/stat"];
-    snprintf(text, sizeof text, "%s/stat", thread);
-    int file = openat(tasks, text, O_RDONLY | O_CLOEXEC);
+bool is_thread_running(pid_t thread) {
+    char text[64]; // the state follows an id, and a name of up to 16 bytes
+    snprintf(text, sizeof text, "/proc/self/task/%d/stat", thread);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
     ssize_t size = file < 0 ? 0 : NEXT(read)(file, text, sizeof text);
     close(file);
     const char *name_end = size > 0 ? memrchr(text, ')', (size_t)size) : NULL;
@@ -55,12 +56,13 @@ static bool is_running(int tasks, const char *thread) {
 static int running_threads(void) {
     _Alignas(struct dirent64) char entries[4096];
     int tasks = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    int count = 0;
+    int count = threads_giving_way();
     for (ssize_t size; (size = getdents64(tasks, entries, sizeof entries)) > 0;) {
         const struct dirent64 *entry = NULL;
         for (ssize_t at = 0; at < size; at += entry->d_reclen) {
             entry = (const struct dirent64 *)&entries[at];
-            count += entry->d_name[0] != '.' && is_running(tasks, entry->d_name);
+            pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+            count += thread && is_thread_running(thread);
         }
     }
     close(tasks);
@@ -92,7 +94,7 @@ void sleepers_wake(void) {
         int64_t until = sleepers[i].until;
         if (until && until <= clock_now() &&
             atomic_compare_exchange_strong(&sleepers[i].until, &until, NEVER))
-            sem_post(&sleepers[i].bell);
+            NEXT(sem_post)(&sleepers[i].bell);
     }
 }
 
