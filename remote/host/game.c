@@ -20,6 +20,8 @@
 
 enum {
     OUTPUT_BYTES = 256 << 10,
+    TERMINAL_BYTES = 4096, // a game can write this much before anybody reads
+    QUICK_STEP_MS = 2,
     MAX_QUERIES = 16 // answered in one step
 };
 
@@ -48,6 +50,7 @@ struct game {
     // Of this step. The display gets it in pieces that do not depend on how reads fell out.
     char output[OUTPUT_BYTES];
     size_t output_size;
+    bool is_terse; // in the last step
 };
 
 game_t *game_new(const options_t *options, const volatile sig_atomic_t *stop) {
@@ -159,6 +162,10 @@ static bool read_news(game_t *game, news_t *news) {
 static bool await_news(game_t *game, news_t *news) {
     struct pollfd watched[] = {
         {game->channel, POLLIN, 0}, {game->terminal.master, POLLIN, 0}, {game->line, POLLIN, 0}};
+    // To wake for each write costs more than most steps do, so short output is left to gather.
+    if (game->is_terse && poll(watched, 1, QUICK_STEP_MS) > 0 && read_news(game, news) &&
+        heed(game, news))
+        return true;
     while (!game->over && !*game->stop) {
         int ready = poll(watched, COUNT_OF(watched), game->has_waited ? -1 : INSPECTION_MS);
         if (ready == 0)
@@ -196,6 +203,7 @@ static void finish_step(game_t *game) {
     while (read_output(game) && !*game->stop)
         continue;
     show_output(game);
+    game->is_terse = !game->over && game->output_size < TERMINAL_BYTES;
 }
 
 // Says whether the terminal had anything to say.

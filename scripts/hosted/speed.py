@@ -45,15 +45,22 @@ def _usual() -> float:
     return BARE_GAMES * KEYS / seconds
 
 
-def _cpu_times() -> Counter[str]:
-    """Nanoseconds so far, by owner. The scheduler counts finer than `times` does."""
-    spent: Counter[str] = Counter()
+def _threads() -> dict[Path, str]:
+    """Each with its owner. To find them takes long, so it is left out of the time."""
+    owners = {}
     for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
         name = process.name()
         owner = "game" if "nethack" in name else "host" if "doubletake" in name else "harness"
-        for thread in Path(f"/proc/{process.pid}/task").iterdir():
-            with contextlib.suppress(OSError):
-                spent[owner] += int((thread / "schedstat").read_text().split()[0])
+        owners.update(dict.fromkeys(Path(f"/proc/{process.pid}/task").iterdir(), owner))
+    return owners
+
+
+def _cpu_times(threads: dict[Path, str]) -> Counter[str]:
+    """Nanoseconds so far, by owner. The scheduler counts finer than `times` does."""
+    spent: Counter[str] = Counter()
+    for thread, owner in threads.items():
+        with contextlib.suppress(OSError):
+            spent[owner] += int((thread / "schedstat").read_text().split()[0])
     return spent
 
 
@@ -75,10 +82,10 @@ def _hosted(
     for seed in range(GAMES):
         with contextlib.closing(open_session(launcher, Setup(game, seed))) as session:
             session.apply(presses(OPENING))
-            before, began = _cpu_times(), time.perf_counter()
+            before, began = _cpu_times(threads := _threads()), time.perf_counter()
             with contextlib.suppress(Stopped):  # A character that dies is left out.
                 play(session, _walk(seed))
-                taken, after = time.perf_counter() - began, _cpu_times()
+                taken, after = time.perf_counter() - began, _cpu_times(threads)
                 session.checkpoint()
                 seconds, spent, games = seconds + taken, spent + (after - before), games + 1
     return games * KEYS / seconds, games * KEYS / spent.total() * 1e9, spent
