@@ -44,8 +44,9 @@ def main(args: argparse.Namespace) -> int:
     if args.program:
         root = path.resolve().parent
         words_typed, free = args.program, bool(args.unconfined)
-        host = sniffing.target_for(words_typed, Path.cwd(), free).host
-        text = program.text_for(words_typed, Path.cwd(), root, free, host, args.name)
+        found = sniffing.target_for(words_typed, Path.cwd(), free)
+        wants = found.host, found.screen.size
+        text = program.text_for(words_typed, Path.cwd(), root, free, *wants, args.name)
         target_file.parse(text, path.resolve())
     try:
         with path.open("x", encoding="utf-8") as file:

@@ -1,44 +1,73 @@
-"""Finds out whether a program that has no target file is a game for a terminal or for SDL2."""
+"""Finds out what a program that has no target file wants: a window, or a terminal of some size."""
 
 import contextlib
 import re
 from pathlib import Path
-from typing import Sequence
+from typing import NamedTuple, Sequence
 
 from ..model.game import Game
+from ..model.screen import Screen
 from ..model.target import SDL, TERMINAL, Target
 from ..support.errors import UserError
-from ..support.scratch import open_scratch
+from ..support.scratch import Scratch, open_scratch
 from ..targets import program
 from .connection import Stopped
 from .launcher import Launcher
 from .session import open_session
 from .setup import Setup
 
+LARGER_TERMINALS = ((100, 40), (200, 60))
+LONGEST_REFUSAL = 30  # Distinct words.
 # As SDL words its errors, and the engines that pass them on.
 _WANTS_WINDOW = re.compile(r"\bSDL|none not available|video (system|device|driver)", re.I)
 
 
-def _complaint(target: Target) -> str | None:
-    """None if the game comes to wait for its player."""
+class _Opening(NamedTuple):
+    """How a game starts."""
+
+    waits: bool  # For its player.
+    said: str  # On a terminal's screen, or as it ended.
+    hung: bool = False
+
+    @property
+    def words(self) -> set[str]:
+        return set(re.findall(r"[^\W\d_]{3,}", self.said))
+
+    def gives_way_to(self, other: "_Opening") -> bool:
+        """A game that finds its terminal too small says so, in any words, and ends or waits."""
+        lost = self.words - other.words
+        return other.waits and (not self.waits or 2 * len(lost) > len(self.words))
+
+
+def _opening(target: Target, scratch: Scratch) -> _Opening:
     try:
-        with open_scratch() as scratch, scratch.room() as room:
+        with scratch.room() as room:
             session = open_session(Launcher(room), Setup(Game(target), 1))
             with contextlib.closing(session):
                 session.ask("hello")
+                if target.host != TERMINAL:
+                    return _Opening(True, "")
+                return _Opening(True, "\n".join(Screen.from_reply(session.ask("screen")).rows()))
     except Stopped as stopped:
-        return stopped.stop.log if stopped.stop else stopped.log
+        stop = stopped.stop
+        return _Opening(False, (stop or stopped).log, bool(stop and stop.kind == "hang"))
     except UserError as error:
-        return str(error)
-    return None
+        return _Opening(False, str(error))
 
 
 def target_for(words: Sequence[str], folder: Path, unconfined: bool = False) -> Target:
     """A game that can do without a window is taken for a terminal's."""
-    in_terminal, in_window = (
+    usual, in_window = (
         program.target_for(words, folder, unconfined, host) for host in (TERMINAL, SDL)
     )
-    if (complaint := _complaint(in_terminal)) is None:
-        return in_terminal
-    wants_window = _WANTS_WINDOW.search(complaint) or _complaint(in_window) is None
-    return in_window if wants_window else in_terminal
+    with open_scratch() as scratch:
+        first = _opening(usual, scratch)
+        if not first.waits:
+            if _WANTS_WINDOW.search(first.said) or _opening(in_window, scratch).waits:
+                return in_window
+        if not first.hung and (not first.waits or len(first.words) <= LONGEST_REFUSAL):
+            for size in LARGER_TERMINALS:
+                larger = program.target_for(words, folder, unconfined, TERMINAL, size)
+                if first.gives_way_to(_opening(larger, scratch)):
+                    return larger
+    return usual

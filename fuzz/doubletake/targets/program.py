@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Sequence
 
-from ..model.target import SDL, TERMINAL, Target
+from ..model.target import SDL, TERMINAL, Layout, Target
 from ..support import cache
 from ..support.errors import UserError
 from . import inventory, target_file
@@ -44,6 +44,7 @@ def text_for(
     root: Path,
     unconfined: bool,
     host: str,
+    size: tuple[int, int],
     name: str | None = None,
 ) -> str:
     """The file, to lie in `root`, of a command that is typed in `folder`."""
@@ -58,6 +59,7 @@ def text_for(
     values = {
         "NAME": _quoted(name or _name(words)),
         "PLAY": ", ".join(map(_quoted, play)),
+        "SIZE": str([*size]),
         "UNCONFINED": "unconfined = true  " if unconfined else "# unconfined = true",
     }
     template = Path(__file__).with_name(_TEMPLATES[host]).read_text("utf-8")
@@ -65,9 +67,13 @@ def text_for(
 
 
 def target_for(
-    words: Sequence[str], folder: Path, unconfined: bool = False, host: str = TERMINAL
+    words: Sequence[str],
+    folder: Path,
+    unconfined: bool = False,
+    host: str = TERMINAL,
+    size: tuple[int, int] = Layout.size,
 ) -> Target:
-    text = text_for(words, folder, folder, unconfined, host)
+    text = text_for(words, folder, folder, unconfined, host, size)
     # An installed game has nothing to do with the folder that the user happens to be in.
     installed = "{root}/" not in text.partition("play = ")[2].partition("\n")[0] and all(
         word.startswith("-") for word in words[1:]

@@ -5,7 +5,7 @@ import json
 import pytest
 import tomllib
 
-from harness_support import commit
+from harness_support import commit, fuzz
 
 PLAY = 'play = ["{root}/cellar"]\n'
 KEYS = '[keys]\nstart = ["X", "Enter", "M", "M", "M", "M"]\nextra = ["Ctrl+T"]\n'
@@ -118,6 +118,16 @@ def test_init_writes_a_file_that_the_doctor_passes(project):
     game.command("init", "--", "./cellar", expect=0)
     said = game.command("doctor", expect=0)
     assert "Ready, with 2 of" in said and "It ended after: " in said
+
+
+@pytest.mark.parametrize(
+    "rows, refusal, size",
+    [(24, "exit 1", [80, 24]), (25, "exit 1", [100, 40]), (50, "read key", [200, 60])],
+)
+def test_a_game_gets_as_large_a_terminal_as_it_wants(tmp_path, rows, refusal, size):
+    script = f"[ $(tput lines) -ge {rows} ] || {{ echo Fenster zu klein; {refusal}; }}; "
+    assert fuzz("init", "--", "sh", "-c", script + "echo Hallo; read key", cwd=tmp_path).stdout
+    assert tomllib.loads((tmp_path / "doubletake.toml").read_text())["screen"]["size"] == size
 
 
 @pytest.mark.parametrize(
