@@ -19,8 +19,8 @@ test="$play $sanitize g++ libcmocka-dev python3-pytest python3-pytest-xdist pyth
     xterm x11-utils x11-xkb-utils ncurses-term procps git-lfs bsdgames libjemalloc2
     python3-tk libegl-mesa0 libgl1-mesa-dri"
 games="$fuzz libncurses-dev patch nethack-console angband bsdgames bubblewrap python3-pexpect
-    python3-pyte $play libegl-mesa0 libgl1-mesa-dri chocolate-doom freedoom mrrescue funnyboat
-    sopwith lbreakouthd"
+    python3-pyte $play libegl-mesa0 libgl1-mesa-dri chocolate-doom freedoom mrrescue solarwolf
+    sopwith vonsh"
 lint="$play $fuzz libcmocka-dev clang-format clang-tidy black flake8 mypy python3-distributed
     python3-pil shellcheck"
 

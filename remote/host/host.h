@@ -44,6 +44,7 @@ typedef struct {
     int mask_count;
     const char *folder;    // where the game starts
     const char *home;      // what its home holds at first, or NULL
+    bool keeps_home;       // its home is that very folder, and no copy
     folder_list_t private; // the game may write there, but only it sees the changes
     folder_list_t shared;  // the game really writes there
     bool unconfined;       // no namespaces

@@ -20,6 +20,7 @@ static const char usage[] =
     "  --mask WxH+X+Y leave that part of the screen out of checkpoints\n"
     "  --folder DIR   start the game there\n"
     "  --home DIR     fill the game's home with a copy of DIR\n"
+    "  --keep-home    make it DIR itself, so that the game's saves outlast it\n"
     "  --private DIR  let the game write to a private copy of DIR\n"
     "  --share DIR    let the game write to DIR itself\n"
     "  --unattended   press no keys: run it to its end, and print its output\n"
@@ -91,25 +92,16 @@ static void add_text(text_list_t *list, const char *text) {
 
 options_t parse_options(int argc, char **argv) {
     static const struct option known[] = {
-        {"seed", required_argument, NULL, 's'},
-        {"size", required_argument, NULL, 'z'},
-        {"mask", required_argument, NULL, 'm'},
-        {"folder", required_argument, NULL, 'f'},
-        {"home", required_argument, NULL, 'o'},
-        {"private", required_argument, NULL, 'p'},
-        {"share", required_argument, NULL, 'w'},
-        {"unattended", no_argument, NULL, 'a'},
-        {"unconfined", no_argument, NULL, 'c'},
-        {"field", required_argument, NULL, 'F'},
-        {"ignore", required_argument, NULL, 'I'},
-        {"array", required_argument, NULL, 'A'},
-        {"clock", required_argument, NULL, 'C'},
-        {"sdl", no_argument, NULL, 'S'},
-        {"film", required_argument, NULL, 'M'},
-        {"ticks", required_argument, NULL, 'T'},
-        {"frame-ms", required_argument, NULL, 'L'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"seed", required_argument, NULL, 's'},    {"size", required_argument, NULL, 'z'},
+        {"mask", required_argument, NULL, 'm'},    {"folder", required_argument, NULL, 'f'},
+        {"home", required_argument, NULL, 'o'},    {"keep-home", no_argument, NULL, 'k'},
+        {"private", required_argument, NULL, 'p'}, {"share", required_argument, NULL, 'w'},
+        {"unattended", no_argument, NULL, 'a'},    {"unconfined", no_argument, NULL, 'c'},
+        {"field", required_argument, NULL, 'F'},   {"ignore", required_argument, NULL, 'I'},
+        {"array", required_argument, NULL, 'A'},   {"clock", required_argument, NULL, 'C'},
+        {"sdl", no_argument, NULL, 'S'},           {"film", required_argument, NULL, 'M'},
+        {"ticks", required_argument, NULL, 'T'},   {"frame-ms", required_argument, NULL, 'L'},
+        {"help", no_argument, NULL, 'h'},          {0},
     };
     options_t options = {.width = 80, .height = 24, .ticks = UINT64_MAX};
     const char *folder = ".";
@@ -129,6 +121,9 @@ options_t parse_options(int argc, char **argv) {
             break;
         case 'o':
             options.home = parse_folder(optarg);
+            break;
+        case 'k':
+            options.keeps_home = true;
             break;
         case 'p':
             add_folder(&options.private, optarg);
@@ -176,6 +171,8 @@ options_t parse_options(int argc, char **argv) {
     }
     if (optind == argc)
         give_up("name the game: doubletake-host [OPTION]... -- PROGRAM [ARG]...");
+    if (options.keeps_home && !options.home)
+        give_up("--keep-home needs --home");
     options.folder = parse_folder(folder);
     options.command = &argv[optind];
     return options;

@@ -256,7 +256,7 @@ const char *furnish_sandbox(const options_t *options, const char *program, int t
     clock_gettime(CLOCK_REALTIME_COARSE, &epoch);
     int original_home = options->home ? must(open_folder(options->home), "read the home") : -1;
     if (options->unconfined)
-        return furnish_unconfined(original_home);
+        return options->keeps_home ? options->home : furnish_unconfined(original_home);
 
     become_player();
     need(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "detach the mounts");
@@ -273,6 +273,8 @@ const char *furnish_sandbox(const options_t *options, const char *program, int t
     replace_devices(terminal);
     area_t home = make_home(original_home);
     bind_mount(home.target, "/dev/shm", 0);
+    if (options->keeps_home)
+        bind_mount(original_home, HOME, MS_RDONLY);
     mount_areas();
     areas[area_count++] = home;
     for (int i = 0; i < options->shared.count; i++) {

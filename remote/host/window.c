@@ -25,7 +25,8 @@ typedef struct {
     const options_t *options;
     stage_t *stage;
     uint64_t ticks;
-    FILE *film; // or NULL
+    char hash[sizeof "0123456789abcdef"]; // of the last frame
+    FILE *film;                           // or NULL
 } window_t;
 
 void set_sdl_environment(const char *shim) {
@@ -112,22 +113,20 @@ static uint64_t hash_of(const dt_screen_t *frame) {
 static void list_fields(void *context, dt_fields_t *fields) {
     window_t *window = context;
     dt_step(fields, (int64_t)window->ticks);
-    if (list_state(window->game, fields))
-        return;
-    dt_screen_t frame;
-    draw(window, &frame);
-    char hash[sizeof "0123456789abcdef"];
-    snprintf(hash, sizeof hash, "%016" PRIx64, hash_of(&frame));
-    dt_text(fields, "screen", hash);
+    if (!list_state(window->game, fields))
+        dt_text(fields, "screen", window->hash);
 }
 
 static void note_frame(window_t *window) {
+    dt_screen_t frame;
     black_out(window);
+    draw(window, &frame);
+    snprintf(window->hash, sizeof window->hash, "%016" PRIx64, hash_of(&frame));
     if (!window->film || game_is_over(window->game))
         return;
     char *checkpoint = dt_checkpoint(list_fields, window);
-    fprintf(window->film, "[%" PRId64 ",%s]\n", game_time(window->game) / MILLISECOND,
-            checkpoint ? checkpoint : "{}");
+    fprintf(window->film, "[%" PRId64 ",%s,\"%s\"]\n", game_time(window->game) / MILLISECOND,
+            checkpoint ? checkpoint : "{}", window->hash);
     free(checkpoint);
 }
 
@@ -143,6 +142,14 @@ static void run_tick(window_t *window, const dt_tick_t *tick) {
     note_frame(window);
 }
 
+static bool resize(void *context, const dt_window_t *wanted, dt_error_t *error) {
+    (void)error;
+    stage_t *stage = ((window_t *)context)->stage;
+    stage->wanted_width = wanted->width;
+    stage->wanted_height = wanted->height;
+    return true;
+}
+
 static void serve(window_t *window, const volatile sig_atomic_t *stop) {
     dt_error_t error;
     dt_server_t *server =
@@ -150,6 +157,7 @@ static void serve(window_t *window, const volatile sig_atomic_t *stop) {
                                           .stop = stop,
                                           .game = window,
                                           .draw = draw,
+                                          .window = window->stage->resizable ? resize : NULL,
                                           .fields = list_fields,
                                           .timing = true,
                                           .players = 1,
@@ -166,7 +174,7 @@ static void serve(window_t *window, const volatile sig_atomic_t *stop) {
 }
 
 void host_window(game_t *game, const options_t *options, const volatile sig_atomic_t *stop) {
-    window_t window = {game, options, share_stage(game_channel(game)), 0, NULL};
+    window_t window = {.game = game, .options = options, .stage = share_stage(game_channel(game))};
     if (options->film && !(window.film = fopen(options->film, "we")))
         give_up("cannot write the film %s: %s", options->film, strerror(errno));
     game_begin(game);

@@ -20,10 +20,11 @@ from doubletake.trials import compare, first_run
 from doubletake.trials.judge import Judge
 from doubletake.trials.prepare import Order, prepare
 
-from . import ROOT
+from . import ROOT, cpu_seconds
 
 TARGET = ROOT / "examples/doom/doubletake.toml"
 DEMOS, STEPS = 100, 260
+CHEAT = "I D K F A"
 RACES = 5  # Of the demos, those that are also timed without the host.
 # As the host has them.
 DRIVERS = {
@@ -81,23 +82,16 @@ def _demos(out: Path) -> list[bool]:
 
 def _cheat(out: Path) -> bool:
     (target := out / "cheat.toml").write_text(TARGET.read_text().replace("# combos", "combos"))
+    began = cpu_seconds()
     summary = doubletake.run(
-        8,
-        target=target,
-        out=out / "cheat",
-        seed=1,
-        check="replay",
-        fail_fast=True,
-        jobs=1,
-        shrink_seconds=240,
+        8, target=target, out=out / "cheat", seed=1, check="replay", fail_fast=True, jobs=1
     )
+    figure("the control, seconds of CPU time", f"{cpu_seconds() - began:.0f}")
     keys = ""
     for row in summary["failures"]:
         bug = failure_folder.read(out / "cheat" / row["path"])
         keys = " ".join(span.control for span in sorted(bug.inputs, key=lambda span: span.start))
-    # Without its K, it is still a cheat.
-    cheats = "I D K F A", "I D F A"
-    return goal("the control, shrunk to", keys or "nothing", " or ".join(cheats), keys in cheats)
+    return goal("the control, shrunk to", keys or "nothing", CHEAT, keys == CHEAT)
 
 
 def measure(out: Path) -> bool:

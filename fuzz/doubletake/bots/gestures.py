@@ -1,11 +1,13 @@
 """What hands do in real time. A gesture is some changes of controls, each after some ticks."""
 
+import itertools
 import math
 from random import Random
 from typing import Sequence
 
 from ..model.screen import Screen
-from ..model.step import Change
+from ..model.step import Change, Steps
+from ..model.ticks import holds_of
 
 Gesture = list[tuple[int, Change]]
 
@@ -39,6 +41,13 @@ def typed(chords: Sequence[str]) -> Gesture:
         for released in (0, 1)
         for key in chord.split("+")
     ]
+
+
+def retraced(steps: Steps) -> Gesture:
+    """With no wait before the first change."""
+    holds = [*itertools.dropwhile(lambda hold: not hold.changes, holds_of(steps))]
+    ticks = itertools.accumulate((hold.ticks for hold in holds), initial=0)
+    return [(tick, change) for tick, hold in zip(ticks, holds) for change in hold.changes]
 
 
 def point(screen: Screen, size: tuple[int, int], rng: Random) -> Gesture:

@@ -37,9 +37,8 @@ MENU_KEYS: dict[tuple[str, ...], float] = {
     # P would pause, and Q quit.
     **{(key,): 0.5 for key in (*string.ascii_uppercase, "D1", "D2") if key not in "PQXZ"},
 }
-CLICK_SHARE = 0.25
-OPENINGS = (0, 5, 6, 7)  # How often a case presses Enter, before any arrow can choose "Quit".
-BETWEEN_ENTERS = 30
+CLICK_SHARE, RETRACE_SHARE = 0.25, 0.2
+STEERING_WEIGHT = 8.0  # Of the controls that the game is known to answer to.
 EXTRA_WEIGHT, COMBO_WEIGHT = 0.3, 0.05  # Beside 1 for each control that is named.
 BETWEEN_GESTURES = 12  # Ticks, on average, for each player.
 BORED, TRAPPED = 40, 600  # Ticks with nothing new.
@@ -72,7 +71,9 @@ class RealTime(Bot):
         self._barred = {*keys.never, *keys.quit[:1]}
         self._guesses = not keys.hold
         self._weights: dict[Move, float] = dict.fromkeys(keys.hold, 1.0) or {**USUAL_CONTROLS}
-        self._weights.update({(key,): EXTRA_WEIGHT for key in keys.extra})
+        self._weights.update({(key,): EXTRA_WEIGHT for key in keys.extra + keys.restart})
+        if self._guesses and game.opening:
+            self._weights.update(dict.fromkeys(game.opening.controls, STEERING_WEIGHT))
         self._weights.update(dict.fromkeys(keys.combos, COMBO_WEIGHT))
         self._tries: Counter[Move] = Counter()
         self._finds: Counter[Move] = Counter()
@@ -82,7 +83,6 @@ class RealTime(Bot):
         self._now = self._next_gesture = 0
         self._last_find = self._last_menu = self._last_motion = 0
         self._picture: Screen | None = None
-        self._opening = rng.choice(OPENINGS) if self._guesses else 0
         self._in_vain: Counter[tuple[str, ...]] = Counter()  # In menus, since the last find.
 
     def choose(self, seen: Observation) -> Hold:
@@ -106,10 +106,7 @@ class RealTime(Bot):
     def _begin_gesture(self, seen: Observation) -> None:
         rng, players = self.rng, self.game.players
         pause = 1 + int(rng.expovariate(players / BETWEEN_GESTURES))
-        if self._opening:
-            self._opening -= 1
-            gesture, player, typing, pause = gestures.typed(["Enter"]), 0, True, BETWEEN_ENTERS
-        elif self._suspects_menu():
+        if self._suspects_menu():
             gesture, player, typing, pause = self._in_menu(seen), 0, True, gestures.KEYSTROKE
             self._last_menu = self._now
         else:
@@ -157,6 +154,8 @@ class RealTime(Bot):
         if self._now - self._last_find >= TRAPPED:  # It quits many games, so it comes last.
             self._last_find = self._now
             return gestures.typed(["Esc"])
+        if self.game.opening and self.rng.random() < RETRACE_SHARE:  # The game may be over.
+            return gestures.retraced(self.game.opening.steps)
         if seen.screen and self.rng.random() < CLICK_SHARE:
             return gestures.click(seen.screen, seen.size, self.rng)
         weights = [weight / (1 + self._in_vain[keys]) ** 3 for keys, weight in MENU_KEYS.items()]

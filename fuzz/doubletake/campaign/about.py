@@ -6,7 +6,9 @@ from typing import Any, Iterable
 
 from ..checks import Selection
 from ..drivers import home
+from ..model import script
 from ..model.game import Game
+from ..model.step import Opening
 from ..model.target import Target
 from ..support import git
 from ..support.errors import UserError
@@ -18,6 +20,11 @@ def _notes(target: Target) -> list[str]:
     if target.host:
         return ["The game ran unconfined, and could change your files."] * target.unconfined
     return [] if home.overlay() else [home.EMPTY_NOTE]
+
+
+def _opening_to_json(opening: Opening) -> dict[str, Any]:
+    steps, *proof = map(script.spell, (opening.steps, *opening.proof))
+    return {"steps": steps, "controls": opening.controls, "proof": proof}
 
 
 def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, Any]:
@@ -40,6 +47,7 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
         "broken": game.broken,
         "uncapped": sorted(game.uncapped),
         "slow": game.slow,
+        "opening": game.opening and _opening_to_json(game.opening),
         "host": game.target.host,
         "notes": [*game.doubts, *_notes(game.target)],
     }
@@ -48,6 +56,9 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
 def as_begun(game: Game, about: Any) -> Game:
     """`game` with what was found out about it when the campaign began."""
     uncapped = game.uncapped.union(about.get("uncapped", ()))
+    if opening := about.get("opening"):
+        steps, *proof = map(script.parse, (opening["steps"], *opening["proof"]))
+        game = replace(game, opening=Opening(steps, tuple(opening["controls"]), tuple(proof)))
     return replace(
         game, broken=about.get("broken", {}), uncapped=uncapped, slow=about.get("slow", False)
     )

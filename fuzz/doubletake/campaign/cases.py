@@ -38,7 +38,8 @@ class Cases:
         assert settings.seed is not None and settings.bot
         left_to_us = settings.bot in ("mixed", SCOUT)
         bot = REAL_TIME if self._game.real_time and left_to_us else settings.bot
-        return make_case(self._game.target, settings.seed, number, bot, settings.turns)
+        case = make_case(self._game.target, settings.seed, number, bot, settings.turns)
+        return case.after(self._game.opening)
 
     def deal(self, ahead: int) -> Iterator[list[Case]]:
         """Those of the next so many batches that are not out yet, and need not wait."""

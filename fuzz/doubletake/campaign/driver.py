@@ -23,7 +23,7 @@ from ..support import console, git
 from ..support.errors import UserError
 from ..support.scratch import Scratch, open_scratch
 from ..targets import building
-from ..trials import canary
+from ..trials import canary, opening
 from ..trials.judge import Judge
 from ..trials.prepare import Order, prepare
 from . import about, cases, cluster
@@ -101,6 +101,10 @@ class _Driver:
             about.require_same_game(self.begun, game)
             about.require_same_tools(self.begun, selection)
             return Judge(game, scratch, selection.enabled)
+        if opening.is_needed(game) and settings.bot != "custom":
+            self.say("Looking for the way through its menus")
+            with Judge(game, scratch).launcher() as launcher:
+                game = replace(game, opening=opening.find(launcher, game))
         game = canary.prove(Judge(game, scratch, self._select(game).enabled))
         selection = self._select(game)
         self.database.remember(

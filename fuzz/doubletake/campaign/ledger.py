@@ -12,6 +12,7 @@ from ..model.batch import Ruling
 from ..model.bug import Explanation
 from ..model.cause import Cause, Excuse, Identity, Symptom, id_of
 from ..model.moment import Moment
+from ..model.outcome import VISUAL
 from ..support import typed
 
 # A symptom that has led to one bug is then only counted, but for the cases with these ordinals.
@@ -38,6 +39,7 @@ class Entry:
     identity: Identity | None = None
     recurred: bool = True
     assumed: int = 0  # Of its symptoms, those that only looked like it.
+    visual: bool = False
 
 
 @dataclass
@@ -105,6 +107,11 @@ class Ledger:
     @property
     def backlog(self) -> int:
         return len(self._open)
+
+    @property
+    def grave(self) -> set[str]:
+        """The bugs that would fail the run, were they new."""
+        return {name for name, entry in self.bugs.items() if self._strict or not entry.visual}
 
     def is_settled(self, cases: int) -> bool:
         return not self._open or self._open[0].symptom.case >= cases
@@ -222,6 +229,7 @@ class Ledger:
         assert item.explanation
         bug, symptom = replace(item.explanation.bug, id=name), item.symptom
         first = Entry(symptom.case, item.seconds, symptom.failure.moment, bug.keys)
+        first.visual = bug.kind == VISUAL
         entry = self.bugs.setdefault(name, first)
         entry.keys, entry.recurred = bug.keys, bool(cause.hits)
         entry.identity = replace(cause.identity, flaky=bug.flaky)

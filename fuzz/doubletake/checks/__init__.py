@@ -94,10 +94,11 @@ def select(game: Game, asked: Sequence[str] | None) -> Selection:
 
 
 def make_plan(game: Game, trial: Trial, side: str) -> Plan:
-    plan, variation = Plan(game, trial.seed, trial.cheat, steps=trial.steps), trial.side(side)
+    plan = Plan(game, trial.seed, trial.cheat, playback=trial.demo, steps=trial.steps)
+    variation = trial.side(side)
     for name, check in CHECKS.items():
         if name in variation:
-            if not game.can(*check.capabilities):
+            if not game.can(*check.needs(game)):
                 raise Unavailable(f"the {name} check cannot run: {check.missing(game)}.")
             check.apply(variation[name], plan)
     return plan

@@ -21,6 +21,7 @@ from .subject import Subject
 TRIAGE_TRIES = 8
 PLAYBACK_TRIES = 3
 NEEDS_PORTING = "the game must be ported, as in docs/tutorial.md"
+NEEDS_STATE = "the target file must name the game's state under [state]"
 
 
 class Judging(Protocol):
@@ -65,9 +66,13 @@ class Check:
         """Whether the other flags ask for it."""
         return False
 
+    def needs(self, game: Game) -> tuple[str, ...]:
+        """Its `capabilities`, unless it has another way into this game."""
+        return self.capabilities
+
     def missing(self, game: Game) -> str | None:
         """Why it cannot run, with the remedy."""
-        if lacking := [name for name in self.capabilities if not game.can(name)]:
+        if lacking := [name for name in self.needs(game) if not game.can(name)]:
             if game.target.host:
                 return NEEDS_PORTING
             return f"the game must offer the {' and '.join(map(repr, lacking))} capability"

@@ -11,7 +11,6 @@ from random import Random
 
 from ..drivers import native
 from ..model.game import Game
-from ..model.target import MAIN
 from ..model.trial import Setting
 from ..support import cache
 from ..support.errors import Unavailable
@@ -59,8 +58,7 @@ class Environment(Check):
     per_process = True
 
     def gaps(self, game: Game) -> dict[str, str]:
-        seeded = any("{seed}" in word for word in game.target.builds[MAIN].play)
-        by_clock = game.target.state.fields and not seeded
+        by_clock = game.target.state.fields and not game.seeded
         lacking = {
             "date": SEEDED_BY_CLOCK if by_clock else not native.shim() and NO_COMPILER,
             "locale": not _locale_path() and NO_LOCALES,

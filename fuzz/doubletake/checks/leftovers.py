@@ -9,10 +9,11 @@ from ..model import script
 from ..model.game import Game
 from ..model.outcome import Failure
 from ..model.step import Steps, presses
+from ..model.ticks import without
 from ..model.trial import Setting, Trial
 from ..support.errors import Unavailable
 from ..support.text import clip, plural
-from .base import Check, Judging, shortened
+from .base import NEEDS_STATE, Check, Judging, shortened
 from .plan import Plan, Stage
 from .save_load import FRESH, IN_PLACE, SaveLoad
 from .subject import Subject
@@ -51,7 +52,16 @@ class Leftovers(Check):
     name = "leftovers"
     differs = "The process has played other games before"
     capabilities = ("reset",)
+    shows = True
     share = 0.25
+
+    def needs(self, game: Game) -> tuple[str, ...]:
+        return () if game.starts_by_keys else self.capabilities
+
+    def missing(self, game: Game) -> str | None:
+        if game.filmed and not (game.starts_by_keys and game.seeded):
+            return "the target file must give the 'new_game' keys, and pass {seed} in 'play'"
+        return NEEDS_STATE if game.filmed and game.only_screens else super().missing(game)
 
     def crowding(self, neighbours: Sequence[Trial]) -> Setting:
         return Setting({"beside": [_write(trial.seed, trial.steps) for trial in neighbours]})
@@ -61,6 +71,9 @@ class Leftovers(Check):
         # The case's own steps are known to be a real game; under another seed they are noise.
         seed = own.seed if rng.random() < 0.8 else target.fit_seed(rng.getrandbits(64))
         steps = own.steps[: rng.randint(0, MAX_EARLIER_STEPS)]
+        if subject.game.starts_by_keys:  # Each new game may take the next of a row of seeds.
+            one_game = without(steps, lambda change: change.control in target.keys.restart)
+            return Setting({"before": _write(own.seed, one_game)})
         left_by = rng.choice(("reset", "menu", "death"))
         if left_by == "death" and subject.pauses:
             steps = own.steps[: subject.pauses[0]]
@@ -69,7 +82,9 @@ class Leftovers(Check):
         return Setting({"before": _write(seed, steps)})
 
     def apply(self, setting: Setting, plan: Plan) -> None:
-        if "before" in setting.options:
+        if "before" in setting.options and plan.game.starts_by_keys:
+            plan.earlier = _read(setting.options["before"])[1]
+        elif "before" in setting.options:
             plan.prelude.append(partial(_play_earlier, *_read(setting.options["before"])))
         if games := [_read(game) for game in setting.options.get("beside", ())]:
             if len(games) >= plan.game.lanes:
@@ -107,6 +122,7 @@ class Leftovers(Check):
         if (
             trial.checks == {SaveLoad.name}
             and FRESH in saves.values()
+            and judge.game.can(*self.capabilities)
             and not self.missing(judge.game)
         ):
             in_place = Setting(events=dict.fromkeys(saves, IN_PLACE))

@@ -12,7 +12,7 @@ from ..model.game import Game
 from ..model.step import Steps
 from ..model.trial import Setting
 from . import saves
-from .base import Check, shortened
+from .base import NEEDS_STATE, Check, shortened
 from .plan import Plan, Stage
 from .subject import Subject
 
@@ -45,7 +45,7 @@ def _save(slot: Path, stage: Stage) -> bool:
 def _load_in_place(slot: Path, detour: Steps, stage: Stage) -> bool:
     """False for a game that ends on the detour, or only loads at its start."""
     with contextlib.suppress(Refused):
-        if stage.session.survives(detour):
+        if stage.session.returns_from(detour):
             stage.session.load(slot)
             return True
     return False
@@ -90,7 +90,13 @@ class SaveLoad(Check):
     name = "save-load"
     differs = "Saves and loads in mid-play"
     capabilities = ("save", "load")
+    shows = True
     share = 0.25
+
+    def missing(self, game: Game) -> str | None:
+        if game.filmed and not game.target.keys.save:
+            return "the target file must give the 'save' and 'load' keys under [keys]"
+        return NEEDS_STATE if game.filmed and game.only_screens else super().missing(game)
 
     def is_due(self, subject: Subject) -> bool:
         return bool(subject.rarities)  # The fields of a rare state are the likeliest to be lost.

@@ -6,22 +6,36 @@ from typing import Any, Sequence
 from ..model.game import Game
 from ..model.note import Note
 from ..model.trial import Setting
-from .base import Check
+from .base import NEEDS_STATE, Check
 from .plan import Plan
 from .subject import Subject
 
 SIZES = ([80, 24], [50, 20], [100, 60], [160, 50], [63, 90])
+PIXEL_SIZES = ([400, 300], [1000, 600], [640, 480], [480, 720])
 
 
 class Window(Check):
     name = "window"
     differs = "Screen size; drawing on or off"
     capabilities = ("window", "checkpoint")
+    shows = True
     cosmetic = True
     share = 0.3
 
+    def missing(self, game: Game) -> str | None:
+        hold = game.target.keys.hold
+        if not game.filmed:
+            return super().missing(game)
+        if not game.can("window"):
+            return "its window cannot be resized"
+        if game.only_screens:
+            return NEEDS_STATE
+        if not hold or any(control.startswith("Mouse") for control in hold):
+            return "the mouse would point elsewhere, so 'hold' under [keys] must name keys alone"
+        return None
+
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
-        return Setting({"draw": True}) if rng.random() < 0.125 else Setting()
+        return Setting({"draw": True}) if rng.random() < 0.125 and not game.filmed else Setting()
 
     def as_noted(self, game: Game, notes: Sequence[Note]) -> Setting:
         if self.missing(game):
@@ -31,6 +45,8 @@ class Window(Check):
         )
 
     def vary(self, subject: Subject, rng: Random) -> Setting:
+        if subject.game.filmed:  # It draws every frame anyway.
+            return Setting({"size": PIXEL_SIZES[subject.number % len(PIXEL_SIZES)]})
         size = {"size": rng.choice(SIZES)}
         options: dict[str, Any] = rng.choice([size, size, {"draw": True}, {"draw": True, **size}])
         # The first cases take the sizes in turn, lest a short campaign pass without the extremes.

@@ -3,8 +3,8 @@ tries every variation. Writes a failure folder, or lists what it ruled out.
 
 Exits with 0 if the replay verifies, and with 1 if it does not, explained or not.
 
-The demo of an unmodified SDL2 game is played back under each variation instead. It exits with 1
-if one of them changes the playback.
+The demo of an unmodified SDL2 game is played back under each variation instead. If one of them
+changes the playback, it writes a failure folder and exits with 1.
 
 example:
   triage ~/.local/state/comedown/replays/last.replay
@@ -80,8 +80,9 @@ def _search(judge: Judge, played: Trial, origin: Origin) -> Explanation | None:
     for name, check in CHECKS.items():
         if name not in judge.checks and check.varies:
             continue
-        whole, why = 0, ""
-        for trial in check.attempts(subject):
+        whole, why = 0, "it does not apply to a playback" if played.demo else ""
+        trials = demo_triage.attempts(check, subject) if played.demo else check.attempts(subject)
+        for trial in trials:
             if failure := (outcome := judge.outcome(trial)).failure:
                 symptom = Symptom(0, trial, failure, (name,), check.varies)
                 if isinstance(cause := examine(judge, symptom), Cause):
@@ -91,6 +92,7 @@ def _search(judge: Judge, played: Trial, origin: Origin) -> Explanation | None:
                 why = outcome.shortfall or outcome.undone.get(name, "")
             whole += not why
         tried = plural(whole, "run") if check.varies else "the player's keys, pace and screen"
+        tried = plural(whole, "playback") if played.demo else tried
         say(
             f"Ruled out {name}: {tried}, with no difference."
             if whole
@@ -99,18 +101,20 @@ def _search(judge: Judge, played: Trial, origin: Origin) -> Explanation | None:
     return None
 
 
-def _explain(args: argparse.Namespace, judge: Judge, target: Target, played: Trial) -> None:
+def _explain(args: argparse.Namespace, judge: Judge, target: Target, played: Trial) -> bool:
+    """Whether it found a cause."""
     selection = checks.select(judge.game, checks.parse(args.check))
     origin = failure_folder.origin_of(judge.game, target, not args.target)
     if not (found := _search(replace(judge, checks=selection.enabled), played, origin)):
         for name, reason in selection.skipped.items():
             say(f"Not tried: {name} ({reason})", "dim")
         say("No cause found. The player's build may differ: try --ref and --check all.", "bold")
-        return
+        return False
     found.files["player.replay"] = args.replay.read_bytes()
     with out_folder.claim(args.out, resume=False) as out:
         failure_folder.write(folder := out / "failures" / found.bug.id, found, judge.game)
     print_bug(found.bug, str(folder))
+    return True
 
 
 def main(args: argparse.Namespace) -> int:
@@ -123,7 +127,10 @@ def main(args: argparse.Namespace) -> int:
     with open_scratch(in_memory=not args.ref) as scratch:
         judge = Judge(prepare(target, order, scratch.root / "trees", scratch, say), scratch)
         if not noted:
-            return demo_triage.run(judge, args.replay, checks.parse(args.check))
+            if _explain(args, judge, target, demo_triage.trial_of(judge, args.replay)):
+                return 1
+            say("Or its recorder missed something, which no playback shows. `run` looks for that.")
+            return 0
         playback = _verify(judge, args.replay, noted)
         if playback.status == "ok":
             say(f"{args.replay} verifies with this build: there is nothing to explain.")

@@ -9,7 +9,7 @@ from PIL import Image
 
 from ..diagnosis import footage
 from ..diagnosis.locate import Locator
-from ..diagnosis.pictures import TICKS_AFTER, image_of
+from ..diagnosis.pictures import TICKS_AFTER
 from ..drivers.session import Session, TickSession
 from ..model.bug import Bug
 from ..model.ticks import count_ticks
@@ -78,7 +78,7 @@ def play(judge: Judge, bug: Bug, side: str, window: Window) -> None:
             began[:] = began or [time.monotonic() - seconds]
             if (early := began[0] + seconds - time.monotonic()) > -FRAME_SECONDS or tick >= last:
                 time.sleep(max(0.0, early))
-                window.show(image_of(session), f"tick {tick}")
+                window.show(session.image(), f"tick {tick}")
 
         if trial.replayed and side == "b":
             locator.twins(range(last + 1), show)

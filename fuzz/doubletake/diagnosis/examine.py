@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..checks import CHECKS
 from ..checks.base import Check
 from ..model.cause import Cause, Excuse, Symptom
+from ..model.outcome import DIFFERENCES, VISUAL
 from ..model.trial import Trial
 from ..trials.canary import harm_words
 from ..trials.judge import Judge
@@ -15,6 +16,10 @@ from .narrow import narrow
 
 SLACK_STEPS = 64  # Taking a variation away may delay a failure that does not need it.
 STALL = "the game gave no reply in time, and then passed alone: a busy machine, or a rare hang"
+UNSTEADY = (
+    "its frames do not repeat, as when a thread draws or loads. Name its state under [state], or "
+    "cover what moves with 'masks' under [screen]"
+)
 
 
 def _study(judge: Judge, trial: Trial, kind: str, runs: int = STEADY_RUNS) -> Cause | None:
@@ -50,6 +55,8 @@ def _or_flaky_anyway(judge: Judge, cause: Cause) -> Cause:
 
 def _find(judge: Judge, symptom: Symptom) -> Cause | None:
     trial = symptom.trial.up_to(symptom.failure.moment.steps + SLACK_STEPS)
+    if symptom.failure.kind == VISUAL:
+        return _study(judge, trial, VISUAL)
 
     @functools.cache
     def isolated(check: Check) -> Cause | None:
@@ -76,15 +83,32 @@ def _tool_at_fault(judge: Judge, cause: Cause) -> Excuse | None:
     failure = cause.failure
     for side, name, setting in cause.trial.settings():
         for part, control in CHECKS[name].controls(judge.game).items():
-            if failure.kind != "desync" and control.options.keys() & setting.options.keys():
+            if failure.kind not in DIFFERENCES and control.options.keys() & setting.options.keys():
                 idle = cause.trial.with_setting(side, name, control)
                 if judge.suited_to(failure.kind).failure(idle) and not cause.flaky:
                     return Excuse(harm_words(failure.summary, failure.details), f"{name}:{part}")
     return None
 
 
+def _is_unsteady(judge: Judge, symptom: Symptom) -> bool:
+    """The host fixes all that a game can read, but for the order in which its threads run.
+
+    That may rightly move a picture by a frame, so only what always recurs is held against it.
+    """
+    seen = symptom.failure
+    if not (judge.game.filmed and judge.game.only_screens and seen.kind == "desync"):
+        return False
+    trial = symptom.trial.up_to(seen.moment.steps + SLACK_STEPS)
+    if judge.failure(replace(trial, b=trial.a, replayed=False)):
+        return True
+    reruns = (judge.failure(trial) for _ in range(STEADY_RUNS))
+    return not all(again and again.moment.steps == seen.moment.steps for again in reruns)
+
+
 def examine(judge: Judge, symptom: Symptom) -> Cause | Excuse:
     seen = symptom.failure
+    if _is_unsteady(judge, symptom):
+        return Excuse(UNSTEADY)
     if cause := _find(judge, symptom):
         return _tool_at_fault(judge, cause) or _or_flaky_anyway(judge, cause)
     if seen.kind == "hang":

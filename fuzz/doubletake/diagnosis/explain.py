@@ -15,7 +15,7 @@ from ..model.frames import Frame, culprit
 from ..model.game import Game
 from ..model.moment import Moment
 from ..model.observation import number_in
-from ..model.outcome import Failure
+from ..model.outcome import DIFFERENCES, Failure
 from ..model.trial import Trial
 from ..support.text import last_lines
 from ..trials.judge import Judge
@@ -142,7 +142,7 @@ def _evidence(judge: Judge, name: str, cause: Cause) -> dict[str, bytes]:
         if (recording := outcome.a.recording) and recording.is_file():
             files[f"{name}.replay"] = recording.read_bytes()
     logs = {"a": outcome.a.log, "b": outcome.b.log if outcome.b else ""}
-    if cause.failure.kind != "desync":
+    if cause.failure.kind not in DIFFERENCES:
         logs[cause.failure.side] = cause.failure.details
     if seen := cause.divergence:
         for side, inspection in (("a", seen.a), ("b", seen.b)):
@@ -161,7 +161,7 @@ def _lasts(judge: Judge, cause: Cause, whole: Trial) -> bool | None:
 
 def _with_screenshots(judge: Judge, bug: Bug, trial: Trial) -> Bug:
     focus, until = bug.moment, None
-    if bug.kind != "desync":  # A game that has stopped draws nothing, so they end just before.
+    if bug.kind not in DIFFERENCES:  # A game that has stopped draws nothing, so they end before.
         trial, focus, until = replace(trial, replayed=False), focus.earlier, focus.earlier
     with judge.launcher() as launcher:
         if judge.game.real_time and judge.game.can("pixels"):

@@ -11,8 +11,9 @@ from ..drivers.launcher import Launcher
 from ..drivers.session import Session, TickSession, open_session
 from ..model.divergence import Inspection
 from ..model.game import Game
+from ..model.moment import Moment
 from ..model.step import Hold, Steps
-from ..model.trial import Trial
+from ..model.trial import Demo, Trial
 from ..trials.run import Run
 
 T = TypeVar("T")
@@ -27,8 +28,20 @@ def _aim(session: Session, ticks: Collection[int], look: Callable[[Session], T])
     """The looks, which fill in as the session reaches those ticks."""
     assert isinstance(session, TickSession)
     seen: dict[int, T] = {}
-    session.watch(ticks, lambda tick: seen.update({tick: look(session)}))
+    session.watch(ticks, lambda current: seen.update({current.ticks: look(current)}))
     return seen
+
+
+def _ticking(run: Run) -> TickSession:
+    assert isinstance(run.session, TickSession)
+    return run.session
+
+
+def tick_at(game: Game, launcher: Launcher, trial: Trial, side: str, moment: Moment) -> int:
+    """A variation's own keys take ticks too, so each side has its own count."""
+    with contextlib.closing(Run(launcher, make_plan(game, trial, side), ())) as run:
+        run.advance(moment)
+        return _ticking(run).ticks
 
 
 def of_run(
@@ -41,14 +54,13 @@ def of_run(
 ) -> tuple[dict[int, T], Steps]:
     """What `look` gives after each of those ticks, and all that was held until the last."""
     with contextlib.closing(Run(launcher, make_plan(game, trial, side), ())) as run:
-        session, seen = run.session, {}
-        assert isinstance(session, TickSession)
+        seen = {}
         with contextlib.suppress(Stopped, Refused):
-            seen = _aim(session, ticks, look)
+            seen = _aim(run.session, ticks, look)
             run.advance(trial.end)
-            if run.session is session and not run.transcript.over:
-                session.idle(max(ticks) - session.ticks)
-        return seen, tuple(session.history)
+            if not run.transcript.over:
+                _ticking(run).idle(max(ticks) - _ticking(run).ticks)
+        return seen, tuple(_ticking(run).history)
 
 
 def of_playback(
@@ -59,9 +71,11 @@ def of_playback(
     ticks: Collection[int],
     look: Callable[[Session], T],
 ) -> dict[int, T]:
-    setup, seen = replace(make_plan(game, trial, "b"), playback=recording), {}
+    demo = Demo(recording.name, recording.read_bytes())
+    setup, seen = replace(make_plan(game, trial, "b"), playback=demo), {}
     with contextlib.closing(open_session(launcher, setup)) as session:
         with contextlib.suppress(Stopped, Refused):
             seen = _aim(session, ticks, look)
+            session.begin(setup)
             session.apply([Hold((), max(ticks), setup.frame_ms)])
     return seen

@@ -17,7 +17,7 @@ from ..model.cause import Cause, Signature
 from ..model.divergence import Divergence
 from ..model.frames import Frame
 from ..model.moment import START
-from ..model.outcome import Failure
+from ..model.outcome import VISUAL, Failure
 from ..model.target import Target
 from ..model.trial import Setting, Trial
 from ..support.text import last_lines, without_numbers
@@ -94,6 +94,8 @@ def _quoted(target: Target, frame: Frame) -> Frame:
 def identify(judge: Judge, trial: Trial, failure: Failure) -> Cause:
     if failure.kind == "desync":
         return _desync(judge, trial, failure)
+    if failure.kind == VISUAL:
+        return Cause(trial, failure, (VISUAL, *vague_signature(trial)[1:]), exact=False)
     stack = stack_of(judge, trial, failure)
     if failure.kind == "invariant":
         words = without_numbers(failure.summary.split(":")[0])

@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import itertools
-from typing import Callable, Iterable, TypeVar
+from typing import Callable, Collection, TypeVar
 
 from ..checks import make_plan
 from ..drivers import replays
@@ -68,9 +68,9 @@ class Locator:
             if film := judge.replay(launcher, trial, live).film:
                 self.alignment = Alignment(live.film, film)
 
-    def twins(self, ticks: Iterable[int], look: Callable[[Session], T]) -> dict[int, T]:
+    def twins(self, ticks: Collection[int], look: Callable[[Session], T]) -> dict[int, T]:
         """For ticks of run a: what `look` gives at the ticks of the playback that go with them."""
-        if not (self.alignment and self._recorded and (file := self._recorded.recording)):
+        if not (ticks and self.alignment and self._recorded and (file := self._recorded.recording)):
             return {}
         twins = {tick: self.alignment.twin(tick) for tick in ticks}
         game, wanted = self._judge.game, {*twins.values()}

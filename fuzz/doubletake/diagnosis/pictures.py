@@ -12,7 +12,8 @@ from ..model.bug import Bug, Screenshot
 from ..model.difference import representative
 from ..model.divergence import Inspection
 from ..model.observation import number_in
-from ..model.ticks import count_ticks, spans
+from ..model.outcome import DIFFERENCES, VISUAL
+from ..model.ticks import spans
 from ..model.trial import Trial
 from ..trials.judge import Judge
 from . import footage
@@ -31,13 +32,8 @@ class _Frame:
     image: Image.Image
 
 
-def image_of(session: Session) -> Image.Image:
-    width, height, rgb = session.pixels()
-    return Image.frombytes("RGB", (width, height), rgb) if rgb else Image.new("RGB", (1, 1))
-
-
 def _frame(session: Session) -> _Frame:
-    return _Frame(footage.inspect(session), image_of(session))
+    return _Frame(footage.inspect(session), session.image())
 
 
 def _address(image: Image.Image) -> str:
@@ -80,25 +76,25 @@ def _screenshot(bug: Bug, tick: int, a: _Frame, b: _Frame | None) -> Screenshot:
     )
 
 
-def _focus(locator: Locator, bug: Bug, judge: Judge) -> int:
-    if parting := locator.alignment and locator.alignment.parting():
-        return parting.tick
-    start = 2 * len(judge.game.target.keys.start)
-    return start + count_ticks(locator.trial.steps[: bug.moment.steps])
+def _around(tick: int) -> range:
+    return range(max(0, tick - TICKS_BEFORE), tick + TICKS_AFTER + 1)
 
 
 def with_pictures(judge: Judge, launcher: Launcher, bug: Bug, trial: Trial) -> Bug:
     game, locator = judge.game, Locator(judge, launcher, trial)
-    focus = _focus(locator, bug, judge)
-    ticks = range(max(0, focus - TICKS_BEFORE), focus + TICKS_AFTER + 1)
-    first = bug.side if bug.kind != "desync" and not trial.replayed else "a"
-    a, history = footage.of_run(game, launcher, trial, first, ticks, _frame)
+    first = bug.side if bug.kind not in DIFFERENCES and not trial.replayed else "a"
+    parting = locator.alignment and locator.alignment.parting()
+    focus = parting.tick if parting else footage.tick_at(game, launcher, trial, first, bug.moment)
+    a, history = footage.of_run(game, launcher, trial, first, _around(focus), _frame)
     b: dict[int, _Frame] = {}
     if trial.replayed:
-        b = locator.twins(ticks, _frame)
-    elif bug.kind == "desync":
-        b, _ = footage.of_run(game, launcher, trial, "b", ticks, _frame)
+        b = locator.twins(a, _frame)
+    elif bug.kind in DIFFERENCES:
+        twin = footage.tick_at(game, launcher, trial, "b", bug.moment)
+        seen, _ = footage.of_run(game, launcher, trial, "b", _around(twin), _frame)
+        b = {tick - twin + focus: frame for tick, frame in seen.items()}
     shots = [_screenshot(bug, tick, frame, b.get(tick)) for tick, frame in a.items()]
     if not trial.replayed:  # Within the last step, they may have parted earlier.
-        focus = next((shot.tick or 0 for shot in shots if shot.differences), focus)
+        parted = (s for s in shots if s.differences or (bug.kind == VISUAL and s.differing_pixels))
+        focus = next((shot.tick or 0 for shot in parted), focus)
     return replace(bug, screenshots=shots, tick=focus, inputs=spans(history))

@@ -10,7 +10,7 @@ from ..model import frames
 from ..model.bug import NAMING, Bug
 from ..model.cause import Cause, Identity, id_of
 from ..model.game import PREVIOUS
-from ..model.outcome import Failure
+from ..model.outcome import DIFFERENCES, Failure
 from ..model.step import presses
 from ..model.trial import Trial
 from ..support.errors import Unavailable
@@ -49,9 +49,7 @@ def order_for(bugs: Sequence[Bug], ref: str | None) -> Order:
 def _longer_trials(judge: Judge, bug: Bug) -> Iterator[tuple[Trial, str]]:
     original = bug.original
     yield original, "the original keys"
-    if (
-        bug.kind != "desync"
-    ):  # They end where the game stopped, and that may only have been put off.
+    if bug.kind not in DIFFERENCES:  # They end where the game stopped, which may only be put off.
         steps = itertools.cycle(original.steps or presses(judge.game.target.keys.moves))
         longer = original.steps + tuple(itertools.islice(steps, SLACK_STEPS))
         yield replace(original, steps=longer), f"the original keys and {SLACK_STEPS} more"

@@ -68,8 +68,14 @@ class Shrinker:
     def _time_left(self) -> bool:
         return time.monotonic() < self._deadline
 
+    def _splits_combo(self, trial: Trial) -> bool:
+        keys = self._game.target.keys
+        return bool(keys.combos) and shrink_holds.splits_combo(trial.steps, keys)
+
     def consider(self, candidate: Trial) -> bool:
         if not self._time_left or complexity(candidate) >= complexity(self.best):
+            return False
+        if self._splits_combo(candidate) and not self._splits_combo(self.best):
             return False
         name = json.dumps(candidate.to_json())
         if name in self._rejected or not (failure := self._fails(candidate)):
@@ -119,6 +125,7 @@ class Shrinker:
         while before != self.best and self._time_left:
             before = self.best
             self._exhaust(keep_few_steps)
+            self._exhaust(shrink_holds.keep_last_holds)
             self._exhaust(drop_events)
             self._exhaust(shrink_holds.drop_controls)
             self._sweep(lambda span: iter([()]))

@@ -4,6 +4,8 @@ from dataclasses import replace
 from typing import Iterator
 
 from ..model.step import Change, Hold, Steps
+from ..model.target import KeyMap
+from ..model.ticks import holds_of, without
 from ..model.trial import Trial
 
 
@@ -17,13 +19,21 @@ def _control(change: Change) -> tuple[int, str]:
     return change.player, change.control
 
 
-def _without(steps: Steps, controls: list[tuple[int, str]]) -> Steps:
-    return tuple(
-        step._replace(changes=tuple(c for c in step.changes if _control(c) not in controls))
-        if isinstance(step, Hold)
-        else step
-        for step in steps
-    )
+def splits_combo(steps: Steps, keys: KeyMap) -> bool:
+    """A combo is one thing that a player does. A part of it is harmless, or another thing."""
+    own = {key for combo in keys.combos for key in combo} - {*keys.hold, *keys.extra}
+    changes = (change for hold in holds_of(steps) for change in hold.changes)
+    typed = "".join(f"{c.control} " for c in changes if c.value and c.control in own)
+    for combo in sorted(keys.combos, key=len, reverse=True):
+        typed = typed.replace("".join(f"{key} " for key in combo if key in own), "")
+    return bool(typed)
+
+
+def keep_last_holds(trial: Trial) -> Iterator[Trial]:
+    """A run costs by its ticks, so whatever cuts most of them makes all later passes quick."""
+    for kept in (16, 32, 64):
+        if kept < len(trial.steps) and isinstance(trial.steps[0], Hold):
+            yield trial.spliced(0, len(trial.steps) - kept)
 
 
 def drop_controls(trial: Trial) -> Iterator[Trial]:
@@ -33,7 +43,8 @@ def drop_controls(trial: Trial) -> Iterator[Trial]:
     width = len(controls)
     while width:
         for start in range(0, len(controls), width):
-            yield replace(trial, steps=_without(trial.steps, controls[start : start + width]))
+            dropped = controls[start : start + width]
+            yield replace(trial, steps=without(trial.steps, lambda c: _control(c) in dropped))
         width //= 2
 
 

@@ -79,6 +79,8 @@ def _with_claims(game: Game, hello: Any) -> Game:
         )
     try:
         capabilities = frozenset(map(str, hello.get("capabilities", ())))
+        if game.filmed and game.target.keys.save:  # Its session does both by the game's keys.
+            capabilities |= {"save", "load"}
         marks = tuple(
             Mark(
                 str(mark["name"]),

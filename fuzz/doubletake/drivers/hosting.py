@@ -13,6 +13,11 @@ CANNOT_DRIVE = 125
 _REFUSAL = re.compile(r"^doubletake-host: (.*)", re.MULTILINE)
 
 
+def home_beside(folder: Path) -> Path:
+    """What fills the home of the process that is started for `folder`."""
+    return folder.with_name(f"{folder.name}.home")
+
+
 def command(
     target: Target,
     seed: int,
@@ -39,7 +44,8 @@ def command(
 def for_window(setup: Setup, folder: Path) -> list[str]:
     """The further options for a game on SDL2."""
     limits = f"--ticks={setup.most_ticks}", f"--frame-ms={setup.frame_ms}"
-    return ["--sdl", f"--film={films.path_in(folder)}", *limits]
+    saves = ["--keep-home"] if setup.game.target.keys.save else []
+    return ["--sdl", f"--film={films.path_in(folder)}", *limits, *saves]
 
 
 def raise_refusal(target: Target, status: int | None, log: str) -> None:

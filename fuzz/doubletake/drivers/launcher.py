@@ -84,9 +84,10 @@ class Launcher:
         target, folder = game.target, self.new_folder(setup.folder_name)
         recording, endpoint = self.new_recording(target, folder), f"ipc://{self.scratch.new_path()}"
         command = commands.play + (target.cheat_args if setup.cheat else ()) + setup.args
-        command = commands.replay if setup.playback else command
-        files = [setup.playback or recording]
-        words = target.expand(command, files, endpoint=endpoint, seed=setup.seed)
+        if setup.playback:
+            command, recording = commands.replay, folder / setup.playback.name
+            recording.write_bytes(setup.playback.data)
+        words = target.expand(command, [recording], endpoint=endpoint, seed=setup.seed)
         process = self.start(setup, words, folder, endpoint)
         return SocketConnection(process, endpoint, recording, target, self.patience, self.on_hang)
 
@@ -132,11 +133,12 @@ class Launcher:
         self, setup: Setup, command: list[str], folder: Path, attended: bool
     ) -> tuple[list[str], dict[str, str]]:
         """The command under the host, and its variables. Only its recording's folder is shared."""
-        target, own_home = setup.game.resolve(setup.build)[0].target, self.new_folder()
+        target = setup.game.resolve(setup.build)[0].target
+        (own_home := hosting.home_beside(folder)).mkdir(exist_ok=True)
         variables = home.bare(target, own_home)
         names_recording = any(str(self.scratch.root) in word for word in command)
         start = folder if target.replay_name and not names_recording else target.root
-        shared = [folder if attended and not setup.playback else self.scratch.root, *self.shared]
+        shared = [folder if attended else self.scratch.root, *self.shared]
         more = hosting.for_window(setup, folder) if setup.game.filmed else ()
         host = hosting.command(target, setup.seed, start, own_home, shared, attended, more)
         return [*host, *command], variables

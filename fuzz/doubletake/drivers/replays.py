@@ -14,6 +14,7 @@ from .session import SECONDS_PER_TICK
 from .setup import Setup
 
 SECONDS_PER_STEP = 0.002  # Times the limit of one reply.
+USUAL_FRAME_MS = 16
 SPARE_TICKS = 600  # For a playback that never exits.
 MAX_VERDICT_BYTES = 256 << 20
 MAX_CHATTER_BYTES = 16 << 10
@@ -97,10 +98,10 @@ def verify(
     if not commands.replay:
         raise Unavailable("the target file has no 'replay' command for this build.")
     words = game.target.expand(commands.replay + more, [file], seed=setup.seed, step=at)
-    setup, folder = replace(setup, most_ticks=2 * steps + SPARE_TICKS), launcher.new_folder(
-        setup.folder_name
-    )
-    status, verdicts, log = _run(launcher, setup, words, _seconds(game.target, steps), folder)
+    frames = steps * max(1, USUAL_FRAME_MS // (setup.frame_ms or USUAL_FRAME_MS))
+    setup = replace(setup, most_ticks=2 * frames + SPARE_TICKS)
+    folder = launcher.new_folder(setup.folder_name)
+    status, verdicts, log = _run(launcher, setup, words, _seconds(game.target, frames), folder)
     playback = _playback(game.target, status, verdicts[-1] if verdicts else {}, log)
     if not game.filmed:
         return playback

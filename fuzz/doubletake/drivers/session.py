@@ -10,20 +10,26 @@ import functools
 import glob
 import itertools
 import operator
+import shutil
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Callable, Container, Iterator, Sequence
+
+from PIL import Image
 
 from ..model.film import IDLE_TICKS, Film
 from ..model.game import Game
 from ..model.keys import MODIFIERS
-from ..model.observation import Checkpoint, Observation
+from ..model.observation import Checkpoint, Observation, number_in
 from ..model.screen import Screen
 from ..model.script import spell_step
 from ..model.step import LOOK, Hold, Look, Press, Script, Step, press, presses
+from ..model.target import Keys
 from ..model.ticks import as_holds, left_held, letting_go
+from ..support import files
 from ..support.errors import Unavailable, UserError
-from . import films
+from . import films, hosting
 from .connection import Connection, Refused, Stopped
 from .launcher import Launcher
 from .setup import Setup
@@ -130,6 +136,10 @@ class Session:
             return False
         return True
 
+    def returns_from(self, detour: Script) -> bool:
+        """As `survives`, with the controls left as they were."""
+        return self.survives(detour)
+
     def take(self, step: Step) -> None:
         """By the plain protocol, whatever else the game speaks."""
         if not isinstance(step, Press):
@@ -175,8 +185,7 @@ class Session:
             self._show(self.ask("screen"))
         return self.screen
 
-    def pixels(self) -> tuple[int, int, bytes]:
-        """The frame's width and height, and three bytes for each pixel."""
+    def image(self) -> Image.Image:
         with _reading("pixels"):
             frame = self.ask("pixels")
             width, height, rgb = (
@@ -186,7 +195,7 @@ class Session:
             )
         if len(rgb) != 3 * width * height:
             raise _malformed("pixels", f"{len(rgb)} bytes for {width}x{height} pixels.")
-        return width, height, rgb
+        return Image.frombytes("RGB", (width, height), rgb) if rgb else Image.new("RGB", (1, 1))
 
     def film(self) -> Film:
         """Once it is closed: what the host saw after each tick of play."""
@@ -328,14 +337,13 @@ class TickSession(ScriptedSession):
         self._unsent = 0  # ...and their ticks.
         self._size = 0, 0
         self._watched: Container[int] = ()
-        self._watcher: Callable[[int], None] = lambda tick: None
-        self._last_played: int | None = None  # The tick after which it was told to quit.
+        self._watcher: Callable[[TickSession], None] = lambda session: None
 
-    def watch(self, ticks: Container[int], watcher: Callable[[int], None]) -> None:
+    def watch(self, ticks: Container[int], watcher: Callable[["TickSession"], None]) -> None:
         """Calls `watcher` after each of those ticks, from now on."""
         self._watched, self._watcher = ticks, watcher
         if self.ticks in ticks:
-            watcher(self.ticks)
+            watcher(self)
 
     def apply_each(
         self, scripts: Sequence[Script], radius: int | None = None, marks: bool = False
@@ -379,7 +387,7 @@ class TickSession(ScriptedSession):
             if due:
                 self._send(seen)
             if watched:
-                self._watcher(self.ticks)
+                self._watcher(self)
         if changes:  # They were followed by no tick at all.
             self._words.append(_word(Hold(changes, 0)))
 
@@ -415,6 +423,10 @@ class TickSession(ScriptedSession):
         if ticks > 0:
             self.apply([Hold(letting_go(self.history), ticks)])
 
+    def returns_from(self, detour: Script) -> bool:
+        held = left_held(self.history)
+        return self.survives(detour) and self.survives([Hold(letting_go(self.history) + held, 1)])
+
     def reset(self, seed: int, record: Path | None = None) -> None:
         self.history, self.ticks = [], 0
         super().reset(seed, record)
@@ -422,13 +434,17 @@ class TickSession(ScriptedSession):
     def follow(self, earlier: Session) -> None:
         assert isinstance(earlier, TickSession)
         self.apply([Hold(left_held(earlier.history), 1)])
+        self.history, self.ticks = [*earlier.history], earlier.ticks
+        self._watched, self._watcher = earlier._watched, earlier._watcher
+
+    def _wind_down(self) -> Keys:
+        """Ends the play, and gives the keys that then quit."""
+        self.idle(1)
+        return self.target.keys.quit
 
     def quit(self) -> bool:
-        keys = self.target.keys.quit
         try:
-            self.idle(IDLE_TICKS if self.game.filmed and self.game.records else 1)
-            self._last_played = self.ticks
-            if keys:
+            if keys := self._wind_down():
                 self.apply([*presses(keys), Hold((), TICKS_TO_QUIT)])
         except Stopped as stopped:
             if stopped.stop:
@@ -436,13 +452,62 @@ class TickSession(ScriptedSession):
             return True
         return not keys
 
+
+class WindowSession(TickSession):
+    """An unmodified game in a window. What a ported game does on request, it does by its keys."""
+
+    def __init__(self, connection: Connection, game: Game, lane: int = 0) -> None:
+        super().__init__(connection, game, lane)
+        self._folder = connection.recording.parent
+        self._plays_back = False
+        self._last_played: int | None = None  # The tick after which it was told to quit.
+
+    def begin(self, setup: Setup, record: Path | None = None) -> None:
+        self._plays_back = bool(setup.playback)
+        if size := self.target.screen.window:
+            setup = replace(setup, window={"width": size[0], "height": size[1], **setup.window})
+        if self.game.can("window"):
+            self.ask("window", **setup.window)
+        if not self._plays_back:
+            self.apply([*presses(self.target.keys.start), *setup.earlier])
+            self.idle(1 if setup.earlier else 0)
+            self.apply(presses(self.target.keys.new_game))
+
+    def colours(self) -> Sequence[int]:
+        """Of the coarse picture's cells."""
+        return [*self.ask("screen")["bg"]]
+
+    def save(self, path: Path) -> None:
+        """`path` becomes a folder, with the files that the keys write in the game's home."""
+        home, before = hosting.home_beside(self._folder), self.checkpoint()
+        with files.copying_changes(home, path):
+            (after,) = self.apply([*presses(self.target.keys.save), LOOK]).checkpoints
+        if number_in(before, "turn") != number_in(after, "turn"):
+            raise UserError(
+                "the game's clock runs on during its 'save' keys, so a run that saves falls out "
+                "of step. Under [keys], name keys that save while it is paused, or none."
+            )
+        if not path.exists():
+            raise Refused("the 'save' keys wrote no file in its home")
+
+    def load(self, path: Path) -> None:
+        shutil.copytree(path, hosting.home_beside(self._folder), dirs_exist_ok=True)
+        self.apply(presses(self.target.keys.load))
+
+    def _wind_down(self) -> Keys:
+        self.idle(IDLE_TICKS if self.game.records else 1)
+        self._last_played = self.ticks
+        return () if self._plays_back else self.target.keys.quit
+
     def film(self) -> Film:
         end = None if self._last_played is None else self._last_played + 1
-        return films.read(self.connection.recording.parent)[:end] if self.game.filmed else ()
+        return films.read(self._folder)[:end]
 
 
 def open_session(launcher: Launcher, setup: Setup) -> Session:
     """Starts a game. Nothing has been asked of it yet."""
     game = setup.game.resolve(setup.build)[0]
     kind = TickSession if game.real_time else ScriptedSession if game.scripted else Session
-    return kind(launcher.connect(setup), game)
+    return (WindowSession if game.filmed and game.real_time else kind)(
+        launcher.connect(setup), game
+    )

@@ -1,10 +1,11 @@
 """How a game's process is started."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ..model.game import Game
+from ..model.step import Steps
 from ..model.target import MAIN
+from ..model.trial import Demo
 
 
 @dataclass
@@ -16,7 +17,8 @@ class Setup:
     args: tuple[str, ...] = ()  # Added to the command that plays.
     environment: dict[str, str] = field(default_factory=dict)
     shimmed: bool = False  # The shim is preloaded, and `environment` may hold its settings.
-    playback: Path | None = None  # A recording for the replay command, to run in place of play.
+    playback: Demo | None = None  # For the replay command, which then runs in place of play.
+    earlier: Steps = ()  # Played before the 'new_game' keys, in a game that starts by them.
     frame_ms: int = 0  # How long a hosted playback's frames take; 0 for the usual time...
     most_ticks: int = 0  # ...and when it is cut off.
     folder_name: str = "work"

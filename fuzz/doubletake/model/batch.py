@@ -31,6 +31,11 @@ WITHOUT_PLAY = {
     MOVED: "the keys changed nothing that is compared. Under [keys], name each direction's key, "
     'as in north = "K", and make the checkpoints or screens reflect the state',
 }
+IN_MENUS = (
+    "the bot never got past its menus: nothing that it steered made the picture vary as play does. "
+    "Give the game arguments that start play, or in a target file the keys that do, as 'start' "
+    "under [keys]"
+)
 
 
 def shortfall(check: str, reason: str) -> str:

@@ -1,10 +1,10 @@
 """What each case of a campaign is. It follows from the campaign's seed and its number alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from .step import Steps
+from .step import Opening, Steps
 from .target import Target
 
 SCOUT, REAL_TIME = "scout", "realtime"
@@ -28,6 +28,11 @@ class Case:
 
     def rng(self, purpose: str) -> Random:
         return Random(f"{self.campaign_seed}/{self.number}/{purpose}")
+
+    def after(self, opening: Opening | None) -> "Case":
+        """The opening's steps do not count towards its length."""
+        steps = opening.steps if opening else ()
+        return replace(self, prefix=steps, length=len(steps) + self.length)
 
 
 def _bot(target: Target, campaign_bot: str, number: int) -> str:

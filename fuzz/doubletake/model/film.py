@@ -19,6 +19,7 @@ IDLE_TICKS = LOST_TICKS + 10
 class Take(NamedTuple):
     ms: int  # Of virtual time.
     checkpoint: Checkpoint
+    frame: str = ""  # The hash of its pixels.
 
 
 Film = Sequence[Take]

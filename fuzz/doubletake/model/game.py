@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Mapping
 
 from ..support.errors import Unavailable
+from .step import Opening
 from .target import MAIN, SDL, Build, Target
 
 PREVIOUS = "(previous release)"  # The build that --against adds.
@@ -32,6 +33,7 @@ class Game:
     players: int = 1
     slow: bool = False  # So slow that cases which shared its process would report late.
     marks: tuple[Mark, ...] = ()
+    opening: Opening | None = None  # The way through its menus, if one was sought and found.
     previous: "Game | None" = None
     rules_changed: bool = False  # This build declares the previous one's replays incompatible.
     provenance: Mapping[str, Any] = field(default_factory=dict)
@@ -47,6 +49,16 @@ class Game:
     def filmed(self) -> bool:
         """Whether the host runs it in a window, where a tick is a frame and not a rule's step."""
         return self.target.host == SDL
+
+    @property
+    def seeded(self) -> bool:
+        """Whether it is told its seed. Any other may take one from the clock."""
+        return any("{seed}" in word for word in self.target.builds[MAIN].play)
+
+    @property
+    def starts_by_keys(self) -> bool:
+        """Whether each of its runs begins with the 'new_game' keys."""
+        return self.filmed and bool(self.target.keys.new_game)
 
     @property
     def scripted(self) -> bool:

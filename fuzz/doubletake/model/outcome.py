@@ -8,7 +8,9 @@ from .film import Film
 from .moment import START, Moment
 from .observation import Checkpoint, number_in
 
-Kind = Literal["desync", "crash", "hang", "sanitizer", "invariant"]
+Kind = Literal["desync", "visual", "crash", "hang", "sanitizer", "invariant"]
+VISUAL: Kind = "visual"  # The pixels differ, and the state agrees.
+DIFFERENCES = "desync", VISUAL  # In a failure of any other kind, the game stops.
 Side = Literal["a", "b"]
 
 

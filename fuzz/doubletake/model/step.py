@@ -34,6 +34,14 @@ Step = Press | Hold
 Steps = tuple[Step, ...]
 
 
+class Opening(NamedTuple):
+    """The way from a game's start into play."""
+
+    steps: Steps
+    controls: tuple[str, ...]  # Those that it then answers to...
+    proof: tuple[Steps, ...] = ()  # ...and the moves of them that showed it.
+
+
 class Look:
     """Between the steps of a script: take a checkpoint here."""
 

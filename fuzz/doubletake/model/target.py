@@ -80,6 +80,13 @@ Size = Annotated[
         "[width, height], each from 2 to 300",
     ),
 ]
+WindowSize = Annotated[
+    tuple[int, ...],
+    _such_that(
+        lambda sides: len(sides) == 2 and all(1 <= side <= 1000 for side in sides),
+        "[width, height], each from 1 to 1000 pixels",
+    ),
+]
 Host = Annotated[str, _such_that(HOSTS.__contains__, " or ".join(f'"{host}"' for host in HOSTS))]
 _ELSEWHERE = {"name": None}  # Not a key of the file.
 
@@ -120,6 +127,8 @@ class KeyMap:
     dismiss: Keys = field(default=("Enter", "Space", "Esc"), metadata={"name": "continue"})
     restart: Keys = ()
     new_game: Keys = ()
+    save: Keys = ()
+    load: Keys = ()
     quit: Keys = ("Q",)
 
     @functools.cached_property
@@ -138,6 +147,7 @@ class Layout:
     masks: tuple[Rectangle, ...] = ()
     prompts: tuple[str, ...] = ()
     size: Size = (80, 24)  # Of a hosted game's terminal.
+    window: WindowSize | None = None  # What a hosted game's window is resized to.
 
 
 @dataclass(frozen=True)

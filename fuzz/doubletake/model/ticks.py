@@ -1,10 +1,11 @@
 """Steps in real time, as holds of controls over ticks."""
 
+import itertools
 from dataclasses import dataclass
-from typing import Iterable, Iterator
+from typing import Callable, Iterable, Iterator
 
 from .script import is_axis
-from .step import Change, Hold, Step
+from .step import Change, Hold, Step, Steps
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,16 @@ def letting_go(steps: Iterable[Step]) -> tuple[Change, ...]:
     """The mouse stays where it is."""
     held = left_held(steps)
     return tuple(c._replace(value=0) for c in held if c.control not in ("MouseX", "MouseY"))
+
+
+def without(steps: Iterable[Step], unwanted: Callable[[Change], bool]) -> Steps:
+    """All else stays on its tick."""
+    return tuple(
+        step._replace(changes=tuple(itertools.filterfalse(unwanted, step.changes)))
+        if isinstance(step, Hold)
+        else step
+        for step in steps
+    )
 
 
 def spans(steps: Iterable[Step]) -> list[Span]:

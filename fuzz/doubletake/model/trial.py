@@ -3,6 +3,8 @@
 Side a is always played live. Side b takes the same steps, or replays side a's recording.
 """
 
+import base64
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any, Iterator, Mapping
 
@@ -26,6 +28,23 @@ Variation = Mapping[str, Setting]  # By the check's name.
 
 
 @dataclass(frozen=True)
+class Demo:
+    """A game's own recording. Some games go by its suffix."""
+
+    name: str
+    data: bytes
+
+    def to_json(self) -> dict[str, str]:
+        return {"name": self.name, "data": base64.b64encode(self.data).decode()}
+
+    @staticmethod
+    def from_json(data: Any) -> "Demo":
+        if not re.fullmatch(r"(?!\.+$)[^/\0]+", data["name"]):
+            raise ValueError(f"{data['name']!r} is no name for a demo")
+        return Demo(data["name"], base64.b64decode(data["data"]))
+
+
+@dataclass(frozen=True)
 class Trial:
     seed: int
     cheat: bool
@@ -33,6 +52,7 @@ class Trial:
     a: Variation = field(default_factory=dict)
     b: Variation = field(default_factory=dict)
     replayed: bool = False  # Side b replays side a's recording.
+    demo: Demo | None = None  # Both sides play this back, and the steps only let ticks pass.
 
     @property
     def checks(self) -> frozenset[str]:
@@ -93,6 +113,7 @@ class Trial:
             "keys": script.spell(self.steps),
             "replayed": self.replayed,
             **{side: _variation_to_json(self.side(side)) for side in "ab"},
+            **({"demo": self.demo.to_json()} if self.demo else {}),
         }
 
     @staticmethod
@@ -103,7 +124,8 @@ class Trial:
                 raise ValueError(f"the seed {seed} is not an unsigned 64-bit number")
             a, b = (_variation_from_json(data[side]) for side in "ab")
             steps = script.parse(data["keys"])
-            return Trial(seed, bool(data["cheat"]), steps, a, b, bool(data["replayed"]))
+            demo = Demo.from_json(data["demo"]) if "demo" in data else None
+            return Trial(seed, bool(data["cheat"]), steps, a, b, bool(data["replayed"]), demo)
         except (KeyError, TypeError, AttributeError) as error:
             raise ValueError(f"not a trial: {error!r}") from None
 

@@ -34,7 +34,7 @@ def render(summary: Summary) -> str:
         bug = row.bug
         text = f"{words.diagnosis(bug)}\n{words.command('repro', summary.out / row.path)}"
         message = f"{'known: ' * row.known}{words.headline(bug)}, in {plural(row.count, 'case')}"
-        tag = "skipped" if row.known else "failure"
+        tag = "failure" if row.fails else "skipped"
         _add_case(suite, "bugs", f"{bug.id} {bug.kind} ({bug.check})", tag, message, text)
     for name, status in summary.kept.items():
         _add_case(suite, "bugs", name, "system-out" if status == "fixed" else "skipped", status)

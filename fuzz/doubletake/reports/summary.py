@@ -7,6 +7,8 @@ from typing import Any
 from ..checks import CHECKS, NOT_ASKED
 from ..model import batch
 from ..model.bug import Bug
+from ..model.outcome import VISUAL
+from ..model.target import SDL
 from ..store import failure_folder
 from ..store.database import open_database
 from ..support.errors import UserError
@@ -25,6 +27,15 @@ class Row:
     first_seconds: float
     known: bool
     assumed: int = 0  # Of its cases, those that were counted by their symptom alone.
+    lesser: bool = False  # It would fail the run only under --strict.
+
+    @property
+    def fails(self) -> bool:
+        return not (self.known or self.lesser)
+
+    @property
+    def standing(self) -> str:
+        return "known" if self.known else "visual" if self.lesser else "new"
 
     @property
     def path(self) -> str:
@@ -84,7 +95,8 @@ class Summary:
             return f"nothing was checked: {why}"
         for sign, why in batch.WITHOUT_PLAY.items():
             if self.cases and self.played is not None and sign not in self.played:
-                return why
+                in_window = self.about.get("host") == SDL
+                return batch.IN_MENUS if in_window and sign == batch.IN_PLAY else why
         asked = [name.strip() for name in (self.settings["check"] or "").split(",")]
         for name in (name for name in self.about["checks"] if name not in self.checks):
             vital = name in asked or (name in CHECKS and not CHECKS[name].varies)
@@ -101,7 +113,7 @@ class Summary:
     def exit_code(self) -> int:
         if self.interrupted:
             return 130
-        if any(not row.known for row in self.rows):
+        if any(row.fails for row in self.rows):
             return 1
         return 2 if self.doubt else 0
 
@@ -184,16 +196,17 @@ def read(out: Path) -> Summary:
             raise UserError(f"the campaign in {out} has not begun: it is still building.")
         _, cases, turns, failed = database.totals()
         known, counts = database.fact("known") or {}, database.tallies(batch.CHECKED)
-        ledger = database.fact("ledger", {"bugs": {}})
+        ledger, settings = database.fact("ledger", {"bugs": {}}), database.fact("settings")
         broken = dict(name.split(" ", 1) for name in database.tallies(batch.BROKEN))
         rows = [
             Row(
-                _bug(out, name),
+                bug := _bug(out, name),
                 entry["count"],
                 entry["first_case"],
                 entry["first_seconds"],
                 name in known,
                 entry.get("assumed", 0),
+                bug.kind == VISUAL and not settings["strict"],
             )
             for name, entry in ledger["bugs"].items()
         ]
@@ -205,10 +218,10 @@ def read(out: Path) -> Summary:
             seconds=database.fact("seconds", 0.0),
             complete=database.fact("complete", False),
             finished=database.fact("finished", False),
-            rows=sorted(rows, key=lambda row: (row.known, -row.count, row.bug.id)),
+            rows=sorted(rows, key=lambda row: (not row.fails, -row.count, row.bug.id)),
             checks={name: counts[name] for name in about["checks"] if name in counts},
             skipped={**about["skipped"], **broken},
-            settings=database.fact("settings"),
+            settings=settings,
             about=about,
             kept={name: status for name, status in known.items() if status},
             marks=_marks(about["marks"], database.tallies(batch.MARK)),

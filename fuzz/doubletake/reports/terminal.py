@@ -38,7 +38,8 @@ def print_summary(summary: Summary) -> None:
         say(f"Known bug {name}, which no case hit: {status}")
     for row in summary.rows:
         say("")
-        say(f"{row.bug.id}{' (known)' * row.known}, in {plural(row.count, 'case')}", "bold")
+        standing = "" if row.fails else f" ({row.standing})"
+        say(f"{row.bug.id}{standing}, in {plural(row.count, 'case')}", "bold")
         say(f"  {words.headline(row.bug)}")
         say(f"  {words.command('show', summary.out / row.path)}", "cyan")
     say("")

@@ -11,6 +11,7 @@ from ..model import batch, script
 from ..model.bug import Bug, Draw
 from ..model.difference import ABSENT, Difference
 from ..model.frames import Frame
+from ..model.outcome import DIFFERENCES
 from ..model.target import MAX_SEED
 from ..support.text import clip, plural
 from .summary import Summary
@@ -43,8 +44,9 @@ def rerun(bug: Bug, folder: str | Path) -> str:
 
 
 def verdict(summary: Summary) -> str:
-    new = sum(not row.known for row in summary.rows)
-    known = len(summary.rows) - new
+    new = sum(row.fails for row in summary.rows)
+    known = sum(row.known for row in summary.rows)
+    lesser = len(summary.rows) - new - known
     cases = f"{summary.passed:,} of {plural(summary.cases, 'case')} passed"
     if summary.unchecked and not summary.undiagnosed:
         cases += f", {summary.unchecked:,} of them with no check completed"
@@ -56,6 +58,7 @@ def verdict(summary: Summary) -> str:
     else:
         found = ("No new bugs" if known else "No bugs") + ("" if summary.complete else " so far")
     found += f", {known} known" if known else ""
+    found += f", {plural(lesser, 'visual difference')}" if lesser else ""
     return f"{found}: {cases}" + ("." if summary.complete else "; the run is not complete.")
 
 
@@ -86,6 +89,10 @@ def coverage(summary: Summary) -> list[tuple[str, str]]:
         lines.append(("Never reached", "unknown, since the game offers no 'marks'"))
     for why, cases in Counter(summary.cut_short).most_common(MAX_REASONS):
         lines.append(("Cut short", f"{plural(cases, 'case')}, {why}"))
+    if any(row.lesser for row in summary.rows):
+        lines.append(
+            ("Visual", "pixels that differ while the state agrees fail only with --strict")
+        )
     if summary.undiagnosed:
         lines.append(("Not diagnosed", f"{plural(summary.undiagnosed, 'case')} that failed"))
     for row in (row for row in summary.rows if row.known and row.assumed):
@@ -128,6 +135,7 @@ def headline(bug: Bug) -> str:
 def side(bug: Bug, name: str) -> str:
     """What one side of the trial does."""
     how = "replays run a's recording" if name == "b" and bug.trial.replayed else "plays the keys"
+    how = "plays the demo back" if bug.trial.demo else how
     variation = checks.describe(bug.trial.side(name))
     return how + (f", with {' | '.join(variation)}" if variation else "")
 
@@ -138,23 +146,24 @@ def facts(bug: Bug) -> list[tuple[str, str]]:
     when = f"key {count}" if count else "the start"
     when = f"after {when}" if bug.moment.late else f"at {when}"
     if bug.tick is not None:
-        when += f", tick {bug.tick}"
+        when = f"at tick {bug.tick}" if trial.demo else f"{when}, tick {bug.tick}"
     if bug.turn is not None:
         when += f" (turn {bug.turn})"
     if bug.lasts is not None:
         when += "; the difference lasts" if bug.lasts else "; the difference heals later"
+    keys = script.spell(trial.steps) or ("only those below" if bug.keys else "none")
     lines = [
         ("What", bug.summary),
         ("When", when),
         ("Seed", f"{trial.seed}" + (", with cheats" if trial.cheat else "")),
-        ("Keys", script.spell(trial.steps) or ("only those below" if bug.keys else "none")),
+        ("Demo", trial.demo.name) if trial.demo else ("Keys", keys),
         ("Run a", side(bug, "a")),
     ]
     if bug.side == "b":
         lines.append(("Run b", side(bug, "b")))
     if bug.site:
         lines.append(("Source", place(bug.site)))
-    if bug.kind != "desync" and not trial.steps and trial.seed in (0, MAX_SEED):
+    if bug.kind not in DIFFERENCES and not trial.steps and trial.seed in (0, MAX_SEED):
         remedy = "give the range of seeds in the target file, as in seeds = [1, 2147483647]"
         lines.append(("Hint", f"if this seed has a special meaning, {remedy}"))
     if bug.stack and not any(frame.file for frame in bug.stack):

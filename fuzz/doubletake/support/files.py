@@ -1,9 +1,11 @@
-"""Reading and writing the JSON files that users keep."""
+"""Reading, writing and copying the files that users and games keep."""
 
+import contextlib
 import json
 import os
+import shutil
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
 from .errors import UserError
 
@@ -23,6 +25,23 @@ def write_atomically(path: Path, text: str) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _plain_files(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]
+
+
+@contextlib.contextmanager
+def copying_changes(folder: Path, copy: Path) -> Iterator[None]:
+    """Makes `copy` a folder of the files that are written during the block; with none, nothing."""
+    shutil.rmtree(copy, ignore_errors=True)
+    for path in _plain_files(folder):  # A file's time is too coarse to be compared with now.
+        os.utime(path, (1, 1))
+    yield
+    for path in _plain_files(folder):
+        if path.stat().st_mtime != 1:
+            (copied := copy / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, copied)
 
 
 def read_json(path: Path, remedy: str) -> Any:

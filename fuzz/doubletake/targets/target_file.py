@@ -75,6 +75,8 @@ def _hosted(target: Target, raw: dict[str, Any]) -> Target:
         glyphs = dataclasses.replace(glyphs, player="")
     if "quit" not in raw.get("keys", ()):
         keys = dataclasses.replace(keys, quit=CLOSE_WINDOW if target.host == SDL else ())
+    if bool(keys.save) != bool(keys.load):
+        raise ValueError("'keys': 'save' and 'load' go together. Give both, or neither.")
     if not target.state.fields and target.state != State():
         raise ValueError("'state' names no 'fields'. List globals, or write fields = \"auto\".")
     return dataclasses.replace(target, glyphs=glyphs, keys=keys)

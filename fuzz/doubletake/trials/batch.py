@@ -12,6 +12,7 @@ from ..model.case import BATCH_SIZE, Case
 from ..model.game import Game
 from ..model.trial import Setting, Trial, Variation
 from ..support.cores import on_one_core
+from . import opening
 from .first_run import FirstRuns
 from .judge import Judge
 from .record import Record
@@ -144,6 +145,8 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
             for alike in _chunks([c for c in cases if c.cheat == cheat], game.cases_at_once):
                 records += first_runs.play(alike)
         records.sort(key=lambda record: record.player.case.number)
+        for record in records if opening.is_needed(game) else ():
+            record.in_menus = not opening.leads_in(launcher, game, record.player.case)
         plain = [name for name in judge.checks if not CHECKS[name].varies]
         sound = [record for record in records if not (record.first.stop or record.first.refusal)]
         _check(SecondRuns(judge, launcher, plain), sound)

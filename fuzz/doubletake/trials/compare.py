@@ -5,7 +5,7 @@ import itertools
 from ..model.film import Alignment
 from ..model.moment import Moment
 from ..model.observation import Checkpoint, differing_sections, number_in
-from ..model.outcome import Failure, Playback, Transcript
+from ..model.outcome import VISUAL, Failure, Playback, Transcript
 from ..model.step import presses
 from ..model.target import KeyMap
 from ..model.trial import Trial
@@ -44,6 +44,15 @@ def _moment_of_step(live: Transcript, step: int | None) -> Moment:
         if (own := number_in(checkpoint, "step")) is not None and own >= (step or 0):
             return moment
     return live.reached
+
+
+def of_frames(a: Transcript, b: Transcript) -> Failure | None:
+    """For two live runs whose states agree: the first tick at which their pixels do not."""
+    for tick, (ours, theirs) in enumerate(zip(a.film, b.film)):
+        if ours.frame != theirs.frame:
+            summary, turn = "the pixels differ, and the state agrees", ours.checkpoint.get("turn")
+            return Failure(VISUAL, _moment_of_step(a, tick), summary, turn=turn)
+    return None
 
 
 def _setbacks(live: Transcript, counter: str) -> list[Moment]:

@@ -8,7 +8,7 @@ from ..checks import CHECKS, make_plan
 from ..drivers import replays
 from ..drivers.launcher import Launcher
 from ..model.game import Game
-from ..model.outcome import Failure, Outcome, Playback, Transcript
+from ..model.outcome import DIFFERENCES, VISUAL, Failure, Outcome, Playback, Transcript
 from ..model.trial import Trial
 from ..support.scratch import Scratch
 from . import compare
@@ -28,6 +28,7 @@ class Judge:
     patience: float = CONFIRMING_PATIENCE
     stepwise: bool = False  # Tells the very step at which a game stops.
     attempts: int = 1  # How often a trial may be run before it counts as passing.
+    visual: bool = False  # Pixels that differ are a failure, though the state agrees.
 
     def but(
         self, patience: float | None = None, attempts: int | None = None, stepwise: bool = False
@@ -40,7 +41,7 @@ class Judge:
         )
 
     def suited_to(self, kind: str) -> "Judge":
-        return replace(self, stepwise=kind != "desync")
+        return replace(self, stepwise=kind not in DIFFERENCES, visual=kind == VISUAL)
 
     @contextlib.contextmanager
     def launcher(self) -> Iterator[Launcher]:
@@ -70,7 +71,8 @@ class Judge:
             return Outcome(failure, a)
         if not trial.replayed:
             b = self.play(launcher, trial, "b", a)
-            return Outcome(compare.of_runs(a, b), a, b)
+            failure = compare.of_runs(a, b) or (compare.of_frames(a, b) if self.visual else None)
+            return Outcome(failure, a, b)
         playback = self.replay(launcher, trial, a)
         return Outcome(compare.of_replay(a, playback, trial, self.game.target.keys), a, playback)
 

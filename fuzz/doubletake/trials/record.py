@@ -25,6 +25,7 @@ class Record:
     checked: set[str] = field(default_factory=set)
     cut_short: dict[str, str] = field(default_factory=dict)  # Why, by check; "" for the first run.
     scouted: dict[str, int] = field(default_factory=dict)  # The tallies of that kind.
+    in_menus: bool = False  # Nothing shows that it got past them.
 
     @property
     def first(self) -> Transcript:
@@ -73,9 +74,8 @@ class Record:
             if len(states) < enough:
                 states.add(digest_of(checkpoint))
         moved = len(states) >= min(enough, max(2, len(checkpoints)))
-        for sign, shown in zip(
-            batch.WITHOUT_PLAY, (self.player.in_play, self.first.answered >= enough, moved)
-        ):
+        in_play = self.player.in_play and not self.in_menus
+        for sign, shown in zip(batch.WITHOUT_PLAY, (in_play, self.first.answered >= enough, moved)):
             if not shown:
                 return
             yield sign

@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import dataclass, replace
 from typing import Sequence
 
-from ..checks import make_plan
+from ..checks import CHECKS, make_plan
 from ..drivers import replays
 from ..drivers.launcher import Launcher
 from ..drivers.session import Session, open_session
@@ -55,16 +55,28 @@ class SecondRuns:
 
     def play(self, mixes: Sequence[tuple[Record, Variation]], record: bool) -> None:
         """One after another, in the lanes of a process for as long as that lasts."""
-        waiting = list(mixes)
+        game, waiting = self.judge.game, list(mixes)
         while waiting:
             seats = self._fill_process(waiting, record)
             for seat in seats:
                 first, second = seat.record.first, seat.second
                 outcome = Outcome(compare.of_runs(first, second), first, second)
                 seat.record.add(seat.trial, outcome, seat.checks, seat.neighbours)
+                if not outcome.failure and game.filmed and game.target.state.fields:
+                    self._compare_frames(seat)
             sound = [s for s in seats if record and s.second.recording and not s.record.symptoms]
             again = [replace(s.trial, a=s.trial.b, b={}, replayed=True) for s in sound]
             self._verify([(s.record, t, s.second) for s, t in zip(sound, again)], self.plain)
+
+    def _compare_frames(self, seat: _Seat) -> None:
+        """Pixels count only under variations that cannot rightly change them."""
+        trial, failure = seat.trial, compare.of_frames(seat.record.first, seat.second)
+        quiet = [name for name in seat.checks if not CHECKS[name].shows]
+        if failure and len(quiet) < len(seat.checks):
+            trial = replace(trial, b={**trial.a, **{name: trial.b[name] for name in quiet}})
+            failure = self.judge.suited_to(failure.kind).failure(trial) if quiet else None
+        if failure:
+            seat.record.add_failure(trial, failure, quiet)
 
     def _fill_process(self, waiting: list[tuple[Record, Variation]], record: bool) -> list[_Seat]:
         game = self.judge.game
@@ -98,8 +110,10 @@ class SecondRuns:
         staying = [seat for seat in seats if seat.session.connection is session.connection]
         quits = all(seat.record.first.unrecorded != NOT_QUIT for seat in seats)
         conclude([(session, whole)], quits)
-        for seat in () if whole.unrecorded == NOT_QUIT else staying:
-            seat.second.recording, seat.second.film = seat.session.recording(), whole.film
+        for seat in staying:
+            seat.second.film = whole.film
+            if whole.unrecorded != NOT_QUIT:
+                seat.second.recording = seat.session.recording()
         if whole.stop:
             alone = (s for s in seats if self.judge.suited_to(whole.stop.kind).failure(s.trial))
             for seat in (seats[1:] and [*alone]) or seats[-1:]:

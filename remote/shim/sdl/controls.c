@@ -2,6 +2,10 @@
 // poll for instead agrees with the events.
 #include "sdl.h"
 
+#include <linux/netlink.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+
 #define FOCUSED (SDL_WINDOW_INPUT_FOCUS | SDL_WINDOW_MOUSE_FOCUS)
 
 typedef struct {
@@ -143,6 +147,14 @@ static SDL_bool get_relative_mouse_mode(void) {
 
 // ---- The gamepad, which SDL can play itself ----------------------------------------------------
 
+// SDL listens for new devices on a socket, which the sandbox forbids. It would then load udev and
+// try again at every poll, so it gets a descriptor that never has news.
+EXPORT int socket(int domain, int type, int protocol) {
+    if (domain == AF_NETLINK && protocol == NETLINK_KOBJECT_UEVENT)
+        return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    return NEXT(socket)(domain, type, protocol);
+}
+
 void attach_gamepad(void) {
     if (!SDL(WasInit)(SDL_INIT_JOYSTICK) || !SDL(JoystickAttachVirtual) || SDL(NumJoysticks)())
         return;
@@ -177,8 +189,20 @@ static void focus_window(void) {
     push_to_window(SDL_WINDOWEVENT_FOCUS_GAINED);
 }
 
+static void resize_window(void) {
+    if (stage()->wanted_width && stage()->wanted_height) {
+        SDL(SetWindowSize)(game_window(), stage()->wanted_width, stage()->wanted_height);
+        SDL_WindowEvent event = {SDL_WINDOWEVENT, .windowID = window_id,
+                                 .event = SDL_WINDOWEVENT_RESIZED};
+        SDL(GetWindowSize)(game_window(), &event.data1, &event.data2); // within the game's limits
+        push((SDL_Event){.window = event});
+    }
+    stage()->wanted_width = stage()->wanted_height = 0;
+}
+
 void deliver_changes(void) {
     focus_window();
+    resize_window();
     for (int i = 0; i < stage()->change_count; i++) {
         const dt_change_t *change = &stage()->changes[i];
         int control = change->control;

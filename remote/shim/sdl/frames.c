@@ -43,6 +43,14 @@ SDL_Window *game_window(void) {
     return NULL;
 }
 
+// No monitor has a mode that is as wide as its desktop and less high, so it stays as it is.
+static SDL_Window *create_window(const char *title, int x, int y, int w, int h, Uint32 flags) {
+    SDL_DisplayMode desktop;
+    if (flags & SDL_WINDOW_FULLSCREEN && SDL(GetDesktopDisplayMode)(0, &desktop) == 0)
+        h = w == desktop.w ? desktop.h : h;
+    return SDL(CreateWindow)(title, x, y, w, h, flags);
+}
+
 static stage_t *stage_for(int width, int height) {
     stage()->width = (int)earlier(width, STAGE_SIDE);
     stage()->height = (int)earlier(height, STAGE_SIDE);
@@ -116,7 +124,8 @@ static void gl_swap_window(SDL_Window *window) {
     finish_frame();
 }
 
-hook_t frame_hooks[] = {HOOK(UpdateWindowSurface, update_window_surface),
+hook_t frame_hooks[] = {HOOK(CreateWindow, create_window),
+                        HOOK(UpdateWindowSurface, update_window_surface),
                         HOOK(UpdateWindowSurfaceRects, update_window_surface_rects),
                         HOOK(CreateRenderer, create_renderer),
                         HOOK(RenderPresent, render_present),

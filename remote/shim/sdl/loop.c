@@ -5,9 +5,7 @@
 #include "sdl.h"
 
 #define EMPTY_FRAME (50 * MILLISECOND)
-// Timers would start a thread, which callbacks.c makes needless. Haptics would fail for want of a
-// socket, where they should only find no device.
-#define NEVER_STARTED (SDL_INIT_TIMER | SDL_INIT_HAPTIC)
+#define NEVER_STARTED SDL_INIT_TIMER // its thread, which callbacks.c makes needless
 
 enum {
     BUSY_POLLS = 256, // in one tick. Each further one takes a millisecond
@@ -32,7 +30,8 @@ static void await_threads(void) {
 }
 
 static void end_tick(void) {
-    stage(); // its packet comes before any order
+    // The stage's packet comes before any order.
+    stage()->resizable = SDL(GetWindowFlags)(game_window()) & SDL_WINDOW_RESIZABLE;
     await_threads();
     end_step(false, NULL);
     tick_began = clock_now();

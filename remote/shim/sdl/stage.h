@@ -14,6 +14,8 @@ enum {
 typedef struct {
     int change_count;
     dt_change_t changes[STAGE_CHANGES]; // for the game's next frame
+    bool resizable;                     // the game lets its player resize the window
+    int wanted_width, wanted_height;    // the player does so before the next frame, unless 0
     int width, height;
     uint32_t pixels[STAGE_SIDE * STAGE_SIDE]; // of its last one, row by row, as 0x??RRGGBB
 } stage_t;

@@ -29,7 +29,7 @@ def sound(tmp_path_factory):
 
 def test_a_sound_game_passes_every_check_that_its_state_earns(sound, tmp_path):
     summary = campaign(tmp_path, sound / "doubletake.toml", SHORT, expect=0)
-    assert {*summary["checks"]} == {"replay", "timing", "heap", "environment"}
+    assert {*summary["checks"]} == {"replay", "timing", "window", "heap", "environment"}
 
 
 def test_a_game_on_sdl_needs_no_target_file(sound, tmp_path):
@@ -66,9 +66,12 @@ def test_a_second_runs_recording_is_held_to_its_film_too(tmp_path):
     ]
 
 
-def test_triage_plays_a_demo_under_each_variation(tmp_path):
+def test_triage_plays_a_demo_under_each_variation_and_keeps_what_it_finds(tmp_path):
     (demo := tmp_path / "player.demo").write_text("duel 7\n" + "8 0\n" * 40)
-    target = duel(tmp_path, "frame-length") / "doubletake.toml"
-    done = fuzz("triage", demo, "--target", target, "--check", "replay,timing")
+    target, out = duel(tmp_path, "frame-length") / "doubletake.toml", tmp_path / "out"
+    done = fuzz("triage", demo, "--target", target, "--check", "replay,timing", "--out", out)
     assert done.returncode == 1 and "Ruled out replay" in done.stdout, done.output
     assert "duel.gunners[0].shot.x: " in done.stdout
+    demo.unlink()
+    done = fuzz("repro", out)
+    assert done.returncode == 1 and "still fails" in done.stdout, done.output

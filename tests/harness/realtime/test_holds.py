@@ -63,3 +63,14 @@ def test_shrinking_drops_inputs_shortens_holds_and_removes_ticks():
     trial = Trial(1, False, played(duelists, 100))
     small, _ = Shrinker(trial, fails(trial), fails, duelists, 60).run()
     assert script.spell(small.steps) == "+Space *17 +Up *1"
+
+
+def test_shrinking_keeps_a_combo_whole():
+    def fails(trial):
+        typed = "".join(span.control for span in spans(trial.steps) if len(span.control) == 1)
+        return Failure("desync", trial.end, "") if "IDFA" in typed.replace("K", "") else None
+
+    cheater = game(hold=("Left", "Up"), combos=(tuple("IDKFA"),))
+    trial = Trial(1, False, played(cheater, 300))
+    small, _ = Shrinker(trial, fails(trial), fails, cheater, 60).run()
+    assert "".join(span.control for span in spans(small.steps)) == "IDKFA"

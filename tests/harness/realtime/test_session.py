@@ -39,7 +39,7 @@ def state(session, steps=""):
 
 def test_a_long_hold_arrives_whole_though_it_is_sent_and_watched_in_parts(start):
     session, seen = start(), []
-    session.watch([0, 70, 199], lambda tick: seen.append((tick, session.ask("checkpoint")["step"])))
+    session.watch([0, 70, 199], lambda s: seen.append((s.ticks, s.ask("checkpoint")["step"])))
     first, second = state(session, "1:+Right +Space -Space *200")["players"]
     assert (first["taps"], first["x"], second["x"]) == (1, 0, 200)
     assert seen == [(0, 0), (70, 70), (199, 199)]

@@ -92,7 +92,7 @@ def test_a_film_has_each_tick_of_an_unattended_game(painter, run_host, guests, t
     film = tmp_path / "film"
     options = "--sdl", "--unattended", "--ticks=60", f"--film={film}", "--field=seen.alarms"
     assert run_host(*options, "--clock=seen.alarms", guests / "painter", "surface").returncode == 0
-    (began, first), *_, (ended, last) = map(json.loads, film.read_text().splitlines())
+    (began, first, _), *_, (ended, last, _) = map(json.loads, film.read_text().splitlines())
     assert ended - began == pytest.approx(1000, abs=2)
     assert [(tick["step"], tick["turn"]) for tick in (first, last)] == [(0, 0), (60, 10)]
 

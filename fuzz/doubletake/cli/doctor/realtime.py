@@ -16,7 +16,7 @@ def frames(judge: Judge) -> str:
     with started(judge) as session:
         if not judge.game.can("pixels"):
             return f"it has ticks, for {plural(judge.game.players, 'player')}"
-        width, height, _ = session.pixels()
+        width, height = session.image().size
     return f"it has ticks, and frames of {width}x{height} pixels"
 
 

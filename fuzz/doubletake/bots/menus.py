@@ -1,0 +1,129 @@
+"""What to try on a screen that may be a menu, and how to steer on one that may be play.
+
+A move is some holds that end with nothing held. The picture is looked at after each.
+"""
+
+import enum
+import itertools
+import string
+from random import Random
+from typing import Iterator, NamedTuple, Sequence
+
+from PIL import Image, ImageFilter
+
+from ..model.game import Game
+from ..model.script import is_axis
+from ..model.step import Change, Hold, Steps
+from ..model.target import KeyMap
+from ..model.ticks import without
+from .gestures import FULL_TILT, KEYSTROKE
+
+ARROWS, LETTERS, MOUSE = ("Left", "Right", "Up", "Down"), ("A", "D", "W", "S"), ("MouseLeft",)
+ACTIONS = "Space", "Z", "X", "Comma", "Period", "Slash"
+CONFIRMING = "Enter", "Space", "Z", "X", "Ctrl"
+# The first are the likeliest to start a game. Q would quit it.
+SHORTCUTS = (*"SNPGC", "D1", *(key for key in string.ascii_uppercase if key not in "SNPGCQXZ"))
+MOVES, MOVE_TICKS = 24, 18  # The most in one try, and the length of each.
+LONGEST_STEER = 14
+COLUMNS = 16  # Of the places to click on. There is a row of them for each move.
+
+
+class Aim(enum.Enum):
+    STEER = enum.auto()  # See whether this is play.
+    INSIST = enum.auto()  # Get as far as one key leads.
+    CHOOSE = enum.auto()  # Find the one move, of many, that leads elsewhere.
+
+
+class Try(NamedTuple):
+    aim: Aim
+    moves: Sequence[Steps]
+    controls: tuple[str, ...] = ()  # Those that it steers with.
+
+
+def _move(*holds: Hold) -> Steps:
+    """All take the same time, so that one idle run shows what would have happened without any."""
+    *early, last = holds
+    return *early, last._replace(ticks=MOVE_TICKS - sum(hold.ticks for hold in early))
+
+
+WAIT = _move(Hold((), 0))
+SETTLE = (Hold((), 3 * MOVE_TICKS),)  # For a screen to fade in.
+
+
+def _holding(control: str, ticks: int = KEYSTROKE, value: int = 1) -> tuple[Hold, Hold]:
+    return Hold((Change(control, value),), ticks), Hold((Change(control, 0),), KEYSTROKE)
+
+
+def _typing(*keys: str) -> Steps:
+    return _move(*itertools.chain(*map(_holding, keys)))
+
+
+def _pointing(x: float, y: float) -> Hold:
+    return Hold((Change("MouseX", int(x)), Change("MouseY", int(y))), KEYSTROKE)
+
+
+def _clicking(x: float, y: float) -> Steps:
+    """The pointer then leaves, lest it or what it lights up pass for a change."""
+    return _move(_pointing(x, y), *_holding("MouseLeft"), _pointing(0, 0))
+
+
+def _clicks_on_words(frame: Image.Image) -> Iterator[Try]:
+    """From top to bottom, on the sharpest place of each row; then on its next sharpest."""
+    edges = frame.convert("L").filter(ImageFilter.FIND_EDGES).point(lambda edge: 255 * (edge > 48))
+    sharpness = edges.resize((COLUMNS, MOVES), Image.Resampling.BOX).tobytes()
+    rows = (sharpness[y * COLUMNS :][:COLUMNS] for y in range(MOVES))
+    ranked = (sorted(range(COLUMNS), key=row.__getitem__, reverse=True) for row in rows)
+    width, height = frame.width / COLUMNS, frame.height / MOVES
+    for xs in itertools.cycle(zip(*ranked)):
+        clicks = [_clicking((x + 0.5) * width, (y + 0.5) * height) for y, x in enumerate(xs)]
+        yield Try(Aim.CHOOSE, clicks)
+
+
+def _steer(control: str, size: tuple[int, int], rng: Random) -> Steps:
+    if control in ("MouseLeft", "MouseX", "MouseY"):
+        x, y = (rng.uniform(0.15, 0.85) * side for side in size)
+        return _clicking(x, y) if control == "MouseLeft" else _move(_pointing(x, y))
+    value = rng.choice((-FULL_TILT, FULL_TILT)) if is_axis(control) else 1
+    return _move(*_holding(control, rng.randint(KEYSTROKE, LONGEST_STEER), value))
+
+
+def steering(controls: Sequence[str], size: tuple[int, int]) -> Try:
+    """The same for each screen of that size: every control in turn, and each a few times."""
+    rng, moves = Random(1), list[Steps]()
+    while len(moves) < MOVES:
+        for control in rng.sample(controls, len(controls)):
+            moves += [_steer(control, size, rng) for _ in range(rng.randint(1, 3))]
+    return Try(Aim.STEER, moves[:MOVES], tuple(controls))
+
+
+def may_confirm(controls: Sequence[str]) -> bool:
+    """Whether one of them may lead from one menu to another. Directions only move within one."""
+    return not {*controls}.isdisjoint([*CONFIRMING, *MOUSE, "PadA", "PadStart"])
+
+
+def _guesses(keys: KeyMap, frame: Image.Image) -> Iterator[Try]:
+    clicks = _clicks_on_words(frame)
+    yield steering(keys.hold or ARROWS, frame.size)
+    yield Try(Aim.INSIST, [_typing("Enter")] * 8)
+    yield Try(Aim.CHOOSE, [*map(_typing, CONFIRMING[1:] + SHORTCUTS)][:MOVES])
+    yield steering(MOUSE, frame.size)
+    yield next(clicks)
+    yield Try(Aim.INSIST, [_typing("Space", "Z", "X")] * MOVES)  # Through a dialogue.
+    yield steering(ACTIONS, frame.size)
+    yield steering(LETTERS, frame.size)
+    yield next(clicks)
+    yield Try(Aim.CHOOSE, [_typing(arrow, "Enter") for arrow in ("Down", "Right", "Up")])
+    yield Try(Aim.INSIST, [_typing("A", "Enter")] * 4)  # Past a question for a name.
+    yield Try(Aim.INSIST, [_typing("Esc")])
+    yield from clicks
+
+
+def tries(game: Game, frame: Image.Image) -> Iterator[Try]:
+    """For one screen, the likeliest first."""
+    keys = game.target.keys
+    guesses = _guesses(keys, frame)
+    if keys.hold and game.records:  # Any other control may be missing from its recordings.
+        guesses = iter([next(guesses), Try(Aim.INSIST, steering(keys.hold, frame.size).moves)])
+    for aim, moves, controls in guesses:
+        allowed = [without(move, lambda change: change.control in keys.never) for move in moves]
+        yield Try(aim, allowed, tuple(name for name in controls if name not in keys.never))

@@ -1,0 +1,93 @@
+"""What a target file earns a game in a window, and what it takes to get past a menu."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import doubletake
+from doubletake import checks
+from doubletake.model.case import REAL_TIME, make_case
+from doubletake.reports import summary
+from doubletake.store.database import open_database
+from doubletake.support.scratch import open_scratch
+from doubletake.targets import target_file
+from doubletake.trials import opening
+from doubletake.trials.batch import run_batch
+from doubletake.trials.judge import Judge
+from doubletake.trials.prepare import Order, prepare
+
+WITH_STATE = """
+[keys]
+hold = ["Left", "Right", "Up", "Down"]
+new_game = ["N"]
+save = ["F5"]
+load = ["F9"]
+[state]
+fields = ["game"]
+"""
+
+
+@pytest.fixture(scope="module")
+def arcade(tmp_path_factory):
+    program = tmp_path_factory.mktemp("arcade") / "arcade"
+    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "sdl2"], text=True)
+    source = Path(__file__).with_name("arcade.c")
+    subprocess.run(["cc", "-g", "-o", program, source, *flags.split()], check=True)
+
+    def target(menu="none", fault="none", more=""):
+        play = f'["{program}", "{menu}", "{{seed}}", "{fault}"]'
+        (path := program.with_name(f"{menu}-{fault}.toml")).write_text(
+            f'host = "sdl"\nplay = {play}\n{more}'
+        )
+        return path
+
+    return target
+
+
+def failures(path, check):
+    with open_scratch() as scratch:
+        game = prepare(target_file.load(path), Order(), scratch.root, scratch, lambda _: None)
+        judge = Judge(game, scratch, checks.select(game, [check]).enabled)
+        result = run_batch(judge, [make_case(game.target, 1, 0, REAL_TIME, 12)])
+    assert result.cases[0].checks == (check,)
+    return [symptom.failure.summary for symptom in result.symptoms]
+
+
+@pytest.mark.parametrize(
+    "check, fault", [("window", "wide"), ("save-load", "unsaved"), ("leftovers", "leftover")]
+)
+def test_state_and_keys_bring_a_check_back(arcade, check, fault):
+    assert failures(arcade(more=WITH_STATE), check) == []
+    assert failures(arcade(fault=fault, more=WITH_STATE), check) == ["the runs differ in game"]
+
+
+def campaign(target, out, **options):
+    return doubletake.run(1, target=target, out=out, turns=4, seed=1, jobs=1, **options)
+
+
+@pytest.mark.parametrize("menu", ["G", "click"])
+def test_the_bot_finds_its_way_through_a_menu(arcade, tmp_path, menu):
+    assert campaign(arcade(menu), tmp_path, check="replay")["played"]["moved"] == 1
+
+
+def test_a_menu_that_moves_and_answers_to_keys_is_no_pass(arcade, tmp_path, monkeypatch):
+    monkeypatch.setattr(opening, "MOST_TRIES", 1)
+    with pytest.raises(doubletake.UserError, match="never got past its menus"):
+        campaign(arcade("locked"), tmp_path, check="replay")
+
+
+def test_frames_that_a_thread_moves_are_no_bug_and_no_pass(arcade, tmp_path):
+    target = arcade(fault="race", more='[keys]\nstart = ["N"]\nhold = ["Right"]')
+    with pytest.raises(doubletake.UserError, match="its frames do not repeat"):
+        campaign(target, tmp_path, check="replay")
+
+
+def test_pixels_that_differ_while_the_state_agrees_fail_only_a_strict_run(arcade, tmp_path):
+    target = arcade(fault="unset", more=WITH_STATE)
+    found = campaign(target, tmp_path, check="heap", shrink_seconds=0)
+    (row,) = found["failures"]
+    assert (found["exit_code"], row["kind"], row["check"]) == (0, "visual", "heap")
+    with open_database(tmp_path, write=True) as database:
+        database.remember(settings={**database.fact("settings"), "strict": True})
+    assert summary.read(tmp_path).exit_code == 1
