@@ -8,6 +8,7 @@ from .difference import Difference
 from .frames import Frame
 from .moment import Moment
 from .outcome import Kind, Side
+from .suspect import Suspect, Why
 from .ticks import Span
 from .trial import Trial
 
@@ -96,7 +97,10 @@ class Bug:
     draws_b: list[Draw] = field(default_factory=list)
     draws_skipped: int = 0  # ...which follow this many that agree.
     first_draw: int | None = None  # Its index in both lists.
-    site: Frame | None = None  # The source line to look at first.
+    site: Frame | None = None  # Where it stopped, or made the first differing draw.
+    suspects: list[Suspect] = field(default_factory=list)  # The likeliest first.
+    advice: str = ""  # What would earn a suspect that is more than a symptom, if there is none.
+    unrecorded: int | None = None  # The first step, counted from 1, that the recording lacks.
     stack: list[Frame] = field(default_factory=list)
     screenshots: list[Screenshot] = field(default_factory=list, metadata={"name": "stills"})
     tick: int | None = None  # In real time: the first that differs, and what run a held.
@@ -109,6 +113,14 @@ class Bug:
     @property
     def flaky(self) -> bool:
         return self.hits < self.tries
+
+    @property
+    def ranked(self) -> list[Suspect]:
+        """`suspects`, for a folder of any release."""
+        if self.suspects or not (site := self.site):
+            return self.suspects
+        why: Why = "draws" if self.kind == "desync" else "crashes"
+        return [Suspect(site.file, site.line, site.function, why)]
 
     def nearest_screenshot(self) -> Screenshot:
         def distance(shot: Screenshot) -> int:

@@ -1,0 +1,31 @@
+"""A line that may hold a bug's mistake, and the sort of evidence against it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Why = Literal["crashes", "reads", "calls", "omits", "writes", "draws"]
+
+SYMPTOMS = "writes", "draws"  # These say where a bug shows. The others say what it is.
+
+
+@dataclass(frozen=True)
+class Suspect:
+    file: str
+    line: int
+    function: str  # For `omits`: type.member, or a variable.
+    why: Why
+    evidence: str = ""  # A sentence on what was seen of it.
+    source: list[str] = field(default_factory=list)  # The lines around it...
+    source_line: int = 0  # ...from this one on.
+
+    @property
+    def is_symptom(self) -> bool:
+        return self.why in SYMPTOMS
+
+    @property
+    def identity(self) -> str:
+        """The same for one mistake whatever check met it, and after its file has been edited."""
+        if self.is_symptom:
+            return ""
+        statement = "".join(self.source[self.line - self.source_line :][:1]).split()
+        return " ".join([self.function, *statement])
