@@ -57,6 +57,7 @@ static void draw(SDL_Surface *screen, const Uint32 *tint) {
     static int frame;
     SDL_FillRect(screen, NULL, is(menu, "none") ? 0x004000 : 0x000040);
     if (is(menu, "none")) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the planted fault
         SDL_FillRect(screen, &(SDL_Rect){game.x, game.y, 1, 1}, 0xFFFFFF ^ *tint);
         return;
     }
@@ -70,7 +71,7 @@ int main(int argc, char **argv) {
     fault = argv[argc - 1];
     SDL_Init(SDL_INIT_VIDEO);
     SDL_Window *window = SDL_CreateWindow("", 0, 0, COLUMNS, ROWS, SDL_WINDOW_RESIZABLE);
-    Uint32 *tint = is(fault, "unset") ? SDL_malloc(1 << 16) : SDL_calloc(1, 1 << 16);
+    Uint32 *tint = is(fault, "unset") ? malloc(1 << 16) : calloc(1, 1 << 16);
     struct stat process; // its time differs from run to run, as a thread's progress does
     if (is(fault, "race") && stat("/proc/self/status", &process) == 0)
         tint[1 << 13] = (Uint32)process.st_mtim.tv_nsec;
