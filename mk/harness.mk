@@ -21,6 +21,7 @@ bench: ## Measure speed and memory (a few minutes)
 faults: ## Measure how well planted faults are found and explained (about an hour)
 	@$(SETUP) checks
 	@$(PYTHON) scripts/faults.py $(ARGS)
+	$(if $(ARGS),,@$(PYTHON) scripts/variations.py)
 	$(if $(ARGS),,@$(PYTHON) scripts/depth.py)
 
 games: ## Play NetHack, Doom and others as Debian ships them (about an hour)

@@ -10,9 +10,12 @@ from functools import partial
 
 from harness import pocket_game
 
+from doubletake.diagnosis.examine import examine
+from doubletake.diagnosis.explain import explain
 from doubletake.drivers import endings
 from doubletake.drivers.connection import Connection, Stopped
 from doubletake.drivers.launcher import Launcher
+from doubletake.model.bug import Origin
 from doubletake.model.case import make_case
 from doubletake.model.game import Game
 from doubletake.model.target import MAIN, Build, KeyMap, Target
@@ -68,13 +71,23 @@ class InMemoryLauncher(Launcher):
 def judge_of(kind, folder, *checks, **target):
     target = replace(Target("pocket", builds={MAIN: Build(play=("none",))}, keys=KEYS), **target)
     lanes = 8 if "lanes" in kind.capabilities else 1
-    game = Game(target, capabilities=frozenset(kind.capabilities), lanes=lanes)
+    game = Game(target, capabilities=frozenset(kind.capabilities), lanes=lanes, seats=2)
     return Judge(game, Scratch(folder, folder, {}), checks, partial(InMemoryLauncher, kind))
 
 
 def play(judge, cases=8, turns=30):
-    target = judge.game.target
-    return run_batch(judge, [make_case(target, 1, n, "classic", turns) for n in range(cases)])
+    """`cases` is how many, or their numbers."""
+    target, numbers = judge.game.target, range(cases) if isinstance(cases, int) else cases
+    return run_batch(judge, [make_case(target, 1, n, "classic", turns) for n in numbers])
+
+
+def diagnose(judge, result):
+    """A bug for each cause that the symptoms have."""
+    origin, bugs = Origin("pocket", "", None, False, "", MAIN, None, {}), {}
+    for symptom in result.symptoms:
+        if (cause := examine(judge, symptom)).id not in bugs:
+            bugs[cause.id] = explain(judge, symptom, cause, cause.id, origin, 0).bug
+    return [*bugs.values()]
 
 
 def install(folder, kind=pocket_game.Pocket, top="", tables="", play=PLAY):

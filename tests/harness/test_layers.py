@@ -14,7 +14,7 @@ TABLE = (ROOT / "docs/architecture.md").read_text().split("## The harness")[1].s
 ROWS = re.findall(r"^\| (`\w+/`[^|]*)\|", TABLE, re.MULTILINE)
 RANK = {name: rank for rank, row in enumerate(ROWS) for name in re.findall(r"\w+", row)}
 # These are also the names of capabilities, of a target file's key and of a variable's holder.
-AMBIGUOUS = {"replay", "timing", "window", "environment"}
+AMBIGUOUS = {"replay", "timing", "window", "environment", "rollback"}
 
 
 def modules(package):

@@ -47,6 +47,7 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
         "broken": game.broken,
         "uncapped": sorted(game.uncapped),
         "slow": game.slow,
+        "turnless": game.turnless,
         "opening": game.opening and _opening_to_json(game.opening),
         "host": game.target.host,
         "notes": [*game.doubts, *_notes(game.target)],
@@ -55,6 +56,7 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
 
 def as_begun(game: Game, about: Any) -> Game:
     """`game` with what was found out about it when the campaign began."""
+    game = replace(game, turnless=tuple(about.get("turnless", ())))
     uncapped = game.uncapped.union(about.get("uncapped", ()))
     if opening := about.get("opening"):
         steps, *proof = map(script.parse, (opening["steps"], *opening["proof"]))

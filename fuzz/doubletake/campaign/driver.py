@@ -38,7 +38,7 @@ MIN_FREE_SCRATCH_BYTES = 32 << 20
 
 
 def _require_everything(selection: checks.Selection) -> None:
-    lacking = {k: why for k, why in selection.skipped.items() if why != checks.NOT_ASKED}
+    lacking = checks.lacking(selection.skipped)
     if not shutil.which("gdb"):
         lacking["stacks of crashes"] = "gdb is not installed: apt-get install gdb"
     if lacking:
@@ -84,7 +84,8 @@ class _Driver:
             about.require_same_game(self.begun, building.build(self.target, (), scratch, self.say))
 
     def _select(self, game: Game) -> checks.Selection:
-        selection = checks.select(game, checks.parse(self.settings.check))
+        known = {*self.begun["checks"], *self.begun["skipped"]} if self.begun else checks.CHECKS
+        selection = checks.select(game, checks.parse(self.settings.check), known)
         if self.settings.strict:
             _require_everything(selection)
         return selection

@@ -1,7 +1,7 @@
 """The checks, which of them a campaign can use, and what they say together about a trial."""
 
 from dataclasses import dataclass
-from typing import Sequence
+from typing import Container, Mapping, Sequence
 
 from ..model.game import Game
 from ..model.target import Target
@@ -9,13 +9,19 @@ from ..model.trial import Trial, Variation
 from ..support.errors import Unavailable, UserError, suggest
 from .base import Check
 from .cross_build import CrossBuild
+from .entropy import Entropy
 from .environment import Environment
+from .float_modes import FloatModes
 from .heap import Heap
 from .leftovers import Leftovers
 from .observer import Observer
+from .order import Order
+from .peer import Peer
 from .plan import Plan
 from .replay import Replay
+from .rollback import Rollback
 from .save_load import SaveLoad
+from .threads import Threads
 from .timing import Timing
 from .ui_keys import UiKeys
 from .window import Window
@@ -30,10 +36,16 @@ _KINDS = (
     Window,
     UiKeys,
     Observer,
+    Order,
+    Entropy,
+    Threads,
     Heap,
+    FloatModes,
     Environment,
     SaveLoad,
     Leftovers,
+    Rollback,
+    Peer,
     CrossBuild,
 )
 CHECKS: dict[str, Check] = {kind.name: kind() for kind in _KINDS}
@@ -69,21 +81,19 @@ def builds_for(target: Target, asked: Sequence[str] | None) -> tuple[str, ...]:
     return tuple(name for check in wanted for name in check.builds(target))
 
 
-def needs_word(check: Check, game: Game) -> bool:
-    """Whether it runs only if the user names it."""
-    return check.shows and game.only_screens
-
-
-def select(game: Game, asked: Sequence[str] | None) -> Selection:
+def select(game: Game, asked: Sequence[str] | None, among: Container[str] = CHECKS) -> Selection:
+    """`among` are the checks that there were when the campaign began."""
     enabled, skipped = [], {}
     for name, check in CHECKS.items():
+        if name not in among:
+            continue
         if not (_is_wanted(check, asked) or check.is_implied(game)):
             skipped[name] = NOT_ASKED
         elif reason := check.missing(game):
             if name in (asked or ()):
                 raise UserError(f"the {name} check cannot run: {reason}.")
             skipped[name] = reason
-        elif needs_word(check, game) and name not in (asked or ()):
+        elif check.needs_word(game) and name not in (asked or ()):
             skipped[name] = ON_REQUEST
         else:
             enabled.append(name)
@@ -91,6 +101,16 @@ def select(game: Game, asked: Sequence[str] | None) -> Selection:
     if not enabled:
         raise UserError(f"no check can run on this game: {skipped[Replay.name]}.")
     return Selection(tuple(enabled), skipped)
+
+
+def lacking(skipped: Mapping[str, str]) -> dict[str, str]:
+    """Those of a selection's `skipped` that --strict insists on."""
+    optional = {name for name, check in CHECKS.items() if check.optional}
+    return {
+        name: why
+        for name, why in skipped.items()
+        if why != NOT_ASKED and name.partition(":")[0] not in optional
+    }
 
 
 def make_plan(game: Game, trial: Trial, side: str) -> Plan:
@@ -129,5 +149,6 @@ def blame(narrowed: Trial, varied: bool) -> list[str]:
     """The checks under which to file a failure. `varied` is false if a plain run showed it."""
     guilty = at_fault(narrowed).checks
     # What a plain run needs, beyond a person's habits, was found by experiment.
-    needed = [n for n, check in CHECKS.items() if n in guilty and (varied or not check.cosmetic)]
+    proven = varied or owner(narrowed)
+    needed = [n for n, check in CHECKS.items() if n in guilty and (proven or not check.cosmetic)]
     return [n for n in needed if narrowed.a.get(n) != narrowed.b.get(n)] or needed or [Replay.name]

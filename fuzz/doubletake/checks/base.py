@@ -54,6 +54,7 @@ class Check:
     per_process = False  # Cases that share a process must share the setting.
     cosmetic = False  # It only changes what the game shows, or when.
     shows = False  # It may rightly change a screen, so it needs more than screens to compare.
+    optional = False  # Many games have no use for it, so --strict does not insist.
     interrupts = True  # Its events come between steps, and are no part of one.
 
     # Whether it can run.
@@ -79,6 +80,10 @@ class Check:
         if not game.comparable:
             return "the game must offer 'checkpoint', or the target file set compare_screens"
         return None
+
+    def needs_word(self, game: Game) -> bool:
+        """Whether it runs only if the user names it."""
+        return self.shows and game.only_screens
 
     def gaps(self, game: Game) -> dict[str, str]:
         """The parts of it that cannot run, each with its remedy."""
@@ -187,6 +192,14 @@ class Check:
         """A trial of these steps whose sides differ in this alone, and which fails for that."""
         return None
 
+    def may_pose_as(self, cause: Cause) -> bool:
+        """As `may_underlie`, but only if what `isolate` finds parts in the very same fields."""
+        return False
+
+    def extremes(self, game: Game) -> Iterator[Setting]:
+        """Settings that show the bugs of its kind which later checks meet in passing."""
+        return iter(())
+
     def owns(self, trial: Trial) -> bool:
         """Whether `isolate` made the trial."""
         return False
@@ -196,6 +209,10 @@ class Check:
     def facet(self, setting: Setting) -> str:
         """What kind of bug needs this setting, once no milder one will do."""
         return ""
+
+    def isolated_as(self, setting: Setting) -> tuple[str, ...]:
+        """The name of a bug that `isolate` showed with this on side b: as if narrowing had."""
+        return (f"{self.name} {self.facet(setting)}".strip(),)
 
     def names_field(self, setting: Setting) -> bool:
         """Whether the field that this setting changes directly tells one bug from another."""

@@ -1,17 +1,27 @@
-"""The locale, time zone, date, working folder and the player's options."""
+"""The locale, time zone, date and hour, working folder, and the player's options and settings."""
 
+import contextlib
 import datetime
 import functools
 import re
 import shlex
 import subprocess
 import zoneinfo
+from dataclasses import replace
 from pathlib import Path
 from random import Random
+from typing import Iterator
 
 from ..drivers import native
+from ..drivers.connection import Refused, Stopped
+from ..drivers.launcher import Launcher
+from ..drivers.session import open_session
+from ..drivers.setup import Setup
+from ..model import script
+from ..model.case import Case
 from ..model.game import Game
-from ..model.trial import Setting
+from ..model.step import Steps
+from ..model.trial import Setting, Trial
 from ..support import cache
 from ..support.errors import Unavailable
 from .base import Check
@@ -25,6 +35,7 @@ ZONES = ("Pacific/Kiritimati", "Etc/GMT+12", "Asia/Kathmandu", "Europe/Berlin")
 FOLDERS = ("a folder with spaces", "spielstände-游戏", "x" * 120)
 FIRST_DAY, DAYS = datetime.datetime(2001, 1, 1), 13000
 OPTIONS_SHARE = 0.5
+SETTINGS_EVERY = 8  # Cases.
 NO_COMPILER = f"moving the date needs a C compiler: apt-get install {native.SHIM_PACKAGES}"
 SEEDED_BY_CLOCK = "the game may take its seed from the clock, so pass it {seed} in 'play'"
 NO_ZONES = "other time zones need their definitions: apt-get install tzdata"
@@ -51,9 +62,21 @@ def _has_zones() -> bool:
     return any(Path(folder, ZONES[0]).exists() for folder in zoneinfo.TZPATH)
 
 
+def _used_home(earlier: Setup, steps: Steps, launcher: Launcher) -> Path:
+    """A home in which a game has taken these steps, and quit."""
+    home = launcher.new_folder()
+    setup = replace(earlier, home=lambda _: home)
+    with contextlib.closing(open_session(launcher, setup)) as session:
+        with contextlib.suppress(Stopped, Refused):  # What it has written by then will do.
+            session.begin(setup)
+            session.apply(steps)
+            session.quit()
+    return home
+
+
 class Environment(Check):
     name = "environment"
-    differs = "Locale, time zone, date, working folder, options"
+    differs = "Locale, time zone, date, working folder, options, settings"
     shows = True
     per_process = True
 
@@ -67,7 +90,10 @@ class Environment(Check):
         return {part: why for part, why in lacking.items() if why} | super().gaps(game)
 
     def controls(self, game: Game) -> dict[str, Setting]:
-        return {} if "date" in self.gaps(game) else {"date": Setting({"date": None})}
+        controls = {"date": Setting({"date": None})}
+        if game.records and game.target.keys.options:
+            controls["settings"] = Setting({"settings": []})
+        return {part: own for part, own in controls.items() if part not in self.gaps(game)}
 
     def vary(self, subject: Subject, rng: Random) -> Setting:
         drawn = {
@@ -82,6 +108,21 @@ class Environment(Check):
             options["args"] = shlex.join(rng.choice(choices))
         return Setting(options)
 
+    def _with_settings(self, subject: Subject, rng: Random) -> Iterator[Trial]:
+        """Live play may rightly follow the settings, but a replay must bring its own."""
+        if "settings" in self.controls(subject.game):
+            known = subject.game.target.keys.options
+            chosen = [" ".join(keys) for keys in rng.sample(known, rng.randint(1, len(known)))]
+            yield replace(subject.trial, b={self.name: Setting({"settings": chosen})})
+
+    def own_trials(self, subject: Subject, case: Case) -> Iterator[Trial]:
+        due = case.number % SETTINGS_EVERY == 0
+        return self._with_settings(subject, case.rng("settings")) if due else iter(())
+
+    def attempts(self, subject: Subject) -> Iterator[Trial]:
+        yield from super().attempts(subject)
+        yield from self._with_settings(subject, Random(0))
+
     def apply(self, setting: Setting, plan: Plan) -> None:
         options, gaps = setting.options, self.gaps(plan.game)
         for part in gaps.keys() & options.keys():
@@ -94,6 +135,9 @@ class Environment(Check):
             if options["args"] not in listed:
                 raise Unavailable(f"the target file's 'option_args' lack {options['args']}.")
             plan.args = listed[options["args"]]
+        if "settings" in options:
+            steps = script.parse(" ".join(options["settings"]))
+            plan.home = functools.partial(_used_home, Setup(plan.game, plan.seed), steps)
         if "zone" in options:
             plan.environment["TZ"] = str(options["zone"])
         if "locale" in options:
@@ -107,11 +151,19 @@ class Environment(Check):
             date = options["date"] and datetime.datetime.fromisoformat(options["date"])
             plan.environment["DOUBLETAKE_DATE"] = str(date or "now")
 
+    def smaller(self, game: Game, setting: Setting) -> Iterator[Setting]:
+        chosen = setting.options.get("settings", ())
+        for n in range(len(chosen)) if len(chosen) > 1 else ():
+            yield Setting({**setting.options, "settings": chosen[:n] + chosen[n + 1 :]})
+
     def describe(self, setting: Setting) -> str:
+        if "settings" in setting.options:
+            keys = ", ".join(setting.options["settings"])
+            return f"a home in which an earlier game changed its settings by {keys}"
         return "; ".join(f"{name} {value}" for name, value in setting.options.items())
 
     def facet(self, setting: Setting) -> str:
-        return str(setting.options.get("args", ""))
+        return "settings" if "settings" in setting.options else str(setting.options.get("args", ""))
 
     def pin(self, game: Game, setting: Setting) -> Setting:
         if (

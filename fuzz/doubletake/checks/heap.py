@@ -1,4 +1,4 @@
-"""What fresh memory holds, and the order of addresses.
+"""What fresh memory and the stack hold, and the order of addresses.
 
 A game that depends on its heap drifts under every check, since each of them moves some allocation.
 All of that is one bug, so this check also tells memory bugs from others.
@@ -20,6 +20,7 @@ from .base import Check, Judging
 from .cross_build import CrossBuild, in_build
 from .plan import Plan
 from .save_load import SaveLoad
+from .shimmed import preload
 from .subject import Subject
 
 NO_COMPILER = f"shuffling addresses needs a C compiler: apt-get install {native.SHIM_PACKAGES}"
@@ -29,6 +30,8 @@ PATIENCE = 1.0  # Whatever the experiments here find is confirmed afterwards.
 
 # Never variations of a campaign, but the experiments that explain one: see shim/heap.c.
 ORDERLY, REVERSED, FILLED = (Setting({"orderly": mode}) for mode in ("rising", "falling", "spoilt"))
+STACKS = [Setting({**ORDERLY.options, "stack": byte}) for byte in (0xA5, 0x01)]
+STACK_SHIFT = 4112  # Bytes. What an unset slot holds may be an address on the stack.
 _ORDERLY_WORDS = {
     "rising": "memory zeroed and never reused, at rising addresses",
     "falling": "memory zeroed and never reused, at falling addresses",
@@ -38,7 +41,7 @@ _ORDERLY_WORDS = {
 
 class Heap(Check):
     name = "heap"
-    differs = "What fresh memory holds; addresses"
+    differs = "What fresh memory and the stack hold; addresses"
     per_process = True
 
     def missing(self, game: Game) -> str | None:
@@ -57,7 +60,8 @@ class Heap(Check):
     def vary(self, subject: Subject, rng: Random) -> Setting:
         contents = {"perturb": rng.choice((254, 165, 90, rng.randint(1, 254)))}
         addresses = {"shuffle": rng.randint(1, 9999)}
-        return Setting(contents if self.gaps(subject.game) else contents | addresses)
+        stack = {"stack": 255 - contents["perturb"]}
+        return Setting(contents if self.gaps(subject.game) else contents | addresses | stack)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         gaps = self.gaps(plan.game)
@@ -72,6 +76,14 @@ class Heap(Check):
                 raise Unavailable(gaps["addresses"])
             plan.shimmed = True
             plan.environment[f"DOUBLETAKE_{name.upper()}"] = str(setting.options[name])
+        if "stack" in setting.options:
+            if gaps:
+                raise Unavailable(gaps["addresses"])
+            preload(plan, {"stack": setting.options["stack"]})
+            plan.environment["DOUBLETAKE_PADDING"] = "-" * STACK_SHIFT  # It lies above the stack.
+        elif "orderly" in setting.options:
+            preload(plan, {"stack": 0})
+        plan.fixed_addresses = "orderly" in setting.options
 
     def milder(self, setting: Setting) -> Iterator[Setting]:
         return iter(()) if "orderly" in setting.options else super().milder(setting)
@@ -95,6 +107,10 @@ class Heap(Check):
                 return True
         return kind != "hang" and self.is_cure(judge, cause.trial)
 
+    def may_pose_as(self, cause: Cause) -> bool:
+        """Live play and a replay leave other things on the stack, however calm the heap is."""
+        return cause.trial.replayed
+
     def _experiments(self, judge: Judging, calm: Trial) -> Iterator[Trial]:
         game = judge.game
         varied = self.name in judge.checks and self._can_calm(game)
@@ -103,9 +119,8 @@ class Heap(Check):
         for name in sorted(n for n in game.sanitized if n and game.target.builds[n].play)[:1]:
             sanitized = calm.with_setting("b", CrossBuild.name, in_build(name))
             yield sanitized.with_setting("b", self.name, Setting())
-        if varied:
-            yield calm.with_setting("b", self.name, REVERSED)
-            yield calm.with_setting("b", self.name, FILLED)
+        for setting in (*STACKS, REVERSED, FILLED) if varied else ():
+            yield calm.with_setting("b", self.name, setting)
 
     def _isolate_in(self, judge: Judging, calm: Trial) -> tuple[Trial, Failure] | None:
         for trial in self._experiments(judge, calm):
@@ -135,15 +150,22 @@ class Heap(Check):
     def facet(self, setting: Setting) -> str:
         if setting == FILLED or "perturb" in setting.options:
             return "contents"
+        if "stack" in setting.options and "shuffle" not in setting.options:
+            return "stack"
         return "" if setting == ORDERLY else "addresses"
+
+    def isolated_as(self, setting: Setting) -> tuple[str, ...]:
+        return self.name, self.facet(setting)
 
     def is_bystander(self, trial: Trial) -> bool:
         return CrossBuild.name in trial.b and self.owns(trial)
 
     def describe(self, setting: Setting) -> str:
-        if mode := setting.options.get("orderly"):
-            return _ORDERLY_WORDS.get(mode, str(mode))
         parts = ["addresses shuffled"] if "shuffle" in setting.options else []
+        if mode := setting.options.get("orderly"):
+            parts.append(_ORDERLY_WORDS.get(mode, str(mode)))
+        if "stack" in setting.options:
+            parts.append(f"the stack filled with 0x{setting.options['stack']:02x}")
         if "perturb" in setting.options:
             parts.append(f"fresh memory filled with 0x{255 - setting.options['perturb']:02x}")
         return "; ".join(parts)

@@ -1,4 +1,7 @@
-"""Frames and milliseconds between keys: on the game's virtual clock, or else real delays."""
+"""Frames and milliseconds between keys: on the game's virtual clock, or else real delays.
+
+Also how fast the clocks run inside a step, for rules that stop when their time is up.
+"""
 
 from dataclasses import replace
 from random import Random
@@ -7,13 +10,14 @@ from typing import Any, Iterator, Sequence
 from ..model.case import Case
 from ..model.game import Game
 from ..model.note import Note
-from ..model.outcome import Failure
+from ..model.outcome import Failure, Outcome
 from ..model.step import Pace
 from ..model.trial import Setting, Trial
 from ..support.errors import Unavailable
 from ..support.text import plural
-from .base import Check, Judging, scattered
+from .base import Judging, scattered
 from .plan import Plan
+from .shimmed import Steadied, preload, shim_is_lacking
 from .subject import Subject
 
 # Frames, and the milliseconds of each.
@@ -22,7 +26,13 @@ PAUSES = ([0, 0], [1, 0], [3, 7], [12, 16], [4, 130], [2, 5000], [1, 3_600_000])
 REAL_DELAYS_MS = (5, 20, 60, 150)
 LONG_REAL_DELAY_MS = 1100  # Enough for a clock that counts in seconds.
 TICK_MS = (5, 8, 25, 33, 50, 100)  # In real time, each tick has one frame.
+MANY_FRAMES = [7, 16]
 NO_FRAMES = Setting({"pace": [0, 0]})
+
+# How many microseconds each reading of a clock takes. See remote/shim/pace.c.
+READING = "reading"
+READINGS = (100_000, 5000, 300)
+READING_EVERY = 3  # Processes.
 
 # For a player's noted delays.
 FRAME_MS = 16
@@ -47,12 +57,14 @@ def _noted_pace(game: Game, delay_ms: int) -> list[int]:
     return [frames, min(delay_ms, MAX_DELAY_MS) // frames]
 
 
-class Timing(Check):
+class Timing(Steadied):
     name = "timing"
-    differs = "Frames and milliseconds between keys"
+    differs = "Frames and milliseconds between keys; the clocks' speed"
     shows = True
     cosmetic = True
     interrupts = False
+    steady = {READING: 20}
+    sways = tuple((READING, microseconds) for microseconds in READINGS)
 
     def missing(self, game: Game) -> str | None:
         if game.real_time and not game.can("timing"):
@@ -63,6 +75,16 @@ class Timing(Check):
             )
         return super().missing(game)
 
+    def _paces_clocks(self, game: Game) -> bool:
+        return game.has_state and not shim_is_lacking() and READING not in self.gaps(game)
+
+    def controls(self, game: Game) -> dict[str, Setting]:
+        return {READING: Setting({READING: None})} if self._paces_clocks(game) else {}
+
+    def can_steady(self, judge: Judging) -> bool:
+        game = judge.game
+        return super().can_steady(judge) and self._paces_clocks(game) and not game.filmed
+
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
         if not game.can("timing") or rng.random() < 0.6:
             return Setting()
@@ -71,12 +93,27 @@ class Timing(Check):
     def mixes(self, game: Game) -> bool:
         return not game.filmed
 
+    def dealt(self, game: Game, serial: int) -> Setting:
+        turn, rest = divmod(serial, READING_EVERY)
+        if rest or game.filmed or not self._paces_clocks(game):
+            return Setting()
+        return Setting({READING: READINGS[turn % len(READINGS)]})
+
     def own_trials(self, subject: Subject, case: Case) -> Iterator[Trial]:
         """In a window, another pace makes another game, so that is held to its own recording."""
         rng = case.rng(self.name)
         if subject.game.filmed and (not subject.number or rng.random() < self.share):
-            played = subject.trial
-            yield played.with_setting("a", self.name, self.vary(subject, rng))
+            setting = self.vary(subject, rng)
+            if self._paces_clocks(subject.game) and rng.random() < 1 / READING_EVERY:
+                setting = Setting({**setting.options, READING: min(READINGS)}, setting.events)
+            yield subject.trial.with_setting("a", self.name, setting)
+
+    def attempts(self, subject: Subject) -> Iterator[Trial]:
+        yield from super().attempts(subject)
+        played = subject.trial
+        for serial in range(len(READINGS) * READING_EVERY):
+            if setting := self.dealt(subject.game, serial):
+                yield replace(played, b={**played.a, self.name: setting}, replayed=False)
 
     def for_playback(self, game: Game) -> Iterator[Setting]:
         return (Setting({"pace": [1, ms]}) for ms in TICK_MS[1::2])
@@ -103,6 +140,18 @@ class Timing(Check):
             plan.pace = _pace(setting.options["pace"])
             plan.frame_ms = plan.pace.ms
         plan.paces = {n: _pace(pair) for n, pair in setting.events.items()}
+        preload(plan, {name: setting.options[name] for name in setting.options.keys() & {READING}})
+
+    def review(self, judge: Judging, trial: Trial, outcome: Outcome) -> Failure | None:
+        """A wait for a time on the false clock, by a call that the shim does not know, is long."""
+        failure = outcome.failure
+        if failure and failure.kind == "hang":
+            own = trial.side(failure.side).get(self.name, Setting())
+            if READING in own.options:
+                options = {name: value for name, value in own.options.items() if name != READING}
+                real = trial.with_setting(failure.side, self.name, Setting(options, own.events))
+                return judge.failure(real)
+        return failure
 
     def plainer(self, judge: Judging, trial: Trial, failure: Failure) -> Iterator[Trial]:
         """A live game runs frames and a replay none, which may be all that sets them apart."""
@@ -114,7 +163,15 @@ class Timing(Check):
             if judge.game.can("timing") and not judge.failure(replace(trial, a=still)):
                 yield replace(trial, b=still, replayed=False)
 
+    def extremes(self, game: Game) -> Iterator[Setting]:
+        """A menu, a redraw and an earlier game all add frames, and a replay has none."""
+        if game.can("timing") and not game.real_time:
+            yield Setting({"pace": MANY_FRAMES})
+
     def describe(self, setting: Setting) -> str:
         paces = [("every key", setting.options["pace"])] if "pace" in setting.options else []
         paces += [(f"key {n}", pace) for n, pace in sorted(setting.events.items())]
-        return "; ".join(f"{plural(f, 'frame')} of {ms} ms after {key}" for key, (f, ms) in paces)
+        parts = [f"{plural(f, 'frame')} of {ms} ms after {key}" for key, (f, ms) in paces]
+        if microseconds := setting.options.get(READING):
+            parts.append(f"{microseconds / 1000:g} ms between any two readings of a clock")
+        return "; ".join(parts)

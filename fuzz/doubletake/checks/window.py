@@ -1,7 +1,7 @@
 """The size of the screen, and whether frames are drawn at all."""
 
 from random import Random
-from typing import Any, Sequence
+from typing import Any, Iterator, Sequence
 
 from ..model.game import Game
 from ..model.note import Note
@@ -56,6 +56,11 @@ class Window(Check):
         plan.window["draw"] = bool(setting.options.get("draw"))
         if "size" in setting.options:
             plan.window["width"], plan.window["height"] = map(int, setting.options["size"])
+
+    def extremes(self, game: Game) -> Iterator[Setting]:
+        """Some games count only the frames that they draw."""
+        if not game.filmed:
+            yield Setting({"draw": True})
 
     def describe(self, setting: Setting) -> str:
         parts = ["every frame drawn"] if setting.options.get("draw") else []

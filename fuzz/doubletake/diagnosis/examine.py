@@ -2,11 +2,13 @@
 
 import functools
 from dataclasses import replace
+from typing import Callable, Iterator
 
-from ..checks import CHECKS
+from ..checks import CHECKS, owner
 from ..checks.base import Check
 from ..model.cause import Cause, Excuse, Symptom
 from ..model.outcome import DIFFERENCES, VISUAL
+from ..model.step import Steps
 from ..model.trial import Trial
 from ..trials.canary import harm_words
 from ..trials.judge import Judge
@@ -46,36 +48,86 @@ def _among_neighbours(judge: Judge, trial: Trial, symptom: Symptom) -> Trial:
 def _or_flaky_anyway(judge: Judge, cause: Cause) -> Cause:
     """A failure that comes by chance seems to need whichever check was there when it came."""
     kind, bare = cause.failure.kind, replace(cause.trial, a={}, b={})
-    if kind == "desync" and cause.trial.checks:
+    if kind == "desync" and cause.trial.checks and (cause.flaky or not owner(cause.trial)):
         if judge.but(attempts=FLAKY_RUNS if cause.flaky else STEADY_RUNS).failure(bare):
             plainer = _study(judge, bare, kind, CERTAIN_RUNS)
             return plainer if plainer and plainer.flaky else cause
     return cause
 
 
-def _find(judge: Judge, symptom: Symptom) -> Cause | None:
-    trial = symptom.trial.up_to(symptom.failure.moment.steps + SLACK_STEPS)
-    if symptom.failure.kind == VISUAL:
-        return _study(judge, trial, VISUAL)
+Isolating = Callable[[Check], Cause | None]
 
+
+def _isolating(judge: Judge, trial: Trial) -> Isolating:
     @functools.cache
     def isolated(check: Check) -> Cause | None:
         found = check.isolate(judge, trial)
         return _study(judge, found[0], found[1].kind) if found else None
 
+    return isolated
+
+
+def _first_fields(cause: Cause | None) -> set[str]:
+    return {own.field for own in cause.divergence.fields} if cause and cause.divergence else set()
+
+
+def _guises(
+    judge: Judge, cause: Cause, steps: Steps, isolated: Isolating
+) -> Iterator[Cause | None]:
+    """What plainer checks make of the same steps."""
+    for name, check in CHECKS.items():
+        if check.may_pose_as(cause):
+            yield isolated(check)
+        if cause.trial.checks == {name}:
+            return
+        for setting in check.extremes(judge.game) if name in judge.checks else ():
+            trial = replace(cause.trial, steps=steps, a={}, b={name: setting}, replayed=False)
+            if (found := judge.failure(trial)) and found.kind == "desync":
+                other = _study(judge, trial.up_to(found.moment.steps), found.kind)
+                yield other if other and other.trial.checks else None
+
+
+def _beneath(judge: Judge, cause: Cause, steps: Steps, isolated: Isolating) -> Cause:
     for check in CHECKS.values():
-        if check.is_cure(judge, trial) and (cause := isolated(check)):
-            return cause
+        if check.may_underlie(judge, cause) and (plainer := isolated(check)):
+            if cause.failure.kind != "sanitizer" or plainer.id == cause.id:
+                return plainer
+    # With nothing of its own to be known by, it is the same as one that parts in the same fields.
+    if not cause.exact and (fields := _first_fields(cause)) and not owner(cause.trial):
+        for other in _guises(judge, cause, steps, isolated):
+            if other and not other.flaky and _first_fields(other) == fields:
+                return other
+    return cause
+
+
+def _cured(judge: Judge, trial: Trial, isolated: Isolating) -> Cause | None:
+    cures = (check for check in CHECKS.values() if check.is_cure(judge, trial))
+    return next(filter(None, map(isolated, cures)), None)
+
+
+def _find(judge: Judge, symptom: Symptom) -> Cause | None:
+    trial = symptom.trial.up_to(symptom.failure.moment.steps + SLACK_STEPS)
+    if symptom.failure.kind == VISUAL:
+        return _study(judge, trial, VISUAL)
+    isolated = _isolating(judge, trial)
+    if cause := _cured(judge, trial, isolated):
+        return cause
     cause = _study(judge, _among_neighbours(judge, trial, symptom), symptom.failure.kind)
     if not cause:
         # The heap of a shared process is the one thing that no rerun recreates.
         hidden = filter(None, map(isolated, CHECKS.values()))
         return None if symptom.failure.kind == "hang" else next(hidden, None)
-    for check in CHECKS.values():
-        if check.may_underlie(judge, cause) and (plainer := isolated(check)):
-            if cause.failure.kind != "sanitizer" or plainer.id == cause.id:
-                return plainer
-    return cause
+    cause = _beneath(judge, cause, symptom.trial.steps, isolated)
+    bare = _or_flaky_anyway(judge, cause)
+    return cause if bare is cause else _beneath(judge, bare, symptom.trial.steps, isolated)
+
+
+def as_filed_today(judge: Judge, cause: Cause, whole: Trial) -> Cause:
+    """A kept desync may be from before the check that now claims it."""
+    if cause.failure.kind != "desync" or owner(cause.trial):
+        return cause
+    isolated = _isolating(judge, whole)
+    return _cured(judge, whole, isolated) or _beneath(judge, cause, whole.steps, isolated)
 
 
 def _tool_at_fault(judge: Judge, cause: Cause) -> Excuse | None:
@@ -110,7 +162,7 @@ def examine(judge: Judge, symptom: Symptom) -> Cause | Excuse:
     if _is_unsteady(judge, symptom):
         return Excuse(UNSTEADY)
     if cause := _find(judge, symptom):
-        return _tool_at_fault(judge, cause) or _or_flaky_anyway(judge, cause)
+        return _tool_at_fault(judge, cause) or cause
     if seen.kind == "hang":
         return Excuse(STALL)
     trial = symptom.trial.up_to(seen.moment.steps + SLACK_STEPS)

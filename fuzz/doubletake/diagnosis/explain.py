@@ -25,6 +25,7 @@ from .examine import examine
 from .identify import identify, stray_draw
 from .locate import Locator
 from .shrink import Shrinker
+from .spread import spread_of
 
 MAX_DIFFERENCES = 40
 DRAWS_BEFORE, DRAWS_AFTER = 3, 5
@@ -197,6 +198,7 @@ def explain(
         origin=origin,
         naming=NAMING,
         lasts=_lasts(bench, cause, symptom.trial),
+        spread=spread_of(bench, cause, symptom.trial.steps),
         site=_site(small),
         stack=small.stack,
     )

@@ -16,8 +16,9 @@ from ..model import frames
 from ..model.cause import Cause, Signature
 from ..model.divergence import Divergence
 from ..model.frames import Frame
-from ..model.moment import START
+from ..model.moment import START, Moment
 from ..model.outcome import VISUAL, Failure
+from ..model.step import presses
 from ..model.target import Target
 from ..model.trial import Setting, Trial
 from ..support.text import last_lines, without_numbers
@@ -25,6 +26,8 @@ from ..trials.judge import Judge
 from .locate import Locator
 from .stack import stack_of
 
+GENERATOR_DIGITS = 8  # A value as long as this may well be the state of an RNG.
+STEPS_TO_DRAW, TELLING_DRAWS = 4, 6
 _COMPLAINT = re.compile(r"error|fail|fatal|panic|abort|assert|exception|cannot|invalid", re.I)
 
 
@@ -37,10 +40,29 @@ def stray_draw(trial: Trial, divergence: Divergence) -> Any:
     return max(divergence.a.draws or [], divergence.b.draws or [], key=len)[index]
 
 
+def _was_undone(judge: Judge, trial: Trial, seen: Divergence) -> bool:
+    """Whether the next draws agree, as when a game predicts and then puts its RNG back."""
+    if any(len(text) >= GENERATOR_DIGITS for own in seen.fields for text in (own.a, own.b)):
+        return False
+    count, moves = seen.moment.steps, presses(judge.game.target.keys.moves)
+    longer = replace(trial, steps=trial.steps + moves * STEPS_TO_DRAW)
+    agreed = 0
+    with judge.launcher() as launcher:
+        locator = Locator(judge, launcher, longer)
+        for later in range(count + 1, min(count + STEPS_TO_DRAW, len(longer.steps)) + 1):
+            following = locator.at(Moment(later))
+            for a, b in zip(following.a.draws or (), following.b.draws or ()):
+                if a != b:
+                    return False
+                if (agreed := agreed + 1) == TELLING_DRAWS:
+                    return True
+    return False
+
+
 def vague_signature(trial: Trial) -> Signature:
     """That of a desync of which nothing is known but the variations that it needs."""
     if owner := checks.owner(trial):
-        return "desync", owner.name, owner.facet(trial.b.get(owner.name, Setting()))
+        return "desync", *owner.isolated_as(trial.b.get(owner.name, Setting()))
     settings = checks.at_fault(trial).settings()
     return "desync", *sorted({f"{n} {CHECKS[n].facet(s)}".strip() for _, n, s in settings})
 
@@ -62,6 +84,8 @@ def _born_in(trial: Trial, divergence: Divergence) -> str:
 def _desync(judge: Judge, trial: Trial, failure: Failure) -> Cause:
     with judge.launcher() as launcher:
         divergence = Locator(judge, launcher, trial).locate(failure.moment)
+    if stray_draw(trial, divergence) and _was_undone(judge, trial, divergence):
+        divergence = replace(divergence, b=replace(divergence.b, draws=None))
     vague = vague_signature(trial)
     if not checks.owner(trial):
         if draw := stray_draw(trial, divergence):

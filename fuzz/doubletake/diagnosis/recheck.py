@@ -18,7 +18,7 @@ from ..support.text import plural
 from ..trials.judge import Judge
 from ..trials.prepare import Order
 from .confirm import STEADY_RUNS, attempts_for, fitted
-from .examine import SLACK_STEPS
+from .examine import SLACK_STEPS, as_filed_today
 from .identify import identify, stop_traits, vague_signature
 from .locate import Locator
 
@@ -121,11 +121,14 @@ def _as_it_is_now(judge: Judge, bug: Bug, trial: Trial, failure: Failure) -> Ide
     """None if its keys now lead to what may be another bug."""
     judge = fitted(judge, failure.kind, bug.hits, bug.tries)
     cause = replace(identify(judge, trial, failure), hits=bug.hits, tries=bug.tries)
+    if not _is_same(bug, cause):
+        return None
+    cause = as_filed_today(judge, cause, bug.original)
     if cause.divergence and not cause.exact:  # Another case may show it where this one spreads to.
         with judge.launcher() as launcher:
             spread = Locator(judge, launcher, bug.original).at(bug.original.end).parts
         cause = replace(cause, traits=cause.traits and cause.traits | spread)
-    return cause.identity if _is_same(bug, cause) else None
+    return cause.identity
 
 
 def recall(judge: Judge, bug: Bug) -> tuple[Status, Identity | None]:

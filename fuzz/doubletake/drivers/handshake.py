@@ -93,6 +93,7 @@ def _with_claims(game: Game, hello: Any) -> Game:
             game,
             capabilities=capabilities,
             marks=marks,
+            seats=max(2, int(hello.get("seats", 2))) if "seat" in capabilities else 1,
             players=max(1, int(hello.get("players", 1))),
         )
         has_lanes = game.scripted and game.can("lanes", "reset") and not game.real_time

@@ -69,7 +69,7 @@ def bare(target: Target, home: Path) -> dict[str, str]:
     real = Path(os.path.expanduser("~"))
     for name in target.from_home:
         source, copy = real / name, home / name
-        if source.exists() and copy.resolve().is_relative_to(home.resolve()):
+        if source.exists() and not copy.exists() and copy.resolve().is_relative_to(home.resolve()):
             copy.parent.mkdir(parents=True, exist_ok=True)
             if source.is_dir():
                 shutil.copytree(source, copy, dirs_exist_ok=True, ignore_dangling_symlinks=True)

@@ -2,9 +2,11 @@
 
 import contextlib
 import copy
+import functools
 import os
 import resource
 import shutil
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +46,16 @@ def _limited(limits: Limits, capped: bool) -> list[str]:
         size, most = int(megabytes * 2**20), resource.getrlimit(which)[1]
         words.append(f"--{name}={size if most == resource.RLIM_INFINITY else min(size, most)}")
     return [*words, "--"]
+
+
+@functools.cache
+def _without_aslr() -> list[str]:
+    """What goes before a command. A container may forbid it."""
+    words = ["setarch", "--addr-no-randomize"]
+    with contextlib.suppress(OSError, subprocess.CalledProcessError):
+        subprocess.run([*words, "true"], check=True, capture_output=True)
+        return words
+    return []
 
 
 def _require_program(program: str, folder: Path) -> None:
@@ -107,6 +119,8 @@ class Launcher:
         else:
             _require_program(command[0], folder)
             in_home, variables = home.private(game.target, self.scratch.root, self.new_folder())
+            if setup.home:
+                variables.update(home.bare(game.target, setup.home(self)))
         environment = {**self.scratch.environment, "DOUBLETAKE_ENDPOINT": endpoint}
         for name, options in _SANITIZER_OPTIONS.items():
             ours = options.format(memory_mb=int(game.target.limits.memory_mb))
@@ -122,7 +136,8 @@ class Launcher:
         ):
             return debugged
         capped = not {setup.build} & (game.sanitized | setup.game.uncapped)
-        command = [*in_home, *_limited(game.target.limits, capped), *command]
+        fixed = _without_aslr() if setup.fixed_addresses and not game.target.host else []
+        command = [*in_home, *fixed, *_limited(game.target.limits, capped), *command]
         environment.update(variables)
         with contextlib.ExitStack() as stack:
             file = stack.enter_context(stdout.open("wb")) if stdout else None
@@ -134,12 +149,14 @@ class Launcher:
     ) -> tuple[list[str], dict[str, str]]:
         """The command under the host, and its variables. Only its recording's folder is shared."""
         target = setup.game.resolve(setup.build)[0].target
-        (own_home := hosting.home_beside(folder)).mkdir(exist_ok=True)
+        own_home = setup.home(self) if setup.home else hosting.home_beside(folder)
+        own_home.mkdir(exist_ok=True)
         variables = home.bare(target, own_home)
         names_recording = any(str(self.scratch.root) in word for word in command)
         start = folder if target.replay_name and not names_recording else target.root
         shared = [folder if attended else self.scratch.root, *self.shared]
-        more = hosting.for_window(setup, folder) if setup.game.filmed else ()
+        more = hosting.for_window(setup, folder) if setup.game.filmed else []
+        more += ["--keep-home"] * bool(setup.home)
         host = hosting.command(target, setup.seed, start, own_home, shared, attended, more)
         return [*host, *command], variables
 

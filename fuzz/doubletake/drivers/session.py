@@ -88,6 +88,8 @@ class Session:
         """Gets the game ready for its first step. Lane 0 has its seed and its recording already."""
         if self.lane:
             self.reset(setup.seed, record)
+        if setup.seat is not None:
+            self.ask("seat", player=setup.seat)
         if self.game.can("window"):
             self.ask("window", **setup.window)
         if not self.lane and self.target.keys.start:
@@ -229,6 +231,22 @@ class Session:
     def restore(self, slot: int) -> None:
         self.ask("restore", slot=slot)
         self.screen = None
+
+    def predict(self, steps: Sequence[Step], restores: bool = True) -> None:
+        """The game takes its own snapshot, takes these steps, and goes back."""
+        reply = self.ask("rollback", keys=" ".join(map(_word, steps)), restore=restores)
+        if "stopped" in reply:
+            self.connection.await_exit()
+            self.close()
+            raise Stopped(None)
+
+    def effects(self) -> list[tuple[int, str, str, int]]:
+        """Since it was last asked: the tick, name, id and pass of each."""
+        with _reading("effects"):
+            return [
+                (int(effect["tick"]), str(effect["name"]), str(effect["id"]), int(effect["pass"]))
+                for effect in self.ask("effects")["effects"]
+            ]
 
     # Ending.
 

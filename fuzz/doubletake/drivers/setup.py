@@ -1,11 +1,16 @@
 """How a game's process is started."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Callable
 
 from ..model.game import Game
 from ..model.step import Steps
 from ..model.target import MAIN
 from ..model.trial import Demo
+
+if TYPE_CHECKING:
+    from .launcher import Launcher
 
 
 @dataclass
@@ -21,5 +26,8 @@ class Setup:
     earlier: Steps = ()  # Played before the 'new_game' keys, in a game that starts by them.
     frame_ms: int = 0  # How long a hosted playback's frames take; 0 for the usual time...
     most_ticks: int = 0  # ...and when it is cut off.
+    fixed_addresses: bool = False  # The same in every process, where the kernel allows.
+    home: Callable[["Launcher"], Path] | None = None  # Gives a home whose changes are kept.
+    seat: int | None = None  # The player whose machine it is told that it is.
     folder_name: str = "work"
     window: dict[str, int | bool] = field(default_factory=lambda: {"draw": False})

@@ -55,6 +55,21 @@ class Screenshot:
 
 
 @dataclass(frozen=True)
+class Spread:
+    """What became of a difference as both sides ran on."""
+
+    spreads: bool
+    steps: int  # Until it spread, or for which it did not.
+    fields: list[str]  # That it spread to, or stayed in.
+    screens: bool = False  # It spread to them, or they were seen to agree.
+
+    @property
+    def reaches_play(self) -> bool | None:
+        """A field such as the score may change no other, so only the screens can clear it."""
+        return self.spreads or (False if self.screens else None)
+
+
+@dataclass(frozen=True)
 class Origin:
     """Where the bug was found."""
 
@@ -91,6 +106,7 @@ class Bug:
     origin: Origin
     naming: int = 1  # The rules that gave its signature; see NAMING.
     lasts: bool | None = None  # Whether the original's sides still differ at its end.
+    spread: Spread | None = None
     differences: list[Difference] = field(default_factory=list)
     difference_count: int = 0
     draws_a: list[Draw] = field(default_factory=list)  # Around the first that differs...

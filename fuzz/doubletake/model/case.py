@@ -13,6 +13,8 @@ BATCH_SIZE = 32  # Consecutive cases that have one bot, and may share a process.
 USUAL_KEYS = 400
 LONG_KEYS = 2000
 VERY_LONG_KEYS = 10_000
+FIDGET_EVERY = 16  # Cases.
+REPEATS = (1100, 400, 600)  # More than buffers of the usual sizes hold.
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Case:
     length: int  # The most steps that it may take.
     prefix: Steps = ()  # Steps that lead to where the bot takes over.
     assignment: Any = None  # For the explorer, from its archive.
+    repeats: int = 0  # Of its steps, those that are one key in a row.
 
     def rng(self, purpose: str) -> Random:
         return Random(f"{self.campaign_seed}/{self.number}/{purpose}")
@@ -61,14 +64,26 @@ def _length(number: int, turns: int | None) -> int:
     return length if turns is None else turns
 
 
+def _repeats(number: int, bot: str) -> int:
+    """The explorer would take them along on every later trip, and a custom bot is left alone."""
+    turn, rest = divmod(number, FIDGET_EVERY)
+    fidgets = rest == FIDGET_EVERY - 3 and bot not in ("explorer", "custom")
+    return REPEATS[turn % len(REPEATS)] if fidgets else 0
+
+
 def make_case(target: Target, campaign_seed: int, number: int, bot: str, turns: int | None) -> Case:
     edges = target.seeds
     random_seed = Random(f"{campaign_seed}/{number}/seed").getrandbits(64)
+    own_bot, length = _bot(target, bot, number), _length(number, turns)
+    repeats = _repeats(number, own_bot)
+    if turns is None:
+        length += repeats
     return Case(
         campaign_seed,
         number,
-        _bot(target, bot, number),
+        own_bot,
         edges[number] if number < len(edges) else target.fit_seed(random_seed),
         bool(target.cheat_args) and _cheats(number, bot),
-        _length(number, turns),
+        length,
+        repeats=repeats if repeats < length else 0,
     )

@@ -31,6 +31,8 @@ class Game:
     capabilities: frozenset[str] = frozenset()
     lanes: int = 1
     players: int = 1
+    seats: int = 1
+    turnless: tuple[str, ...] = ()  # Keys that were seen to take no turn.
     slow: bool = False  # So slow that cases which shared its process would report late.
     marks: tuple[Mark, ...] = ()
     opening: Opening | None = None  # The way through its menus, if one was sought and found.
@@ -77,9 +79,14 @@ class Game:
         return bool(self.target.host) and not self.target.state.fields
 
     @property
+    def has_state(self) -> bool:
+        """Whether its runs are compared by their state, and not by what they show."""
+        return self.can("checkpoint") and not self.only_screens
+
+    @property
     def comparable(self) -> bool:
         """Whether two live runs can be compared."""
-        return (self.can("checkpoint") and not self.only_screens) or self.target.compare_screens
+        return self.has_state or self.target.compare_screens
 
     @property
     def cases_at_once(self) -> int:

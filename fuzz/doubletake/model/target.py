@@ -123,6 +123,7 @@ class KeyMap:
     hold: tuple[Annotated[str, control], ...] = ()
     combos: Annotated[tuple[Keys, ...], lambda sequences: tuple(filter(None, sequences))] = ()
     ui: Annotated[tuple[Keys, ...], lambda sequences: tuple(filter(None, sequences))] = ()
+    options: Annotated[tuple[Keys, ...], lambda sequences: tuple(filter(None, sequences))] = ()
     start: Keys = ()
     dismiss: Keys = field(default=("Enter", "Space", "Esc"), metadata={"name": "continue"})
     restart: Keys = ()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..checks import CHECKS, NOT_ASKED
+from ..checks import CHECKS, lacking
 from ..model import batch
 from ..model.bug import Bug
 from ..model.outcome import VISUAL
@@ -104,9 +104,8 @@ class Summary:
                 return f"the {name} check was never completed: {why}"
         if not self.checks:
             return "nothing was checked"
-        lacking = [name for name, why in self.skipped.items() if why != NOT_ASKED]
-        if self.settings["strict"] and lacking:
-            return f"--strict, and {', '.join(lacking)} was skipped"
+        if self.settings["strict"] and (skipped := lacking(self.skipped)):
+            return f"--strict, and {', '.join(skipped)} was skipped"
         return None
 
     @property
@@ -162,6 +161,7 @@ class Summary:
             "assumed": row.assumed,
             "flaky": bug.flaky,
             "fields": [difference.path for difference in bug.differences[:12]],
+            "reaches_play": bug.spread and bug.spread.reaches_play,
             "path": row.path,
             "status": "known" if row.known else "new",
             "summary": bug.summary,

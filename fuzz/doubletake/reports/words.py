@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .. import checks
 from ..model import batch, script
-from ..model.bug import Bug, Draw
+from ..model.bug import Bug, Draw, Spread
 from ..model.difference import ABSENT, Difference
 from ..model.frames import Frame
 from ..model.outcome import DIFFERENCES
@@ -129,6 +129,7 @@ def headline(bug: Bug) -> str:
     where = f", in {place(bug.site)}" if bug.site else ""
     turn = "" if bug.turn is None else f" at turn {bug.turn}"
     flaky = ", flaky" if bug.flaky else ""
+    where += "; it never reached play" if bug.spread and bug.spread.reaches_play is False else ""
     return f"{bug.kind}{turn} ({bug.check}, {plural(bug.keys, 'key')}{flaky}): {what}{where}"
 
 
@@ -138,6 +139,20 @@ def side(bug: Bug, name: str) -> str:
     how = "plays the demo back" if bug.trial.demo else how
     variation = checks.describe(bug.trial.side(name))
     return how + (f", with {' | '.join(variation)}" if variation else "")
+
+
+def spread(found: Spread) -> str:
+    fields, keys = ", ".join(found.fields), plural(found.steps, "key")
+    if found.spreads:
+        return (
+            f"it reaches play: within {keys} it shows {f'in {fields}' if fields else 'on screen'}"
+        )
+    if found.screens:
+        return (
+            f"it never reached play: for {keys} more, only {fields} differed, and the screens "
+            "agreed. If no rule reads that, leave it out of the checkpoint"
+        )
+    return f"it stayed in {fields} for {keys} more; the screens could not be compared"
 
 
 def facts(bug: Bug) -> list[tuple[str, str]]:
@@ -161,6 +176,8 @@ def facts(bug: Bug) -> list[tuple[str, str]]:
     ]
     if bug.side == "b":
         lines.append(("Run b", side(bug, "b")))
+    if bug.spread:
+        lines.append(("Spread", spread(bug.spread)))
     if bug.site:
         lines.append(("Source", place(bug.site)))
     if bug.kind not in DIFFERENCES and not trial.steps and trial.seed in (0, MAX_SEED):

@@ -59,6 +59,16 @@ def _mix(names: list[str], subject: Subject, rng: Random, sure: bool) -> Variati
     return {name: CHECKS[name].vary(subject, rng) for name in chosen}
 
 
+def _joined(shared: Variation, own: Variation) -> Variation:
+    """One check may vary both a whole process and each game in it."""
+    both = {
+        name: Setting({**shared[name].options, **own[name].options}, own[name].events)
+        for name in own
+        if name in shared
+    }
+    return {**shared, **own, **both}
+
+
 def _can_play(game: Game, trial: Trial, variation: Variation) -> bool:
     plan = make_plan(game, Trial(trial.seed, trial.cheat, (), variation), "a")
     return bool(game.resolve(plan.build)[1].play) and game.comparable
@@ -87,7 +97,7 @@ def _check_group(
     mixes = []
     for member in group:
         case = member.player.case
-        if mix := {**shared, **_mix(own, subjects[case.number], case.rng("mix"), not shared)}:
+        if mix := _joined(shared, _mix(own, subjects[case.number], case.rng("mix"), not shared)):
             mixes.append((member, mix))
     runs.play(mixes, record)
 

@@ -7,13 +7,15 @@ from dataclasses import replace
 from typing import Iterator
 
 from ..checks import CHECKS, make_plan
+from ..checks.plan import Plan
 from ..drivers import replays
 from ..drivers.launcher import Launcher
 from ..drivers.setup import Setup
 from ..model import batch
 from ..model.case import REAL_TIME, SCOUT, USUAL_KEYS, Case
 from ..model.game import Game
-from ..model.observation import digest_of
+from ..model.moment import Moment
+from ..model.observation import digest_of, number_in
 from ..model.outcome import Transcript
 from ..model.step import Hold, Step, press, presses
 from ..model.target import MAIN
@@ -191,12 +193,35 @@ def harm_words(summary: str, log: str) -> str:
 def broken_parts(judge: Judge, launcher: Launcher, short: Record) -> dict[str, str]:
     """The parts of checks whose tools break this game, each with its reason."""
     broken = {}
+    tried: list[tuple[Plan, Transcript | None]] = []  # Many parts have the same tool.
     for name in judge.checks:
         for part, setting in CHECKS[name].controls(judge.game).items():
-            run = _harm(judge, launcher, replace(short.trial, b={name: setting}))
+            plan = make_plan(judge.game, control := replace(short.trial, b={name: setting}), "b")
+            if all(plan != earlier for earlier, _ in tried):
+                tried.append((plan, _harm(judge, launcher, control)))
+            run = next(run for earlier, run in tried if earlier == plan)
             if run and run.stop:
                 broken[f"{name}:{part}"] = harm_words(run.stop.summary, run.stop.log)
     return broken
+
+
+def turnless_keys(judge: Judge, launcher: Launcher, short: Record) -> tuple[str, ...]:
+    """The extra keys that take no turn. If some of them do something, only those."""
+    keys = judge.game.target.keys.extra
+    if not keys or not judge.game.can("checkpoint") or judge.game.real_time:
+        return ()
+    trial = Trial(short.trial.seed, False, presses(keys))
+    moments = [*map(Moment, range(len(keys) + 1))]
+    with contextlib.closing(Run(launcher, make_plan(judge.game, trial, "a"), moments)) as run:
+        run.advance(trial.end)
+    changes = {
+        key: before != after
+        for key, (before, after) in zip(
+            keys, itertools.pairwise(map(run.transcript.checkpoints.get, moments))
+        )
+        if (turn := number_in(before, "turn")) is not None and turn == number_in(after, "turn")
+    }
+    return tuple(key for key in changes if changes[key]) or tuple(changes)
 
 
 def prove(judge: Judge) -> Game:
@@ -212,5 +237,8 @@ def prove(judge: Judge) -> Game:
             game = with_room_to_replay(game, launcher, short)
             doubts.append(prove_replay_command(replace(judge, game=game), launcher, short))
         return replace(
-            game, broken=broken_parts(judge, launcher, short), doubts=tuple(filter(None, doubts))
+            game,
+            broken=broken_parts(judge, launcher, short),
+            doubts=tuple(filter(None, doubts)),
+            turnless=turnless_keys(judge, launcher, short),
         )

@@ -5,7 +5,8 @@ from random import Random
 from typing import Sequence
 
 from ..bots import make_bot
-from ..checks import CHECKS, make_plan, needs_word
+from ..bots.fidget import fidget
+from ..checks import CHECKS, make_plan
 from ..checks.base import scattered
 from ..model.case import SCOUT, Case
 from ..model.game import Game
@@ -36,7 +37,7 @@ class Player:
         self.habits = {
             name: habit
             for name, check in CHECKS.items()
-            if check.cosmetic and not (check.missing(game) or needs_word(check, game))
+            if check.cosmetic and not (check.missing(game) or check.needs_word(game))
             if (habit := check.habit(game, case.length, rng))
         }
         self.plan = make_plan(game, Trial(case.seed, case.cheat, (), self.habits), "a")
@@ -46,15 +47,25 @@ class Player:
         else:
             self.looks = {*map(Moment, range(case.length + 1))}
         self._whims = set(scattered(rng, case.length, 50) if self.bot.whimsical else ())
+        self._fidget_at = self._place_fidget()
         self._queue = deque(case.prefix)
         self._awaited: deque[Moment] = deque()
         self._unseen, self._stepwise = 0, stepwise or not game.scripted
         self._choose = self.bot.choose
         # After any other number of steps, the next script is just the bot's next step.
         self._eventful = {0, case.length, *self._whims, *self.plan.asides}
+        self._eventful.update(self._fidget_at)
         self._eventful.update(
             (n - 1 for n in self.plan.paces), (m.earlier.steps for m in self.looks)
         )
+
+    def _place_fidget(self) -> tuple[int, ...]:
+        """After how many steps the case's repeats come, if it has any."""
+        case = self.case
+        start, last = len(case.prefix), case.length - case.repeats
+        if not case.repeats or start > last:
+            return ()
+        return (start if case.bot == SCOUT else self._rng.randint(start, (start + last) // 2),)
 
     def next_script(self, seen: Observation) -> Script:
         if seen.view and len(self.steps) not in self._eventful and not self._queue:
@@ -101,6 +112,10 @@ class Player:
     def _intentions(self, seen: Observation, count: int) -> Sequence[Step]:
         if not seen.view:
             return presses(self._ways_back_into_play(count))
+        if self._fidget_at and count >= self._fidget_at[0]:
+            self._fidget_at = ()
+            if repeats := fidget(self.game, self._rng, self.steps, self.case.repeats):
+                return repeats
         if count in self._whims and (keys := self._whim(seen.view, self._rng)):
             return presses(keys)
         return [step] if (step := self._choose(seen)) else ()

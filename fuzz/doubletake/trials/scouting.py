@@ -45,10 +45,10 @@ def new_scout(launcher: Launcher, game: Game, case: Case) -> Scout:
 def _depth(game: Game, case: Case) -> int:
     """How far the scout leads. In a hosted game, other bots need it to get past the opening."""
     if case.bot == SCOUT:
-        return case.length
+        return case.length - case.repeats
     knows_the_opening = case.bot == "custom" and case.number % 2 == 0
     helped = game.target.host and case.bot in ("classic", "custom") and not knows_the_opening
-    return case.length // 2 if helped else 0
+    return (case.length - case.repeats) // 2 if helped else 0
 
 
 def scout_for(launcher: Launcher, game: Game, case: Case) -> Scouting:

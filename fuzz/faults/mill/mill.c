@@ -100,12 +100,13 @@ static void record(FILE *file) {
 }
 
 static int next_key(void) {
+    static const dt_server_desc_t desc = {.name = "mill", .fields = list_fields};
     static dt_server_t *server;
     static char screen[SIDE + 1][SIDE * 3];
     static dt_screen_t shown = {.width = SIDE * 3, .height = SIDE + 1, .chars = screen[0]};
     static dt_key_t key;
     if (!server)
-        server = dt_server_new(&(dt_server_desc_t){.name = "mill", .fields = list_fields}, NULL);
+        server = dt_server_new(&desc, NULL);
     draw(screen);
     if (dt_wait_key(server, &shown, &key) != DT_KEY)
         return EOF;

@@ -27,6 +27,7 @@ def test_a_campaign_reports_all_that_it_did(old):
     after = summary_of(old)
     for row in after["failures"]:
         assert row.pop("assumed") == 0
+        assert row.pop("reaches_play") is None
     assert before.items() <= after.items()
 
 

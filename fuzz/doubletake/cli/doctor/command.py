@@ -55,7 +55,7 @@ def _print_checks(game: Game) -> int:
     """Returns how many are earned."""
     say("\nChecks", "bold")
     missing = {
-        name: check.missing(game) or checks.ON_REQUEST * checks.needs_word(check, game)
+        name: check.missing(game) or checks.ON_REQUEST * check.needs_word(game)
         for name, check in checks.CHECKS.items()
     }
     for name, reason in missing.items():

@@ -1,0 +1,27 @@
+"""A person's odd habit: one key, hundreds of times in a row.
+
+Code that tidies up once a turn, such as a recorder's or a message log's, never runs meanwhile if
+the key takes no turn. So those keys come first.
+"""
+
+from random import Random
+from typing import Sequence
+
+from ..model.game import Game
+from ..model.step import Press, Step, Steps, presses
+
+TURNLESS_SHARE = 0.75
+
+
+def fidget(game: Game, rng: Random, taken: Sequence[Step], count: int) -> Steps:
+    """`count` steps, or none if the game has no keys to spare. `taken` are those so far."""
+    keys = game.target.keys
+    if game.turnless and rng.random() < TURNLESS_SHARE:
+        return presses((rng.choice(game.turnless),)) * count
+    if game.target.host and not game.real_time:  # Its keys are known only by what was tried.
+        choices = [(step,) for step in taken[-20:] if isinstance(step, Press)]
+    else:
+        choices = [presses((key,)) for key in (*keys.extra, *keys.moves * (not game.real_time))]
+    choices += map(presses, keys.ui)
+    chosen = rng.choice(choices) if choices else ()
+    return chosen * (count // max(1, len(chosen)))
