@@ -91,10 +91,14 @@ static bool counts_work(clockid_t clock) {
     return clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
 }
 
-static int64_t origin_of(clockid_t clock) {
+static int64_t shift_of(clockid_t clock, const void *site) {
+    return is_calendar(clock) && calendar_shift && !is_spared(site) ? calendar_shift : 0;
+}
+
+static int64_t origin_of(clockid_t clock, const void *site) {
     if (!is_calendar(clock))
         return counts_work(clock) ? 0 : UPTIME;
-    if (calendar_shift)
+    if (shift_of(clock, site))
         return calendar_shift;
     return FIRST_START + (int64_t)(seeded(DRAW_START_TIME) % START_SPREAD);
 }
@@ -119,21 +123,17 @@ static bool is_ours(clockid_t clock, const void *site) {
     return hosted() || (calendar_shift && is_calendar(clock)) || is_paced(clock, site);
 }
 
-static int64_t shift_of(clockid_t clock) {
-    return is_calendar(clock) ? calendar_shift : 0;
-}
-
 static int64_t read_clock(clockid_t clock, const void *site) {
     if (hosted())
-        return origin_of(clock) + creep(reading_time(site));
+        return origin_of(clock, site) + creep(reading_time(site));
     if (is_paced(clock, site))
-        return paced_origin_of(clock) + shift_of(clock) + paced_time(reading_time(site));
-    return real_time(clock) + shift_of(clock);
+        return paced_origin_of(clock) + shift_of(clock, site) + paced_time(reading_time(site));
+    return real_time(clock) + shift_of(clock, site);
 }
 
 int64_t clock_moment(clockid_t clock, const struct timespec *at) {
     int64_t shown = span_of(at);
-    return shown == NEVER ? NEVER : shown - origin_of(clock);
+    return shown == NEVER ? NEVER : shown - origin_of(clock, NULL);
 }
 
 // ---- Reading -----------------------------------------------------------------------------------
@@ -206,10 +206,11 @@ EXPORT int getrusage(__rusage_who_t who, struct rusage *usage) {
 // How far the game's clock is ahead of the kernel's.
 static int64_t lead_of(clockid_t clock, const void *site) {
     if (hosted())
-        return origin_of(clock) + now - real_time(clock);
+        return origin_of(clock, site) + now - real_time(clock);
     if (!is_paced(clock, site))
-        return shift_of(clock);
-    return paced_origin_of(clock) + shift_of(clock) + paced_time_as_last_read() - real_time(clock);
+        return shift_of(clock, site);
+    return paced_origin_of(clock) + shift_of(clock, site) + paced_time_as_last_read() -
+           real_time(clock);
 }
 
 struct timespec real_deadline(clockid_t clock, const struct timespec *at, const void *site) {

@@ -2,7 +2,7 @@
 //
 // Stored failures name a setting and expect its addresses again, so what each setting does to a
 // sequence of calls must never change.
-#include "shim.h"
+#include "vary.h"
 
 #include <malloc.h>
 #include <stdatomic.h>
@@ -132,12 +132,13 @@ static bool is_orderly(const void *block) {
     return heap.arena && (uintptr_t)block - (uintptr_t)heap.arena < ARENA_SIZE;
 }
 
-static void *take_orderly(size_t size) {
+static void *take_orderly(size_t size, const void *site) {
     size_t room = (size / HEADER_SIZE + 2) * HEADER_SIZE;
     size_t start = size < ARENA_SIZE ? atomic_fetch_add(&heap.used, room) : ARENA_SIZE;
     if (start >= ARENA_SIZE || room > ARENA_SIZE - start)
         return NEXT(calloc)(1, size);
-    char *block = &heap.arena[(heap.falling ? ARENA_SIZE - start - room : start) + HEADER_SIZE];
+    bool falling = heap.falling && !is_spared(site);
+    char *block = &heap.arena[(falling ? ARENA_SIZE - start - room : start) + HEADER_SIZE];
     memcpy(block - sizeof size, &size, sizeof size);
     return block;
 }
@@ -149,8 +150,8 @@ EXPORT void *malloc(size_t size) {
     case HEAP_SHUFFLED:
         return take_shuffled(size);
     case HEAP_ORDERLY: {
-        void *block = take_orderly(size);
-        return block && heap.spoilt ? memset(block, FRESH_BYTE, size) : block;
+        void *block = take_orderly(size, CALLER);
+        return block && heap.spoilt && !is_spared(CALLER) ? memset(block, FRESH_BYTE, size) : block;
     }
     default:
         return take_next(size);
@@ -162,7 +163,7 @@ EXPORT void *calloc(size_t nmemb, size_t size) {
     if (heap_kind() <= HEAP_PLAIN || __builtin_mul_overflow(nmemb, size, &total))
         return NEXT(calloc)(nmemb, size);
     if (heap.kind == HEAP_ORDERLY)
-        return take_orderly(total);
+        return take_orderly(total, CALLER);
     void *block = take_shuffled(total);
     return block ? memset(block, 0, total) : NULL;
 }
@@ -174,7 +175,7 @@ EXPORT size_t malloc_usable_size(void *ptr) {
 EXPORT void free(void *ptr) {
     if (!is_orderly(ptr))
         free_next(ptr);
-    else if (heap.spoilt)
+    else if (heap.spoilt && !is_spared(CALLER))
         memset(ptr, FREED_BYTE, malloc_usable_size(ptr));
 }
 

@@ -83,7 +83,7 @@ bool is_games(const void *site) {
 
 int64_t variation(variation_t kind, const void *site) {
     int64_t setting = setting_of(kind);
-    return setting != UNVARIED && is_games(site) ? setting : UNVARIED;
+    return setting != UNVARIED && is_games(site) && !is_spared(site) ? setting : UNVARIED;
 }
 
 uint64_t random_word(uint64_t seed, uint64_t index) {

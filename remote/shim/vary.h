@@ -49,6 +49,10 @@ void begin_step(void); // the game is about to get its next input
 // SplitMix64, whose every output can be had without those before it.
 uint64_t random_word(uint64_t seed, uint64_t index);
 
+// ---- sites.c -----------------------------------------------------------------------------------
+
+bool is_spared(const void *site); // while the harness seeks the one call that matters
+
 // ---- The variations, as other files need them --------------------------------------------------
 
 // Reverses the items for an odd seed, and shuffles them for an even one.

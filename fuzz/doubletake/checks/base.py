@@ -5,11 +5,12 @@ A new one needs `name`, `differs`, `vary`, `apply` and `describe`. The rest has 
 
 from dataclasses import replace
 from random import Random
-from typing import Iterator, Protocol, Sequence
+from typing import Iterable, Iterator, Protocol, Sequence
 
 from ..model.case import Case
 from ..model.cause import Cause
 from ..model.game import Game
+from ..model.moment import Moment
 from ..model.note import Note
 from ..model.outcome import Failure, Outcome
 from ..model.script import parse, spell_step
@@ -221,6 +222,10 @@ class Check:
     def is_bystander(self, trial: Trial) -> bool:
         """Whether it only sets the scene for another check's bug."""
         return False
+
+    def restorations(self, setting: Setting) -> Iterable[Moment]:
+        """When the game has just rebuilt its state, and may have left out a part."""
+        return ()
 
     # In a failure folder.
 

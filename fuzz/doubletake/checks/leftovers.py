@@ -3,10 +3,11 @@
 from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import Any, Iterator, Sequence
+from typing import Any, Iterable, Iterator, Sequence
 
 from ..model import script
 from ..model.game import Game
+from ..model.moment import START, Moment
 from ..model.outcome import Failure
 from ..model.step import Steps, presses
 from ..model.ticks import without
@@ -136,6 +137,9 @@ class Leftovers(Check):
 
     def names_field(self, setting: Setting) -> bool:
         return "before" in setting.options
+
+    def restorations(self, setting: Setting) -> Iterable[Moment]:
+        return [START]
 
     def describe(self, setting: Setting) -> str:
         if "before" in setting.options:

@@ -4,11 +4,12 @@ import contextlib
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any, Iterator
+from typing import Any, Iterable, Iterator
 
 from ..drivers.connection import Refused, Stopped
 from ..model import script
 from ..model.game import Game
+from ..model.moment import Moment
 from ..model.step import Steps
 from ..model.trial import Setting
 from . import saves
@@ -150,6 +151,9 @@ class SaveLoad(Check):
     def names_field(self, setting: Setting) -> bool:
         # A load that keeps old values shows in whichever field the detour happened to change.
         return self.facet(setting) == "load"
+
+    def restorations(self, setting: Setting) -> Iterable[Moment]:
+        return (Moment(n, True) for n, event in setting.events.items() if event["load"] != "none")
 
     def describe(self, setting: Setting) -> str:
         return "; ".join(

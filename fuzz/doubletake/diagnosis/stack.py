@@ -22,14 +22,14 @@ MAX_FRAMES = 24
 MAX_PROBES = 8  # Reruns under gdb, for a flaky failure.
 PYTHON_SECONDS = 3.0  # How long each probe may take to find a loop.
 GDB_SECONDS = 20.0
-_PROBES = Path(__file__).with_name("probes")
+PROBES = Path(__file__).with_name("probes")
 _WRAPPERS = ("sh", "bash", "dash", "zsh", "env")
 
 
 def gdb_command(launch: Launch, first_command: str) -> list[str]:
     """Runs the game under gdb for a person. `first_command` is `run` or `start`."""
     if launch.hosted or _is_script(launch.command[0]):
-        return _behind_env(launch, f"hand_over({first_command == 'start'})")
+        return gdb_behind_env(launch, f"hand_over({first_command == 'start'})")
     return _gdb(launch, "-ex", first_command, "--args", *launch.command)
 
 
@@ -76,9 +76,9 @@ def _gdb(launch: Launch, *options: str) -> list[str]:
     return [*launch.in_home, "gdb", "-q", *first, *options]
 
 
-def _behind_env(launch: Launch, call: str, *options: str) -> list[str]:
+def gdb_behind_env(launch: Launch, call: str, *options: str) -> list[str]:
     """gdb cannot load a script, but it can follow `env` into one."""
-    probe = ("-x", str(_PROBES / "doubletake_in_gdb.py"), "-ex", f"python {call}")
+    probe = ("-x", str(PROBES / "doubletake_in_gdb.py"), "-ex", f"python {call}")
     return _gdb(launch, *probe, *options, "--args", "env", *launch.command)
 
 
@@ -115,7 +115,7 @@ class _Probing(Launcher):
         if shutil.which("gdb"):
             call = f"report({str(self._reports / f'gdb-{self.started}.json')!r}, {self._hang})"
             # gdb's own complaints must not pass for a crash of the game's.
-            command = _behind_env(launch, call, "-nx", "-batch", "-ex", "quit 0")
+            command = gdb_behind_env(launch, call, "-nx", "-batch", "-ex", "quit 0")
             environment = launch.environment
         self._processes.append(Process(command, launch.folder, environment))
         return self._processes[-1]
@@ -125,7 +125,7 @@ class _Probing(Launcher):
             return {"RUST_BACKTRACE": "1", "PYTHONFAULTHANDLER": "1"}
         path = {**launch.environment, **launch.variables}.get("PYTHONPATH")
         return {
-            "PYTHONPATH": os.pathsep.join(filter(None, (path, str(_PROBES)))),
+            "PYTHONPATH": os.pathsep.join(filter(None, (path, str(PROBES)))),
             "PYTHONWARNINGS": "ignore::doubletake_in_python.Load",
             "DOUBLETAKE_STACKS": str(self._reports),
         }

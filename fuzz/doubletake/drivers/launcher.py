@@ -73,6 +73,7 @@ class Launcher:
         self.patience = patience  # Scales the target's time limits.
         self.started = 0
         self.shared: list[Path] = []  # Further folders that a hosted game may write to.
+        self.shim_settings: dict[str, str] = {}  # With any, every process gets the shim.
 
     def with_patience(self, patience: float) -> "Launcher":
         other = copy.copy(self)
@@ -125,9 +126,9 @@ class Launcher:
         for name, options in _SANITIZER_OPTIONS.items():
             ours = options.format(memory_mb=int(game.target.limits.memory_mb))
             variables[name] = f"{environment.get(name, '')}:{ours}".lstrip(":")
-        variables.update(setup.environment)
+        variables.update(setup.environment, **self.shim_settings)
         # Before any of the user's, to which it passes calls on. The host sees to its own.
-        if setup.shimmed and not game.target.host:
+        if (setup.shimmed or self.shim_settings) and not game.target.host:
             variables["LD_PRELOAD"] = f"{native.shim()}:{environment.get('LD_PRELOAD', '')}".rstrip(
                 ":"
             )

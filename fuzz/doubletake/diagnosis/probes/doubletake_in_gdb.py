@@ -20,17 +20,19 @@ SYSTEM_LIBRARIES = ("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/")
 
 Stack = list[dict[str, Any]]
 
+_games: dict[str, bool] = {}  # By the path of a source file.
 
-def _do(*commands: str) -> None:
+
+def do(*commands: str) -> None:
     for command in commands:
         gdb.execute(command, to_string=True)
 
 
-def _is_host(inferior: Any) -> bool:
+def is_host(inferior: Any) -> bool:
     return os.path.basename(inferior.progspace.filename or "") == "doubletake-host"
 
 
-def _resume(command: str = "continue") -> Any:
+def resume(command: str = "continue") -> Any:
     """Runs until some process stops, and returns the event. None once the first one has ended."""
     stops: list[Any] = []
     note = stops.append
@@ -40,7 +42,7 @@ def _resume(command: str = "continue") -> Any:
         first = min(gdb.inferiors(), key=attrgetter("num"))
         while first.pid and not gdb.selected_inferior().pid:  # Only a helper has ended.
             try:
-                _do(f"inferior {first.num}")
+                do(f"inferior {first.num}")
             except gdb.error:  # It was about to end too.
                 return None
             gdb.execute("continue")
@@ -49,19 +51,19 @@ def _resume(command: str = "continue") -> Any:
         gdb.events.stop.disconnect(note)
 
 
-def _run() -> Any:
-    _do("set detach-on-fork off", "set schedule-multiple on", "set print inferior-events off")
-    _do("set sysroot /")  # A sandbox has the same files.
+def run() -> Any:
+    do("set detach-on-fork off", "set schedule-multiple on", "set print inferior-events off")
+    do("set sysroot /")  # A sandbox has the same files.
     # The first process of the host's sandbox cannot end before the others have.
-    _do("define hook-quit\npython kill_newest_first()\nend")
-    return _resume("run")
+    do("define hook-quit\npython kill_newest_first()\nend")
+    return resume("run")
 
 
 def kill_newest_first() -> None:
-    if any(map(_is_host, gdb.inferiors())):
+    if any(map(is_host, gdb.inferiors())):
         for inferior in sorted(gdb.inferiors(), key=attrgetter("num"), reverse=True):
             with contextlib.suppress(gdb.error):  # It has ended already.
-                _do(f"kill inferiors {inferior.num}")
+                do(f"kill inferiors {inferior.num}")
 
 
 def _offset(frame: Any) -> str:
@@ -75,7 +77,7 @@ def _offset(frame: Any) -> str:
     return "??"
 
 
-def _frames() -> Iterator[Any]:
+def frames() -> Iterator[Any]:
     frame = gdb.newest_frame()
     for _ in range(MAX_DEPTH):
         yield frame
@@ -86,7 +88,7 @@ def _frames() -> Iterator[Any]:
             return
 
 
-def _describe(frame: Any) -> dict[str, Any]:
+def describe(frame: Any) -> dict[str, Any]:
     name, at, function = frame.name() or _offset(frame), frame.find_sal(), frame.function()
     if not at.symtab or (gdb.solib_name(frame.pc()) or "").startswith(SYSTEM_LIBRARIES):
         return {"function": name, "file": "", "path": "", "line": 0, "function_line": 0}
@@ -94,12 +96,20 @@ def _describe(frame: Any) -> dict[str, Any]:
     return {"function": name, "function_line": function.line if function else 1, **where}
 
 
+def is_games(table: Any) -> bool:
+    """Whether a source file is the game's, and not libdoubletake's or a system header."""
+    if (path := table.fullname()) not in _games:
+        ours = any(s.is_function and s.name.startswith("dt_") for s in table.global_block())
+        _games[path] = not (ours or path.startswith("/usr/include/"))
+    return _games[path]
+
+
 def _crashed_stack() -> Stack:
-    _do("sharedlibrary")
-    frames = list(_frames())
+    do("sharedlibrary")
+    stack = list(frames())
     # The game's own crash handler may have raised this signal, on top of the real fault.
-    handlers = [n for n, frame in enumerate(frames) if frame.type() == gdb.SIGTRAMP_FRAME]
-    return [_describe(frame) for frame in frames[handlers[-1] + 1 if handlers else 0 :]]
+    handlers = [n for n, frame in enumerate(stack) if frame.type() == gdb.SIGTRAMP_FRAME]
+    return [describe(frame) for frame in stack[handlers[-1] + 1 if handlers else 0 :]]
 
 
 def _select_game() -> None:
@@ -107,14 +117,14 @@ def _select_game() -> None:
 
     def rank(thread: Any) -> tuple[bool, bool, bool, int]:
         thread.switch()
-        _do("sharedlibrary")
+        do("sharedlibrary")
         pid, tid, _ = thread.ptid
         with open(f"/proc/{pid}/task/{tid}/stat", "rb") as stat:
             ticks = sum(map(int, stat.read().rpartition(b")")[2].split()[11:13]))
-        has_source = any(_describe(frame)["file"] for frame in _frames())
+        has_source = any(describe(frame)["file"] for frame in frames())
         return has_source, ticks > BUSY_SECONDS * os.sysconf("SC_CLK_TCK"), pid == tid, ticks
 
-    games = [inferior for inferior in gdb.inferiors() if inferior.pid and not _is_host(inferior)]
+    games = [inferior for inferior in gdb.inferiors() if inferior.pid and not is_host(inferior)]
     max((t for game in games or gdb.inferiors() for t in game.threads()), key=rank).switch()
 
 
@@ -124,16 +134,16 @@ def _stop_soon(thread: Any) -> threading.Timer:
     return alarm
 
 
-def _visits(addresses: Iterable[int], frames: list[Any]) -> Iterator[Any]:
-    """Stops when one of `frames` first reaches each address, until none has for a while."""
+def _visits(addresses: Iterable[int], awaited: list[Any]) -> Iterator[Any]:
+    """Stops when one of the `awaited` frames first reaches each address, until none has for a while."""
     thread = gdb.selected_thread()
     traps = {address: gdb.Breakpoint(f"*{address}", internal=True) for address in set(addresses)}
     for trap in traps.values():
         trap.silent, trap.thread = True, thread.global_num
     alarm = _stop_soon(thread)
-    while isinstance(_resume(), gdb.BreakpointEvent):
-        frame = next(frame for frame in _frames() if frame.type() != gdb.INLINE_FRAME)
-        if frame in frames:
+    while isinstance(resume(), gdb.BreakpointEvent):
+        frame = next(frame for frame in frames() if frame.type() != gdb.INLINE_FRAME)
+        if frame in awaited:
             alarm.cancel()  # Our own work must not use up the game's time.
             traps.pop(gdb.newest_frame().pc()).delete()
             yield frame
@@ -175,27 +185,27 @@ def _loop_of(samples: list[Stack]) -> Stack:
 def _hung_stack() -> Stack:
     """A hang is caught in some inner call. Its loop is in the frame that never returns."""
     _select_game()
-    frames = [frame for frame in _frames() if frame.type() == gdb.NORMAL_FRAME]
-    resumed = list(_visits((frame.pc() for frame in frames[1:]), frames))
-    looping = resumed[-1] if resumed else frames[0]
+    stack = [frame for frame in frames() if frame.type() == gdb.NORMAL_FRAME]
+    resumed = list(_visits((frame.pc() for frame in stack[1:]), stack))
+    looping = resumed[-1] if resumed else stack[0]
     samples = []
-    if looping.is_valid() and _describe(looping)["file"]:
+    if looping.is_valid() and describe(looping)["file"]:
         for _ in _visits(_line_addresses(looping), [looping]):
-            samples.append([_describe(frame) for frame in _frames()])
-    return _loop_of(samples) or [_describe(frame) for frame in _frames()]
+            samples.append([describe(frame) for frame in frames()])
+    return _loop_of(samples) or [describe(frame) for frame in frames()]
 
 
 def report(path: str, hang: bool) -> None:
     """Runs the game, and writes its stack at each fatal signal or, for a hang, at SIGSTOP."""
-    _do("set auto-solib-add off", "handle all nostop noprint pass")
-    _do("handle SIGSTOP stop nopass" if hang else f"handle {FATAL_SIGNALS} stop pass")
-    stopped = _run()
-    while stopped and (hang or not _is_host(gdb.selected_inferior())):  # It ends as its game did.
+    do("set auto-solib-add off", "handle all nostop noprint pass")
+    do("handle SIGSTOP stop nopass" if hang else f"handle {FATAL_SIGNALS} stop pass")
+    stopped = run()
+    while stopped and (hang or not is_host(gdb.selected_inferior())):  # It ends as its game did.
         stack = _hung_stack() if hang else _crashed_stack()
         with open(path, "w") as file:
             json.dump(stack, file)
         # Some runtimes handle such signals as a matter of course, and others print a trace.
-        stopped = not hang and _resume()
+        stopped = not hang and resume()
 
 
 def _is_interrupt(stop: Any) -> bool:
@@ -205,15 +215,15 @@ def _is_interrupt(stop: Any) -> bool:
 def hand_over(at_main: bool) -> None:
     """`run` or `start`, for a person whose game is behind a script."""
     if at_main:
-        _do("set breakpoint pending on", "break main")
-    stopped = _run()
-    hosted = any(map(_is_host, gdb.inferiors()))
+        do("set breakpoint pending on", "break main")
+    stopped = run()
+    hosted = any(map(is_host, gdb.inferiors()))
     # Neither the host's own start nor a Ctrl+C among the keys is what the person has come for.
     while hosted and stopped:
-        in_host, interrupt = _is_host(gdb.selected_inferior()), _is_interrupt(stopped)
+        in_host, interrupt = is_host(gdb.selected_inferior()), _is_interrupt(stopped)
         if in_host == interrupt:
             break
-        stopped = _resume("signal SIGINT" if interrupt else "continue")
+        stopped = resume("signal SIGINT" if interrupt else "continue")
     for trap in gdb.breakpoints():
         if at_main and trap.location == "main":
             trap.delete()

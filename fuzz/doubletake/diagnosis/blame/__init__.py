@@ -1,0 +1,81 @@
+"""Finds a bug's suspects: the lines that may hold its mistake. docs/failures.md has the ways."""
+
+import time
+from dataclasses import replace
+from typing import Iterator
+
+from ...model import frames
+from ...model.bug import Bug
+from ...model.suspect import Suspect
+from ...model.trial import Trial
+from ...trials.judge import Judge
+from . import omits, quoting, reads, writes
+from .probe import Fruitless, Inquiry
+
+MAX_SUSPECTS = 5
+NOT_ASKED = "suspects were not sought: raise --blame-seconds"
+NO_TRACE = (
+    "both runs execute the same code, so the mistake is in a value that reaches the rules; "
+    "listing more of the state among the game's fields would show it sooner"
+)
+AT_THE_START = "the runs differ before any key, so look at how a game is set up and recorded"
+
+
+def _first_unrecorded(judge: Judge, bug: Bug) -> int | None:
+    """The step at which the runs part, if the recording grew no longer by it."""
+    if not (bug.trial.replayed and bug.moment.steps) or bug.moment.late or bug.trial.b:
+        return None
+
+    def length(trial: Trial) -> int:
+        with judge.launcher() as launcher:
+            file = judge.play(launcher, trial, "a").recording
+            data = file.read_bytes() if file and file.is_file() else b""
+        return len(data) if b"\0" in data else data.count(b"\n")
+
+    before, after = (length(bug.trial.up_to(bug.moment.steps - less)) for less in (1, 0))
+    return bug.moment.steps if after <= before else None
+
+
+def _of_stop(judge: Judge, bug: Bug) -> Iterator[Suspect]:
+    target = judge.game.target
+    if bug.site:
+        yield quoting.at(target, bug.site, "crashes")
+        freeing = {
+            frame.function for frame in frames.from_log(bug.details.partition("freed by")[2])
+        }
+        both = (frame for frame in bug.stack if frame.function in freeing and frame != bug.site)
+        if holder := frames.culprit([*both]):
+            evidence = "The memory is freed, and then used, within one call of this function."
+            yield quoting.at(target, holder, "calls", evidence)
+
+
+def _of_difference(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
+    yield from (read := reads.suspects(inquiry, bug))
+    omitted = [] if read else omits.suspects(inquiry, bug)
+    yield from omitted or writes.suspects(inquiry, bug)
+
+
+def with_suspects(judge: Judge, bug: Bug, seconds: float) -> Bug:
+    """Whatever goes wrong in the search, the bug is kept, with what was found until then."""
+    if bug.kind != "desync":
+        found = [*_of_stop(judge, bug)]
+        return replace(
+            bug, suspects=found, advice="" if found or not bug.stack else writes.NO_DEBUG_INFO
+        )
+    found, advice = [], NO_TRACE if bug.moment.steps or bug.moment.late else AT_THE_START
+    try:
+        if not seconds:
+            raise Fruitless(NOT_ASKED)
+        inquiry = Inquiry(judge, time.monotonic() + seconds)
+        bug = replace(bug, unrecorded=_first_unrecorded(judge, bug))
+        found.extend(_of_difference(inquiry, bug))
+    except Fruitless as fruitless:
+        advice = str(fruitless)
+    except Exception as error:
+        advice = f"the search for suspects failed: {error!r}"
+    if bug.site:
+        found.insert(0, quoting.at(judge.game.target, bug.site, "draws"))
+    found.sort(key=lambda suspect: suspect.is_symptom)
+    places = {(suspect.file, suspect.line): suspect for suspect in reversed(found)}
+    ranked = [s for s in found if places[s.file, s.line] is s][:MAX_SUSPECTS]
+    return replace(bug, suspects=ranked, advice="" if ranked and ranked[0].identity else advice)
