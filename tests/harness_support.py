@@ -32,9 +32,15 @@ memory_mb = 512
 """
 
 
+def _command(arguments):
+    """A search for suspects takes seconds, so a test that wants one says --blame-seconds."""
+    words = [*map(str, arguments)]
+    return [*FUZZ, "run", "--blame-seconds=0", *words[1:]] if words[:1] == ["run"] else FUZZ + words
+
+
 def fuzz(*arguments, **options):
     done = subprocess.run(
-        [*FUZZ, *map(str, arguments)], capture_output=True, text=True, timeout=180, **options
+        _command(arguments), capture_output=True, text=True, timeout=180, **options
     )
     done.output = done.stdout + done.stderr
     assert "Traceback" not in done.stderr and "internal error" not in done.stderr, done.stderr
@@ -42,7 +48,7 @@ def fuzz(*arguments, **options):
 
 
 def start(*arguments, **options):
-    command = [*FUZZ, *map(str, arguments)]
+    command = _command(arguments)
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
 
 

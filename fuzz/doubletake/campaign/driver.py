@@ -162,7 +162,8 @@ class _Driver:
         tasks = [partial(recall, bug=bug) for bug in self.kept.values()]
         recalled = dict(zip(self.kept, gather(workers, tasks, update, "Rerunning known bugs")))
         kept = {name: identity for name, (_, identity) in recalled.items()}
-        ledger = Ledger(database.fact("ledger"), kept, bool(settings.strict))
+        culprits = {name: bug.culprit for name, bug in self.kept.items()}
+        ledger = Ledger(database.fact("ledger"), kept, bool(settings.strict), culprits)
         failure_folder.tidy(self.out / "failures", ledger.bugs)
         origin = failure_folder.origin_of(
             game, self.target, not (settings.target or settings.program)

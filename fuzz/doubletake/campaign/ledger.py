@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Iterator, Mapping, Sequence
 
 from ..model.batch import Ruling
-from ..model.bug import Explanation
+from ..model.bug import Bug, Explanation
 from ..model.cause import Cause, Excuse, Identity, Symptom, id_of
 from ..model.moment import Moment
 from ..model.outcome import VISUAL
@@ -39,6 +39,8 @@ class Entry:
     identity: Identity | None = None
     recurred: bool = True
     assumed: int = 0  # Of its symptoms, those that only looked like it.
+    culprit: str = ""  # As `Bug.culprit`.
+    aliases: list[Identity] = field(default_factory=list)  # Other causes that came to the same.
     visual: bool = False
 
 
@@ -89,12 +91,20 @@ _WRITE: typed.Conversions = {Symptom: Symptom.to_json, Moment: Moment.to_json}
 
 class Ledger:
     def __init__(
-        self, stored: Any = None, kept: Mapping[str, Identity | None] = {}, strict: bool = False
+        self,
+        stored: Any = None,
+        kept: Mapping[str, Identity | None] = {},
+        strict: bool = False,
+        culprits: Mapping[str, str] = {},
     ) -> None:
-        """`kept` are the bugs of --known, as they look today. `strict` assumes none of them."""
+        """`kept` are the bugs of --known, as they look today, and `culprits` are theirs.
+
+        `strict` assumes none of them.
+        """
         read = typed.load(_Stored, stored or {}, _READ)
         self.bugs, self._leads = read.bugs, read.leads
         self._kept, self._strict = kept, strict
+        self._kept_culprits = {name: culprits.get(name, "") for name in kept if kept[name]}
         self._open = deque(_Open(*numbered) for numbered in enumerate(read.open))
         self._serial = len(self._open)
         self._counted = read.counted
@@ -167,21 +177,43 @@ class Ledger:
 
     # Ruling.
 
-    def _name(self, cause: Cause) -> str:
-        """The id of the bug that it is, or else of the new one that it would be."""
+    def _lookalike(self, cause: Cause) -> str | None:
+        """One desync shows in many parts of the state, so among new ones only lines count."""
         found = cause.identity
-        for name, kept in self._kept.items():
-            if kept and (kept.is_like(found) or (kept.may_be(found) and not found.exact)):
-                return name
-        # One desync shows in many parts of the state, so among new ones only lines count.
         blurred = replace(found, traits=()) if found.sort == "desync" else found
         own = {n: entry.identity for n, entry in self.bugs.items() if n not in self._kept}
         for is_same in (blurred.is_like, blurred.may_be):
             for name, identity in own.items():
                 if is_same(identity) if identity else name == cause.id:
                     return name
+        return None
+
+    def _name(self, cause: Cause) -> str:
+        """The id of the bug that it is, or else of the new one that it would be."""
+        found = cause.identity
+        for name, kept in self._kept.items():
+            if kept and (kept.is_like(found) or (kept.may_be(found) and not found.exact)):
+                return name
+        for name, entry in self.bugs.items():
+            if any(map(found.is_like, entry.aliases)):
+                return name
+        if alike := self._lookalike(cause):
+            # In quite another part of the state, it is worth a search for a culprit of its own.
+            entry = self.bugs[alike]
+            elsewhere = entry.identity and not found.is_like(entry.identity)
+            if not (entry.culprit and elsewhere) or found.exact or found.flaky:
+                return alike
         taken = cause.id in self._kept or cause.id in self.bugs
         return id_of((*cause.signature, "apart", *found.traits)) if taken else cause.id
+
+    def _renamed(self, name: str, cause: Cause, bug: Bug) -> str:
+        """Now that it is explained: one mistake is one bug, whichever check met it."""
+        if name in self.bugs or name in self._kept:
+            return name
+        if not bug.culprit:
+            return self._lookalike(cause) or name
+        culprits = {**self._kept_culprits, **{n: e.culprit for n, e in self.bugs.items()}}
+        return next((other for other in culprits if culprits[other] == bug.culprit), name)
 
     def _to_explain(self, item: _Open, cause: Cause) -> str:
         # To differ once from a first run that had gone wrong is no second bug.
@@ -216,7 +248,13 @@ class Ledger:
             return Ruling(symptom, excuse=found)
         if not found.hits and item.unsound and symptom.varied:
             return Ruling(symptom)
-        explanation = self._file(name, item, found) if name else None
+        explanation = None
+        if name and item.explanation:
+            first, name = name, self._renamed(name, found, item.explanation.bug)
+            if name == first or name not in self.bugs:
+                explanation = self._file(name, item, found)
+            if name != first:
+                self.bugs[name].aliases.append(found.identity)
         needed = sorted(found.trial.checks & symptom.trial.checks)
         self._add_lead(Lead(symptom.looks, needed, name := name or self._name(found)))
         return Ruling(symptom, name, explanation=explanation)
@@ -231,7 +269,7 @@ class Ledger:
         first = Entry(symptom.case, item.seconds, symptom.failure.moment, bug.keys)
         first.visual = bug.kind == VISUAL
         entry = self.bugs.setdefault(name, first)
-        entry.keys, entry.recurred = bug.keys, bool(cause.hits)
+        entry.keys, entry.recurred, entry.culprit = bug.keys, bool(cause.hits), bug.culprit
         entry.identity = replace(cause.identity, flaky=bug.flaky)
         return replace(item.explanation, bug=bug)
 

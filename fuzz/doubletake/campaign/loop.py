@@ -103,9 +103,14 @@ class Loop:
         symptom, cause, name = question.symptom, question.cause, question.name
         if not cause:
             return partial(examine, symptom=symptom)
-        origin, seconds = replace(self.origin, case=symptom.case), self.settings.shrink_seconds or 0
         return partial(
-            explain, symptom=symptom, cause=cause, name=name, origin=origin, seconds=seconds
+            explain,
+            symptom=symptom,
+            cause=cause,
+            name=name,
+            origin=replace(self.origin, case=symptom.case),
+            seconds=self.settings.shrink_seconds or 0,
+            blame_seconds=self.settings.blame_seconds or 0,
         )
 
     def _hand_out(self) -> None:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
+from ..diagnosis import blame
 from ..drivers import sniffing
 from ..model.case import BATCH_SIZE, BOTS, REAL_TIME, SCOUT
 from ..model.target import SDL, Target
@@ -55,6 +56,7 @@ class Settings:
     program: str | None = None  # In place of `target`: a command, quoted as for a shell...
     typed_in: str | None = None  # ...and the folder from which its paths start.
     unconfined: bool | None = None
+    blame_seconds: float | None = None
 
     def __post_init__(self) -> None:
         self._check_types()
@@ -69,8 +71,9 @@ class Settings:
             raise UserError(f"--turns may be at most {MAX_TURNS:,}.")
         if self.seed is not None and not 0 <= self.seed < 1 << 64:
             raise UserError("--seed must be from 0 to 18446744073709551615.")
-        if self.shrink_seconds is not None and not self.shrink_seconds >= 0:
-            raise UserError("--shrink-seconds must be 0 or more.")
+        for name in ("shrink", "blame"):
+            if (seconds := getattr(self, f"{name}_seconds")) is not None and not seconds >= 0:
+                raise UserError(f"--{name}-seconds must be 0 or more.")
         if self.generation and self.generation % BATCH_SIZE:
             raise UserError(f"--generation must be a multiple of {BATCH_SIZE}.")
         if self.bot and self.bot not in BOTS:
@@ -114,6 +117,7 @@ class Settings:
             bot=self.bot or ("custom" if target.bot else usual_bot),
             generation=self.generation or 4 * BATCH_SIZE,
             shrink_seconds=seconds if self.shrink_seconds is None else self.shrink_seconds,
+            blame_seconds=blame.SECONDS if self.blame_seconds is None else self.blame_seconds,
         )
 
     def resuming(self, stored: dict[str, Any]) -> "Settings":

@@ -4,11 +4,12 @@ import contextlib
 import itertools
 from functools import partial
 from random import Random
-from typing import Iterator
+from typing import Iterable, Iterator
 
 from ..drivers.connection import Refused, Stopped
 from ..model import script
 from ..model.game import Game
+from ..model.moment import Moment
 from ..model.step import Change, Hold, Steps, presses
 from ..model.ticks import holds_of, without
 from ..model.trial import Setting
@@ -144,6 +145,9 @@ class Rollback(Check):
 
     def names_field(self, setting: Setting) -> bool:
         return EFFECTS not in setting.options
+
+    def restorations(self, setting: Setting) -> Iterable[Moment]:
+        return () if UNUSED in setting.options else (Moment(n, True) for n in setting.events)
 
     def describe(self, setting: Setting) -> str:
         def words(keys: str) -> str:

@@ -58,6 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=int, metavar="N", help="worker processes (default: the usable cores)")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask scheduler's workers")
     add("--shrink-seconds", type=float, metavar="S", help="time to shorten a bug (default: 8)")
+    add("--blame-seconds", type=float, metavar="S", help="time to find its suspects (default: 60)")
     add("--max-disk-mb", type=int, metavar="N", default=2048, help="cap on --out (default: 2048)")
 
 

@@ -19,7 +19,7 @@ from ..model.outcome import DIFFERENCES, Failure
 from ..model.trial import Trial
 from ..support.text import last_lines
 from ..trials.judge import Judge
-from . import pictures, screenshots
+from . import blame, pictures, screenshots
 from .confirm import CERTAIN_RUNS, confirm, fitted
 from .examine import examine
 from .identify import identify, stray_draw
@@ -172,7 +172,13 @@ def _with_screenshots(judge: Judge, bug: Bug, trial: Trial) -> Bug:
 
 
 def explain(
-    judge: Judge, symptom: Symptom, cause: Cause, name: str, origin: Origin, seconds: float
+    judge: Judge,
+    symptom: Symptom,
+    cause: Cause,
+    name: str,
+    origin: Origin,
+    seconds: float,
+    blame_seconds: float = blame.SECONDS,
 ) -> Explanation:
     """`name` is the bug's id, and `seconds` the time for shrinking."""
     small = _rated(judge, _shrunk(judge, cause, seconds)) if cause.hits else cause
@@ -207,6 +213,7 @@ def explain(
         bug = _with_divergence(bug, small.divergence)
         if small.divergence.hidden:
             bug = _with_surfaced(bench, bug, symptom.trial)
+    bug = blame.with_suspects(bench, bug, blame_seconds)
     return Explanation(_with_screenshots(bench, bug, trial), files)
 
 
@@ -217,11 +224,13 @@ def shorten(
     for symptom in symptoms:
         cause = examine(judge, symptom)
         if isinstance(cause, Cause) and list(cause.signature) == bug.signature:
-            other = explain(
-                judge, symptom, cause, bug.id, replace(bug.origin, case=symptom.case), seconds
-            )
+            origin = replace(bug.origin, case=symptom.case)
+            other = explain(judge, symptom, cause, bug.id, origin, seconds, blame_seconds=0)
             same_line = bug.kind == "desync" or other.bug.site == bug.site
             if other.bug.keys < bug.keys and same_line:
-                return replace(other, bug=replace(other.bug, checks=bug.checks))
+                kept = replace(
+                    other.bug, checks=bug.checks, suspects=bug.suspects, advice=bug.advice
+                )
+                return replace(other, bug=kept)
             break
     return None

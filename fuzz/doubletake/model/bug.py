@@ -138,6 +138,11 @@ class Bug:
         why: Why = "draws" if self.kind == "desync" else "crashes"
         return [Suspect(site.file, site.line, site.function, why)]
 
+    @property
+    def culprit(self) -> str:
+        """What identifies its mistake, if a suspect does."""
+        return self.suspects[0].identity if self.suspects else ""
+
     def nearest_screenshot(self) -> Screenshot:
         def distance(shot: Screenshot) -> int:
             return shot.moment.distance_to(self.moment) + abs((shot.tick or 0) - (self.tick or 0))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Sequence
 
-from ..model.target import SDL, TERMINAL, Layout, Target
+from ..model.target import SDL, TERMINAL, Layout, Size, Target
 from ..support import cache
 from ..support.errors import UserError
 from . import inventory, target_file
@@ -44,7 +44,7 @@ def text_for(
     root: Path,
     unconfined: bool,
     host: str,
-    size: tuple[int, int],
+    size: Size,
     name: str | None = None,
 ) -> str:
     """The file, to lie in `root`, of a command that is typed in `folder`."""
@@ -71,7 +71,7 @@ def target_for(
     folder: Path,
     unconfined: bool = False,
     host: str = TERMINAL,
-    size: tuple[int, int] = Layout.size,
+    size: Size = Layout.size,
 ) -> Target:
     text = text_for(words, folder, folder, unconfined, host, size)
     # An installed game has nothing to do with the folder that the user happens to be in.

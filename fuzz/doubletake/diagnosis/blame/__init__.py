@@ -12,6 +12,7 @@ from ...trials.judge import Judge
 from . import omits, quoting, reads, writes
 from .probe import Fruitless, Inquiry
 
+SECONDS = 60.0
 MAX_SUSPECTS = 5
 NOT_ASKED = "suspects were not sought: raise --blame-seconds"
 NO_TRACE = (
@@ -50,6 +51,10 @@ def _of_stop(judge: Judge, bug: Bug) -> Iterator[Suspect]:
 
 
 def _of_difference(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
+    # Two live runs can be held side by side, which a playback cannot.
+    live = replace(bug.trial, replayed=False)
+    if bug.trial.replayed and live.a and not live.b and inquiry.judge.failure(live):
+        bug = replace(bug, trial=live)
     yield from (read := reads.suspects(inquiry, bug))
     omitted = [] if read else omits.suspects(inquiry, bug)
     yield from omitted or writes.suspects(inquiry, bug)
@@ -64,10 +69,10 @@ def with_suspects(judge: Judge, bug: Bug, seconds: float) -> Bug:
         )
     found, advice = [], NO_TRACE if bug.moment.steps or bug.moment.late else AT_THE_START
     try:
+        bug = replace(bug, unrecorded=_first_unrecorded(judge, bug))
         if not seconds:
             raise Fruitless(NOT_ASKED)
         inquiry = Inquiry(judge, time.monotonic() + seconds)
-        bug = replace(bug, unrecorded=_first_unrecorded(judge, bug))
         found.extend(_of_difference(inquiry, bug))
     except Fruitless as fruitless:
         advice = str(fruitless)

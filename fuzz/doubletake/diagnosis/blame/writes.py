@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Callable, Iterable, Iterator, Sequence
+from typing import Any, Callable, Iterable, Iterator, Sequence
 
 from ...checks import CHECKS
 from ...model.bug import Bug
@@ -94,7 +94,7 @@ def _line_of(call: Call) -> str:
 
 def _visits(inquiry: Inquiry, bug: Bug, side: str, hits: Iterable[Hit]) -> set[str]:
     """Which of the stacks' functions and lines that side runs, given all the keys there are."""
-    places = []
+    places: list[dict[str, Any]] = []
     for call in {call: None for hit in hits for call in hit.stack}:
         function, source = _function_of(call), call.file
         # gdb knows a function that is only ever inlined by its lines alone.

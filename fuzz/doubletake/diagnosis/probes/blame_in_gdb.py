@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+from operator import attrgetter
 from typing import Any
 
 import gdb
@@ -35,9 +36,9 @@ def _call(frame: Any) -> dict[str, Any]:
 
 def _select_game() -> None:
     """The first thread of the newest process that has source."""
-    for inferior in sorted(gdb.inferiors(), key=lambda inferior: -inferior.num):
+    for inferior in sorted(gdb.inferiors(), key=attrgetter("num"), reverse=True):
         if inferior.pid and not is_host(inferior):
-            min(inferior.threads(), key=lambda thread: thread.num).switch()
+            min(inferior.threads(), key=attrgetter("num")).switch()
             if any(describe(frame)["file"] for frame in frames()):
                 return
 
@@ -89,7 +90,8 @@ class _Probe:
     def _hit(self, trap: Any) -> None:
         if trap.number in self._places:
             self._tell("news", {"visited": self._places[trap.number]})
-            return trap.delete()
+            trap.delete()
+            return
         path, value = self._watched[trap.number]
         self._tell(
             "news", {"path": path, "value": str(gdb.parse_and_eval(value)), "stack": _stack(True)}

@@ -59,7 +59,7 @@ def _text(value: object) -> str:
 def _parts(value: Any) -> Iterator[tuple[str, Key, Member | None]]:
     if isinstance(value, dict):
         for key in [key for key in value if isinstance(key, (*_SCALARS, tuple))]:
-            yield f".{key}" if isinstance(key, str) else f"[{key}]", (False, key), None
+            yield f".{key}" if isinstance(key, str) else f"[{key!r}]", (False, key), None
     elif isinstance(value, (list, tuple, deque)):
         yield from ((f"[{n}]", (False, n), None) for n in range(len(value)))
     elif _is_games(file := _file_of(value)) and not callable(value):

@@ -135,7 +135,7 @@ def _stop_soon(thread: Any) -> threading.Timer:
 
 
 def _visits(addresses: Iterable[int], awaited: list[Any]) -> Iterator[Any]:
-    """Stops when one of the `awaited` frames first reaches each address, until none has for a while."""
+    """Stops when an `awaited` frame first reaches each address, until none has for a while."""
     thread = gdb.selected_thread()
     traps = {address: gdb.Breakpoint(f"*{address}", internal=True) for address in set(addresses)}
     for trap in traps.values():

@@ -7,6 +7,7 @@ import re
 import struct
 import sys
 from collections import deque
+from operator import attrgetter
 from typing import Any, Iterator, NamedTuple
 
 import gdb
@@ -63,16 +64,20 @@ def _counter(pointer: Slot, siblings: list[Slot]) -> Slot | None:
     counters = [slot for slot in numbers if _COUNTER.search(slot.path[1:])]
     own = [slot for slot in counters if stem in slot.path]
     plain = [slot for slot in counters if _COUNTER.fullmatch(slot.path[1:])]
-    return min(own or plain, key=lambda slot: ("cap" in slot.path) != sparse, default=None)
+    fitting = [slot for slot in own or plain if ("cap" in slot.path) == sparse]
+    return next(iter(fitting or own or plain), None)
 
 
 def _record_layout(kind: Any) -> list[Slot]:
     name, plain = kind.unqualified().name or "", kind.strip_typedefs()
     where = _declaration(plain.name or name) if name else ("", 0)
-    fields = [field for field in plain.fields() if getattr(field, "bitpos", None) is not None]
+    fields: list[Any] = [
+        field for field in plain.fields() if getattr(field, "bitpos", None) is not None
+    ]
     if plain.code == gdb.TYPE_CODE_UNION:
-        fields = sorted(fields, key=lambda field: field.type.sizeof)[-1:]
-    slots, direct = [], []
+        fields = sorted(fields, key=attrgetter("type.sizeof"))[-1:]
+    slots: list[Slot] = []
+    direct: list[Slot] = []
     for field in fields:
         offset = field.bitpos // 8
         if field.bitsize:  # Its whole unit, which other bit fields share.
