@@ -35,7 +35,9 @@ memory_mb = 512
 def _command(arguments):
     """A search for suspects takes seconds, so a test that wants one says --blame-seconds."""
     words = [*map(str, arguments)]
-    return [*FUZZ, "run", "--blame-seconds=0", *words[1:]] if words[:1] == ["run"] else FUZZ + words
+    if words[:1] == ["run"] and "--resume" not in words:
+        words.insert(1, "--blame-seconds=0")
+    return [*FUZZ, *words]
 
 
 def fuzz(*arguments, **options):

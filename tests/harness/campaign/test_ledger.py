@@ -10,9 +10,11 @@ from doubletake.campaign import ledger as rules
 from doubletake.campaign.ledger import Ledger
 from doubletake.model.bug import Bug, Explanation
 from doubletake.model.cause import Cause, Excuse, Symptom
+from doubletake.model.frames import Frame
 from doubletake.model.moment import Moment
 from doubletake.model.outcome import Failure
 from doubletake.model.script import parse
+from doubletake.model.suspect import Suspect
 from doubletake.model.trial import Trial
 
 
@@ -30,8 +32,9 @@ def cause(of, function, line=1, **more):
 
 def explained(question):
     found = question.cause
+    suspects = [Suspect("a.c", 1, frame.function, "calls") for frame in found.stack]
     rest = found.trial, found.trial, 20, "a", found.failure.moment, None, found.hits, found.tries
-    return Explanation(Bug(question.name, [], "crash", [], "", "", *rest, None))
+    return Explanation(Bug(question.name, [], "crash", [], "", "", *rest, None, suspects=suspects))
 
 
 def work(ledger, truth, cases=10**6, rng=Random(0)):
@@ -134,3 +137,34 @@ def test_it_reads_the_ledger_of_the_first_release():
     ledger.add([symptom(9)], 0.0)
     work(ledger, lambda of: cause(of, "f"))
     assert ledger.bugs[name].count == 3 and ledger.bugs[name].starts[0].failure.moment == (2, True)
+
+
+def desync(of, check, part, culprit):
+    """Its search for suspects will find `culprit`, if that is not empty."""
+    failure, stack = replace(of.failure, kind="desync"), [Frame(culprit)] * bool(culprit)
+    return Cause(of.trial, failure, ("desync", check), False, frozenset([part]), stack=stack)
+
+
+@pytest.mark.parametrize(
+    "causes, rows",
+    [
+        ([("window", "map", "look"), ("timing", "rng", "look"), ("timing", "rng", "look")], [3]),
+        ([("window", "map", "look"), ("timing", "rng", "pulse")], [1, 1]),
+        ([("window", "map", ""), ("timing", "rng", "")], [1, 1]),
+        ([("window", "map", "look"), ("window", "rng", "pulse")], [1, 1]),
+        ([("window", "map", "look"), ("window", "rng", "look"), ("window", "hp", "")], [3]),
+    ],
+)
+def test_one_culprit_is_one_row_and_two_are_two(causes, rows):
+    ledger = filled([symptom(n, "abc"[n]) for n in range(len(causes))])
+    rulings, _ = work(ledger, lambda of: desync(of, *causes[of.case]))
+    assert [entry.count for entry in ledger.bugs.values()] == rows
+    assert sum(bool(ruling.explanation) for ruling in rulings) == len(rows)
+
+
+@pytest.mark.parametrize("culprit, known", [("look", True), ("pulse", False)])
+def test_a_kept_bug_is_known_by_its_culprit_under_any_check(culprit, known):
+    kept = desync(symptom(0), "window", "map", "look")
+    ledger = filled([symptom(0)], kept={kept.id: kept.identity}, culprits={kept.id: "look"})
+    (ruling,), _ = work(ledger, lambda of: desync(of, "timing", "rng", culprit))
+    assert (ruling.bug == kept.id) == known and ruling.explanation.bug.id == ruling.bug

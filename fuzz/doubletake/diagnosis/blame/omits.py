@@ -36,15 +36,24 @@ def _holder(path: str) -> str:
     return path.rpartition(".")[0]
 
 
+def _is_kept(leaf: Leaf) -> bool:
+    """Whether it lies in a function's static, which is out of reach of any load or reset."""
+    name = leaf.members[0].name if leaf.members else ""
+    return "." in name and leaf.path.startswith(name) and bool(leaf.address)
+
+
 def _groups(right: Memory, restored: Memory) -> dict[Member, Group]:
     """A struct that is blank as a whole, or holds one value, stands for what is in it."""
     within: dict[str, list[Leaf]] = defaultdict(list)
     for leaf in restored.values():
         within[_holder(leaf.path)].append(leaf)
     groups: dict[Member, Group] = defaultdict(list)
+    for leaf in filter(_is_kept, memory.differing(restored, right)):
+        if leaf.raw and leaf.path in right:
+            groups[leaf.members[0]].append((right[leaf.path], leaf))
     right = memory.aligned(right, restored)
     for leaf in memory.differing(restored, right):
-        if leaf.raw and leaf.members and leaf.path in right:
+        if leaf.raw and leaf.members and leaf.path in right and not _is_kept(leaf):
             siblings = within[_holder(leaf.path)]
             whole = len(siblings) == 1 or all(sibling.shown in BLANKS for sibling in siblings)
             if not _BOOKKEEPING.search(leaf.path):
@@ -67,7 +76,7 @@ def _is_cure(inquiry: Inquiry, bug: Bug, moment: Moment, side: str, group: Group
 def _promise(group: Group, clock: Leaf | None) -> tuple[bool, float]:
     """A member that was left out lies in the game's state, and mostly stays blank."""
     blanks = sum(own.shown in BLANKS for _, own in group)
-    return memory.is_beside(group[0][1], clock), blanks / len(group)
+    return memory.is_beside(own := group[0][1], clock) or _is_kept(own), blanks / len(group)
 
 
 def _contrast(group: Group) -> str:
@@ -97,13 +106,8 @@ def suspects(inquiry: Inquiry, bug: Bug) -> list[Suspect]:
         if moment < bug.moment and _is_cure(inquiry, bug, moment, side, groups[member]):
             cure = "With the other run's value put there, the runs agree."
             return [quoting.declaring(target, member, f"{_contrast(groups[member])}. {cure}")]
-    # What a function keeps for itself is out of reach of any load or reset.
-    statics = {leaf.members[0] for group in groups.values() for leaf, _ in group if _is_kept(leaf)}
+    statics = [member for member, group in groups.items() if _is_kept(group[0][1])]
     kept = "This static keeps what came before, and differs between the runs."
-    return [quoting.declaring(target, member, kept) for member in sorted(statics)[:2]]
-
-
-def _is_kept(leaf: Leaf) -> bool:
-    """Whether it lies in a function's static."""
-    name = leaf.members[0].name
-    return "." in name and leaf.path.startswith(name) and bool(leaf.address)
+    return [
+        quoting.declaring(target, member, kept) for member in statics[:2] if moment == bug.moment
+    ]
