@@ -1,6 +1,7 @@
 #include "vary.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -38,11 +39,19 @@ static const char *version_of(const char *name) {
     return strstr(name, "affinity") ? "GLIBC_2.3.4" : strstr(name, "nftw") ? "GLIBC_2.3.3" : NULL;
 }
 
+static atomic_int lookups;
+
+bool is_looking_up(void) {
+    return lookups > 0;
+}
+
 void *find_next(const char *name) {
     int before = errno;
+    lookups++;
     const char *version = version_of(name);
     void *function = version ? dlvsym(RTLD_NEXT, name, version) : NULL;
     function = function ? function : dlsym(RTLD_NEXT, name);
+    lookups--;
     errno = before;
     return function;
 }

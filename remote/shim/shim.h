@@ -66,6 +66,7 @@ typedef struct {
 const settings_t *settings(void);
 uint64_t number_in(const char *variable, uint64_t if_unset);
 void *find_next(const char *name);
+bool is_looking_up(void); // some thread is in find_next, and may be blocked there for a moment
 bool is_sanitized(void);
 
 static inline bool hosted(void) {

@@ -86,7 +86,7 @@ static bool is_others_turn(void) {
     for (const thread_t *other = threads; other < threads + MAX_THREADS && other->id; other++)
         if (goes_before(other, self) && can_run(other))
             return true;
-    return false;
+    return is_looking_up();
 }
 
 static bool takes_turns(const void *site) {

@@ -64,14 +64,18 @@ class Steadied(Check):
     def _is_proven(
         self, judge: Judging, bare: Trial, steady: Mapping[str, int], sway: Mapping[str, int]
     ) -> bool:
-        """Chance of another kind does not fail at the last step each time, and never without it."""
-        for _ in range(STEADY_RUNS):
+        """Chance of another kind does not fail at the last step each time, and never without it.
+
+        On a busy machine a thread may slip out of turn, so one slip only asks for more runs.
+        """
+
+        def holds() -> bool:
             if judge.failure(self._pair(bare, steady, {})):
                 return False
             found = judge.failure(self._pair(bare, steady, sway))
-            if not found or found.moment.steps != len(bare.steps):
-                return False
-        return True
+            return found is not None and found.moment.steps == len(bare.steps)
+
+        return any(all(holds() for _ in range(runs)) for runs in (STEADY_RUNS, 2 * STEADY_RUNS))
 
     def isolate(self, judge: Judging, trial: Trial) -> tuple[Trial, Failure] | None:
         judge = judge.but(patience=PATIENCE, stepwise=True)

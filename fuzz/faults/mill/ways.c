@@ -378,7 +378,7 @@ static __attribute__((noinline)) unsigned sum_of(const volatile unsigned *parts,
 }
 
 static __attribute__((noinline)) unsigned summed(int count) {
-    volatile unsigned parts[24];
+    volatile unsigned parts[256];
     parts[0] = grain;
     parts[1] = 7;
     return sum_of(parts, count);
