@@ -101,8 +101,7 @@ static _Noreturn void keep(const options_t *options, launch_t launch, int line) 
 pid_t start_keeper(const options_t *options, int terminal, int channel, int *line) {
     add_games_to_path();
     char *program = find_program(options->command[0], options->folder);
-    if (!options->unattended) // a verifier needs no keys, so it can do without the shim
-        check_preloadable(program, options->command[0]);
+    check_preloadable(program, options->command[0]);
     char *shim = find_shim(options->sdl);
 
     int ends[2];

@@ -18,6 +18,7 @@ from ..support.errors import UserError
 from . import gestures
 from .base import Bot
 from .gestures import Gesture
+from .turns import Turns
 
 Move = str | tuple[str, ...]  # A control to hold or move, or keys to type.
 
@@ -71,7 +72,8 @@ class RealTime(Bot):
         self._barred = {*keys.never, *keys.quit[:1]}
         self._guesses = not keys.hold
         self._weights: dict[Move, float] = dict.fromkeys(keys.hold, 1.0) or {**USUAL_CONTROLS}
-        self._weights.update({(key,): EXTRA_WEIGHT for key in keys.extra + keys.restart})
+        self._weights.update({(key,): EXTRA_WEIGHT for key in keys.extra})
+        self._weights.update({(key,): COMBO_WEIGHT for key in keys.restart})
         if self._guesses and game.opening:
             self._weights.update(dict.fromkeys(game.opening.controls, STEERING_WEIGHT))
         self._weights.update(dict.fromkeys(keys.combos, COMBO_WEIGHT))
@@ -84,6 +86,10 @@ class RealTime(Bot):
         self._last_find = self._last_menu = self._last_motion = 0
         self._picture: Screen | None = None
         self._in_vain: Counter[tuple[str, ...]] = Counter()  # In menus, since the last find.
+        self._turns, self._last = Turns(keys.restart, rng), Hold((), 0)
+        # A screen that stands still says nothing of the rules, and an axis cannot be tapped.
+        has_state = game.filmed and not game.only_screens
+        self._may_tap = has_state and bool(keys.hold) and not any(map(is_axis, keys.hold))
 
     def choose(self, seen: Observation) -> Hold:
         if (place := _place(seen)) not in self._places:
@@ -93,15 +99,28 @@ class RealTime(Bot):
             self._in_vain.clear()
         if seen.screen != self._picture:
             self._picture, self._last_motion = seen.screen, self._now
+        self._turns.note(self._last, seen)
+        taps = self._may_tap and self._turns.waits
+        self._last = (
+            self._turns.tap(self._keys) if taps and not self._due else self._go_on(seen, taps)
+        )
+        self._now += self._last.ticks
+        return self._last
+
+    def _keys(self) -> tuple[str, ...]:
+        keys = (move,) if isinstance(move := self._pick(), str) else move
+        return keys if self._barred.isdisjoint(keys) else ()
+
+    def _go_on(self, seen: Observation, finishing: bool) -> Hold:
+        if finishing:
+            self._next_gesture = self._due[-1][0] + 1
         if self._now >= self._next_gesture:
             self._begin_gesture(seen)
         changes = []
         while self._due and self._due[0][0] <= self._now:
             changes.append(self._due.pop(0)[1])
         soonest = min([self._next_gesture, *(tick for tick, _ in self._due[:1])])
-        ticks = min(soonest - self._now, LONGEST_STEP)
-        self._now += ticks
-        return Hold(tuple(changes), ticks)
+        return Hold(tuple(changes), min(soonest - self._now, LONGEST_STEP))
 
     def _begin_gesture(self, seen: Observation) -> None:
         rng, players = self.rng, self.game.players

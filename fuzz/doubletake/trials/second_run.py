@@ -70,11 +70,13 @@ class SecondRuns:
 
     def _compare_frames(self, seat: _Seat) -> None:
         """Pixels count only under variations that cannot rightly change them."""
-        trial, failure = seat.trial, compare.of_frames(seat.record.first, seat.second)
+        trial, first = seat.trial, seat.record.first
+        failure = compare.of_frames(first, seat.second)
         quiet = [name for name in seat.checks if not CHECKS[name].shows]
         if failure and len(quiet) < len(seat.checks):
             trial = replace(trial, b={**trial.a, **{name: trial.b[name] for name in quiet}})
-            failure = self.judge.suited_to(failure.kind).failure(trial) if quiet else None
+            second = self.judge.play(self.launcher, trial, "b", first) if quiet else first
+            failure = compare.of_frames(first, second)
         if failure:
             seat.record.add_failure(trial, failure, quiet)
 

@@ -1,7 +1,10 @@
 """The bot and the shrinker in real time, with no process."""
 
 import statistics
+from dataclasses import replace
 from random import Random
+
+import pytest
 
 from doubletake.bots.realtime import RealTime
 from doubletake.diagnosis.shrink import Shrinker
@@ -10,7 +13,7 @@ from doubletake.model.game import Game
 from doubletake.model.observation import Observation
 from doubletake.model.outcome import Failure
 from doubletake.model.screen import Screen
-from doubletake.model.target import KeyMap, Target
+from doubletake.model.target import KeyMap, State, Target
 from doubletake.model.ticks import spans
 from doubletake.model.trial import Trial
 
@@ -74,3 +77,17 @@ def test_shrinking_keeps_a_combo_whole():
     trial = Trial(1, False, played(cheater, 300))
     small, _ = Shrinker(trial, fails(trial), fails, cheater, 60).run()
     assert "".join(span.control for span in spans(small.steps)) == "IDKFA"
+
+
+@pytest.mark.parametrize("ticking, taps", [(False, True), (True, False)])
+def test_a_game_whose_state_waits_is_tapped_and_restarted(ticking, taps):
+    keys = KeyMap(hold=tuple("ABCD"), restart=("N",))
+    target = Target(host="sdl", keys=keys, state=State(("world",)))
+    bot, steps, turn = RealTime(replace(game(), target=target), Random(1)), [], 0
+    for n in range(300):
+        steps.append(bot.choose(Observation(checkpoints=[{"digest": (turn, ticking and n)}])))
+        pressed = {change.control for change in steps[-1].changes if change.value}
+        turn = 0 if "N" in pressed else min(20, turn + bool(pressed))  # It is over at 20.
+    late = spans(steps[100:])
+    assert all(span.start == span.stop for span in late) == taps
+    assert not taps or sum(span.control == "N" for span in late) > 4

@@ -1,0 +1,55 @@
+"""For a game that draws in real time, but whose state waits for its player.
+
+Holding a key there only wastes frames, so keys are tapped, and one mostly follows itself.
+"""
+
+from random import Random
+from typing import Callable, Sequence
+
+from ..model.observation import Observation, digest_of
+from ..model.step import Change, Hold
+
+# The game is taken to wait if, of so many steps that pressed nothing, few changed its state. Those
+# are the work of a key that it read late.
+CALM_STEPS, LATE_SHARE = 12, 0.25
+AGAIN_SHARE = 0.7
+TICKS = (1, 1, 1, 2, 2, 3, 8)  # After a tap. Some let an animation finish.
+IN_VAIN = 4  # Taps of different keys that changed nothing, after which the game may be over.
+
+
+class Turns:
+    def __init__(self, restart: Sequence[str], rng: Random) -> None:
+        self._restart, self._rng = restart, rng
+        self._digest: str | None = None
+        self._calm = self._changed_alone = 0
+        self._keys: Sequence[str] = ()  # Of the last tap.
+        self._in_vain: set[Sequence[str]] = set()
+
+    @property
+    def waits(self) -> bool:
+        return self._calm >= CALM_STEPS and self._changed_alone <= LATE_SHARE * self._calm
+
+    def note(self, step: Hold, seen: Observation) -> None:
+        """What came of a step."""
+        if not seen.checkpoints:
+            return
+        before, self._digest = self._digest, digest_of(seen.checkpoints[-1])
+        changed = before not in (None, self._digest)
+        if not any(change.value for change in step.changes):
+            self._calm += 1
+            self._changed_alone += changed
+        self._in_vain = set() if changed else self._in_vain | {self._keys}
+
+    def tap(self, pick: Callable[[], Sequence[str]]) -> Hold:
+        """`pick` gives some keys to press one after another."""
+        if self._restart and len(self._in_vain) >= IN_VAIN:
+            self._keys, self._in_vain = (self._rng.choice(self._restart),), set()
+        elif self._in_vain or not self._keys or self._rng.random() > AGAIN_SHARE:
+            self._keys = pick()
+        changes = (
+            Change(key, value)
+            for chord in self._keys
+            for value in (1, 0)
+            for key in chord.split("+")
+        )
+        return Hold(tuple(changes), self._rng.choice(TICKS))
