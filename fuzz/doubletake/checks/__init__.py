@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Container, Mapping, Sequence
 
+from ..model.bug import Bug
 from ..model.game import Game
+from ..model.outcome import DIFFERENCES
+from ..model.step import Steps
 from ..model.target import Target
 from ..model.trial import Trial, Variation
 from ..support.errors import Unavailable, UserError, suggest
@@ -132,6 +135,19 @@ def length(trial: Trial) -> int:
     """How many steps the busier side takes, those of its variation included."""
     extra = (sum(CHECKS[n].extra_keys(s) for n, s in side.items()) for side in (trial.a, trial.b))
     return len(trial.steps) + max(extra)
+
+
+def keys_before(trial: Trial) -> list[tuple[str, Steps]]:
+    """What the variations press before the trial's own keys, each with words on whose it is."""
+    found = ((side, *CHECKS[name].keys_before(s)) for side, name, s in trial.settings())
+    return [(f"run {side}'s keys {words}", steps) for side, words, steps in found if steps]
+
+
+def credited(bug: Bug) -> list[str]:
+    """The checks that have a part in a bug. None has, if a plain first run stops by itself."""
+    named = {*bug.checks, *bug.trial.checks}
+    stops_alone = bug.kind not in DIFFERENCES and bug.side == "a"
+    return [n for n, check in CHECKS.items() if n in named and (check.varies or not stops_alone)]
 
 
 def owner(trial: Trial) -> Check | None:

@@ -14,6 +14,7 @@ from ..model.moment import Moment
 from ..model.note import Note
 from ..model.outcome import Failure, Outcome
 from ..model.script import parse, spell_step
+from ..model.step import Steps
 from ..model.target import Target
 from ..model.trial import Setting, Trial
 from .plan import Plan
@@ -231,6 +232,10 @@ class Check:
 
     def describe(self, setting: Setting) -> str:
         raise NotImplementedError
+
+    def keys_before(self, setting: Setting) -> tuple[str, Steps]:
+        """The steps that the setting takes before the trial's first, and words on what they are."""
+        return "", ()
 
     def pin(self, game: Game, setting: Setting) -> Setting:
         """What side a must fix, lest another day or machine happen to agree with side b."""

@@ -13,7 +13,7 @@ from ..model.step import Steps, presses
 from ..model.ticks import without
 from ..model.trial import Setting, Trial
 from ..support.errors import Unavailable
-from ..support.text import clip, plural
+from ..support.text import plural
 from .base import NEEDS_STATE, Check, Judging, shortened
 from .plan import Plan, Stage
 from .save_load import FRESH, IN_PLACE, SaveLoad
@@ -135,6 +135,10 @@ class Leftovers(Check):
     def extra_keys(self, setting: Setting) -> int:
         return len(setting.options.get("before", {}).get("keys", "").split())
 
+    def keys_before(self, setting: Setting) -> tuple[str, Steps]:
+        earlier = setting.options.get("before")
+        return "in an earlier game", _read(earlier)[1] if earlier else ()
+
     def names_field(self, setting: Setting) -> bool:
         return "before" in setting.options
 
@@ -143,6 +147,8 @@ class Leftovers(Check):
 
     def describe(self, setting: Setting) -> str:
         if "before" in setting.options:
-            game = setting.options["before"]
-            return f"first a game of seed {game['seed']}: {clip(game['keys'], 200) or 'no keys'}"
+            seed, steps = _read(setting.options["before"])
+            return (
+                f"first a game of seed {seed}: {plural(len(steps), 'key') if steps else 'no keys'}"
+            )
         return f"{plural(len(setting.options['beside']), 'other game')} in the same process"

@@ -5,6 +5,7 @@ from typing import Iterator
 
 from ..model import script
 from ..model.game import Game
+from ..model.step import Steps
 from ..model.trial import Setting, Trial
 from .base import Check, scattered
 from .plan import Plan
@@ -50,6 +51,9 @@ class UiKeys(Check):
 
     def extra_keys(self, setting: Setting) -> int:
         return sum(len(keys.split()) for keys in setting.events.values())
+
+    def keys_before(self, setting: Setting) -> tuple[str, Steps]:
+        return "that should change nothing", script.parse(setting.events.get(0, ""))
 
     def names_field(self, setting: Setting) -> bool:
         return True

@@ -40,6 +40,14 @@ def origin_of(game: Game, target: Target, is_default: bool) -> Origin:
     )
 
 
+def _keys(trial: Trial) -> str:
+    lists = [f"# First, {whose}\n{script.spell(s)}\n" for whose, s in checks.keys_before(trial)]
+    if not lists:
+        return f"{script.spell(trial.steps)}\n"
+    then = f"# Then\n{script.spell(trial.steps)}\n" if trial.steps else ""
+    return "".join(lists) + then
+
+
 def write(folder: Path, explanation: Explanation, game: Game) -> None:
     """Replaces `folder` whole, so that a crash leaves no half of one."""
     bug = explanation.bug
@@ -54,7 +62,7 @@ def write(folder: Path, explanation: Explanation, game: Game) -> None:
         **explanation.files,
         # The pictures are long and for no one to read, so they get one line at the end.
         RECORD: f'{json.dumps(record, indent=1)[:-2]},\n "stills": {pictures}\n}}\n'.encode(),
-        "keys.txt": f"{script.spell(bug.trial.steps)}\n".encode(),
+        "keys.txt": _keys(bug.trial).encode(),
         "target.toml": game.target.text.encode(),
     }
     if diff := game.provenance.get("diff"):
@@ -99,6 +107,14 @@ def read(folder: Path) -> Bug:
         raise UserError(f"{path} is damaged: {error}. {_REMEDY}") from None
     except (KeyError, TypeError, AttributeError, IndexError) as error:
         raise UserError(f"{path} is damaged: a variation is wrong ({error!r}). {_REMEDY}") from None
+
+
+def target_text(folder: Path) -> str:
+    """Of its copy of the target file, if that is still there."""
+    try:
+        return (folder / "target.toml").read_text("utf-8", errors="replace")
+    except OSError:
+        return ""
 
 
 def target_of(bug: Bug, folder: Path, named: Path | None) -> Target:
