@@ -13,7 +13,7 @@ from ..diagnosis.locate import Locator
 from ..model.bug import Bug
 from ..model.script import spell_step
 from ..model.target import Target
-from ..reports import words
+from ..reports import facts, words
 from ..reports.terminal import print_labelled, print_screenshot
 from ..support.console import console, say
 from ..trials.judge import Judge
@@ -52,13 +52,13 @@ def _draw(bug: Bug, locator: Locator, target: Target, index: int, sides: str, st
     )
     spelt = enumerate(map(spell_step, bug.trial.steps), 1)
     keys = [f"[{key}]" if n == moment.steps else key for n, key in spelt]
-    lines = [(f"Run {side}", words.side(bug, side)) for side in sides]
+    lines = [(f"Run {side}", facts.side(bug, side)) for side in sides]
     lines.append(("Keys", " ".join(keys[max(0, moment.steps - 8) :][:16]) or "none"))
     lines += [("Differs", words.difference(found)) for found in shot.differences[:3]]
     console.clear()
     say(f"{bug.id}: {state} {where}, after {shot.label}", "bold")
     used = print_labelled(lines)
-    print_screenshot(shot, sides, max(5, console.height - used - 4))
+    print_screenshot(shot, sides, max(5, console.height - used - 4), target.screen.masks)
 
 
 def run(judge: Judge, bug: Bug, side: str | None) -> None:

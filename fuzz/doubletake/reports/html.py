@@ -9,13 +9,11 @@ import jinja2
 from markupsafe import Markup
 
 from ..checks import CHECKS
+from ..model.outcome import DIFFERENCES
 from ..model.script import spell_step
-from ..model.target import Rectangle
-from ..support.errors import UserError
 from ..support.text import clip, plural, printable
 from ..support.version import __version__
-from ..targets import target_file
-from . import charts, slider, timeline, words
+from . import charts, commands, facts, screens, slider, suspects, timeline, words
 from .summary import Summary
 
 _PAGE = Path(__file__).with_name("page")
@@ -37,25 +35,26 @@ def _environment() -> jinja2.Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters.update(
-        clip=clip, plural=plural, number="{:,.0f}".format, duration=charts.duration
+        clip=clip,
+        plural=plural,
+        number="{:,.0f}".format,
+        duration=charts.duration,
+        filled_in=commands.filled_in,
     )
     environment.globals.update(
         words=words,
         charts=charts,
+        commands=commands,
+        facts=facts,
+        suspects=suspects,
         slider=slider,
         timeline=timeline,
         checks=CHECKS,
+        DIFFERENCES=DIFFERENCES,
         spell=spell_step,
         version=__version__,
     )
     return environment
-
-
-def _masks(summary: Summary) -> tuple[Rectangle, ...]:
-    try:
-        return target_file.parse(summary.about["target_text"], Path()).screen.masks
-    except UserError:  # The campaign may be another version's.
-        return ()
 
 
 def render(summary: Summary) -> str:
@@ -64,7 +63,7 @@ def render(summary: Summary) -> str:
     return template.render(
         summary=summary,
         about=summary.about,
-        masks=_masks(summary),
+        masks=screens.masks_in(summary.about["target_text"]),
         style=Markup(style),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

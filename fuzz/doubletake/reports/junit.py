@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from ..support.text import plural, printable
-from . import words
+from . import commands, facts, screens, words
 from .summary import Summary
 
 
@@ -30,17 +30,21 @@ def render(summary: Summary) -> str:
     )
     played = "\n".join(f"{label}: {text}" for label, text in words.coverage(summary))
     _add_case(suite, "campaign", "coverage", "system-out", played)
+    masks = screens.masks_in(summary.about["target_text"])
     for row in summary.rows:
         bug = row.bug
-        text = f"{words.diagnosis(bug)}\n{words.command('repro', summary.out / row.path)}"
+        text = (
+            f"{facts.as_text(bug, masks)}\n"
+            f"From a copy of this file's folder: {commands.rerun(row).from_campaign}\n"
+            f"{words.rerun(bug, summary.out / row.path)}"
+        )
         message = f"{'known: ' * row.known}{words.headline(bug)}, in {plural(row.count, 'case')}"
         tag = "failure" if row.fails else "skipped"
         _add_case(suite, "bugs", f"{bug.id} {bug.kind} ({bug.check})", tag, message, text)
     for name, status in summary.kept.items():
         _add_case(suite, "bugs", name, "system-out" if status == "fixed" else "skipped", status)
-    blamed = {check for row in summary.rows for check in row.bug.checks}
     for name, count in summary.checks.items():
-        if name not in blamed:
+        if not summary.found_by(name):
             _add_case(suite, "checks", name, "system-out", f"ran on {plural(count, 'case')}")
     for name, reason in summary.skipped.items():
         _add_case(suite, "checks", name, "skipped", reason)

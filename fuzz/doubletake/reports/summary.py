@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..checks import CHECKS, lacking
+from ..checks import CHECKS, credited, lacking
 from ..model import batch
 from ..model.bug import Bug
 from ..model.outcome import VISUAL
@@ -13,8 +13,11 @@ from ..store import failure_folder
 from ..store.database import open_database
 from ..support.errors import UserError
 from ..support.text import plural
+from . import suspects
 
 PROGRESS_POINTS = 120
+SUSPECT_FIELDS = "file", "line", "function", "why", "evidence"
+WORST_FIRST = "crash", "sanitizer", "hang", "invariant", "desync", VISUAL
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,20 @@ class Row:
     known: bool
     assumed: int = 0  # Of its cases, those that were counted by their symptom alone.
     lesser: bool = False  # It would fail the run only under --strict.
+    met_by: frozenset[str] = frozenset()  # The checks that any of its cases needed.
+
+    @property
+    def checks(self) -> set[str]:
+        """Those that have a part in it."""
+        return {*credited(self.bug), *self.met_by}
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        """The worst sorts first."""
+        bug = self.bug
+        harmless = bool(bug.spread and bug.spread.reaches_play is False)
+        kind = WORST_FIRST.index(bug.kind)
+        return not self.fails, kind, harmless, bug.lasts is False, -self.count, bug.id
 
     @property
     def fails(self) -> bool:
@@ -79,6 +96,9 @@ class Summary:
             n: [label for label, cases in v.items() if not cases] for n, v in self.marks.items()
         }
         return {name: labels for name, labels in unseen.items() if labels}
+
+    def found_by(self, check: str) -> list[Row]:
+        return [row for row in self.rows if check in row.checks]
 
     def why_cut_short(self, check: str) -> str:
         """The commonest reason; "" stands for first runs."""
@@ -151,6 +171,7 @@ class Summary:
     @staticmethod
     def _row_to_json(row: Row) -> dict[str, Any]:
         bug = row.bug
+        best = next(iter(bug.ranked), None)
         return {
             "id": bug.id,
             "kind": bug.kind,
@@ -166,7 +187,12 @@ class Summary:
             "status": "known" if row.known else "new",
             "summary": bug.summary,
             "rate": round(bug.hits / bug.tries, 2),
-            "source": bug.site and f"{bug.site.file}:{bug.site.line} {bug.site.function}",
+            "source": best and f"{best.file}:{best.line} {best.function}",
+            "suspects": [
+                {name: getattr(suspect, name) for name in SUSPECT_FIELDS} for suspect in bug.ranked
+            ],
+            "advice": suspects.advice(bug) or None,
+            "unrecorded": bug.unrecorded,
             "case": row.first_case,
             "seconds": round(row.first_seconds, 2),
         }
@@ -190,6 +216,12 @@ def _bug(out: Path, name: str) -> Bug:
     return failure_folder.read(folder)
 
 
+def _met_by(ledger: dict[str, Any], bug: Bug) -> frozenset[str]:
+    # What comes by chance seems to need whichever checks were there.
+    leads = [] if bug.flaky else ledger.get("leads", ())
+    return frozenset(name for lead in leads if lead["bug"] == bug.id for name in lead["checks"])
+
+
 def read(out: Path) -> Summary:
     with open_database(out, write=False) as database, database.frozen():
         if not (about := database.fact("about")):
@@ -207,6 +239,7 @@ def read(out: Path) -> Summary:
                 name in known,
                 entry.get("assumed", 0),
                 bug.kind == VISUAL and not settings["strict"],
+                _met_by(ledger, bug),
             )
             for name, entry in ledger["bugs"].items()
         ]
@@ -218,7 +251,7 @@ def read(out: Path) -> Summary:
             seconds=database.fact("seconds", 0.0),
             complete=database.fact("complete", False),
             finished=database.fact("finished", False),
-            rows=sorted(rows, key=lambda row: (not row.fails, -row.count, row.bug.id)),
+            rows=sorted(rows, key=lambda row: row.rank),
             checks={name: counts[name] for name in about["checks"] if name in counts},
             skipped={**about["skipped"], **broken},
             settings=settings,

@@ -1,21 +1,45 @@
 """A campaign's result and a bug's diagnosis, for the terminal."""
 
 import itertools
+import textwrap
+from pathlib import Path
+from typing import NamedTuple, Sequence
 
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from ..model.bug import Bug, Row, Screenshot
+from ..model.bug import Bug, Screenshot
+from ..model.target import Rectangle
+from ..store import failure_folder
 from ..support.console import console, say
-from ..support.text import clip, last_lines, plural
-from . import words
+from ..support.text import clip, plural
+from . import facts, screens, words
+from .facts import Lines
+from .screens import Cell
 from .summary import Summary
-
-Cell = tuple[str, int | None, int | None]
 
 MIN_MAP_ROWS, MAX_MAP_ROWS = 5, 21
 GAP = "   "
+LABEL_WIDTH, MAX_LINE = 9, 400
+MAX_FRAMES, MAX_OUTPUT_LINES = 6, 8
+NEVER_BROKEN = "Rerun", "Keys"  # They get copied.
+
+
+class Detail(NamedTuple):
+    fields: int
+    source_reach: int
+    extras: bool  # The other suspects, the draws and the commit.
+    left_out: tuple[str, ...] = ()  # Labels.
+
+
+DETAILS = (
+    Detail(5, 2, True),
+    Detail(2, 1, True),
+    Detail(2, 1, False),
+    Detail(1, 0, False),
+    Detail(1, 0, False, left_out=("Spread", "Screens")),
+)
 
 
 def print_summary(summary: Summary) -> None:
@@ -48,14 +72,6 @@ def print_summary(summary: Summary) -> None:
     say(f"Report: {summary.out / 'index.html'}")
 
 
-def _grid(rows: list[Row]) -> list[list[Cell]]:
-    return [[(glyph, fg, bg) for text, fg, bg in row for glyph in text] for row in rows]
-
-
-def _glyph_at(grid: list[list[Cell]], x: int, y: int) -> str | None:
-    return grid[y][x][0] if y < len(grid) and x < len(grid[y]) else None
-
-
 def _window(focus: int, size: int, total: int) -> range:
     start = max(0, min(focus - size // 2, total - size))
     return range(start, start + min(size, total))
@@ -70,62 +86,101 @@ def _paint(cell: Cell, differs: bool) -> Text:
     return Text(glyph if glyph.isprintable() and cell_len(glyph) == 1 else "?", style)
 
 
-def print_screenshot(shot: Screenshot, sides: str, height: int) -> None:
+def print_screenshot(shot: Screenshot, sides: str, height: int, masks: Sequence[Rectangle]) -> None:
     """The screens side by side, cut to the terminal around what differs, or else the player."""
-    grids = {name: _grid(rows) for name, rows in zip("ab", (shot.a, shot.b)) if rows}
-    first, last = (list(grids.values()) or [[]])[0], (list(grids.values()) or [[]])[-1]
-    places = [(x, y) for y, row in enumerate(first) for x in range(len(row))]
-    same_size = [len(row) for row in first] == [len(row) for row in last]
-    marked = {p for p in places if same_size and _glyph_at(first, *p) != _glyph_at(last, *p)}
-    shown = {name: grid for name, grid in grids.items() if name in sides}
+    found = screens.compare(shot, masks)
+    centres = screens.centres(shot, found)
+    shown = [name for name in sides if name in centres]
     width = (console.width - len(GAP) * (len(shown) - 1)) // max(1, len(shown))
     columns = []
-    for name, grid in shown.items():
-        # Without a player, or on another size of screen, the middle is the best guess.
-        known = shot.player and (grid is first or same_size)
-        near = shot.player if known and shot.player else (len(grid[0]) // 2, len(grid) // 2)
-        x, y = min(marked, key=lambda p: abs(p[0] - near[0]) + abs(p[1] - near[1]), default=near)
-        xs = _window(x, width, min(map(len, grid)))
+    for name in shown:
+        rows, (x, y) = getattr(shot, name), centres[name]
+        cells, marked = screens.cells(rows), {pair["ab".index(name)] for pair in found.marked}
+        xs = _window(x, width, min(sum(len(text) for text, _, _ in row) for row in rows))
         lines = [Text(f"run {name}".ljust(len(xs)), "bold")]
-        for row in _window(y, height, len(grid)):
-            lines.append(Text().join(_paint(grid[row][at], (at, row) in marked) for at in xs))
+        for row in _window(y, height, len(rows)):
+            lines.append(Text().join(_paint(cells[at, row], (at, row) in marked) for at in xs))
         columns.append(lines)
     for parts in itertools.zip_longest(*columns, fillvalue=Text(" " * width)):
         console.print(Text(GAP).join(parts))
 
 
-def _evidence(bug: Bug) -> list[tuple[str, str]]:
-    lines = [("Differs", words.difference(found)) for found in bug.differences[:5]]
-    if bug.difference_count > 5:
-        lines.append(("Differs", f"and {bug.difference_count - 5:,} more; see the two state files"))
-    if bug.first_draw is not None:
-        number = bug.draws_skipped + bug.first_draw + 1
-        for name, draws in (("a", bug.draws_a), ("b", bug.draws_b)):
-            draw = next(iter(draws[bug.first_draw :]), None)
-            drawn = f"{draw.value} in {words.place(draw)}" if draw else "no such draw"
-            lines.append((f"Draw {number}", f"{name}: {drawn}"))
-    with_source = [frame for frame in bug.stack if frame.file]
-    lines += [("Stack", words.place(frame)) for frame in with_source[:6] or bug.stack[:12]]
-    if not with_source:
-        lines += [("Output", line) for line in last_lines(bug.details, 8).splitlines()]
+def _differences(bug: Bug, most: int) -> Lines:
+    lines = [("Differs", words.difference(found)) for found in bug.differences[:most]]
+    if (more := bug.difference_count - most) > 0:
+        lines.append(("Differs", f"and {more:,} more; see the two state files"))
     return lines
 
 
-def print_labelled(lines: list[tuple[str, str]]) -> int:
-    """Returns how many of the terminal's rows they took."""
-    rows = 0
+def _draws(bug: Bug) -> Lines:
+    if bug.first_draw is None:
+        return []
+    lines, number = [], bug.draws_skipped + bug.first_draw + 1
+    for name, draws in (("a", bug.draws_a), ("b", bug.draws_b)):
+        draw = next(iter(draws[bug.first_draw :]), None)
+        drawn = f"{draw.value} in {words.place(draw)}" if draw else "no such draw"
+        lines.append((f"Draw {number}", f"{name}: {drawn}"))
+    return lines
+
+
+def _stack(bug: Bug) -> Lines:
+    """From the game's own innermost frame. The library's frames inside it get one line."""
+    own = facts.own_frame(bug) or 0
+    outer = bug.stack[own:]
+    shown = [frame for frame in outer if frame.file] or [f for f in outer if "+0x" in f.function]
+    texts = [words.place(frame) for frame in shown[:MAX_FRAMES] or outer[: 2 * MAX_FRAMES]]
+    if own:
+        inside = f", and {plural(own - 1, 'frame')} inside it" * (own > 1)
+        texts.insert(0, f"{bug.stack[own - 1].function}{inside}")
+    return [("Stack", text) for text in texts]
+
+
+def _diagnosis(bug: Bug, folder: str, masks: Sequence[Rectangle], detail: Detail) -> Lines:
+    lines = [*facts.symptom(bug, masks), *_differences(bug, detail.fields)]
+    lines += [*facts.source(bug, detail.source_reach, detail.extras), *facts.hints(bug)]
+    lines += [*(_draws(bug) if detail.extras else ()), *_stack(bug)]
+    if not any(frame.file for frame in bug.stack):
+        lines += [("Output", line) for line in facts.output(bug)[-MAX_OUTPUT_LINES:]]
+    lines += [*facts.keys(bug, 2 * console.width), *facts.runs(bug)]
+    lines += facts.commit(bug) if detail.extras else []
+    return [*lines, ("Rerun", words.rerun(bug, folder))]
+
+
+def _laid_out(lines: Lines) -> list[str]:
+    """For a terminal, long lines are broken under their label. A pipe gets them whole."""
+    rows, room = [], max(20, console.width - LABEL_WIDTH)
     for label, group in itertools.groupby(lines, key=lambda line: line[0]):
-        for index, (_, text) in enumerate(group):
-            line = clip(f"{'' if index else label:<8} {text}", 3 * console.width)
-            say(line)
-            rows += -(-len(line) // console.width)
+        texts = [text if label in NEVER_BROKEN else clip(text, MAX_LINE) for _, text in group]
+        if console.is_terminal and label not in NEVER_BROKEN:
+            texts = [row for t in texts for row in textwrap.wrap(t, room, break_on_hyphens=False)]
+        rows += [f"{'' if n else label:<{LABEL_WIDTH - 1}} {text}" for n, text in enumerate(texts)]
     return rows
 
 
+def _height(lines: Lines) -> int:
+    return sum(-(-len(row) // console.width) for row in _laid_out(lines))
+
+
+def print_labelled(lines: Lines) -> int:
+    """Returns how many of the terminal's rows they took."""
+    for row in _laid_out(lines):
+        say(row)
+    return _height(lines)
+
+
 def print_bug(bug: Bug, folder: str) -> None:
-    say(f"{bug.id}: {bug.kind} in {bug.origin.target_name}, found by {bug.check}", "bold red")
-    lines = [*words.facts(bug), *_evidence(bug), ("Rerun", words.rerun(bug, folder))]
+    masks = screens.masks_in(failure_folder.target_text(Path(folder)))
+    title = f"{bug.id}: {bug.kind} in {bug.origin.target_name}, found by {words.finder(bug)}"
+    say(title, "bold red")
+    shot = bug.nearest_screenshot() if bug.screenshots else None
+    sides = "ab" if bug.side == "b" else "a"
+    caption = [("Screens", screens.compare(shot, masks).words)] if shot and sides == "ab" else []
+    room = console.height - 3  # The title, the screens' heading and the prompt.
+    for detail in DETAILS:  # As much as fits on one screen.
+        lines = _diagnosis(bug, folder, masks, detail) + caption
+        lines = [line for line in lines if line[0] not in detail.left_out]
+        if not console.is_terminal or _height(lines) + MIN_MAP_ROWS * bool(shot) <= room:
+            break
     used = print_labelled(lines)
-    if bug.screenshots:
-        height = max(MIN_MAP_ROWS, min(MAX_MAP_ROWS, console.height - used - 3))
-        print_screenshot(bug.nearest_screenshot(), "ab" if bug.side == "b" else "a", height)
+    if shot:
+        print_screenshot(shot, sides, max(MIN_MAP_ROWS, min(MAX_MAP_ROWS, room - used)), masks)

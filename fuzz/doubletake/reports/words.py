@@ -5,23 +5,21 @@ import shlex
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import Iterator
 
 from .. import checks
-from ..model import batch, script
+from ..model import batch
 from ..model.bug import Bug, Draw, Spread
 from ..model.difference import ABSENT, Difference
 from ..model.frames import Frame
-from ..model.outcome import DIFFERENCES
-from ..model.target import MAX_SEED
+from ..model.suspect import Suspect
 from ..support.text import clip, plural
 from .summary import Summary
 
 MAX_LABELS = 6
 MAX_REASONS = 8
-NO_SYMBOLS = (
-    "for source lines, build the game with -g and do not strip it; for a Debian package, install "
-    "the -dbgsym one that `find-dbgsym-packages PROGRAM` names"
-)
+PIECE_WIDTH = 36
+PLAIN_PLAY = "plain play"  # What finds a bug that needs no check.
 
 
 def command(*arguments: str | Path) -> str:
@@ -73,6 +71,26 @@ def _some(labels: list[str]) -> str:
     return ", ".join(labels[:MAX_LABELS]) + f" and {more} more" * (more > 0)
 
 
+def overlap(summary: Summary) -> str:
+    """Why the bugs' cases outnumber those that failed, if they do."""
+    if (hits := sum(row.count for row in summary.rows)) <= summary.failed:
+        return ""
+    failed = plural(summary.failed, "case")
+    return f"the bugs' cases add up to {hits:,} though {failed} failed, as a case can hit several"
+
+
+def _counts(summary: Summary) -> Iterator[str]:
+    """Explains the counts that one would expect to agree."""
+    if words := overlap(summary):
+        yield words
+    for name, count in summary.checks.items():
+        if name in checks.CHECKS and not checks.CHECKS[name].varies and count < summary.cases:
+            yield (
+                f"{name} ran on {count:,} of {plural(summary.cases, 'case')}; the rest stopped "
+                "in their first run, or were cut short"
+            )
+
+
 def coverage(summary: Summary) -> list[tuple[str, str]]:
     """How much was played, and what was not, as labelled lines."""
     lines, hosted = [], summary.about.get("host")
@@ -89,6 +107,7 @@ def coverage(summary: Summary) -> list[tuple[str, str]]:
         lines.append(("Never reached", "unknown, since the game offers no 'marks'"))
     for why, cases in Counter(summary.cut_short).most_common(MAX_REASONS):
         lines.append(("Cut short", f"{plural(cases, 'case')}, {why}"))
+    lines += [("Counts", words) for words in _counts(summary)]
     if any(row.lesser for row in summary.rows):
         lines.append(
             ("Visual", "pixels that differ while the state agrees fail only with --strict")
@@ -110,35 +129,43 @@ def against(summary: Summary) -> str | None:
     return f"Replays and saves were recorded with {release} and opened with this build."
 
 
-def place(source: Frame | Draw) -> str:
+def place(source: Frame | Draw | Suspect) -> str:
     return f"{source.function} at {source.file}:{source.line}" if source.file else source.function
 
 
 def difference(found: Difference) -> str:
-    return f"{found.path}: {found.a} vs {found.b}"
+    a, b = found.a, found.b
+    if ABSENT in (a, b):  # Of a piece that one run lacks, the start says enough.
+        a, b = clip(a, PIECE_WIDTH), clip(b, PIECE_WIDTH)
+    return f"{found.path}: {a} vs {b}"
+
+
+def finder(bug: Bug) -> str:
+    credited = checks.credited(bug)
+    return "+".join([name for name in bug.checks if name in credited] or credited) or PLAIN_PLAY
+
+
+def gist(bug: Bug) -> str:
+    if not bug.differences or (first := bug.differences[0]).path.startswith("screen"):
+        return bug.summary
+    if ABSENT in (first.a, first.b):
+        return f"{clip(first.path, 50)} exists only in run {'b' if first.a == ABSENT else 'a'}"
+    return clip(difference(first), 70)
+
+
+def _pointer(suspect: Suspect) -> str:
+    if suspect.is_symptom:
+        return f"; a symptom shows in {place(suspect)}"
+    return f"; {place(suspect)} is left out" if suspect.why == "omits" else f", in {place(suspect)}"
 
 
 def headline(bug: Bug) -> str:
     """A bug in one line."""
-    what = bug.summary
-    if bug.differences and not bug.differences[0].path.startswith("screen"):
-        first = bug.differences[0]
-        what = clip(difference(first), 70)
-        if ABSENT in (first.a, first.b):
-            what = f"{clip(first.path, 50)} exists only in run {'b' if first.a == ABSENT else 'a'}"
-    where = f", in {place(bug.site)}" if bug.site else ""
-    turn = "" if bug.turn is None else f" at turn {bug.turn}"
-    flaky = ", flaky" if bug.flaky else ""
+    where = "".join(map(_pointer, bug.ranked[:1]))
     where += "; it never reached play" if bug.spread and bug.spread.reaches_play is False else ""
-    return f"{bug.kind}{turn} ({bug.check}, {plural(bug.keys, 'key')}{flaky}): {what}{where}"
-
-
-def side(bug: Bug, name: str) -> str:
-    """What one side of the trial does."""
-    how = "replays run a's recording" if name == "b" and bug.trial.replayed else "plays the keys"
-    how = "plays the demo back" if bug.trial.demo else how
-    variation = checks.describe(bug.trial.side(name))
-    return how + (f", with {' | '.join(variation)}" if variation else "")
+    turn = "" if bug.turn is None else f" at turn {bug.turn}"
+    how = f"{finder(bug)}, {plural(bug.keys, 'key')}{', flaky' * bug.flaky}"
+    return f"{bug.kind}{turn} ({how}): {gist(bug)}{where}"
 
 
 def spread(found: Spread) -> str:
@@ -153,49 +180,3 @@ def spread(found: Spread) -> str:
             "agreed. If no rule reads that, leave it out of the checkpoint"
         )
     return f"it stayed in {fields} for {keys} more; the screens could not be compared"
-
-
-def facts(bug: Bug) -> list[tuple[str, str]]:
-    """The diagnosis but for its tables, as labelled lines."""
-    trial, count = bug.trial, bug.moment.steps
-    when = f"key {count}" if count else "the start"
-    when = f"after {when}" if bug.moment.late else f"at {when}"
-    if bug.tick is not None:
-        when = f"at tick {bug.tick}" if trial.demo else f"{when}, tick {bug.tick}"
-    if bug.turn is not None:
-        when += f" (turn {bug.turn})"
-    if bug.lasts is not None:
-        when += "; the difference lasts" if bug.lasts else "; the difference heals later"
-    keys = script.spell(trial.steps) or ("only those below" if bug.keys else "none")
-    lines = [
-        ("What", bug.summary),
-        ("When", when),
-        ("Seed", f"{trial.seed}" + (", with cheats" if trial.cheat else "")),
-        ("Demo", trial.demo.name) if trial.demo else ("Keys", keys),
-        ("Run a", side(bug, "a")),
-    ]
-    if bug.side == "b":
-        lines.append(("Run b", side(bug, "b")))
-    if bug.spread:
-        lines.append(("Spread", spread(bug.spread)))
-    if bug.site:
-        lines.append(("Source", place(bug.site)))
-    if bug.kind not in DIFFERENCES and not trial.steps and trial.seed in (0, MAX_SEED):
-        remedy = "give the range of seeds in the target file, as in seeds = [1, 2147483647]"
-        lines.append(("Hint", f"if this seed has a special meaning, {remedy}"))
-    if bug.stack and not any(frame.file for frame in bug.stack):
-        lines.append(("Hint", NO_SYMBOLS))
-    if bug.flaky:
-        lines.append(("Flaky", f"recurred in {bug.hits} of {plural(bug.tries, 'rerun')}"))
-    if commit := bug.origin.provenance.get("commit"):
-        dirty = ", with uncommitted changes" if bug.origin.provenance.get("dirty") else ""
-        lines.append(("Commit", f"{str(commit)[:7]}{dirty}"))
-    return lines
-
-
-def diagnosis(bug: Bug) -> str:
-    """The diagnosis as plain text."""
-    lines = [f"{label}: {text}" for label, text in facts(bug)]
-    lines += [difference(found) for found in bug.differences[:12]]
-    lines += [f"  in {place(frame)}" for frame in bug.stack]
-    return "\n".join([*lines, bug.details]).rstrip()

@@ -4,7 +4,7 @@ import pytest
 from harness.pocket import diagnose, judge_of, play
 from harness.pocket_game import Pocket
 
-from doubletake.reports import words
+from doubletake.reports import facts
 
 
 class Redraws(Pocket):
@@ -49,4 +49,5 @@ class HasNoScreen(Redraws):
 def test_the_diagnosis_says_which_it_is(tmp_path, kind, reaches_play, said):
     judge = judge_of(kind, tmp_path, "ui-keys")
     bug, *_ = diagnose(judge, play(judge, cases=1, turns=12))
-    assert bug.spread.reaches_play is reaches_play and said in dict(words.facts(bug))["Spread"]
+    assert bug.spread.reaches_play is reaches_play
+    assert said in dict(facts.symptom(bug, ()))["Spread"]

@@ -39,7 +39,8 @@ def campaign(factory, fault, **options):
     target = folder / "heckler.toml"
     target.write_text(TARGET.format(game=json.dumps(str(HECKLER)), fault=json.dumps(fault)))
     out = folder / "it's <out>"
-    doubletake.run(target=target, out=out, seed=1, cases=2, turns=12, jobs=1, **options)
+    quick = dict(cases=2, turns=12, jobs=1, blame_seconds=0)
+    doubletake.run(target=target, out=out, seed=1, **quick, **options)
     return out
 
 

@@ -1,10 +1,8 @@
-"""The numbers behind the page's charts and marks."""
+"""The numbers behind the page's charts."""
 
 import pytest
 
-from doubletake.model.bug import Screenshot
-from doubletake.model.moment import START
-from doubletake.reports import charts, slider
+from doubletake.reports import charts
 
 
 def test_batches_that_arrive_together_make_no_spike():
@@ -26,18 +24,3 @@ def test_a_wide_trail_is_merged_and_loses_no_sighting():
 )
 def test_durations(seconds, words):
     assert charts.duration(seconds) == words
-
-
-@pytest.mark.parametrize(
-    "row, marked, caption",
-    [
-        ([("." * 19, 1, 0), ("#", 1, 0)], [(19, 0)], "The screens differ in 1 cell."),
-        ([(".", 2, 0), ("." * 19, 1, 0)], [(0, 0)], "The screens differ in 1 cell."),
-        ([("." * 20, 2, 0)], [], "The screens differ in colour alone."),
-        ([("#" + "." * 19, 2, 0)], [(0, 0)], "The screens differ in 1 cell."),
-        ([("." * 21, 1, 0)], [], "The screens are of different sizes."),
-    ],
-)
-def test_which_cells_are_marked(row, marked, caption):
-    shot = Screenshot(START, "the start", 0, [[("." * 20, 1, 0)]], [row], [])
-    assert slider.compare(shot, ()) == (marked, caption)

@@ -7,27 +7,13 @@ from xml.etree import ElementTree
 
 import pytest
 from selenium.webdriver import Keys
-from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
+from doubletake.checks import CHECKS
 from doubletake.model.frames import Frame
+from doubletake.model.trial import Setting, Trial
 from doubletake.reports import html, summary
-
-HECKLE_AS_TEXT = r"</script><img src=x onerror=alert(1)>]]>\x1b[31m\x07&amp;"
-
-
-def one(page, selector):
-    return page.find_element(By.CSS_SELECTOR, selector)
-
-
-def texts(page, selector):
-    script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent.trim())"
-    return [" ".join(text.split()) for text in page.execute_script(script, selector)]
-
-
-def with_bug(found, **changes):
-    (row,) = found.rows
-    return replace(found, rows=[replace(row, bug=replace(row.bug, **changes))])
+from report_pages import HECKLE_AS_TEXT, copied, one, texts, with_bug
 
 
 def test_the_verdict_comes_first_then_bugs_then_checks(visit, drifting):
@@ -39,7 +25,7 @@ def test_the_verdict_comes_first_then_bugs_then_checks(visit, drifting):
     ]
     assert texts(page, "tr.checked code") == ["ui-keys"]
     assert texts(page, "tr.checked .badge") == ["1 bug"]
-    assert len(texts(page, "tr.skipped")) == 9
+    assert len(texts(page, "tr.skipped")) == len(CHECKS) - 1
 
 
 def test_both_runs_show_side_by_side_in_colour_with_the_differing_cell_marked(visit, drifting):
@@ -77,15 +63,10 @@ def test_the_field_and_the_stray_draw_are_named(visit, drifting):
     assert texts(page, ".trace .culprit td")[2].endswith(f"roll{HECKLE_AS_TEXT} dice.py:13")
 
 
-def test_the_command_is_copied_and_names_the_failure_folder(visit, drifting):
-    page = visit(drifting)
-    button = one(page, ".bug button")
-    button.send_keys(Keys.ENTER)
-    WebDriverWait(page, 20, 0.02).until(lambda _: button.text == "Copied")
-    page.execute_script("document.body.append(document.createElement('textarea'))")
-    one(page, "textarea").send_keys(Keys.CONTROL, "v")
+def test_the_command_names_the_failure_folder_where_the_campaign_wrote_it(browser, drifting):
+    browser.get((drifting / "index.html").as_uri())
     (folder,) = (drifting / "failures").iterdir()
-    assert shlex.split(one(page, "textarea").get_property("value"))[1:] == ["repro", str(folder)]
+    assert shlex.split(copied(browser, ".rerun button"))[1:] == ["repro", str(folder)]
 
 
 @pytest.mark.parametrize("name", ["drifting", "crashing", "clean"])
@@ -180,10 +161,66 @@ def test_it_reads_in_light_and_dark(visit, drifting, scheme):
         assert (max(ink, ground) + 0.05) / (min(ink, ground) + 0.05) >= 4.5, selector
 
 
-def test_it_fits_a_phone(visit, drifting):
+FIRST_SCREEN = ".diff td:last-child", ".blame .place", ".keys kbd", ".rerun button"
+
+
+@pytest.mark.parametrize("width, height", [(1280, 720), (390, 844)])
+def test_a_bug_s_first_screen_has_its_answers_and_nothing_is_off_to_the_side(
+    browser, visit, drifting, width, height
+):
+    size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+    try:
+        page = visit(drifting)
+        top = one(page, ".bug").rect["y"]
+        boxes = {name: one(page, name).rect for name in (*FIRST_SCREEN, "#checks .badge")}
+        whole = page.execute_script("return document.documentElement.scrollWidth")
+        cell = one(page, ".screen .differs").rect
+    finally:
+        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert max(whole, *(box["x"] + box["width"] for box in (*boxes.values(), cell))) <= width
+    assert max(boxes[name]["y"] + boxes[name]["height"] for name in FIRST_SCREEN) <= top + height
+    assert cell["width"] >= 9
+
+
+def test_the_slider_keeps_its_elements_and_marks_can_be_turned_off(visit, drifting):
     page = visit(drifting)
-    phone = {"width": 380, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-    page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    width = page.execute_script("return document.documentElement.scrollWidth")
-    page.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-    assert width <= 380
+    cell = one(page, ".screen .differs")
+    one(page, "input[type=range]").send_keys(Keys.HOME, Keys.ARROW_RIGHT)
+    assert one(page, ".screen .differs") == cell
+    assert texts(page, ".stage") == ["the first difference"]
+    one(page, ".marks").click()
+    assert cell.value_of_css_property("outline-style") == "none"
+
+
+def test_the_worst_bug_comes_first_and_a_link_unfolds_it_again(visit, drifting, crashing):
+    found = summary.read(drifting)
+    rows = [replace(found.rows[0], count=99), *summary.read(crashing).rows]
+    page = visit(html.render(replace(found, rows=sorted(rows, key=lambda row: row.rank))))
+    assert texts(page, ".bug[open] .kind") == ["crash", "desync"]
+    assert texts(page, "#index + p")[0].startswith("Here the bugs' cases add up to 101 though 2")
+    for _ in range(2):
+        one(page, ".bug h3").click()
+        assert texts(page, ".bug[open] .kind") == ["desync"]
+        one(page, "#index a").click()
+        assert texts(page, ".bug[open] .kind") == ["crash", "desync"]
+
+
+def test_a_crash_in_a_first_run_is_no_check_s_find(visit, crashing):
+    page = visit(html.render(replace(summary.read(crashing), checks={"replay": 1})))
+    assert texts(page, ".played .badge, .checked .badge") == ["1 bug", "no bug"]
+    assert "replay ran on 1 of 2 cases" in one(page, "#coverage").text
+
+
+def test_a_bug_that_needs_drawing_counts_against_the_check_that_draws(visit, drifting):
+    found = replace(summary.read(drifting), checks={"replay": 2, "timing": 1, "window": 1})
+    drawn = Trial(1, False, (), {"window": Setting({"draw": True})}, replayed=True)
+    page = visit(html.render(with_bug(found, trial=drawn, checks=["replay"])))
+    assert texts(page, ".checked .badge") == ["1 bug", "no bug", "1 bug"]
+
+
+def test_a_build_s_placeholders_are_filled_in(visit, clean):
+    found = summary.read(clean)
+    build = {"command": ["make", "-C", "{root}/../.."], "compilers": [], "sha256": {"{root}/g": ""}}
+    page = visit(html.render(replace(found, about={**found.about, "builds": {"main": build}})))
+    assert "make -C ../.." in one(page, "#build").text and "{root}" not in page.page_source

@@ -1,0 +1,59 @@
+"""What the reports say of a bug's suspects. A symptom is never worded as the mistake."""
+
+import textwrap
+from dataclasses import dataclass
+
+from ..model.bug import Bug
+from ..model.outcome import DIFFERENCES
+from ..model.suspect import Suspect, Why
+
+_MEANINGS: dict[Why, str] = {
+    "crashes": "The game stopped here: this is the innermost frame of its own code.",
+    "reads": "This line takes in something that varies, such as the clock, chance, a listing, a "
+    "sort or memory that was never set.",
+    "calls": "Code that only one run executes reaches into the rules here.",
+    "omits": "This member is not saved, restored or reset.",
+    "writes": "Only a symptom: this line wrote the first value that differs.",
+    "draws": "Only a symptom: this is the first random draw that differs.",
+}
+_LOOPS = "The game never got past here: this is the innermost frame of its own code."
+_LEADS_TO_STOP = "This call leads to where the game stopped."
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    distance: int  # From the line that is named.
+
+
+def meaning(bug: Bug, suspect: Suspect) -> str:
+    """What its `why` is evidence of, and then what was seen of it."""
+    general = _MEANINGS[suspect.why]
+    if suspect.why == "crashes" and bug.kind == "hang":
+        general = _LOOPS
+    elif suspect.why == "calls" and bug.kind not in DIFFERENCES:  # There is no other run.
+        general = _LEADS_TO_STOP
+    return f"{general} {suspect.evidence}".rstrip()
+
+
+def lines(suspect: Suspect, reach: int) -> list[Line]:
+    """Its source, up to `reach` lines either way, without the indentation that they share."""
+    near = {
+        number: text.expandtabs(4).rstrip().replace("\n", " ")
+        for number, text in enumerate(suspect.source, suspect.source_line)
+        if abs(number - suspect.line) <= reach
+    }
+    texts = textwrap.dedent("\n".join(near.values())).split("\n")
+    return [Line(number, text, abs(number - suspect.line)) for number, text in zip(near, texts)]
+
+
+def listing(suspect: Suspect, reach: int) -> list[str]:
+    shown = lines(suspect, reach)
+    width = len(str(shown[-1].number)) if shown else 0
+    return [f"{' ' if x.distance else '>'} {x.number:>{width}} | {x.text}".rstrip() for x in shown]
+
+
+def advice(bug: Bug) -> str:
+    """What would earn a suspect, if there is none but symptoms."""
+    return bug.advice if all(suspect.is_symptom for suspect in bug.ranked) else ""

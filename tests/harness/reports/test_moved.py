@@ -1,0 +1,35 @@
+"""A report that was carried to another machine."""
+
+import os
+import shlex
+import shutil
+import subprocess
+
+from harness_support import FUZZ, campaign, commit, toy
+from report_pages import copied
+
+
+def test_its_rerun_command_works_in_a_checkout_there(browser, tmp_path):
+    here, there = tmp_path / "here", tmp_path / "it's $there #1"
+    here.mkdir()
+    target = toy(here / "game", "help-draws")
+    commit(here / "game", "The game")
+    flags = "--cases 1 --turns 12 --check ui-keys --jobs 1 --shrink-seconds 0"
+    (row,) = campaign(here / "out", target, flags, expect=1)["failures"]
+    shutil.move(here, there)
+    installed = tmp_path / "doubletake"
+    installed.write_text(f'#!/bin/sh\nexec {shlex.join(FUZZ)} "$@"\n')
+    installed.chmod(0o755)
+    (there / "game/scripts").mkdir()  # The page spells the program as this campaign was started.
+    (there / "game/scripts/fuzz.py").symlink_to(installed)
+
+    browser.get((there / "out/index.html").as_uri())
+    done = subprocess.run(
+        ["sh", "-c", copied(browser, ".rerun button")],
+        cwd=there / "game",
+        env={**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"},
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.returncode == 1 and f"{row['id']} still fails" in done.stdout, done.stderr
