@@ -1,7 +1,6 @@
 """The bot and the shrinker in real time, with no process."""
 
 import statistics
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -9,13 +8,16 @@ import pytest
 from doubletake.bots.realtime import RealTime
 from doubletake.diagnosis.shrink import Shrinker
 from doubletake.model import script
+from doubletake.model.case import REAL_TIME, make_case
 from doubletake.model.game import Game
 from doubletake.model.observation import Observation
 from doubletake.model.outcome import Failure
 from doubletake.model.screen import Screen
+from doubletake.model.step import LOOK
 from doubletake.model.target import KeyMap, State, Target
 from doubletake.model.ticks import spans
 from doubletake.model.trial import Trial
+from doubletake.trials.player import Player
 
 STILL = Observation(screen=Screen(4, 2, "   %    "), size=(400, 200))
 
@@ -79,15 +81,39 @@ def test_shrinking_keeps_a_combo_whole():
     assert "".join(span.control for span in spans(small.steps)) == "IDKFA"
 
 
-@pytest.mark.parametrize("ticking, taps", [(False, True), (True, False)])
-def test_a_game_whose_state_waits_is_tapped_and_restarted(ticking, taps):
+def late_spans(rules, number):
+    """The last presses of a case. `rules` maps a state, a step and its index to the next state."""
     keys = KeyMap(hold=tuple("ABCD"), restart=("N",))
     target = Target(host="sdl", keys=keys, state=State(("world",)))
-    bot, steps, turn = RealTime(replace(game(), target=target), Random(1)), [], 0
-    for n in range(300):
-        steps.append(bot.choose(Observation(checkpoints=[{"digest": (turn, ticking and n)}])))
-        pressed = {change.control for change in steps[-1].changes if change.value}
-        turn = 0 if "N" in pressed else min(20, turn + bool(pressed))  # It is over at 20.
-    late = spans(steps[100:])
-    assert all(span.start == span.stop for span in late) == taps
-    assert not taps or sum(span.control == "N" for span in late) > 4
+    hosted = Game(target, capabilities=frozenset(["script", "ticks", "checkpoint"]), players=1)
+    player, state = Player(hosted, make_case(target, 1, number, REAL_TIME, 400), 1), 0
+    seen = Observation(" ")
+    while not player.done:
+        parts, seen = player.next_script(seen), Observation(" ")
+        for part in parts:
+            if part is LOOK:
+                seen.checkpoints = [*seen.checkpoints, {"digest": state}]
+            else:
+                state = rules(state, part, len(player.steps))
+        player.take(parts, seen)
+    return spans(player.steps[200:])
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_a_game_whose_state_waits_is_tapped_and_restarted(number):
+    def in_turns(turn, step, _):
+        pressed = {change.control for change in step.changes if change.value}
+        return 0 if "N" in pressed else min(40, turn + bool(pressed))  # It is over at 40.
+
+    late = late_spans(in_turns, number)
+    assert all(span.start == span.stop for span in late)
+    assert sum(span.control == "N" for span in late) > 2
+
+
+def runs_after_an_intro(state, step, index):
+    return state + (index > 40)
+
+
+@pytest.mark.parametrize("rules", [runs_after_an_intro, lambda state, step, index: state])
+def test_keys_are_held_again_if_the_state_runs_or_taps_do_nothing(rules):
+    assert sum(span.start < span.stop for span in late_spans(rules, 0)) > 20
