@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Iterable
 
 from doubletake.support.errors import UserError, suggest
 
@@ -17,7 +18,7 @@ class Patch:
     kind: str
     mistake: str
     checks: tuple[str, ...]  # Those that may rightly be blamed. None: it must not be reported.
-    fields: tuple[str, ...]  # Of the dump, those that it affects directly.
+    wrong: tuple[str, ...]  # The functions that it makes wrong, and the members that it leaves out.
 
     @property
     def name(self) -> str:
@@ -27,12 +28,10 @@ class Patch:
     def deep(self) -> bool:
         return self.kind == DEEP
 
-    def affects(self, field: str) -> bool:
-        """`field` has [] for its indices. A listed name that ends in .* covers all within it."""
-        return any(
-            field == own or (own.endswith(".*") and field.startswith(own[:-1]))
-            for own in self.fields
-        )
+    def rank_among(self, suspects: Iterable[str]) -> int | None:
+        """The place, from 1, of the first suspect that is wrong or is a wrong function's static."""
+        ranked = enumerate(suspects, 1)
+        return next((n for n, s in ranked if {s, s.partition(".")[0]} & {*self.wrong}), None)
 
 
 def read(path: Path) -> Patch:
@@ -42,8 +41,8 @@ def read(path: Path) -> Patch:
     for key in ("Kind", "Mistake"):
         if not header.get(key):
             raise UserError(f"{path}: add a '{key}:' line before the diff.")
-    checks, fields = (header.get(key, "").replace(",", " ").split() for key in ("Checks", "Fields"))
-    return Patch(path, header["Kind"], header["Mistake"], tuple(checks), tuple(fields))
+    checks, wrong = (header.get(key, "").replace(",", " ").split() for key in ("Checks", "Wrong"))
+    return Patch(path, header["Kind"], header["Mistake"], tuple(checks), tuple(wrong))
 
 
 def _in_folder(folder: Path) -> list[Patch]:

@@ -4,7 +4,8 @@ Results are kept as they come. A later run repeats only the campaigns that are m
 game, harness or patch has changed since. Exits with 1 if a promised figure is missed.
 
 In the table of faults, the first two columns and Classic (--bot classic --check replay) count
-campaign seeds. Fits, Repro and Named count reported rows. Cases, Seconds and Keys are medians.
+campaign seeds. Fits and Repro count reported rows. Cases, Seconds and Keys are medians. Suspect is
+the place, for each seed, of the first suspect that the patch's header lists as Wrong.
 
 examples:
   faults.py

@@ -6,24 +6,15 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any, Sequence
+from typing import Any
 
-from doubletake.model.bug import Bug
 from doubletake.store import failure_folder
 from doubletake.support.text import last_lines
 
-from . import patched
-from .catalogue import ROOT, Patch
+from .catalogue import ROOT
 from .planting import TARGET, plant
 from .plots import ARGUMENTS, CLASSIC, Plot
 from .results import Finding, Outcome
-
-
-def names_the_cause(bug: Bug, patches: Sequence[Patch], functions: set[tuple[str, str]]) -> bool:
-    frames = [*bug.stack, *filter(None, [bug.site])]
-    return any((Path(frame.file).name, frame.function) in functions for frame in frames) or any(
-        patch.affects(difference.field) for patch in patches for difference in bug.differences
-    )
 
 
 class Planted:
@@ -32,7 +23,6 @@ class Planted:
     def __init__(self, plot: Plot, folder: Path, source: Path = ROOT) -> None:
         self._plot, self._folder, self._source = plot, folder, source
         plant(plot.patches, folder, source)
-        self._functions = patched.functions(folder)
 
     def _harness(self, command: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
         program = [sys.executable, str(self._source / "scripts/fuzz.py"), command]
@@ -49,6 +39,7 @@ class Planted:
 
     def _mark(self, row: Any, out: Path, rerun: bool) -> Finding:
         bug, patches = failure_folder.read(out / row["path"]), self._plot.patches
+        ranks = (patch.rank_among(s.function for s in bug.suspects) for patch in patches)
         return Finding(
             id=bug.id,
             kind=bug.kind,
@@ -57,7 +48,7 @@ class Planted:
             cases=row["case"] + 1,
             seconds=row["seconds"],
             fits=[patch.name for patch in patches if set(bug.checks) <= set(patch.checks)],
-            named=names_the_cause(bug, patches, self._functions),
+            rank=min(filter(None, ranks), default=None),
             reproduces=self._reproduces(out / row["path"]) if rerun else None,
         )
 

@@ -17,7 +17,7 @@ class Finding:
     cases: int  # How many had been played when it was first hit...
     seconds: float  # ...and how long that took.
     fits: list[str]  # The patches for which `checks` are the right ones to blame.
-    named: bool  # It names a field that a patch affects, or a line in a patched function.
+    rank: int | None  # Which of its suspects, from 1, is the first to be right.
     reproduces: bool | None  # From a copy of its folder. None if that was not tried.
 
 

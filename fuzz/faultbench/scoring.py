@@ -8,7 +8,8 @@ from . import plots
 from .plots import ALL, CASES, CLASSIC, SECONDS, TIMED, Plot
 from .results import Finding, Outcome, Results
 
-SHARE = 0.9
+ONE_ROW_SHARE = 0.95
+RANK_SHARES = (1, "The first suspect is", 20 / 28), (3, "One of the first three is", 24 / 28)
 MEDIAN_KEYS = 10
 
 
@@ -24,6 +25,11 @@ class Attempt:
     @property
     def findings(self) -> list[Finding]:
         return self.budgeted or self.timed
+
+    @property
+    def rank(self) -> int | None:
+        """Of the right suspect, in the first row."""
+        return self.findings[0].rank if self.findings else None
 
     @property
     def in_time(self) -> bool:
@@ -69,7 +75,6 @@ def _of_faults(tried: list[Attempt]) -> Iterator[Figure]:
     found = [attempt.findings for attempt in tried if attempt.findings]
     rows = [finding for findings in found for finding in findings]
     blamed = [all(f.fits for f in attempt.budgeted) for attempt in ordinary if attempt.budgeted]
-    desyncs = [finding.named for finding in rows if finding.kind == "desync"]
     yield from _count(
         f"Found in {CASES} cases, but for deep play", [a.budgeted for a in ordinary], 1
     )
@@ -78,13 +83,17 @@ def _of_faults(tried: list[Attempt]) -> Iterator[Figure]:
     yield from _count(f"Any fault found in {SECONDS} seconds", [a.in_time for a in tried], 1)
     yield from _count("Any fault found by classic and replay", [a.classic for a in tried], None)
     yield from _count(
-        f"Exactly one row (at least {SHARE:.0%})", [len(f) == 1 for f in found], SHARE
+        f"Exactly one row (at least {ONE_ROW_SHARE:.0%})",
+        [len(f) == 1 for f in found],
+        ONE_ROW_SHARE,
     )
     if rows:
         keys = statistics.median(finding.keys for finding in rows)
         yield Figure(f"Median keys (at most {MEDIAN_KEYS})", f"{keys:g}", keys <= MEDIAN_KEYS)
     yield from _count("Rows that reproduce from a copy", [f.reproduces for f in rows], 1)
-    yield from _count(f"Desyncs with field or line named (at least {SHARE:.0%})", desyncs, SHARE)
+    for last, words, share in RANK_SHARES:
+        right = [attempt.rank is not None and attempt.rank <= last for attempt in ordinary]
+        yield from _count(f"{words} right, but for deep play (at least {share:.0%})", right, share)
 
 
 def figures(chosen: Sequence[Plot], seeds: list[int], results: Results) -> list[Figure]:

@@ -11,7 +11,7 @@ from .scoring import Attempt, Figure, as_expected, attempts
 
 _FAULT_HEADINGS = (
     *("Fault", f"In {CASES}", f"In {SECONDS} s", "Check", "Fits", "Cases", "Seconds"),
-    *("Rows", "Keys", "Repro", "Named", "Classic"),
+    *("Rows", "Keys", "Repro", "Suspect", "Classic"),
 )
 
 
@@ -39,7 +39,7 @@ def _fault_row(plot: Plot, tried: list[Attempt]) -> list[str]:
             " ".join(str(len(findings)) for findings in found),
             f"{statistics.median_high(finding.keys for finding in rows)}",
             _ratio(finding.reproduces for finding in rows),
-            _ratio(finding.named for finding in rows),
+            " ".join(str(findings[0].rank or "-") for findings in found),
         ]
     return [
         plot.name,

@@ -1,40 +1,22 @@
 """Every patch applies to today's game, and its header names things that exist."""
 
-import json
 import re
-import subprocess
 
 import pytest
 
 import support
 from doubletake.checks import CHECKS
+from doubletake.support import git
 from doubletake.support.errors import UserError
-from faultbench import catalogue, patched, plant
+from faultbench import catalogue, plant
 from faultbench.planting import apply
 
 EVERY_PATCH = pytest.mark.parametrize("patch", catalogue.everything(), ids=lambda patch: patch.name)
-
-
-def fields_of(value, path=""):
-    yield path
-    if isinstance(value, dict):
-        for name, member in value.items():
-            yield from fields_of(member, f"{path}.{name}".lstrip("."))
-    elif isinstance(value, list):
-        for item in value:
-            yield from fields_of(item, f"{path}[]")
-
-
-@pytest.fixture(scope="module")
-def dump_fields(tmp_path_factory):
-    support.make("fuzz-build")
-    replay = tmp_path_factory.mktemp("dump") / "empty.replay"
-    rules = re.search(r"RULES_VERSION = (\d+)", (support.ROOT / "game/sim/rules.h").read_text())
-    replay.write_text(json.dumps({"version": 1, "rules": int(rules[1]), "seed": "1"}) + "\n")
-    command = [support.BUILD / "fuzz/comedown", "--verify", "--json", "--dump-at", "0", replay]
-    state = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["state"]
-    # Nobody starts with a dose.
-    return {*fields_of(state), "player.doses[].kind", "player.doses[].strength"}
+GAME_WORDS = {
+    word
+    for file in support.ROOT.glob("game/**/*.[ch]")
+    for word in re.findall(r"\w+", file.read_text())
+}
 
 
 @EVERY_PATCH
@@ -43,14 +25,27 @@ def test_applies(patch):
 
 
 @EVERY_PATCH
-def test_header_names_real_checks_and_fields(patch, dump_fields):
+def test_header_names_real_checks_and_code(patch):
     assert set(patch.checks) <= set(CHECKS)
-    added = re.findall(r'^\+.*\(v, "(\w+)"', patch.path.read_text(), re.MULTILINE)
-    assert {field.removesuffix(".*") for field in patch.fields} <= {*dump_fields, *added}
+    words = GAME_WORDS | set(re.findall(r"\w+", patch.path.read_text().partition("\n--- ")[2]))
+    assert {word for name in patch.wrong for word in name.split(".")} <= words
+
+
+@pytest.mark.parametrize(
+    "suspects, rank",
+    [
+        (["visit_player"], 1),
+        (["mind_dose", "player_t.tolerance"], 2),
+        (["visit_player.its_static"], 1),
+        (["player_t.stun", "visit_player_too", "tolerance"], None),
+    ],
+)
+def test_a_suspect_is_right_by_its_function_or_member(suspects, rank):
+    assert catalogue.named("tolerance-unsaved").rank_among(suspects) == rank
 
 
 def test_faults_can_be_blamed_and_harmless_changes_cannot():
-    assert all(patch.checks for patch in catalogue.faults())
+    assert all(patch.checks and patch.wrong for patch in catalogue.faults())
     assert not any(patch.checks for patch in catalogue.harmless())
     names = [patch.name for patch in catalogue.everything()]
     assert len(names) == len(set(names))
@@ -59,7 +54,8 @@ def test_faults_can_be_blamed_and_harmless_changes_cannot():
 def test_planting_changes_only_the_patched_files_of_the_copy(tmp_path):
     target = plant(["menu-ticks-stun", "tolerance-unsaved"], tmp_path)
     assert target == tmp_path / "fuzz/targets/comedown.toml"
-    assert patched.functions(tmp_path) == {("menu.c", "resume"), ("visit.c", "visit_player")}
+    changed = git.run(tmp_path, "diff", "--name-only", "HEAD").split()
+    assert changed == ["game/sim/visit.c", "game/ui/menu.c"]
     times = [(top / "game/sim/ai.c").stat().st_mtime_ns for top in (tmp_path, support.ROOT)]
     assert times[0] == times[1]
     assert "time has passed" not in (support.ROOT / "game/ui/menu.c").read_text()
@@ -75,7 +71,7 @@ def test_a_header_may_come_from_another_system(tmp_path):
     copy = tmp_path / "copy.patch"
     copy.write_bytes(b"\xef\xbb\xbf" + original.path.read_bytes().replace(b"\n", b"\r\n"))
     read = catalogue.read(copy)
-    assert (read.kind, read.checks, read.fields) == ("UI leak", original.checks, original.fields)
+    assert (read.kind, read.checks, read.wrong) == ("UI leak", original.checks, original.wrong)
     copy.write_text("Kind: Time\n--- a/game/main.c\nMistake: too late\n")
     with pytest.raises(UserError, match="add a 'Mistake:' line"):
         catalogue.read(copy)

@@ -10,7 +10,7 @@ from faultbench.plots import AGAINST, ALL, CLASSIC, TIMED, TRIO, plots
 from faultbench.results import Finding, Outcome, Results
 from faultbench.running import source_hash
 
-GOOD = Finding("a1b2c3", "desync", ["ui-keys"], 2, 3, 0.5, ["help-draws-rng"], True, True)
+GOOD = Finding("a1b2c3", "desync", ["ui-keys"], 2, 3, 0.5, ["help-draws-rng"], 1, True)
 PLOTS = {plot.name: plot for plot in plots()}
 
 
@@ -33,7 +33,8 @@ def status(out, *words):
         ([GOOD, GOOD], "Exactly one row"),
         ([replace(GOOD, keys=11)], "Median keys"),
         ([replace(GOOD, reproduces=False)], "reproduce from a copy"),
-        ([replace(GOOD, named=False)], "field or line named"),
+        ([replace(GOOD, rank=2)], "The first suspect"),
+        ([replace(GOOD, rank=None)], "The first suspect"),
     ],
 )
 def test_each_promise_can_fail(tmp_path, findings, broken):

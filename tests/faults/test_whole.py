@@ -18,7 +18,7 @@ WITHOUT_MORE_BUILDS = "replay,timing,window,ui-keys,observer,heap,environment,sa
     "name, cases",
     [
         pytest.param("together", 64, marks=pytest.mark.long),
-        ("seed-rounded", 4),
+        ("stunned-unrecorded", 4),
         pytest.param("view-makes-chunks", 8, marks=pytest.mark.long),
         pytest.param("sort-by-address", 16, marks=pytest.mark.long),
     ],
@@ -31,7 +31,7 @@ def test_each_fault_is_one_explained_row(name, cases, tmp_path):
     assert not outcome.error
     fitted = sorted(finding.fits for finding in outcome.findings)
     assert fitted == sorted([patch.name] for patch in plot.patches)
-    assert all(finding.named and finding.reproduces for finding in outcome.findings)
+    assert all(finding.rank == 1 and finding.reproduces for finding in outcome.findings)
 
 
 def test_the_demo_explains_its_fault():
