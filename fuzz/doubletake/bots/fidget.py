@@ -16,6 +16,7 @@ TURNLESS_SHARE = 0.75
 def fidget(game: Game, rng: Random, taken: Sequence[Step], count: int) -> Steps:
     """`count` steps, or none if the game has no keys to spare. `taken` are those so far."""
     keys = game.target.keys
+    choices: list[Steps]
     if game.turnless and rng.random() < TURNLESS_SHARE:
         return presses((rng.choice(game.turnless),)) * count
     if game.target.host and not game.real_time:  # Its keys are known only by what was tried.
