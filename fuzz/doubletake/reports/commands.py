@@ -1,14 +1,17 @@
 """The commands that a stored report gives. They must work wherever it is carried."""
 
-import os
 import posixpath
 import shlex
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 
+from ..model.bug import Origin
 from . import words
 from .summary import Row
 
 INSTALLED = "doubletake"
+SCRIPT, PACKAGE = "scripts/fuzz.py", "fuzz/doubletake"  # In a checkout of doubletake.
 
 
 @dataclass(frozen=True)
@@ -18,24 +21,34 @@ class Command:
     before: str
     folder: str  # From the campaign's.
     after: str = ""
+    program_elsewhere: str = INSTALLED  # For a report that has moved.
 
     @property
     def program(self) -> str:
         return words.command()
 
     @property
-    def program_elsewhere(self) -> str:
-        """Another machine has the checkout or the package, but not this one's paths."""
-        return INSTALLED if os.path.isabs(shlex.split(self.program)[0]) else self.program
-
-    @property
     def from_campaign(self) -> str:
         return f"{INSTALLED} {self.before} {self.folder}{self.after}"
 
 
+def _in_checkout(origin: Origin) -> str:
+    """How to start us in another checkout of the game, which has none of this machine's paths."""
+    if not origin.target_in_repository:
+        return INSTALLED
+    top = Path(origin.target_path.removesuffix(origin.target_in_repository))
+    if (top / SCRIPT).is_file() and (top / PACKAGE).is_dir():
+        return SCRIPT
+    started = Path(sys.argv[0]).absolute()
+    if started.match(SCRIPT) and started.is_relative_to(top):
+        return shlex.quote(str(started.relative_to(top)))
+    return INSTALLED
+
+
 def rerun(row: Row) -> Command:
-    program = row.bug.origin.program
-    return Command("repro", row.path, f" -- {shlex.join(program)}" if program else "")
+    origin = row.bug.origin
+    after = f" -- {shlex.join(origin.program)}" if origin.program else ""
+    return Command("repro", row.path, after, _in_checkout(origin))
 
 
 def resume() -> Command:

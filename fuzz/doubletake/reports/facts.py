@@ -7,17 +7,15 @@ from typing import Sequence
 from .. import checks
 from ..model import script
 from ..model.bug import Bug
-from ..model.frames import culprit
+from ..model.frames import Frame, culprit
 from ..model.outcome import DIFFERENCES
-from ..model.step import Steps
+from ..model.step import Hold, Steps
 from ..model.target import MAX_SEED, Rectangle
 from ..support.text import plural
 from . import screens, suspects, words
 
-NO_SYMBOLS = (
-    "for source lines, build the game with -g and do not strip it; for a Debian package, install "
-    "the -dbgsym one that `find-dbgsym-packages PROGRAM` names"
-)
+MAX_LAST_WORDS = 3  # Lines. So short an output is a message, such as an assertion's.
+HOLDS = "+K holds K down, -K lets it go, and *N lets N ticks pass"
 
 Lines = list[tuple[str, str]]  # Each with its label.
 
@@ -28,6 +26,10 @@ class KeyList:
     note: str
     steps: Steps
     failing: int | None = None  # The step, counted from 1, at which the bug shows.
+
+    @property
+    def legend(self) -> str:
+        return HOLDS if any(isinstance(step, Hold) for step in self.steps) else ""
 
 
 def _when(bug: Bug, masks: Sequence[Rectangle]) -> str:
@@ -43,8 +45,8 @@ def _when(bug: Bug, masks: Sequence[Rectangle]) -> str:
         when += ", off screen"
     if bug.lasts:
         when += "; the difference lasts"
-    # A replay is held to where the live game ended, and these keys end before anything heals.
-    elif bug.lasts is not None and not bug.trial.replayed:
+    # It heals in the whole case. A replay's end and a spread are those of the shrunk keys.
+    elif bug.lasts is not None and not (bug.trial.replayed or bug.spread):
         when += "; the difference heals later, if play goes on"
     return when
 
@@ -76,7 +78,8 @@ def key_lists(bug: Bug) -> list[KeyList]:
 
 def side(bug: Bug, name: str) -> str:
     """What one side of the trial does."""
-    how = "replays run a's recording" if name == "b" and bug.trial.replayed else "plays the keys"
+    how = "plays the keys" if bug.trial.steps else "starts a game"
+    how = "replays run a's recording" if name == "b" and bug.trial.replayed else how
     how = "plays the demo back" if bug.trial.demo else how
     variation = checks.describe(bug.trial.side(name))
     return how + (f", with {' | '.join(variation)}" if variation else "")
@@ -93,8 +96,6 @@ def hints(bug: Bug) -> Lines:
     lines = []
     if advice := suspects.advice(bug):
         lines.append(("Advice", advice))
-    elif bug.stack and not any(frame.file for frame in bug.stack):
-        lines.append(("Hint", NO_SYMBOLS))
     if bug.kind not in DIFFERENCES and not bug.trial.steps and bug.trial.seed in (0, MAX_SEED):
         remedy = "give the range of seeds in the target file, as in seeds = [1, 2147483647]"
         lines.append(("Hint", f"if this seed has a special meaning, {remedy}"))
@@ -108,7 +109,7 @@ def commit(bug: Bug) -> Lines:
     return [("Commit", f"{str(name)[:7]}{dirty}")]
 
 
-def own_frame(bug: Bug) -> int | None:
+def _own_frame(bug: Bug) -> int | None:
     """The index of the innermost frame that is the game's. A stripped one's read name+0x1234."""
     own = bug.site or culprit(bug.stack)
     for index, frame in enumerate(bug.stack):
@@ -117,9 +118,24 @@ def own_frame(bug: Bug) -> int | None:
     return None
 
 
+def stack(bug: Bug) -> tuple[list[Frame], list[Frame]]:
+    """The libraries' frames that the game called, if any frame is known as its own; the rest."""
+    own = _own_frame(bug) or 0
+    return bug.stack[:own], bug.stack[own:]
+
+
+def in_brief(inner: Sequence[Frame]) -> str:
+    more = len(inner) - 1
+    return inner[-1].function + f", and {plural(more, 'frame')} inside it" * bool(more)
+
+
 def output(bug: Bug) -> list[str]:
-    """Its last words. A game that draws in the terminal leaves mostly blanks among them."""
+    """A game that draws in the terminal leaves mostly blank lines."""
     return [line for line in bug.details.splitlines() if line.strip()]
+
+
+def last_words(bug: Bug) -> list[str]:
+    return lines if len(lines := output(bug)) <= MAX_LAST_WORDS else []
 
 
 def source(bug: Bug, reach: int, others: bool = True) -> Lines:
@@ -145,6 +161,7 @@ def keys(bug: Bug, width: int | None = None) -> Lines:
             lines.append((found.label, f"{found.note}: {text}"))
         else:
             lines.append((found.label, text or found.note))
+        lines += [(found.label, f"({found.legend})")] * bool(found.legend)
     return lines
 
 

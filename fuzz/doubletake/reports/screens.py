@@ -175,6 +175,13 @@ def compare(shot: Screenshot, masks: Sequence[Rectangle]) -> Comparison:
     return Comparison(f"The screens differ in {what}.{_camera(shift)}", marked, shift)
 
 
+def extent(rows: list[Row]) -> tuple[range, range]:
+    """The columns and the rows that hold anything but blanks."""
+    used = [place for place, (glyph, _, bg) in cells(rows).items() if glyph != " " or bg]
+    xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*used or [STILL]))
+    return xs, ys
+
+
 def centres(shot: Screenshot, found: Comparison) -> dict[str, Place]:
     """For a view too small for a whole screen: the mark nearest to the player, or the player."""
     sizes = {
@@ -183,7 +190,8 @@ def centres(shot: Screenshot, found: Comparison) -> dict[str, Place]:
         if rows
     }
     # Without a player, or on another size of screen, the middle is the best guess.
-    best = {side: (width // 2, height // 2) for side, (width, height) in sizes.items()}
+    extents = {side: extent(getattr(shot, side)) for side in sizes}
+    best = {side: (xs[len(xs) // 2], ys[len(ys) // 2]) for side, (xs, ys) in extents.items()}
     if shot.player and "a" in sizes:
         best["a"] = shot.player
         if sizes.get("b") == sizes["a"]:

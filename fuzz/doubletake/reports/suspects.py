@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import dataclass
 
 from ..model.bug import Bug
-from ..model.outcome import DIFFERENCES
+from ..model.outcome import DIFFERENCES, VISUAL
 from ..model.suspect import Suspect, Why
 
 _MEANINGS: dict[Why, str] = {
@@ -12,12 +12,19 @@ _MEANINGS: dict[Why, str] = {
     "reads": "This line takes in something that varies, such as the clock, chance, a listing, a "
     "sort or memory that was never set.",
     "calls": "Code that only one run executes reaches into the rules here.",
-    "omits": "This member is not saved, restored or reset.",
+    "omits": "A load, a rollback or a new game leaves this member out.",
     "writes": "Only a symptom: this line wrote the first value that differs.",
     "draws": "Only a symptom: this is the first random draw that differs.",
 }
 _LOOPS = "The game never got past here: this is the innermost frame of its own code."
 _LEADS_TO_STOP = "This call leads to where the game stopped."
+_NO_SYMBOLS = (
+    "for source lines, build the game with -g and do not strip it; for a Debian package, install "
+    "the -dbgsym one that `find-dbgsym-packages PROGRAM` names"
+)
+_NO_STACK = "no stack was seen: install gdb, and have the game call abort() where it gives up"
+_NO_FIELD = "only pixels differ: list what the game draws them from as 'fields' under [state]"
+_NOT_SOUGHT = "this folder holds no suspects: a new campaign seeks them"
 
 
 @dataclass(frozen=True)
@@ -26,10 +33,16 @@ class Line:
     text: str
     distance: int  # From the line that is named.
 
+    @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip(" "))
+
 
 def meaning(bug: Bug, suspect: Suspect) -> str:
     """What its `why` is evidence of, and then what was seen of it."""
-    general = _MEANINGS[suspect.why]
+    general, first = _MEANINGS[suspect.why], bug.ranked[0]
+    if suspect != first and suspect.why == first.why and not suspect.is_symptom:
+        return suspect.evidence or "The same holds here."
     if suspect.why == "crashes" and bug.kind == "hang":
         general = _LOOPS
     elif suspect.why == "calls" and bug.kind not in DIFFERENCES:  # There is no other run.
@@ -56,4 +69,12 @@ def listing(suspect: Suspect, reach: int) -> list[str]:
 
 def advice(bug: Bug) -> str:
     """What would earn a suspect, if there is none but symptoms."""
-    return bug.advice if all(suspect.is_symptom for suspect in bug.ranked) else ""
+    if not all(suspect.is_symptom for suspect in bug.ranked):
+        return ""
+    if bug.stack and not any(frame.file for frame in bug.stack):
+        return _NO_SYMBOLS
+    if bug.advice:
+        return bug.advice
+    if bug.kind in DIFFERENCES:
+        return _NO_FIELD if bug.kind == VISUAL else _NOT_SOUGHT
+    return _NO_SYMBOLS if bug.stack else _NO_STACK

@@ -1,6 +1,7 @@
 """A campaign's result and a bug's diagnosis, for the terminal."""
 
 import itertools
+import re
 import textwrap
 from pathlib import Path
 from typing import NamedTuple, Sequence
@@ -92,13 +93,14 @@ def print_screenshot(shot: Screenshot, sides: str, height: int, masks: Sequence[
     centres = screens.centres(shot, found)
     shown = [name for name in sides if name in centres]
     width = (console.width - len(GAP) * (len(shown) - 1)) // max(1, len(shown))
+    used = max((screens.extent(getattr(shot, name))[1].stop for name in shown), default=0)
     columns = []
     for name in shown:
         rows, (x, y) = getattr(shot, name), centres[name]
         cells, marked = screens.cells(rows), {pair["ab".index(name)] for pair in found.marked}
         xs = _window(x, width, min(sum(len(text) for text, _, _ in row) for row in rows))
         lines = [Text(f"run {name}".ljust(len(xs)), "bold")]
-        for row in _window(y, height, len(rows)):
+        for row in _window(y, height, min(used, len(rows))):
             lines.append(Text().join(_paint(cells[at, row], (at, row) in marked) for at in xs))
         columns.append(lines)
     for parts in itertools.zip_longest(*columns, fillvalue=Text(" " * width)):
@@ -125,13 +127,11 @@ def _draws(bug: Bug) -> Lines:
 
 def _stack(bug: Bug) -> Lines:
     """From the game's own innermost frame. The library's frames inside it get one line."""
-    own = facts.own_frame(bug) or 0
-    outer = bug.stack[own:]
+    inner, outer = facts.stack(bug)
     shown = [frame for frame in outer if frame.file] or [f for f in outer if "+0x" in f.function]
     texts = [words.place(frame) for frame in shown[:MAX_FRAMES] or outer[: 2 * MAX_FRAMES]]
-    if own:
-        inside = f", and {plural(own - 1, 'frame')} inside it" * (own > 1)
-        texts.insert(0, f"{bug.stack[own - 1].function}{inside}")
+    if inner:
+        texts.insert(0, facts.in_brief(inner))
     return [("Stack", text) for text in texts]
 
 
@@ -139,11 +139,18 @@ def _diagnosis(bug: Bug, folder: str, masks: Sequence[Rectangle], detail: Detail
     lines = [*facts.symptom(bug, masks), *_differences(bug, detail.fields)]
     lines += [*facts.source(bug, detail.source_reach, detail.extras), *facts.hints(bug)]
     lines += [*(_draws(bug) if detail.extras else ()), *_stack(bug)]
-    if not any(frame.file for frame in bug.stack):
+    if facts.last_words(bug) or not any(frame.file for frame in bug.stack):
         lines += [("Output", line) for line in facts.output(bug)[-MAX_OUTPUT_LINES:]]
     lines += [*facts.keys(bug, 2 * console.width), *facts.runs(bug)]
     lines += facts.commit(bug) if detail.extras else []
     return [*lines, ("Rerun", words.rerun(bug, folder))]
+
+
+def _wrapped(text: str, room: int) -> list[str]:
+    """A line of source goes on under its own text."""
+    margin = re.match(r"[> ] +\d+ \| *", text)
+    hang = " " * min(room // 2, len(margin[0]) if margin else 0)
+    return textwrap.wrap(text, room, subsequent_indent=hang, break_on_hyphens=False)
 
 
 def _laid_out(lines: Lines) -> list[str]:
@@ -152,7 +159,7 @@ def _laid_out(lines: Lines) -> list[str]:
     for label, group in itertools.groupby(lines, key=lambda line: line[0]):
         texts = [text if label in NEVER_BROKEN else clip(text, MAX_LINE) for _, text in group]
         if console.is_terminal and label not in NEVER_BROKEN:
-            texts = [row for t in texts for row in textwrap.wrap(t, room, break_on_hyphens=False)]
+            texts = [row for t in texts for row in _wrapped(t, room)]
         rows += [f"{'' if n else label:<{LABEL_WIDTH - 1}} {text}" for n, text in enumerate(texts)]
     return rows
 

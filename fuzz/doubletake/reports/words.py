@@ -150,18 +150,28 @@ def gist(bug: Bug) -> str:
         return bug.summary
     if ABSENT in (first.a, first.b):
         return f"{clip(first.path, 50)} exists only in run {'b' if first.a == ABSENT else 'a'}"
+    if len(first.a) + len(first.b) > PIECE_WIDTH:  # Two hashes tell a reader nothing.
+        return f"{clip(first.path, 50)} differs"
     return clip(difference(first), 70)
 
 
-def _pointer(suspect: Suspect) -> str:
+def _pointer(suspect: Suspect, name: str) -> str:
     if suspect.is_symptom:
-        return f"; a symptom shows in {place(suspect)}"
-    return f"; {place(suspect)} is left out" if suspect.why == "omits" else f", in {place(suspect)}"
+        return f"; a symptom shows in {name}"
+    if suspect.why == "omits":
+        return f"; {name} is left out"
+    return f", {'in' if suspect.why == 'crashes' else 'traced to'} {name}"
+
+
+def title(bug: Bug) -> str:
+    """What differs, and the function or member to blame. A symptom has no place in it."""
+    blamed = (first for first in bug.ranked[:1] if not first.is_symptom)
+    return gist(bug) + "".join(_pointer(first, first.function) for first in blamed)
 
 
 def headline(bug: Bug) -> str:
     """A bug in one line."""
-    where = "".join(map(_pointer, bug.ranked[:1]))
+    where = "".join(_pointer(first, place(first)) for first in bug.ranked[:1])
     where += "; it never reached play" if bug.spread and bug.spread.reaches_play is False else ""
     turn = "" if bug.turn is None else f" at turn {bug.turn}"
     how = f"{finder(bug)}, {plural(bug.keys, 'key')}{', flaky' * bug.flaky}"

@@ -4,7 +4,11 @@ import os
 import shlex
 import shutil
 import subprocess
+from types import SimpleNamespace
 
+import pytest
+
+from doubletake.reports import commands
 from harness_support import FUZZ, campaign, commit, toy
 from report_pages import copied
 
@@ -20,8 +24,6 @@ def test_its_rerun_command_works_in_a_checkout_there(browser, tmp_path):
     installed = tmp_path / "doubletake"
     installed.write_text(f'#!/bin/sh\nexec {shlex.join(FUZZ)} "$@"\n')
     installed.chmod(0o755)
-    (there / "game/scripts").mkdir()  # The page spells the program as this campaign was started.
-    (there / "game/scripts/fuzz.py").symlink_to(installed)
 
     browser.get((there / "out/index.html").as_uri())
     done = subprocess.run(
@@ -33,3 +35,25 @@ def test_its_rerun_command_works_in_a_checkout_there(browser, tmp_path):
         timeout=120,
     )
     assert done.returncode == 1 and f"{row['id']} still fails" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize(
+    "holds, started, program",
+    [
+        ("game", "elsewhere", "scripts/fuzz.py"),
+        ("game/tools/dt", "game/tools/dt", "tools/dt/scripts/fuzz.py"),
+        ("elsewhere", "elsewhere", "doubletake"),
+    ],
+)
+def test_it_names_a_script_only_if_the_game_s_checkout_holds_it(
+    tmp_path, monkeypatch, holds, started, program
+):
+    for folder in ("scripts", "fuzz/doubletake"):
+        (tmp_path / holds / folder).mkdir(parents=True)
+    (tmp_path / holds / "scripts/fuzz.py").touch()
+    monkeypatch.setattr("sys.argv", [str(tmp_path / started / "scripts/fuzz.py")])
+    origin = SimpleNamespace(
+        program=[], target_path=f"{tmp_path}/game/a.toml", target_in_repository="a.toml"
+    )
+    row = SimpleNamespace(bug=SimpleNamespace(origin=origin), path="failures/1")
+    assert commands.rerun(row).program_elsewhere == program

@@ -85,10 +85,16 @@ def test_what_a_game_says_stays_text(visit, request, name):
 
 
 def test_a_crash_shows_its_output_and_its_stack(visit, crashing):
-    stack = [Frame("abort"), Frame("step", "game.c", 12), Frame("main", "game.c", 90)]
-    page = visit(html.render(with_bug(summary.read(crashing), stack=stack, site=stack[1])))
+    stack = [
+        Frame("raise"),
+        Frame("abort"),
+        Frame("step", "game.c", 12),
+        Frame("main", "game.c", 90),
+    ]
+    page = visit(html.render(with_bug(summary.read(crashing), stack=stack, site=stack[2])))
     assert texts(page, ".output pre") == [f"dying words {HECKLE_AS_TEXT}"]
-    assert texts(page, ".stack td + td") == ["abort", "step game.c:12", "main game.c:90"]
+    assert texts(page, ".stack td + td") == ["raise", "abort", "step game.c:12", "main game.c:90"]
+    assert "abort, and 1 frame inside it\n2 step" in one(page, ".stack").text
     assert texts(page, ".stack .culprit td + td") == ["step game.c:12"]
 
 

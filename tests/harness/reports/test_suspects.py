@@ -44,8 +44,9 @@ def test_every_report_gives_the_first_suspect_its_source_and_the_others_a_line(f
         assert meaning in text and f"> 27 | peek(); // {HECKLE_AS_TEXT}\n" in text
         assert "roll at dice.c:5. Only a symptom" in text and "Build with -g." not in text
     assert "\nSource   look at ui.c:27\n" in show(found)
-    assert ", in look at ui.c:27" in failure.get("message")
+    assert ", traced to look at ui.c:27" in failure.get("message")
     page = visit(html.render(found))
+    assert texts(page, ".bug h3")[0].endswith(" differs, traced to look")
     assert texts(page, ".blame p") == ["look at ui.c:27", meaning]
     assert texts(page, ".blame .named") == [f"peek(); // {HECKLE_AS_TEXT}"]
     assert texts(page, ".others .symptom .place") == ["roll at dice.c:5"]
@@ -61,7 +62,32 @@ def test_a_symptom_is_called_one_and_comes_with_advice(found, show, why):
     found = with_bug(found, suspects=[replace(MISTAKE, why=why)], advice="Build with -g.")
     said, headline = show(found), words.headline(found.rows[0].bug)
     signs = {"symptom" in said, "symptom" in headline, "Advice   Build with -g." in said}
+    signs.add("look" not in words.title(found.rows[0].bug))
     assert signs == {why in ("writes", "draws")}
+
+
+@pytest.mark.parametrize(
+    "changes, remedy",
+    [
+        (dict(kind="desync"), "a new campaign"),
+        (dict(kind="visual"), "under [state]"),
+        (dict(kind="crash"), "abort()"),
+        (dict(kind="hang", stack=[Frame("game+0x48")], advice="Build with -g."), "-dbgsym"),
+    ],
+)
+def test_with_no_suspect_the_report_says_what_would_earn_one(found, changes, remedy):
+    bare = with_bug(found, **{"suspects": [], "site": None, "advice": "", **changes})
+    assert remedy in bare.to_json()["failures"][0]["advice"]
+
+
+def test_a_failed_assertion_s_words_show_beside_its_stack(found, show):
+    crash = dict(kind="crash", stack=[Frame("tug", "game.c", 7)], details="Assertion failed.")
+    assert "\nOutput   Assertion failed.\n" in show(with_bug(found, **crash))
+
+
+def test_keys_that_are_held_come_with_a_legend(found, show):
+    assert "holds K down" in show(with_bug(found, trial=Trial(1, False, script.parse("+S *1"))))
+    assert "holds K down" not in show(found)
 
 
 def test_a_folder_without_suspects_offers_its_site(found):

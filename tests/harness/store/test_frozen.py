@@ -28,7 +28,7 @@ def test_a_campaign_reports_all_that_it_did(old):
     for row in after["failures"]:
         assert row.pop("assumed") == 0
         assert row.pop("reaches_play") is None
-        assert [row.pop(name) for name in ("suspects", "advice", "unrecorded")] == [[], None, None]
+        assert (row.pop("suspects"), row.pop("unrecorded")) == ([], None) and row.pop("advice")
     assert before.items() <= after.items()
 
 

@@ -119,7 +119,7 @@ function locateCommands() {
     folder.textContent = shellWord(`${here}/${folder.textContent}`.replace(/\/\.$/, ""));
   }
   for (const where of document.querySelectorAll(".where")) {
-    where.textContent = moved ? "Run it in your checkout of the game." : "";
+    where.textContent = `Run it ${moved ? "in your checkout of the game" : "where the campaign was started"}.`;
   }
 }
 
