@@ -56,11 +56,18 @@ def symptom(bug: Bug, masks: Sequence[Rectangle]) -> Lines:
     if number := bug.unrecorded:
         key = "".join(f" ({script.spell_step(s)})" for s in bug.trial.steps[number - 1 : number])
         lines.append(("Lost", f"key {number}{key} is the first whose effect the recording lacks"))
-    if bug.spread:
-        lines.append(("Spread", words.spread(bug.spread)))
     if bug.flaky:
         lines.append(("Flaky", f"recurred in {bug.hits} of {plural(bug.tries, 'rerun')}"))
     return lines
+
+
+def spread(bug: Bug) -> Lines:
+    if not bug.spread:
+        return []
+    # Beside a line to mend, this would read as advice to hide the bug.
+    harmless = bug.spread.reaches_play is False and not bug.culprit
+    remedy = ". If no rule reads that, leave it out of the checkpoint" * harmless
+    return [("Spread", words.spread(bug.spread) + remedy)]
 
 
 def key_lists(bug: Bug) -> list[KeyList]:
@@ -166,7 +173,8 @@ def keys(bug: Bug, width: int | None = None) -> Lines:
 
 
 def as_text(bug: Bug, masks: Sequence[Rectangle]) -> str:
-    parts = symptom(bug, masks), source(bug, 3), hints(bug), keys(bug), runs(bug), commit(bug)
+    found = symptom(bug, masks), spread(bug), source(bug, 3), hints(bug)
+    parts = *found, keys(bug), runs(bug), commit(bug)
     lines = []
     for label, group in itertools.groupby(itertools.chain(*parts), key=lambda line: line[0]):
         lines.append(f"{label}: " + "\n  ".join(text for _, text in group))

@@ -136,7 +136,7 @@ def _stack(bug: Bug) -> Lines:
 
 
 def _diagnosis(bug: Bug, folder: str, masks: Sequence[Rectangle], detail: Detail) -> Lines:
-    lines = [*facts.symptom(bug, masks), *_differences(bug, detail.fields)]
+    lines = [*facts.symptom(bug, masks), *_differences(bug, detail.fields), *facts.spread(bug)]
     lines += [*facts.source(bug, detail.source_reach, detail.extras), *facts.hints(bug)]
     lines += [*(_draws(bug) if detail.extras else ()), *_stack(bug)]
     if facts.last_words(bug) or not any(frame.file for frame in bug.stack):

@@ -187,6 +187,6 @@ def spread(found: Spread) -> str:
     if found.screens:
         return (
             f"it never reached play: for {keys} more, only {fields} differed, and the screens "
-            "agreed. If no rule reads that, leave it out of the checkpoint"
+            "agreed"
         )
     return f"it stayed in {fields} for {keys} more; the screens could not be compared"

@@ -50,4 +50,4 @@ def test_the_diagnosis_says_which_it_is(tmp_path, kind, reaches_play, said):
     judge = judge_of(kind, tmp_path, "ui-keys")
     bug, *_ = diagnose(judge, play(judge, cases=1, turns=12))
     assert bug.spread.reaches_play is reaches_play
-    assert said in dict(facts.symptom(bug, ()))["Spread"]
+    assert said in dict(facts.spread(bug))["Spread"]

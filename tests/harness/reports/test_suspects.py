@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from doubletake.model import script
-from doubletake.model.bug import Explanation
+from doubletake.model.bug import Explanation, Spread
 from doubletake.model.frames import Frame
 from doubletake.model.suspect import Suspect, Why
 from doubletake.model.trial import Setting, Trial
@@ -78,6 +78,12 @@ def test_a_symptom_is_called_one_and_comes_with_advice(found, show, why):
 def test_with_no_suspect_the_report_says_what_would_earn_one(found, changes, remedy):
     bare = with_bug(found, **{"suspects": [], "site": None, "advice": "", **changes})
     assert remedy in bare.to_json()["failures"][0]["advice"]
+
+
+def test_no_one_is_told_to_hide_a_field_while_there_is_a_line_to_mend(found, show):
+    found = with_bug(found, spread=Spread(False, 300, ["dirty"], screens=True))
+    assert "leave it out" in show(with_bug(found, suspects=[SYMPTOM]))
+    assert "leave it out" not in show(with_bug(found, suspects=[MISTAKE]))
 
 
 def test_a_failed_assertion_s_words_show_beside_its_stack(found, show):
