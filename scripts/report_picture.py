@@ -20,11 +20,15 @@ FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --blink-settings=preferredColorScheme=0"
 )
-FIRST_BUG_END = "return document.querySelector('.bug').getBoundingClientRect().bottom + 13"
+FIRST_BUG_END = "return document.querySelector('.bug .screens').getBoundingClientRect().bottom + 13"
+FROM_THE_ROOT = """
+for (const folder of document.querySelectorAll('.folder'))
+  folder.textContent = folder.textContent.replace(arguments[0], '');
+"""
 
 
 def photograph(page: Path, picture: Path) -> None:
-    """From the verdict to the end of the first bug, in the dark theme."""
+    """From the verdict to the first bug's screens, in the dark theme."""
     chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
     if not chromium or not driver:
         sys.exit("Chromium or its driver is not installed. Run: scripts/setup.sh test")
@@ -41,6 +45,7 @@ def photograph(page: Path, picture: Path) -> None:
         browser.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
         resize(WIDTH)
         browser.get(page.resolve().as_uri())
+        browser.execute_script(FROM_THE_ROOT, f"{ROOT}/")
         resize(int(browser.execute_script(FIRST_BUG_END)))
         picture.write_bytes(browser.get_screenshot_as_png())
 
