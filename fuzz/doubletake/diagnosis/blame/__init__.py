@@ -1,4 +1,4 @@
-"""Finds a bug's suspects: the lines that may hold its mistake. docs/failures.md has the ways."""
+"""Finds a bug's suspects: the lines that may hold its mistake. docs/suspects.md has the ways."""
 
 import time
 from dataclasses import replace

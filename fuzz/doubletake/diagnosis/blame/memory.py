@@ -20,6 +20,7 @@ class Member(NamedTuple):
     name: str  # type.member, or a variable.
     file: str
     line: int  # Near its declaration.
+    path: str = ""  # As `Call.path`.
 
 
 @dataclass(frozen=True)

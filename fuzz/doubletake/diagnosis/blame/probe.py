@@ -46,6 +46,7 @@ OUT_OF_TIME = "the search for suspects ran out of time: raise --blame-seconds"
 class Call(Frame):
     function_line: int = 0
     allocates: bool = False  # It returns `void *`, as a wrapper of malloc does.
+    path: str = ""  # Of its file, where that was compiled.
 
 
 @dataclass(frozen=True)
@@ -173,7 +174,7 @@ class Probing(Launcher):
 
 def _hit(news: Any) -> Hit:
     calls = [
-        Call(f["function"], f["file"], f["line"], "", f["function_line"], f["allocates"])
+        Call(f["function"], f["file"], f["line"], "", f["function_line"], f["allocates"], f["path"])
         for f in news["stack"]
     ]
     first = next((n for n, call in enumerate(calls) if call.file), 0)

@@ -4,6 +4,7 @@ import contextlib
 import glob
 import itertools
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from ...model.frames import Frame
@@ -11,23 +12,25 @@ from ...model.suspect import Suspect, Why
 from ...model.target import Target
 from ...support.text import clip
 from .memory import Member
+from .probe import Call
 
 LINES_AROUND = 3
 WIDEST_LINE = 200
 
 
-def _lines(target: Target, file: str) -> list[str]:
+def _lines(target: Target, frame: Frame) -> list[str]:
     """Debug info names a file from wherever the compiler ran."""
+    file, compiled = frame.file, [Path(frame.path)] if isinstance(frame, Call) else []
     tail = "/".join(part for part in Path(file).parts if part != "..")
     deeper = () if Path(file).is_absolute() else target.tree.glob(f"**/{glob.escape(tail)}")
-    for path in itertools.chain([target.root / file, target.tree / file], deeper):
+    for path in itertools.chain([target.root / file, target.tree / file], compiled, deeper):
         with contextlib.suppress(OSError):
             return path.read_text(errors="replace").splitlines()
     return []
 
 
 def at(target: Target, frame: Frame, why: Why, evidence: str = "") -> Suspect:
-    lines = _lines(target, frame.file)
+    lines = _lines(target, frame)
     first = max(1, frame.line - LINES_AROUND)
     near = [
         clip(line.rstrip(), WIDEST_LINE) for line in lines[first - 1 : frame.line + LINES_AROUND]
@@ -41,7 +44,8 @@ def declaring(target: Target, member: Member, evidence: str) -> Suspect:
     """Debug info gives a line at one end of the type, so the member's own is sought near that."""
     name = re.escape(member.name.rpartition(".")[2].rpartition("::")[2])
     declares = re.compile(rf"^[^/#(]*[\w*&>.,] *\b{name}\b *[;,\[:={{]")
-    lines = enumerate(_lines(target, member.file), 1)
+    near = Call(member.name, member.file, member.line, path=member.path)
+    lines = enumerate(_lines(target, near), 1)
     numbers = [number for number, line in lines if declares.search(line)]
     line = min(numbers, key=lambda number: abs(number - member.line), default=member.line)
-    return at(target, Frame(member.name, member.file, line), "omits", evidence)
+    return at(target, replace(near, line=line), "omits", evidence)

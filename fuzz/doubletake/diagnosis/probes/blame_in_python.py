@@ -40,7 +40,7 @@ def _frames(frame: FrameType | None) -> Iterator[FrameType]:
 def _describe(frame: FrameType, line: int) -> dict[str, Any]:
     code = frame.f_code
     where = {"file": code.co_filename, "line": line, "function_line": code.co_firstlineno}
-    return {"function": code.co_name, "allocates": False, **where}
+    return {"function": code.co_name, "allocates": False, "path": "", **where}
 
 
 def _file_of(value: object) -> str:

@@ -23,7 +23,9 @@ _POINTERS = gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_REF
 _COUNTER = re.compile(r"(^|_|[a-z](?=[A-Z]))(count|len|length|size|num|n|cap|capacity)(_|$)", re.I)
 _HANDLES = "dt_", "_IO_", "SDL_"
 
-Member = tuple[str, str, int]  # "type.member" or a variable, and a line near its declaration.
+Place = tuple[str, int, str]  # A file, a line and the file's whole path.
+Member = tuple[str, str, int, str]  # "type.member" or a variable, and a place near its declaration.
+NOWHERE = "", 0, ""
 
 
 class Slot(NamedTuple):
@@ -47,12 +49,16 @@ class Slot(NamedTuple):
 _layouts: dict[tuple[str, int], list[Slot]] = {}
 
 
-def _declaration(name: str) -> tuple[str, int]:
+def _place(symbol: Any) -> Place:
+    return symbol.symtab.filename, symbol.line, symbol.symtab.fullname()
+
+
+def _declaration(name: str) -> Place:
     for domain in (gdb.SYMBOL_STRUCT_DOMAIN, gdb.SYMBOL_VAR_DOMAIN):
         for look_up in (gdb.lookup_static_symbol, gdb.lookup_global_symbol):
             if (symbol := look_up(name, domain)) and symbol.symtab:
-                return symbol.symtab.filename, symbol.line
-    return "", 0
+                return _place(symbol)
+    return NOWHERE
 
 
 def _counter(pointer: Slot, siblings: list[Slot]) -> Slot | None:
@@ -70,7 +76,7 @@ def _counter(pointer: Slot, siblings: list[Slot]) -> Slot | None:
 
 def _record_layout(kind: Any) -> list[Slot]:
     name, plain = kind.unqualified().name or "", kind.strip_typedefs()
-    where = _declaration(plain.name or name) if name else ("", 0)
+    where = _declaration(plain.name or name) if name else NOWHERE
     fields: list[Any] = [
         field for field in plain.fields() if getattr(field, "bitpos", None) is not None
     ]
@@ -220,7 +226,7 @@ def memory() -> dict[str, Any]:
     listing = _Listing()
     for name, symbol, value in _roots():
         with contextlib.suppress(gdb.error):
-            variable = name, symbol.symtab.filename, symbol.line
+            variable = name, *_place(symbol)
             if value.address is not None:
                 listing.waiting.append((name, int(value.address), layout(value.type), (variable,)))
             elif (kind := value.type.strip_typedefs()).code == gdb.TYPE_CODE_PTR:  # In a register.

@@ -1,0 +1,89 @@
+"""Each way of finding a suspect names the mistake, and none can cost the finding."""
+
+import shutil
+import subprocess
+from dataclasses import replace
+
+import pytest
+from harness.checks.test_machines import mill
+from harness.pocket import diagnose, judge_of, play
+from harness.pocket_game import Pocket
+from harness_support import campaign, duel, toy
+
+import support
+from doubletake.diagnosis import blame
+from doubletake.store import failure_folder
+
+BRIEF = "--cases 1 --turns 6 --bot blind --jobs 1 --shrink-seconds 0"
+
+
+def bug_of(folder, target, flags, seconds=120):
+    out = folder / "out"
+    (row,) = campaign(out, target, f"{flags} --blame-seconds {seconds}", expect=1)["failures"]
+    return failure_folder.read(out / row["path"])
+
+
+def first(bug):
+    """Its sort, its function, and the text of its line."""
+    suspect = bug.suspects[0]
+    return suspect.why, suspect.function, suspect.source[suspect.line - suspect.source_line].strip()
+
+
+@pytest.mark.parametrize("kind", ["ported", "hosted"])
+def test_the_one_varied_call_that_matters_is_named(tmp_path, kind):
+    bug = bug_of(tmp_path, mill(tmp_path, kind, "qsort"), f"{BRIEF} --check replay,order")
+    assert first(bug) == ("reads", "sorted", "qsort(sacks, 7, sizeof *sacks, compare);")
+
+
+def test_the_member_that_a_rollback_keeps_is_named(tmp_path):
+    target = duel(tmp_path, "netcode/wins-not-restored") / "ported.toml"
+    bug = bug_of(tmp_path, target, "--cases 8 --jobs 1 --shrink-seconds 0 --check rollback")
+    why, function, line = first(bug)
+    assert (why, function) == ("omits", "gunner_t.wins") and "wins" in line
+
+
+def test_the_caller_is_named_and_the_rule_that_it_calls_is_a_symptom(tmp_path):
+    target = duel(tmp_path, "sound-draws-rng") / "ported.toml"
+    bug = bug_of(tmp_path, target, "--cases 1 --jobs 1 --shrink-seconds 1 --check replay")
+    why, _, line = first(bug)
+    assert why == "calls" and "rules_roll(&duel, 220)" in line
+    assert [own.is_symptom for own in bug.suspects if own.function == "rules_roll"] == [True]
+
+
+def test_a_game_in_python_gets_its_own_frames(tmp_path):
+    target = toy(tmp_path / "toy", "help-draws", "saves")
+    bug = bug_of(tmp_path, target, "--cases 4 --turns 20 --jobs 1 --check ui-keys")
+    assert first(bug) == ("calls", "misbehave", "game.draw_number()")
+
+
+def test_a_stripped_game_is_told_what_would_earn_a_suspect(tmp_path):
+    target, program = mill(tmp_path, "ported", "qsort"), support.BUILD / "tests/mill"
+    subprocess.run(["strip", copy := shutil.copy(program, tmp_path)], check=True)
+    target.write_text(target.read_text().replace(str(program), str(copy)))
+    bug = bug_of(tmp_path, target, f"{BRIEF} --check replay,order")
+    assert not bug.suspects and "-g" in bug.advice
+
+
+class Drifts(Pocket):
+    def press(self, code):
+        super().press(code)
+        self.state["hp"] += code == "QuestionMark"
+
+
+@pytest.fixture
+def drifting(tmp_path):
+    judge = judge_of(Drifts, tmp_path, "ui-keys")
+    return judge, diagnose(judge, play(judge, cases=1, turns=12))[0]
+
+
+def test_a_search_that_runs_out_of_time_keeps_the_bug(drifting):
+    judge, bug = drifting
+    after = blame.with_suspects(judge, bug, seconds=1e-9)
+    assert "ran out of time" in after.advice and replace(after, advice=bug.advice) == bug
+
+
+def test_a_search_that_breaks_keeps_the_bug(drifting, monkeypatch):
+    judge, bug = drifting
+    monkeypatch.setattr(blame.writes, "suspects", lambda *_: 1 / 0)
+    after = blame.with_suspects(judge, bug, seconds=60)
+    assert "ZeroDivisionError" in after.advice and replace(after, advice=bug.advice) == bug
