@@ -52,7 +52,7 @@ class Archive:
         depth = max(0, place.depth - self._rewind(place, rng))
         heading = (place.heading + rng.choice(VEERS)) % 8 if rng.random() < ONWARD_SHARE else None
         # Views are not seen on the way back, so a place known by one cannot be confirmed.
-        exact = depth == place.depth and bool(self._game.marks or not self._game.scripted)
+        exact = depth == place.depth and bool(self._game.marks or not self._game.by_views)
         return replace(
             case,
             seed=place.trip.seed,

@@ -60,7 +60,7 @@ class Explorer(Bot):
         self._turn_at: int | None = None
         self._headings: list[int] = []  # One for each entry of the timeline.
         self._landmarks: dict[str, tuple[int, int]] = {}  # After how many keys, and its heading.
-        self._reads_views = game.scripted and not game.marks
+        self._reads_views = game.by_views and not game.marks
 
     def choose(self, seen: Observation) -> Step | None:
         self._keys.append(key := self._choose(seen.view))

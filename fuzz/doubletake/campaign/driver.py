@@ -177,6 +177,7 @@ class _Driver:
             workers,
             guard := self._guard(judge),
             partial(self._file, game, guard),
+            self.say,
         )
         try:
             loop.run(update)

@@ -48,6 +48,7 @@ class Loop:
     workers: Workers
     guard: Callable[[BatchResult], None]  # Raises if a result cannot be trusted or kept.
     file: Callable[[Explanation], None]
+    say: Callable[[str], None]
 
     def __post_init__(self) -> None:
         _, self._committed, self._turns, _ = self.database.totals()
@@ -57,6 +58,7 @@ class Loop:
         self._unsettled: deque[tuple[BatchResult, float, dict[str, Any]]] = deque()
         self._rulings: list[Ruling] = []
         self._halted = False
+        self._announced: set[str] = set()  # Kinds of failure.
 
     @property
     def seconds(self) -> float:
@@ -123,6 +125,11 @@ class Loop:
 
     def _receive(self, result: BatchResult) -> None:
         self._early[result.cases[0].number] = result
+        # A diagnosis takes a while, and someone may be watching.
+        for symptom in result.symptoms:
+            if (kind := symptom.failure.kind) not in self._announced:
+                self._announced.add(kind)
+                self.say(f"Examining a failure in case {symptom.case}: {symptom.failure.summary}")
 
     def _merge(self) -> None:
         while self.cases.merged in self._early:

@@ -51,6 +51,8 @@ def _inspect(session: Session, seen: Inspection, traced: bool) -> None:
             seen.state = {"screen": [row.rstrip() for row in rows]}
     elif session.screen:
         seen.screen = dataclasses.asdict(session.screen)
+    if seen.screen and not (session.game.can("checkpoint") or seen.screen.get("frame")):
+        seen.checkpoint = {"screen": Screen.from_reply(seen.screen).masked_rows(session.target)}
 
 
 class Locator:

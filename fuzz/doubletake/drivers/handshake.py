@@ -96,7 +96,7 @@ def _with_claims(game: Game, hello: Any) -> Game:
             seats=max(2, int(hello.get("seats", 2))) if "seat" in capabilities else 1,
             players=max(1, int(hello.get("players", 1))),
         )
-        has_lanes = game.scripted and game.can("lanes", "reset") and not game.real_time
+        has_lanes = game.by_views and game.can("lanes", "reset") and not game.real_time
         return replace(game, lanes=max(1, int(hello.get("lanes", 1))) if has_lanes else 1)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise UserError(f"the game's hello is malformed ({error!r}): {str(hello)[:200]}") from None

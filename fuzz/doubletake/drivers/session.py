@@ -168,7 +168,7 @@ class Session:
     def _checkpoint(self) -> Checkpoint:
         if self.game.can("checkpoint"):
             return self.ask("checkpoint")
-        return {"screen": self.screen.masked_rows(self.target)} if self.screen else None
+        return {"screen": self.screen.digest(self.target)} if self.screen else None
 
     def checkpoint(self) -> Checkpoint:
         return self.apply([LOOK]).checkpoints[0]
@@ -256,7 +256,7 @@ class Session:
         told = False
         try:
             for key in (keys.dismiss * MAX_DISMISSALS)[:MAX_DISMISSALS]:
-                if self.game.scripted or not self.screen or self.in_play():
+                if self.game.by_views or self.target.host or not self.look() or self.in_play():
                     break
                 self.take(press(key))
             for key in keys.quit:
@@ -320,7 +320,7 @@ class ScriptedSession(Session):
 
     def _with_view_of_screen(self, seen: list[Observation], radius: int) -> list[Observation]:
         try:
-            seen[0].view = self.view(radius)
+            seen[0].view, seen[0].screen = self.view(radius), self.screen
         except Stopped as stopped:  # The script's last step ended it.
             stopped.seen = seen
             raise
@@ -425,7 +425,7 @@ class TickSession(ScriptedSession):
     def _looks(self) -> Checkpoint:
         self._show(reply := self.ask("screen"))
         assert self.screen
-        return {"screen": reply.get("frame") or self.screen.masked_rows(self.target)}
+        return {"screen": reply.get("frame") or self.screen.digest(self.target)}
 
     def _show(self, reply: Any) -> None:
         super()._show(reply)

@@ -65,8 +65,13 @@ class Game:
     @property
     def scripted(self) -> bool:
         """Whether one request can take many steps, with no screen sent for each."""
-        shown = self.can("view") or bool(self.target.host)
+        shown = self.can("view") or self.can("screen")
         return self.real_time or (self.can("script", "checkpoint") and shown)
+
+    @property
+    def by_views(self) -> bool:
+        """Whether a bot plays it by views alone, and never sees a whole screen."""
+        return self.scripted and self.can("view")
 
     @property
     def records(self) -> bool:

@@ -5,7 +5,7 @@ from typing import Any, Sequence
 
 from .screen import Screen
 
-# The game's own JSON object, or {"screen": rows} for a game that offers none.
+# The game's own JSON object, or {"screen": digest} for a game that offers none.
 Checkpoint = Any
 # After how many steps the marks changed, and their new values.
 Timeline = Sequence[tuple[int, Sequence[int]]]

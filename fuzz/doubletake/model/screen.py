@@ -1,5 +1,6 @@
 """A game's screen, and what can be read from it without knowing the game."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,6 +48,11 @@ class Screen:
                 hidden = len(rows[y][left : left + width])
                 rows[y] = rows[y][:left] + " " * hidden + rows[y][left + width :]
         return rows
+
+    def digest(self, target: Target) -> str:
+        """Stands for it in a checkpoint, of which a long run keeps thousands."""
+        text = "\n".join(self.masked_rows(target)).encode(errors="surrogatepass")
+        return hashlib.blake2b(text, digest_size=8).hexdigest()
 
     def view(self, target: Target, radius: int) -> str:
         """The square around the player, as the `view` op gives it; "" if no player is in play."""
