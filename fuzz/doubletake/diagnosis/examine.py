@@ -67,8 +67,15 @@ def _isolating(judge: Judge, trial: Trial) -> Isolating:
     return isolated
 
 
-def _first_fields(cause: Cause | None) -> set[str]:
-    return {own.field for own in cause.divergence.fields} if cause and cause.divergence else set()
+def _first_fields(cause: Cause) -> set[str]:
+    return {own.field for own in cause.divergence.fields} if cause.divergence else set()
+
+
+def _parts_alike(cause: Cause, other: Cause) -> bool:
+    """What differs by chance may agree in the runs that name the fields. Then the moment counts."""
+    if fields := _first_fields(cause):
+        return _first_fields(other) == fields
+    return bool(_first_fields(other)) and other.failure.moment == cause.failure.moment
 
 
 def _guises(
@@ -93,9 +100,9 @@ def _beneath(judge: Judge, cause: Cause, steps: Steps, isolated: Isolating) -> C
             if cause.failure.kind != "sanitizer" or plainer.id == cause.id:
                 return plainer
     # With nothing of its own to be known by, it is the same as one that parts in the same fields.
-    if not cause.exact and (fields := _first_fields(cause)) and not owner(cause.trial):
+    if cause.divergence and not cause.exact and not owner(cause.trial):
         for other in _guises(judge, cause, steps, isolated):
-            if other and not other.flaky and _first_fields(other) == fields:
+            if other and not other.flaky and _parts_alike(cause, other):
                 return other
     return cause
 
