@@ -213,6 +213,8 @@ class Ledger:
         if not bug.culprit:
             return self._lookalike(cause) or name
         culprits = {**self._kept_culprits, **{n: e.culprit for n, e in self.bugs.items()}}
+        own = id_of((bug.kind, "by", bug.culprit))  # A vague cause's id would fit other bugs too.
+        name = name if cause.exact or own in self.bugs or own in self._kept else own
         return next((other for other in culprits if culprits[other] == bug.culprit), name)
 
     def _to_explain(self, item: _Open, cause: Cause) -> str:

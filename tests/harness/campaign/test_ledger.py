@@ -162,6 +162,15 @@ def test_one_culprit_is_one_row_and_two_are_two(causes, rows):
     assert sum(bool(ruling.explanation) for ruling in rulings) == len(rows)
 
 
+def test_an_id_follows_the_culprit_from_one_campaign_to_the_next():
+    def id_for(*cause):
+        (ruling,), _ = work(filled([symptom(0)]), lambda of: desync(of, *cause))
+        return ruling.bug
+
+    assert id_for("window", "map", "look") == id_for("timing", "rng", "look")
+    assert id_for("window", "map", "look") != id_for("window", "map", "pulse")
+
+
 @pytest.mark.parametrize("culprit, known", [("look", True), ("pulse", False)])
 def test_a_kept_bug_is_known_by_its_culprit_under_any_check(culprit, known):
     kept = desync(symptom(0), "window", "map", "look")

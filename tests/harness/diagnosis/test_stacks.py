@@ -166,3 +166,9 @@ def test_the_trace_of_each_runtime(tmp_path, file, source, command, function):
     site = frames.culprit(frames.from_log(log))
     assert site and (site.function, site.line) == (function, marked(source)), log
     assert site.file.endswith(file)
+
+
+def test_the_library_that_trips_over_a_games_damage_is_not_the_game():
+    ours = frames.Frame("dt_parse_request", "../../remote/library/request.c", 72)
+    games = frames.Frame("dt_update", "src/remote/input.c", 9)
+    assert frames.culprit([ours, games]) == games
