@@ -15,7 +15,7 @@ from ..model.game import Game
 from ..model.script import is_axis
 from ..model.step import Change, Hold, Steps
 from ..model.target import KeyMap
-from ..model.ticks import without
+from ..model.ticks import spans, without
 from .gestures import FULL_TILT, KEYSTROKE
 
 ARROWS, LETTERS, MOUSE = ("Left", "Right", "Up", "Down"), ("A", "D", "W", "S"), ("MouseLeft",)
@@ -101,9 +101,22 @@ def may_confirm(controls: Sequence[str]) -> bool:
     return not {*controls}.isdisjoint([*CONFIRMING, *MOUSE, "PadA", "PadStart"])
 
 
+def unsteered(moves: Sequence[Steps]) -> list[Steps]:
+    """What to hold them against. A key that confirms may start a film, so both runs get those."""
+    confirming = [may_confirm([span.control for span in spans(move)]) for move in moves]
+    steers = not all(confirming)
+    return [move if confirms and steers else WAIT for move, confirms in zip(moves, confirming)]
+
+
+def _steerings(controls: Sequence[str], size: tuple[int, int]) -> Iterator[Try]:
+    """First with none that may confirm, since only then does a view that scrolls count."""
+    directions = tuple(control for control in controls if not may_confirm([control]))
+    return (steering(own, size) for own in dict.fromkeys([directions, (*controls,)]) if own)
+
+
 def _guesses(keys: KeyMap, frame: Image.Image) -> Iterator[Try]:
     clicks = _clicks_on_words(frame)
-    yield steering(keys.hold or ARROWS, frame.size)
+    yield from _steerings(keys.hold or ARROWS, frame.size)
     yield Try(Aim.INSIST, [_typing("Enter")] * 8)
     yield Try(Aim.CHOOSE, [*map(_typing, CONFIRMING[1:] + SHORTCUTS)][:MOVES])
     yield steering(MOUSE, frame.size)
@@ -123,7 +136,8 @@ def tries(game: Game, frame: Image.Image) -> Iterator[Try]:
     keys = game.target.keys
     guesses = _guesses(keys, frame)
     if keys.hold and game.records:  # Any other control may be missing from its recordings.
-        guesses = iter([next(guesses), Try(Aim.INSIST, steering(keys.hold, frame.size).moves)])
+        insisting = Try(Aim.INSIST, steering(keys.hold, frame.size).moves)
+        guesses = iter([*_steerings(keys.hold, frame.size), insisting])
     for aim, moves, controls in guesses:
         allowed = [without(move, lambda change: change.control in keys.never) for move in moves]
         yield Try(aim, allowed, tuple(name for name in controls if name not in keys.never))

@@ -51,13 +51,15 @@ def _distance(a: Picture, b: Picture) -> float:
 def signs_of_play(steered: Iterable[Picture], alone: Iterable[Picture], may_confirm: bool) -> int:
     """How many moves changed something new. It stops counting once they are enough."""
     signs, changed, views = 0, set[int](), set[Picture]()
+    start: Picture = ()
     for picture, unsteered in zip(steered, alone):
+        start = start or unsteered
         if _distance(picture, unsteered) < WIDELY:
             signs += not (cells := _differing(picture, unsteered)) <= changed
             changed |= cells
         elif may_confirm:  # This may be another menu.
             break
-        else:  # The view has scrolled.
+        elif _distance(picture, start) >= WIDELY:  # It has scrolled. Else the other shows a demo.
             signs += tuple(picture) not in views
             views.add(tuple(picture))
         if signs == SIGNS_OF_PLAY:
@@ -175,8 +177,10 @@ class _Search:
 def _is_play(spot: _Spot, steering: Try, alone: list[Picture]) -> bool:
     """A game that does not repeat shows the same signs with no steering at all."""
     confirms = menus.may_confirm(steering.controls)
+    if (unsteered := menus.unsteered(steering.moves)) != IDLING:
+        alone = [*spot.pictures(unsteered)]
     steered = spot.signs(steering.moves, alone, confirms) == SIGNS_OF_PLAY
-    return steered and spot.signs(IDLING, alone, confirms) < SIGNS_OF_PLAY
+    return steered and spot.signs(unsteered, alone, confirms) < SIGNS_OF_PLAY
 
 
 def find(launcher: Launcher, game: Game) -> Opening | None:
@@ -189,5 +193,5 @@ def leads_in(launcher: Launcher, game: Game, case: Case) -> bool:
         return False
     spot = _Spot(launcher, Setup(game, case.seed, case.cheat), case.prefix)
     _, controls, moves = game.opening
-    with contextlib.closing(spot.pictures(IDLING)) as alone:
+    with contextlib.closing(spot.pictures(menus.unsteered(moves))) as alone:
         return spot.signs(moves, alone, menus.may_confirm(controls)) == SIGNS_OF_PLAY

@@ -1,6 +1,7 @@
-// Usage: arcade MENU FAULT
+// Usage: arcade MENU SEED FAULT
 // A walk on a small board, behind a menu that moves. MENU is what starts the game: "none", a key's
-// name, or "click". F5 saves, F9 loads and N starts anew. FAULT is one of those below, or "none".
+// name, or "click". With "story", Space starts a film that never ends; with "demo", waiting does.
+// F5 saves, F9 loads and N starts anew. FAULT is one of those below, or "none".
 #include <SDL.h>
 #include <sys/stat.h>
 
@@ -15,7 +16,7 @@ struct {
 } game;
 
 static const char *menu, *fault;
-static int entry;
+static int entry, frame, last_key_frame;
 
 static int is(const char *text, const char *other) {
     return strcmp(text, other) == 0;
@@ -48,14 +49,20 @@ static void play(SDL_Keycode key, SDL_Window *window) {
 static void choose(const SDL_Event *event) {
     SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : 0;
     entry = (entry + (key == SDLK_DOWN) - (key == SDLK_UP) + ENTRIES) % ENTRIES;
+    last_key_frame = key ? frame : last_key_frame;
+    if (is(menu, "story") && key == SDLK_SPACE)
+        menu = "film";
     int clicked = event->type == SDL_MOUSEBUTTONDOWN && event->button.y / 4 == 3;
     if (is(menu, "click") ? clicked : is(menu, SDL_GetKeyName(key)))
         menu = "none";
 }
 
 static void draw(SDL_Surface *screen, const Uint32 *tint) {
-    static int frame;
-    SDL_FillRect(screen, NULL, is(menu, "none") ? 0x004000 : 0x000040);
+    int ground = 0x004000 + (is(fault, "scrolls") ? game.x << 18 | game.y << 3 : 0);
+    int shows_demo = is(menu, "demo") && frame > last_key_frame + 120;
+    SDL_FillRect(screen, NULL, is(menu, "none") ? ground : shows_demo ? 0x400000 : 0x000040);
+    if (is(menu, "film"))
+        SDL_FillRect(screen, &(SDL_Rect){frame / 18 % COLUMNS, 20, 1, 1}, 0xFFFFFF);
     if (is(menu, "none")) {
         // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the planted fault
         SDL_FillRect(screen, &(SDL_Rect){game.x, game.y, 1, 1}, 0xFFFFFF ^ *tint);

@@ -77,6 +77,24 @@ def test_a_menu_that_moves_and_answers_to_keys_is_no_pass(arcade, tmp_path, monk
         campaign(arcade("locked"), tmp_path, check="replay")
 
 
+def opening_of(path):
+    with open_scratch() as scratch:
+        game = prepare(target_file.load(path), Order(), scratch.root, scratch, lambda _: None)
+        with Judge(game, scratch).launcher() as launcher:
+            return opening.find(launcher, game)
+
+
+@pytest.mark.parametrize("menu, keys", [("demo", '["Down"]'), ("story", '["Space", "Comma"]')])
+def test_a_film_that_waiting_or_confirming_starts_is_no_play(arcade, monkeypatch, menu, keys):
+    monkeypatch.setattr(opening, "MOST_TRIES", 2)
+    assert opening_of(arcade(menu, more=f"[keys]\nhold = {keys}")) is None
+
+
+def test_a_view_that_scrolls_is_play_even_if_a_named_key_might_confirm(arcade, monkeypatch):
+    monkeypatch.setattr(opening, "MOST_TRIES", 2)
+    assert opening_of(arcade(fault="scrolls", more='[keys]\nhold = ["Right", "Down", "Space"]'))
+
+
 def test_frames_that_a_thread_moves_are_no_bug_and_no_pass(arcade, tmp_path):
     target = arcade(fault="race", more='[keys]\nstart = ["N"]\nhold = ["Right"]')
     with pytest.raises(doubletake.UserError, match="its frames do not repeat"):
