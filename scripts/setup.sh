@@ -18,9 +18,9 @@ test="$play $sanitize g++ libcmocka-dev python3-pytest python3-pytest-xdist pyth
     python3-pip python3-setuptools python3-wheel chromium chromium-driver xvfb xauth xdotool
     xterm x11-utils x11-xkb-utils ncurses-term procps git-lfs bsdgames libjemalloc2
     python3-tk libegl-mesa0 libgl1-mesa-dri"
-games="$fuzz libncurses-dev patch nethack-console angband bsdgames bubblewrap python3-pexpect
+games="$checks libncurses-dev nethack-console angband bsdgames bubblewrap python3-pexpect
     python3-pyte $play libegl-mesa0 libgl1-mesa-dri chocolate-doom freedoom mrrescue solarwolf
-    sopwith vonsh"
+    sopwith vonsh toppler starfighter"
 lint="$play $fuzz libcmocka-dev clang-format clang-tidy black flake8 mypy python3-distributed
     python3-pil shellcheck"
 

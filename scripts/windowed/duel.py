@@ -23,27 +23,38 @@ FIELDS = {
 TARGETS = {"hosted": "doubletake.toml", "ported": "ported.toml"}
 
 
-def _campaigns(out: Path, fault: str) -> dict[str, tuple[Any, float]]:
-    """For each way to run it: the rows, and the CPU time of the whole campaign."""
+def _planted(out: Path, fault: str) -> Path:
     folder = shutil.copytree(ROOT / "examples/duel", out / "examples" / (fault or "clean"))
     if fault:
         subprocess.run(["patch", "-sp1", "-i", f"faults/{fault}.patch"], cwd=folder, check=True)
-    found = {}
-    for way, file in TARGETS.items():
-        began = cpu_seconds()
-        summary = doubletake.run(CASES, target=folder / file, out=folder / way, seed=1, jobs=1)
-        found[way] = summary["failures"], cpu_seconds() - began
-    return found
+    return folder
+
+
+def _rows(folder: Path, way: str, out: str, **options: Any) -> Any:
+    target = folder / TARGETS[way]
+    summary = doubletake.run(CASES, target=target, out=folder / out, seed=1, jobs=1, **options)
+    return summary["failures"]
+
+
+def _is_found(folder: Path, way: str, field: str) -> bool:
+    """In time, by a run that stops at its first bug; and in one row, by one that goes on."""
+    began = cpu_seconds()
+    first = _rows(folder, way, f"{way}-first", fail_fast=True, blame_seconds=0)
+    seconds = cpu_seconds() - began
+    named = any(path.endswith(field) for row in first for path in row["fields"])
+    name, wanted = f"{folder.name}, {way}", f"under 60, {field}"
+    in_time = goal(name, f"{seconds:.0f}", wanted, named and seconds < 60)
+    count = len(_rows(folder, way, way))
+    return goal(f"  rows after {CASES} cases", str(count), "one", count == 1) and in_time
 
 
 def measure(out: Path) -> bool:
-    heading(f"duel's faults ({CASES} cases each): seconds of CPU time, with build and diagnosis")
+    heading("duel's faults: seconds of CPU time until each is shrunk and its field is named")
     (out / "remote").symlink_to(ROOT / "remote")
-    alarms = sum(len(rows) for rows, _ in _campaigns(out, "").values())
+    clean = _planted(out, "")
+    alarms = sum(len(_rows(clean, way, way)) for way in TARGETS)
     met = [goal("alarms in the clean game", str(alarms), "none", not alarms)]
     for fault, field in FIELDS.items():
-        for way, (rows, seconds) in _campaigns(out, fault).items():
-            named = len(rows) == 1 and any(path.endswith(field) for path in rows[0]["fields"])
-            wanted = f"under 60, one row, {field}"
-            met.append(goal(f"{fault}, {way}", f"{seconds:.0f}", wanted, named and seconds < 60))
+        folder = _planted(out, fault)
+        met += [_is_found(folder, way, field) for way in TARGETS]
     return all(met)

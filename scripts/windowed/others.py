@@ -23,7 +23,7 @@ from doubletake.trials.prepare import Order, prepare
 
 from . import cpu_seconds
 
-GAMES = ("solarwolf", "mrrescue", "sopwith", "vonsh")  # pygame, LÖVE, and two in C
+GAMES = ("solarwolf", "mrrescue", "sopwith", "vonsh", "toppler", "starfighter")
 CASES, STEPS = 2, 100
 FRAMES, THUMBNAIL = 6, (240, 180)
 

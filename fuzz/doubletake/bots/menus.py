@@ -15,7 +15,7 @@ from ..model.game import Game
 from ..model.script import is_axis
 from ..model.step import Change, Hold, Steps
 from ..model.target import KeyMap
-from ..model.ticks import spans, without
+from ..model.ticks import holds_of, without
 from .gestures import FULL_TILT, KEYSTROKE
 
 ARROWS, LETTERS, MOUSE = ("Left", "Right", "Up", "Down"), ("A", "D", "W", "S"), ("MouseLeft",)
@@ -101,11 +101,14 @@ def may_confirm(controls: Sequence[str]) -> bool:
     return not {*controls}.isdisjoint([*CONFIRMING, *MOUSE, "PadA", "PadStart"])
 
 
-def unsteered(moves: Sequence[Steps]) -> list[Steps]:
-    """What to hold them against. A key that confirms may start a film, so both runs get those."""
-    confirming = [may_confirm([span.control for span in spans(move)]) for move in moves]
-    steers = not all(confirming)
-    return [move if confirms and steers else WAIT for move, confirms in zip(moves, confirming)]
+def unsteered(moves: Sequence[Steps], controls: Sequence[str]) -> list[Steps]:
+    """What to hold them against: waiting, unless they are action keys or guessed letters.
+
+    Any of those may start a film, so they are tapped instead. Only play minds how long one is held.
+    """
+    if controls != LETTERS and {may_confirm([control]) for control in controls} != {True, False}:
+        return [WAIT] * len(moves)
+    return [_move(*(hold._replace(ticks=KEYSTROKE) for hold in holds_of(move))) for move in moves]
 
 
 def _steerings(controls: Sequence[str], size: tuple[int, int]) -> Iterator[Try]:

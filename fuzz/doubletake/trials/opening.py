@@ -177,8 +177,11 @@ class _Search:
 def _is_play(spot: _Spot, steering: Try, alone: list[Picture]) -> bool:
     """A game that does not repeat shows the same signs with no steering at all."""
     confirms = menus.may_confirm(steering.controls)
-    if (unsteered := menus.unsteered(steering.moves)) != IDLING:
-        alone = [*spot.pictures(unsteered)]
+    if (unsteered := menus.unsteered(steering.moves, steering.controls)) != IDLING:
+        tapped = [*spot.pictures(unsteered)]
+        # Only while this screen lasts: the taps may lead into play, but the route does not.
+        left = (n for n, pair in enumerate(zip(tapped, alone)) if _distance(*pair) >= WIDELY)
+        alone = tapped[: next(left, None)] if confirms else tapped
     steered = spot.signs(steering.moves, alone, confirms) == SIGNS_OF_PLAY
     return steered and spot.signs(unsteered, alone, confirms) < SIGNS_OF_PLAY
 
@@ -193,5 +196,5 @@ def leads_in(launcher: Launcher, game: Game, case: Case) -> bool:
         return False
     spot = _Spot(launcher, Setup(game, case.seed, case.cheat), case.prefix)
     _, controls, moves = game.opening
-    with contextlib.closing(spot.pictures(menus.unsteered(moves))) as alone:
+    with contextlib.closing(spot.pictures(menus.unsteered(moves, controls))) as alone:
         return spot.signs(moves, alone, menus.may_confirm(controls)) == SIGNS_OF_PLAY

@@ -1,6 +1,6 @@
 // Usage: arcade MENU SEED FAULT
 // A walk on a small board, behind a menu that moves. MENU is what starts the game: "none", a key's
-// name, or "click". With "story", Space starts a film that never ends; with "demo", waiting does.
+// name, or "click". With "story", Space or D starts an endless film; with "demo", waiting does.
 // F5 saves, F9 loads and N starts anew. FAULT is one of those below, or "none".
 #include <SDL.h>
 #include <sys/stat.h>
@@ -50,7 +50,7 @@ static void choose(const SDL_Event *event) {
     SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : 0;
     entry = (entry + (key == SDLK_DOWN) - (key == SDLK_UP) + ENTRIES) % ENTRIES;
     last_key_frame = key ? frame : last_key_frame;
-    if (is(menu, "story") && key == SDLK_SPACE)
+    if (is(menu, "story") && (key == SDLK_SPACE || key == SDLK_d))
         menu = "film";
     int clicked = event->type == SDL_MOUSEBUTTONDOWN && event->button.y / 4 == 3;
     if (is(menu, "click") ? clicked : is(menu, SDL_GetKeyName(key)))

@@ -84,7 +84,10 @@ def opening_of(path):
             return opening.find(launcher, game)
 
 
-@pytest.mark.parametrize("menu, keys", [("demo", '["Down"]'), ("story", '["Space", "Comma"]')])
+@pytest.mark.parametrize(
+    "menu, keys",
+    [("demo", '["Down"]'), ("story", '["Space", "Comma"]'), ("story", '["A", "D", "W", "S"]')],
+)
 def test_a_film_that_waiting_or_confirming_starts_is_no_play(arcade, monkeypatch, menu, keys):
     monkeypatch.setattr(opening, "MOST_TRIES", 2)
     assert opening_of(arcade(menu, more=f"[keys]\nhold = {keys}")) is None
