@@ -24,7 +24,7 @@ NONE = "none"
 # wrong. An effect that fires twice changes no value, and so has no line to name.
 DUEL = {
     "frame-length": ("timing", "fly", "show_frame"),
-    "interpolation-writes": ("replay", "draw_gunner"),
+    "interpolation-writes": ("timing", "draw_gunner"),
     "sound-draws-rng": ("replay", "next_beep"),
     "turn-unrecorded": ("replay", "match_tick"),
     "brief-tap": ("replay", "match_tick"),

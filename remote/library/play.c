@@ -164,11 +164,13 @@ static bool roll_back(dt_session_t *session, bool restores, dt_error_t *error) {
 }
 
 bool dt_op_rollback(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
-    const char *keys = "";
+    const cJSON *script = cJSON_GetObjectItemCaseSensitive(request, "keys");
+    const char *keys = script ? cJSON_GetStringValue(script) : "";
     bool restores = true;
+    if (!keys)
+        return dt_fail(error, "'keys' must be a script, such as \"Up Left\"");
     prepare(&session->play, lane);
-    if (!dt_get_text(request, "keys", &keys, error) ||
-        !dt_get_bool(request, "restore", &restores, error) ||
+    if (!dt_get_bool(request, "restore", &restores, error) ||
         !add_script(session, keys, lane, error))
         return false;
     if (!restores && *keys)

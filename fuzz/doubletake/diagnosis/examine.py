@@ -94,6 +94,14 @@ def _guises(
                 yield other if other and other.trial.checks else None
 
 
+def _unvaried(judge: Judge, cause: Cause) -> Cause | None:
+    """What fails the game's own replay will also upset a check that runs its turns again."""
+    if all(CHECKS[name].cosmetic for name in cause.trial.checks) or not judge.game.records:
+        return None
+    trial = replace(cause.trial, a={}, b={}, replayed=True)
+    return _study(judge, trial, "desync") if judge.failure(trial) else None
+
+
 def _beneath(judge: Judge, cause: Cause, steps: Steps, isolated: Isolating) -> Cause:
     for check in CHECKS.values():
         if check.may_underlie(judge, cause) and (plainer := isolated(check)):
@@ -104,6 +112,8 @@ def _beneath(judge: Judge, cause: Cause, steps: Steps, isolated: Isolating) -> C
         for other in _guises(judge, cause, steps, isolated):
             if other and not other.flaky and _parts_alike(cause, other):
                 return other
+        if (other := _unvaried(judge, cause)) and _parts_alike(cause, other):
+            return _beneath(judge, other, steps, isolated)
     return cause
 
 

@@ -50,6 +50,13 @@ def test_the_caller_is_named_and_the_rule_that_it_calls_is_a_symptom(tmp_path):
     assert [own.is_symptom for own in bug.suspects if own.function == "rules_roll"] == [True]
 
 
+@pytest.mark.long
+def test_the_input_that_a_recorder_loses_is_named(tmp_path):
+    target = duel(tmp_path, "brief-tap") / "ported.toml"
+    bug = bug_of(tmp_path, target, "--cases 1 --jobs 1 --check replay")
+    assert bug.unrecorded == 1 and first(bug)[:2] == ("calls", "match_tick")
+
+
 def test_a_game_in_python_gets_its_own_frames(tmp_path):
     target = toy(tmp_path / "toy", "help-draws", "saves")
     bug = bug_of(tmp_path, target, "--cases 4 --turns 20 --jobs 1 --check ui-keys")

@@ -181,7 +181,8 @@ def test_ticks_say_whether_they_are_predicted_or_run_again(game):
 
 def test_a_snapshot_may_be_dropped_unused(game):
     after(game, "+K *1")
-    assert game.ask("rollback", restore=False) == {}
+    assert game.ask("rollback", restore=False) == game.ask("rollback", keys="", restore=False) == {}
+    assert "must be a script" in game.ask("rollback", keys=7)["error"]
     assert "load_game_state failed" in game.ask("rollback")["error"]
     assert "must be undone" in game.ask("rollback", keys="*1", restore=False)["error"]
     assert "unknown key" in game.ask("rollback", keys="*1 Sideways")["error"]

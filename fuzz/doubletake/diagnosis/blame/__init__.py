@@ -7,9 +7,8 @@ from typing import Iterator
 from ...model import frames
 from ...model.bug import Bug
 from ...model.suspect import Suspect
-from ...model.trial import Trial
 from ...trials.judge import Judge
-from . import omits, quoting, reads, writes
+from . import omits, quoting, reads, unrecorded, writes
 from .probe import Fruitless, Inquiry
 
 SECONDS = 60.0
@@ -20,21 +19,6 @@ NO_TRACE = (
     "listing more of the state among the game's fields would show it sooner"
 )
 AT_THE_START = "the runs differ before any key, so look at how a game is set up and recorded"
-
-
-def _first_unrecorded(judge: Judge, bug: Bug) -> int | None:
-    """The step at which the runs part, if the recording grew no longer by it."""
-    if not (bug.trial.replayed and bug.moment.steps) or bug.moment.late or bug.trial.b:
-        return None
-
-    def length(trial: Trial) -> int:
-        with judge.launcher() as launcher:
-            file = judge.play(launcher, trial, "a").recording
-            data = file.read_bytes() if file and file.is_file() else b""
-        return len(data) if b"\0" in data else data.count(b"\n")
-
-    before, after = (length(bug.trial.up_to(bug.moment.steps - less)) for less in (1, 0))
-    return bug.moment.steps if after <= before else None
 
 
 def _of_stop(judge: Judge, bug: Bug) -> Iterator[Suspect]:
@@ -69,7 +53,7 @@ def with_suspects(judge: Judge, bug: Bug, seconds: float) -> Bug:
         )
     found, advice = [], NO_TRACE if bug.moment.steps or bug.moment.late else AT_THE_START
     try:
-        bug = replace(bug, unrecorded=_first_unrecorded(judge, bug))
+        bug = replace(bug, unrecorded=unrecorded.first(judge, bug))
         if not seconds:
             raise Fruitless(NOT_ASKED)
         inquiry = Inquiry(judge, time.monotonic() + seconds)
