@@ -143,7 +143,11 @@ class Leftovers(Check):
         return "before" in setting.options
 
     def restorations(self, setting: Setting) -> Iterable[Moment]:
-        return [START]
+        """A game beside this one leaves something anew with each of its steps."""
+        longest = max(
+            (len(_read(game)[1]) for game in setting.options.get("beside", ())), default=0
+        )
+        return [START, *(Moment(n, late=True) for n in range(longest))]
 
     def describe(self, setting: Setting) -> str:
         if "before" in setting.options:

@@ -30,6 +30,7 @@ from .spread import spread_of
 MAX_DIFFERENCES = 40
 DRAWS_BEFORE, DRAWS_AFTER = 3, 5
 STEPS_TO_SURFACE = 4
+SHADOW_MAP = "Shadow bytes around"  # ASan ends its report with a page that says little.
 
 
 def _shrunk(judge: Judge, cause: Cause, seconds: float) -> Cause:
@@ -192,7 +193,7 @@ def explain(
         kind=failure.kind,
         checks=checks.blame(cause.trial, symptom.varied),
         summary="the game stops answering" if silent else failure.summary,
-        details=last_lines(failure.details, 30),
+        details=last_lines(failure.details.partition(SHADOW_MAP)[0], 30),
         trial=_pinned(judge.game, trial),
         original=_pinned(judge.game, cause.trial),
         keys=checks.length(trial),
@@ -213,7 +214,7 @@ def explain(
         bug = _with_divergence(bug, small.divergence)
         if small.divergence.hidden:
             bug = _with_surfaced(bench, bug, symptom.trial)
-    bug = blame.with_suspects(bench, bug, blame_seconds)
+    bug = blame.with_suspects(bench, bug, blame_seconds, failure.details)
     return Explanation(_with_screenshots(bench, bug, trial), files)
 
 

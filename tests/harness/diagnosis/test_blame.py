@@ -12,6 +12,7 @@ from harness_support import campaign, duel, toy
 
 import support
 from doubletake.diagnosis import blame
+from doubletake.model.frames import Frame
 from doubletake.store import failure_folder
 
 BRIEF = "--cases 1 --turns 6 --bot blind --jobs 1 --shrink-seconds 0"
@@ -94,3 +95,12 @@ def test_a_search_that_breaks_keeps_the_bug(drifting, monkeypatch):
     monkeypatch.setattr(blame.writes, "suspects", lambda *_: 1 / 0)
     after = blame.with_suspects(judge, bug, seconds=60)
     assert "ZeroDivisionError" in after.advice and replace(after, advice=bug.advice) == bug
+
+
+@pytest.mark.parametrize("file, order", [("v.h", ["sweep", "get"]), ("v.c", ["get", "sweep"])])
+def test_a_stale_pointer_is_blamed_on_its_holder_before_a_headers_helper(drifting, file, order):
+    judge, bug = drifting
+    stack = [Frame("get", file, 3), Frame("sweep", "s.c", 31), Frame("main", "m.c", 9)]
+    log = "freed by thread T0 here:\n    #0 0x1 in grow v.c:8\n    #1 0x2 in sweep s.c:26\n"
+    crash = replace(bug, kind="sanitizer", stack=stack, site=stack[0])
+    assert [own.function for own in blame.with_suspects(judge, crash, 1, log).suspects] == order

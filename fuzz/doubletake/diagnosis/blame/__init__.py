@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from pathlib import Path
 from typing import Iterator
 
 from ...model import frames
@@ -18,20 +19,23 @@ NO_TRACE = (
     "both runs execute the same code, so the mistake is in a value that reaches the rules; "
     "listing more of the state among the game's fields would show it sooner"
 )
+NO_VALUE = "no field is known to differ, so there is no value to trace back"
 AT_THE_START = "the runs differ before any key, so look at how a game is set up and recorded"
 
 
-def _of_stop(judge: Judge, bug: Bug) -> Iterator[Suspect]:
-    target = judge.game.target
-    if bug.site:
-        yield quoting.at(target, bug.site, "crashes")
-        freeing = {
-            frame.function for frame in frames.from_log(bug.details.partition("freed by")[2])
-        }
-        both = (frame for frame in bug.stack if frame.function in freeing and frame != bug.site)
-        if holder := frames.culprit([*both]):
-            evidence = "The memory is freed, and then used, within one call of this function."
-            yield quoting.at(target, holder, "calls", evidence)
+def _of_stop(judge: Judge, bug: Bug, log: str) -> list[Suspect]:
+    if not bug.site:
+        return []
+    found = [quoting.at(judge.game.target, bug.site, "crashes")]
+    freeing = frames.from_log(log.partition("freed by")[2].partition("allocated by")[0])
+    both = [frame for frame in bug.stack if frame.function in {f.function for f in freeing}]
+    if (holder := frames.culprit(both)) and holder != bug.site:
+        evidence = "Both the call that frees the memory and its later use come through here."
+        # The helpers of a header only use the pointer that they are given.
+        below = bug.stack[: bug.stack.index(holder)]
+        only_helpers = all(Path(frame.file).suffix.startswith(".h") for frame in below)
+        found.insert(not only_helpers, quoting.at(judge.game.target, holder, "calls", evidence))
+    return found
 
 
 def _of_difference(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
@@ -40,14 +44,16 @@ def _of_difference(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
     if bug.trial.replayed and live.a and not live.b and inquiry.judge.failure(live):
         bug = replace(bug, trial=live)
     yield from (read := reads.suspects(inquiry, bug))
+    if not bug.differences:
+        raise Fruitless(NO_VALUE)
     omitted = [] if read else omits.suspects(inquiry, bug)
     yield from omitted or writes.suspects(inquiry, bug)
 
 
-def with_suspects(judge: Judge, bug: Bug, seconds: float) -> Bug:
+def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
     """Whatever goes wrong in the search, the bug is kept, with what was found until then."""
     if bug.kind != "desync":
-        found = [*_of_stop(judge, bug)]
+        found = _of_stop(judge, bug, log)
         return replace(
             bug, suspects=found, advice="" if found or not bug.stack else writes.NO_DEBUG_INFO
         )

@@ -201,4 +201,7 @@ def suspects(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
     yield quoting.at(target, hit.stack[0], "writes", f"Run {side} wrote {_short(hit.path)} here.")
     # Another build runs other code all through.
     if not any(CHECKS[name].builds_of(setting) for _, name, setting in bug.trial.settings()):
-        yield from [*_calls(inquiry, bug, writes, usual)] or _leaks(window, writes)
+        calls, leaks = [*_calls(inquiry, bug, writes, usual)], [*_leaks(window, writes)]
+        # Where a writer itself reads what differs, the code that only one run reaches follows.
+        writers = {hit.stack[0].function for _, hit in writes}
+        yield from leaks if not calls or any(s.function in writers for s in leaks) else calls
