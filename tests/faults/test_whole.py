@@ -18,9 +18,9 @@ WITHOUT_MORE_BUILDS = "replay,timing,window,ui-keys,observer,heap,environment,sa
     "name, cases",
     [
         pytest.param("together", 64, marks=pytest.mark.long),
-        ("stunned-unrecorded", 4),
+        pytest.param("stunned-unrecorded", 32, marks=pytest.mark.long),
         pytest.param("view-makes-chunks", 8, marks=pytest.mark.long),
-        pytest.param("sort-by-address", 16, marks=pytest.mark.long),
+        pytest.param("uninitialised-ap", 8, marks=pytest.mark.long),
     ],
 )
 def test_each_fault_is_one_explained_row(name, cases, tmp_path):
@@ -32,6 +32,15 @@ def test_each_fault_is_one_explained_row(name, cases, tmp_path):
     fitted = sorted(finding.fits for finding in outcome.findings)
     assert fitted == sorted([patch.name] for patch in plot.patches)
     assert all(finding.rank == 1 and finding.reproduces for finding in outcome.findings)
+
+
+@pytest.mark.long
+def test_a_build_that_can_only_replay_has_its_fault_explained(tmp_path):
+    budget = "--cases", "8", "--shrink-seconds", "2", "--blame-seconds", "0"
+    outcome = Planted(PLOTS["long-hash"], tmp_path / "game").measure(
+        ALL, 1, tmp_path / "o", *budget
+    )
+    assert not outcome.error and [finding.fits for finding in outcome.findings] == [["long-hash"]]
 
 
 def test_the_demo_explains_its_fault():

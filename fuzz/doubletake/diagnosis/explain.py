@@ -165,6 +165,7 @@ def _with_screenshots(judge: Judge, bug: Bug, trial: Trial) -> Bug:
     focus, until = bug.moment, None
     if bug.kind not in DIFFERENCES:  # A game that has stopped draws nothing, so they end before.
         trial, focus, until = replace(trial, replayed=False), focus.earlier, focus.earlier
+        trial = trial if judge.can_play_b(trial) else replace(trial, b={})
     with judge.launcher() as launcher:
         if judge.game.real_time and judge.game.can("pixels"):
             return pictures.with_pictures(judge, launcher, bug, trial)

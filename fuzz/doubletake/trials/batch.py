@@ -2,15 +2,16 @@
 
 import contextlib
 from collections import Counter
+from dataclasses import replace
 from random import Random
 from typing import Iterator, Mapping, Sequence, TypeVar
 
-from ..checks import CHECKS, make_plan
+from ..checks import CHECKS
 from ..checks.subject import Subject
 from ..model.batch import SCOUTED, BatchResult
 from ..model.case import BATCH_SIZE, Case
 from ..model.game import Game
-from ..model.trial import Setting, Trial, Variation
+from ..model.trial import Setting, Variation
 from ..support.cores import on_one_core
 from . import opening
 from .first_run import FirstRuns
@@ -69,11 +70,6 @@ def _joined(shared: Variation, own: Variation) -> Variation:
     return {**shared, **own, **both}
 
 
-def _can_play(game: Game, trial: Trial, variation: Variation) -> bool:
-    plan = make_plan(game, Trial(trial.seed, trial.cheat, (), variation), "a")
-    return bool(game.resolve(plan.build)[1].play) and game.comparable
-
-
 def _check_group(
     runs: SecondRuns, group: Sequence[Record], subjects: Mapping[int, Subject]
 ) -> None:
@@ -84,7 +80,7 @@ def _check_group(
     shared: dict[str, Setting] = {}
     for name in judge.checks:
         if setting := CHECKS[name].dealt(game, serial):
-            if _can_play(game, group[0].trial, {name: setting}):
+            if game.comparable and judge.can_play_b(replace(group[0].trial, b={name: setting})):
                 shared[name] = setting
             else:
                 runs.replay(group, {name: setting})

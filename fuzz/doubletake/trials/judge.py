@@ -49,6 +49,10 @@ class Judge:
         with self.scratch.room() as room:
             yield self.launch(room, self.patience)
 
+    def can_play_b(self, trial: Trial) -> bool:
+        """A build for another processor may have a replay command, and nothing else."""
+        return bool(self.game.resolve(make_plan(self.game, trial, "b").build)[1].play)
+
     def play(
         self, launcher: Launcher, trial: Trial, side: str, first: Transcript | None = None
     ) -> Transcript:
