@@ -24,7 +24,7 @@ TARGETS = {"hosted": "doubletake.toml", "ported": "ported.toml"}
 
 
 def _planted(out: Path, fault: str) -> Path:
-    folder = shutil.copytree(ROOT / "examples/duel", out / "examples" / (fault or "clean"))
+    shutil.copytree(ROOT / "examples/duel", folder := out / "examples" / (fault or "clean"))
     if fault:
         subprocess.run(["patch", "-sp1", "-i", f"faults/{fault}.patch"], cwd=folder, check=True)
     return folder

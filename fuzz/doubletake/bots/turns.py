@@ -28,7 +28,8 @@ class Turns:
         self._unheard = 0
         self._keys: Sequence[str] = ()  # Of the last tap.
         self._in_vain: set[Sequence[str]] = set()
-        self._unseen = Hold((), 0), self._keys  # The step whose outcome is next, and its keys.
+        # The step whose outcome comes next, and its keys.
+        self._unseen: tuple[Hold, Sequence[str]] = Hold((), 0), ()
 
     @property
     def waits(self) -> bool:
