@@ -1,4 +1,4 @@
-"""Turns a second: of a bare client, of the verifier, and of whole campaigns."""
+"""Turns a second: of the verifier, and of whole campaigns."""
 
 import json
 import statistics
@@ -7,10 +7,7 @@ import sys
 import time
 from functools import partial
 from pathlib import Path
-from random import Random
 from typing import Callable
-
-import zmq
 
 from doubletake.drivers.launcher import Launcher
 from doubletake.model.case import BATCH_SIZE, make_case
@@ -23,27 +20,7 @@ from . import figure, goal, heading
 
 FUZZ = Path(__file__).resolve().parents[1] / "fuzz.py"
 ROUNDS = 3
-PLAIN_KEYS = 6000
 CASES = 512
-
-
-def plain(game: Game, scratch: Scratch) -> float:
-    """A bare pyzmq client: one key sent and one whole screen parsed for each request."""
-    endpoint, target = f"ipc://{scratch.new_path()}", game.target
-    play = target.builds[MAIN].play + target.cheat_args
-    command = target.expand(play, [scratch.new_path()], endpoint=endpoint, seed=1)
-    keys = Random(1).choices(target.keys.moves, k=PLAIN_KEYS)
-    with subprocess.Popen(command), zmq.Context.instance().socket(zmq.REQ) as socket:
-        socket.connect(endpoint)
-        socket.send_json({"code": "Up"})
-        socket.recv_json()
-        began = time.perf_counter()
-        for key in keys:
-            socket.send_json({"code": key, "alt": False, "ctrl": False, "shift": False})
-            socket.recv_json()
-        seconds = time.perf_counter() - began
-        socket.send_json({"code": "Q"})
-    return PLAIN_KEYS / seconds
 
 
 def limit(game: Game, scratch: Scratch) -> float:
@@ -69,7 +46,6 @@ def campaign(options: str, game: Game, scratch: Scratch) -> float:
 def measure(game: Game, scratch: Scratch) -> bool:
     heading(f"Turns a second (median of {ROUNDS} rounds; campaigns of {CASES:,} cases)")
     subjects: dict[str, Callable[[Game, Scratch], float]] = {
-        "plain": plain,
         "limit": limit,
         "campaign": partial(campaign, "--bot classic --check replay --jobs 1"),
         "default checks": partial(campaign, "--bot classic --jobs 1"),
@@ -84,18 +60,11 @@ def measure(game: Game, scratch: Scratch) -> bool:
     rates = {name: statistics.median(seen[name] for seen in rounds) for name in subjects}
     for name, rate in rates.items():
         figure(name, f"{rate:,.0f}")
-    fast, checked = (rates[name] / rates["plain"] for name in ("campaign", "default checks"))
+    fast, checked = (rates[name] / rates["limit"] for name in ("campaign", "default checks"))
     met = [
-        goal("campaign / plain", f"{fast:.1f}", "at least 10", fast >= 10),
-        goal("default checks / plain", f"{checked:.1f}", "at least 4", checked >= 4),
+        goal("campaign / limit", f"{fast:.0%}", "at least 30%; the ceiling is 50%", fast >= 0.3),
+        goal("default checks / limit", f"{checked:.0%}", "at least 15%", checked >= 0.15),
     ]
-    figure(
-        "default checks and bots / plain",
-        f"{rates['default checks and bots'] / rates['plain']:.1f}",
-    )
-    figure(
-        "campaign / limit", f"{rates['campaign'] / rates['limit']:.0%}", "aim: 30%; ceiling: 50%"
-    )
     speed_up = rates["default checks, --jobs 2"] / rates["default checks"]
     figure("speed-up of --jobs 2", f"{speed_up:.2f}", f"batches of {BATCH_SIZE} cases")
     return all(met)

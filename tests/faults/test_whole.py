@@ -43,6 +43,7 @@ def test_a_build_that_can_only_replay_has_its_fault_explained(tmp_path):
     assert not outcome.error and [finding.fits for finding in outcome.findings] == [["long-hash"]]
 
 
+@pytest.mark.long
 def test_the_demo_explains_its_fault():
     support.make("fuzz-build")
     command = [sys.executable, support.ROOT / "scripts/demo.py"]

@@ -137,7 +137,7 @@ def mill(folder, kind, way):
 @pytest.mark.parametrize(
     "kind, way, check",
     [
-        ("ported", "unset-slot", "heap"),
+        pytest.param("ported", "unset-slot", "heap", marks=pytest.mark.long),
         ("ported", "setting-at-home", "environment"),
         ("hosted", "qsort", "order"),
     ],

@@ -30,12 +30,13 @@ def first(bug):
     return suspect.why, suspect.function, suspect.source[suspect.line - suspect.source_line].strip()
 
 
-@pytest.mark.parametrize("kind", ["ported", "hosted"])
+@pytest.mark.parametrize("kind", ["ported", pytest.param("hosted", marks=pytest.mark.long)])
 def test_the_one_varied_call_that_matters_is_named(tmp_path, kind):
     bug = bug_of(tmp_path, mill(tmp_path, kind, "qsort"), f"{BRIEF} --check replay,order")
     assert first(bug) == ("reads", "sorted", "qsort(sacks, 7, sizeof *sacks, compare);")
 
 
+@pytest.mark.long
 def test_the_member_that_a_rollback_keeps_is_named(tmp_path):
     target = duel(tmp_path, "netcode/wins-not-restored") / "ported.toml"
     bug = bug_of(tmp_path, target, "--cases 8 --jobs 1 --shrink-seconds 0 --check rollback")
@@ -56,6 +57,13 @@ def test_the_input_that_a_recorder_loses_is_named(tmp_path):
     target = duel(tmp_path, "brief-tap") / "ported.toml"
     bug = bug_of(tmp_path, target, "--cases 1 --jobs 1 --check replay")
     assert bug.unrecorded == 1 and first(bug)[:2] == ("calls", "match_tick")
+
+
+@pytest.mark.long
+def test_the_line_that_spoils_a_saved_value_follows_its_member(tmp_path, planted):
+    flags = "--cases 1 --turns 4 --jobs 1 --shrink-seconds 0 --check save-load"
+    bug = bug_of(tmp_path, planted("rng-rounded"), flags)
+    assert [suspect.function for suspect in bug.suspects] == ["sim_t.rng", "write_value"]
 
 
 def test_a_game_in_python_gets_its_own_frames(tmp_path):

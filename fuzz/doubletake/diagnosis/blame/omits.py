@@ -1,5 +1,6 @@
 """Compares both processes' memory right after a load, a rollback or a new game."""
 
+import contextlib
 import re
 from collections import defaultdict
 
@@ -11,7 +12,7 @@ from ...model.suspect import Suspect
 from ...trials import compare
 from . import memory, quoting
 from .memory import BLANKS, Leaf, Member, Memory
-from .probe import Inquiry
+from .probe import Fruitless, Inquiry
 
 MAX_TRIED = 10
 FEW_FIELDS = 3  # If more differ at once, it is not a member that was left out.
@@ -85,6 +86,24 @@ def _contrast(group: Group) -> str:
     return f"Right after it, {own.path.rpartition('::')[2]}{values}"
 
 
+def _saver(inquiry: Inquiry, bug: Bug, side: str, group: Group) -> list[Suspect]:
+    """A value that comes back changed, and not blank, may have been spoilt on its way out."""
+    if group[0][1].shown in BLANKS or not bug.moment.late:
+        return []
+    path, reads = group[0][0].path, {}
+    for name in "ab":
+        with inquiry.run(bug.trial, name) as run:
+            if not (leaf := memory.read(run.ask_at(bug.moment.earlier, "memory")).get(path)):
+                return []
+            run.launcher.ask("watch", leaves=[leaf.to_watch(None)], reads=True)
+            run.advance(bug.moment)
+            reads[name] = [hit.stack[0] for hit in run.launcher.hits()]
+    usual = {call.function for name in reads if name != side for call in reads[name]}
+    only = [call for call in reads[side] if call.function not in usual]
+    evidence = f"It reads {path.rpartition('::')[2]} to save it."
+    return [quoting.at(inquiry.judge.game.target, call, "calls", evidence) for call in only[:1]]
+
+
 def suspects(inquiry: Inquiry, bug: Bug) -> list[Suspect]:
     if bug.trial.replayed or not (restoration := _last_restoration(bug)):
         return []
@@ -100,7 +119,10 @@ def suspects(inquiry: Inquiry, bug: Bug) -> list[Suspect]:
 
     if moment == bug.moment and 0 < len({d.field for d in bug.differences}) <= FEW_FIELDS:
         if groups and likeness(member := max(groups, key=likeness)) >= CLOSE_LIKENESS:
-            return [quoting.declaring(target, member, f"{_contrast(groups[member])}.")]
+            omitted = quoting.declaring(target, member, f"{_contrast(groups[member])}.")
+            with contextlib.suppress(Fruitless):
+                return [omitted, *_saver(inquiry, bug, side, groups[member])]
+            return [omitted]
     clock = memory.clock(seen[side], number_in(run.transcript.checkpoints.get(moment), "turn"))
     for member in sorted(groups, key=lambda m: _promise(groups[m], clock))[::-1][:MAX_TRIED]:
         if moment < bug.moment and _is_cure(inquiry, bug, moment, side, groups[member]):
