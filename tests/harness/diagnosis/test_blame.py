@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import time
 from dataclasses import replace
 
 import pytest
@@ -12,8 +13,16 @@ from harness_support import campaign, duel, toy
 
 import support
 from doubletake.diagnosis import blame
+from doubletake.diagnosis.blame.probe import Inquiry
 from doubletake.model.frames import Frame
+from doubletake.model.moment import Moment
+from doubletake.model.step import presses
+from doubletake.model.trial import Trial
 from doubletake.store import failure_folder
+from doubletake.support.scratch import open_scratch
+from doubletake.targets import target_file
+from doubletake.trials.judge import Judge
+from doubletake.trials.prepare import Order, prepare
 
 BRIEF = "--cases 1 --turns 6 --bot blind --jobs 1 --shrink-seconds 0"
 
@@ -78,6 +87,15 @@ def test_a_stripped_game_is_told_what_would_earn_a_suspect(tmp_path):
     target.write_text(target.read_text().replace(str(program), str(copy)))
     bug = bug_of(tmp_path, target, f"{BRIEF} --check replay,order")
     assert not bug.suspects and "-g" in bug.advice
+
+
+def test_an_order_may_be_more_than_a_pipe_holds(tmp_path):
+    with open_scratch() as scratch:
+        game = prepare(target_file.load(toy(tmp_path)), Order(), scratch.root, scratch, print)
+        inquiry = Inquiry(Judge(game, scratch), time.monotonic() + 60)
+        places = [{"name": str(n), "source": "none.py", "line": n} for n in range(1, 5000)]
+        with inquiry.run(Trial(1, False, presses(("Up",))), "a", places) as run:
+            assert run.ask_at(Moment(1), "memory")["leaves"]
 
 
 class Drifts(Pocket):

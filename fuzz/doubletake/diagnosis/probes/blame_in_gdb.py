@@ -80,8 +80,9 @@ class _Probe:
             gdb.selected_inferior().write_memory(leaf["address"], bytes.fromhex(leaf["raw"]))
 
     def obey(self) -> None:
-        order = json.loads(self._orders.readline())
-        answer = None
+        self._orders.readline()
+        with open(os.path.join(self._folder, "order")) as file:
+            order, answer = json.load(file), None
         try:
             answer = getattr(self, order.pop("op"))(**order)
         finally:

@@ -150,7 +150,9 @@ class _Probe:
             self._places.setdefault(key, []).append(place["name"])
 
     def obey(self) -> None:
-        order, answer = json.loads(self._orders.readline()), None
+        self._orders.readline()
+        with open(os.path.join(self._folder, "order")) as file:
+            order, answer = json.load(file), None
         try:
             answer = getattr(self, order.pop("op"))(**order)
         finally:
