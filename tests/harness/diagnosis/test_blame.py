@@ -14,6 +14,7 @@ from harness_support import campaign, duel, toy
 import support
 from doubletake.diagnosis import blame
 from doubletake.diagnosis.blame.probe import Inquiry
+from doubletake.model.bug import Draw
 from doubletake.model.frames import Frame
 from doubletake.model.moment import Moment
 from doubletake.model.step import presses
@@ -121,6 +122,14 @@ def test_a_search_that_breaks_keeps_the_bug(drifting, monkeypatch):
     monkeypatch.setattr(blame.writes, "suspects", lambda *_: 1 / 0)
     after = blame.with_suspects(judge, bug, seconds=60)
     assert "ZeroDivisionError" in after.advice and replace(after, advice=bug.advice) == bug
+
+
+def test_each_runs_first_differing_draw_is_a_symptom(drifting):
+    judge, bug = drifting
+    same, own, other = (Draw(name, "a.c", n, "7") for n, name in enumerate(("both", "a", "b"), 1))
+    draws = {"draws_a": [same, own], "draws_b": [same, other], "first_draw": 1}
+    found = blame.with_suspects(judge, replace(bug, site=Frame("b", "a.c", 3), **draws), 0).suspects
+    assert [(suspect.function, suspect.is_symptom) for suspect in found] == [("b", 1), ("a", 1)]
 
 
 @pytest.mark.parametrize("file, order", [("v.h", ["sweep", "get"]), ("v.c", ["get", "sweep"])])

@@ -50,6 +50,13 @@ def _of_difference(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
     yield from omitted or writes.suspects(inquiry, bug)
 
 
+def _first_draws(bug: Bug) -> list[frames.Frame]:
+    """The runs may make their first differing draw on two different lines."""
+    draws = (draw for own in (bug.draws_b, bug.draws_a) for draw in own[bug.first_draw :][:1])
+    lines = (frames.Frame(draw.function, draw.file, draw.line) for draw in draws)
+    return [bug.site, *lines] if bug.site else []
+
+
 def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
     """Whatever goes wrong in the search, the bug is kept, with what was found until then."""
     if bug.kind != "desync":
@@ -68,8 +75,7 @@ def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
         advice = str(fruitless)
     except Exception as error:
         advice = f"the search for suspects failed: {error!r}"
-    if bug.site:
-        found.insert(0, quoting.at(judge.game.target, bug.site, "draws"))
+    found[:0] = (quoting.at(judge.game.target, frame, "draws") for frame in _first_draws(bug))
     found.sort(key=lambda suspect: suspect.is_symptom)
     places = {(suspect.file, suspect.line): suspect for suspect in reversed(found)}
     ranked = [s for s in found if places[s.file, s.line] is s][:MAX_SUSPECTS]
