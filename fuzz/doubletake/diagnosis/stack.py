@@ -44,13 +44,13 @@ def stack_of(judge: Judge, trial: Trial, failure: Failure) -> list[Frame]:
     """
     hang = failure.kind == "hang"
     frames = [] if hang else from_log(failure.details)
-    for _ in range(0 if frames else min(judge.attempts, MAX_PROBES)):
+    for _ in range(0 if frames else min(judge.attempts + 1, MAX_PROBES)):
         with judge.launcher() as plain:
             launcher = _Probing(plain, hang)
             failed = judge.perform(launcher, trial.up_to(failure.moment.steps)).failure
             stacks = launcher.stacks()
         frames = max(stacks, key=lambda stack: (bool(culprit(stack)), bool(stack)), default=[])
-        if frames or failed:
+        if frames or (failed and failed.kind == failure.kind):  # Else gdb may have stalled.
             break
     return frames[:MAX_FRAMES]
 

@@ -292,6 +292,9 @@ class ScriptedSession(Session):
         self, scripts: Sequence[Script], radius: int | None = None, marks: bool = False
     ) -> list[Observation]:
         self.screen = None
+        if not self.game.can("timing") and len(scripts) == 1:  # Its pauses are real ones.
+            if any(isinstance(part, Press) and part.pace for part in scripts[0]):
+                return super().apply_each(scripts, radius, marks)
         if radius is not None and not self.game.can("view"):
             return self._with_view_of_screen(self.apply_each(scripts, None, marks), radius)
         texts = [" ".join(map(_word, script)) for script in scripts]

@@ -52,6 +52,7 @@ def test_no_game_or_child_of_one_outlives_the_harness(tmp_path, marked, stop):
     assert not left_behind(marked)
 
 
+@pytest.mark.long
 def test_a_run_can_be_read_but_not_written_by_others_and_reports_when_stopped(tmp_path):
     run = start("run", "--hours", 1, "--turns", 50, "--out", tmp_path)
     try:

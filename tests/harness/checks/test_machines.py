@@ -138,7 +138,7 @@ def mill(folder, kind, way):
     "kind, way, check",
     [
         pytest.param("ported", "unset-slot", "heap", marks=pytest.mark.long),
-        ("ported", "setting-at-home", "environment"),
+        pytest.param("ported", "setting-at-home", "environment", marks=pytest.mark.long),
         ("hosted", "qsort", "order"),
     ],
 )

@@ -139,6 +139,7 @@ def test_a_campaign_whose_failure_was_moved_away_asks_for_it_back(found, tmp_pat
     assert done.returncode == 2 and "Copy it back" in done.stderr
 
 
+@pytest.mark.long
 def test_fail_fast_goes_on_past_a_known_bug(folder, tmp_path):
     flags = f"--cases 3 --turns 12 --check ui-keys --shrink-seconds 0 --known {folder} --fail-fast"
     summary = campaign(tmp_path / "out", toy(tmp_path, "help-draws"), f"{flags} --jobs 1", expect=0)

@@ -114,6 +114,7 @@ def test_a_shallow_fetch_head(origin):
 
 
 @pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none"])
+@pytest.mark.long
 def test_bisect_fetches_what_the_clone_lacks(origin, tmp_path, option):
     good, _ = release(origin, "1"), release(origin, "2")
     (origin / "quirks.txt").write_text("raise")

@@ -49,6 +49,7 @@ def test_a_candidate_is_verified_in_its_ship_build(tmp_path):
         ("reindent", "the save's fingerprint moved without a new version"),
     ],
 )
+@pytest.mark.long
 def test_against_finds_only_undeclared_changes(tmp_path, change, finding):
     target = toy(tmp_path / "game", "saves")
     release = commit(target.parent, "The last release")

@@ -88,6 +88,7 @@ def test_a_crash_in_a_template(tmp_path, compiler, program):
     assert site.function.startswith("Dog<int, long>::feed") and site.line == marked(CPP)
 
 
+@pytest.mark.long
 def test_a_person_gets_gdb_on_a_game_behind_a_script(tmp_path):
     blamed(tmp_path, compiled(tmp_path, CPP, "g++", "start"))
     (folder,) = (tmp_path / "out/failures").iterdir()

@@ -57,6 +57,7 @@ def failures(path, check):
 @pytest.mark.parametrize(
     "check, fault", [("window", "wide"), ("save-load", "unsaved"), ("leftovers", "leftover")]
 )
+@pytest.mark.long
 def test_state_and_keys_bring_a_check_back(arcade, check, fault):
     assert failures(arcade(more=WITH_STATE), check) == []
     assert failures(arcade(fault=fault, more=WITH_STATE), check) == ["the runs differ in game"]

@@ -66,6 +66,7 @@ def test_a_second_runs_recording_is_held_to_its_film_too(tmp_path):
     ]
 
 
+@pytest.mark.long
 def test_triage_plays_a_demo_under_each_variation_and_keeps_what_it_finds(tmp_path):
     (demo := tmp_path / "player.demo").write_text("duel 7\n" + "8 0\n" * 40)
     target, out = duel(tmp_path, "frame-length") / "doubletake.toml", tmp_path / "out"

@@ -52,6 +52,7 @@ def test_a_hang_and_its_loop_rather_than_the_call_it_was_caught_in(run_with):
     assert (row["kind"], failed, row["source"]) == ("hang", [0], line)
 
 
+@pytest.mark.long
 def test_one_that_passes_alone_is_a_leftover_kept_with_its_history(run_with, tmp_path):
     row, _, _ = run_with(
         "static session_t *last; if (last && last != session && session->step == 2) "

@@ -1,7 +1,7 @@
 """Runs a game with a probe in it: gdb, or a tracer for a game in Python.
 
-An order is a JSON object in the file `order`, since it may be more than a pipe holds. A line on
-one pipe announces it, and the probe answers on another.
+An order is a JSON object in `order.json`, since it may be more than a pipe holds. A line on one
+pipe announces it, and the probe answers on another.
 
     visits  {places}          tell when each function or line first runs; always the first order
     memory  {}                answer with every value that the game's variables lead to
@@ -117,7 +117,7 @@ class Probing(Launcher):
     def spawn_in_debugger(self, launch: Launch) -> Process:
         (folder := self.shared[0] / str(self.started)).mkdir()
         self._orders, self._answers = (self._open_pipe(folder / n) for n in ("orders", "answers"))
-        self._order = folder / "order"
+        self._order = folder / "order.json"
         self._unanswered, self._in_gdb = 0, not _is_python(launch.command)
         self._send({"op": "visits", "places": self._places})
         if self._in_gdb:

@@ -81,7 +81,7 @@ class _Probe:
 
     def obey(self) -> None:
         self._orders.readline()
-        with open(os.path.join(self._folder, "order")) as file:
+        with open(os.path.join(self._folder, "order.json")) as file:
             order, answer = json.load(file), None
         try:
             answer = getattr(self, order.pop("op"))(**order)
