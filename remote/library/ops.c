@@ -86,7 +86,7 @@ static bool op_hello(dt_session_t *session, const cJSON *request, int lane, dt_e
             dt_put_string(out, capability_names[each]);
         }
     }
-    dt_put(out, "],\"lanes\":");
+    dt_put(out, "],\"watch\":true,\"lanes\":");
     dt_put_int(out, session->desc.lanes);
     if (can(session, DT_CAN_TICKS)) {
         dt_put(out, ",\"players\":");
@@ -112,7 +112,7 @@ static bool op_hello(dt_session_t *session, const cJSON *request, int lane, dt_e
 
 static bool op_screen(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
     (void)request, (void)error;
-    dt_put_lane_screen(&session->reply, session, lane, true);
+    dt_put_lane_screen(&session->reply, session, lane, DT_AS_COLOURED);
     return true;
 }
 
@@ -301,7 +301,7 @@ static const op_t plain_key = {NULL, dt_op_key, "code alt ctrl shift frames ms",
                                false};
 
 static const op_t ops[] = {
-    {"play", dt_op_play, "op lane keys view marks", DT_CAN_SCRIPT, true},
+    {"play", dt_op_play, "op lane keys view screens watch marks", DT_CAN_SCRIPT, true},
     {"hello", op_hello, "op lane", DT_CAN_ALWAYS, true},
     {"screen", op_screen, "op lane", DT_CAN_SCREEN, false},
     {"pixels", op_pixels, "op lane", DT_CAN_PIXELS, false},

@@ -1,7 +1,5 @@
 #include "pixels.h"
 
-#include "screen.h"
-
 #include <czmq.h>
 
 enum {
@@ -97,7 +95,7 @@ static char shade_of(uint32_t colour) {
     return dark_to_light[brightness * (sizeof dark_to_light - 1) / 256];
 }
 
-void dt_put_coarse_screen(dt_buffer_t *out, const dt_screen_t *screen, bool with_colours) {
+void dt_put_coarse_screen(dt_buffer_t *out, const dt_screen_t *screen, dt_screen_form_t form) {
     dt_screen_t frame = spelled_out(screen);
     uint32_t colours[COARSE_HEIGHT * COARSE_WIDTH];
     char shades[COARSE_HEIGHT * COARSE_WIDTH];
@@ -107,7 +105,7 @@ void dt_put_coarse_screen(dt_buffer_t *out, const dt_screen_t *screen, bool with
     }
     dt_screen_t cells = {
         .width = COARSE_WIDTH, .height = COARSE_HEIGHT, .chars = shades, .bg = colours};
-    dt_put_screen(out, &cells, with_colours);
+    dt_put_screen(out, &cells, form);
     out->size -= !out->failed; // reopens the object
     dt_put_name(out, "size");
     dt_put(out, "[");
@@ -115,7 +113,9 @@ void dt_put_coarse_screen(dt_buffer_t *out, const dt_screen_t *screen, bool with
     dt_put(out, ",");
     dt_put_int(out, frame.height);
     dt_put(out, "]");
-    dt_put_name(out, "frame");
-    dt_put_frame_hash(out, screen);
+    if (form != DT_AS_TEXT) {
+        dt_put_name(out, "frame");
+        dt_put_frame_hash(out, screen);
+    }
     dt_put(out, "}");
 }

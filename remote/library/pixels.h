@@ -2,12 +2,11 @@
 #ifndef DT_PIXELS_H
 #define DT_PIXELS_H
 
-#include "buffer.h"
-#include "doubletake.h"
+#include "screen.h"
 
 // A screen without pixels counts as 0 by 0 of them.
 void dt_put_pixels(dt_buffer_t *out, const dt_screen_t *screen);
 void dt_put_frame_hash(dt_buffer_t *out, const dt_screen_t *screen);
-void dt_put_coarse_screen(dt_buffer_t *out, const dt_screen_t *screen, bool with_colours);
+void dt_put_coarse_screen(dt_buffer_t *out, const dt_screen_t *screen, dt_screen_form_t form);
 
 #endif

@@ -12,6 +12,7 @@ enum {
 static void prepare(dt_play_t *play, int first_lane) {
     dt_buffer_clear(&play->words);
     dt_buffer_clear(&play->views);
+    dt_buffer_clear(&play->screens);
     dt_buffer_clear(&play->checkpoints);
     dt_buffer_clear(&play->frames);
     dt_buffer_clear(&play->marks);
@@ -19,7 +20,8 @@ static void prepare(dt_play_t *play, int first_lane) {
     play->first_lane = first_lane;
     play->script = play->pressed = play->ticks_run = 0;
     play->radius = -1;
-    play->plain = play->key_in_game = play->wants_marks = false;
+    play->plain = play->key_in_game = false;
+    play->wants_marks = play->wants_screens = play->watches = false;
 }
 
 static void add_word(dt_play_t *play, dt_word_t word) {
@@ -141,6 +143,9 @@ bool dt_op_play(dt_session_t *session, const cJSON *request, int lane, dt_error_
     prepare(play, lane);
     if (!dt_get_int(request, "view", 0, DT_MAX_RADIUS, &play->radius, error) ||
         !dt_get_bool(request, "marks", &play->wants_marks, error) ||
+        !dt_get_bool(request, "screens", &play->wants_screens, error) ||
+        !dt_get_bool(request, "watch", &play->watches, error) ||
+        (play->wants_screens && !dt_check_capability(session, DT_CAN_SCREEN, error)) ||
         (play->radius >= 0 && !dt_check_capability(session, DT_CAN_VIEW, error)) ||
         (play->wants_marks && !dt_check_capability(session, DT_CAN_MARKS, error)))
         return false;
@@ -219,16 +224,41 @@ static void take_checkpoint(dt_session_t *session) {
     dt_put(&play->checkpoints, "]");
 }
 
-static void end_script(dt_session_t *session) {
+static void note_sight(dt_session_t *session) {
     dt_play_t *play = &session->play;
     if (play->radius >= 0) {
-        bool empty = !play->next_word || word_at(play, play->next_word - 1)->kind == DT_WORD_END;
         dt_put_comma(&play->views);
-        if (empty)
-            dt_put(&play->views, "\"\"");
-        else
-            dt_put_lane_view(&play->views, session, current_lane(play), play->radius);
+        dt_put_lane_view(&play->views, session, current_lane(play), play->radius);
     }
+    if (play->wants_screens) {
+        begin_entry(&play->screens, play);
+        dt_put_lane_screen(&play->screens, session, current_lane(play), DT_AS_TEXT);
+        dt_put(&play->screens, "]");
+    }
+}
+
+static void note_no_sight(dt_play_t *play) {
+    if (play->radius >= 0) {
+        dt_put_comma(&play->views);
+        dt_put(&play->views, "\"\"");
+    }
+}
+
+static void watch(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    size_t views = play->views.size;
+    size_t screens = play->screens.size;
+    note_sight(session);
+    play->views.size = views;
+    play->screens.size = screens;
+}
+
+static void end_script(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    if (play->next_word && word_at(play, play->next_word - 1)->kind != DT_WORD_END)
+        note_sight(session);
+    else
+        note_no_sight(play);
     play->script++;
     play->pressed = 0;
 }
@@ -253,6 +283,8 @@ static void note_outcome(dt_session_t *session) {
     dt_play_t *play = &session->play;
     if (play->wants_marks)
         note_marks(session);
+    if (play->watches && word_at(play, play->next_word)->kind != DT_WORD_END)
+        watch(session);
     if (play->ticks_run) {
         dt_controls_forget_changes(current_controls(session));
         look(session, word_at(play, play->next_word));
@@ -293,12 +325,14 @@ static void write_reply(dt_session_t *session) {
     dt_buffer_t *out = &session->reply;
     play->running = false;
     if (play->plain) {
-        dt_put_lane_screen(out, session, 0, false);
+        dt_put_lane_screen(out, session, 0, DT_AS_CELLS);
         return;
     }
     dt_put(out, "{");
     if (play->radius >= 0)
         put_list(out, "views", &play->views);
+    if (play->screens.size)
+        put_list(out, "screens", &play->screens);
     if (play->checkpoints.size)
         put_list(out, "checkpoints", &play->checkpoints);
     if (play->frames.size)
@@ -374,11 +408,8 @@ void dt_session_stop_play(dt_session_t *session) {
         advance(session);
     if (!play->running)
         return;
-    for (size_t i = play->next_word; play->radius >= 0 && i < word_count(play); i++) {
-        if (word_at(play, i)->kind == DT_WORD_END) {
-            dt_put_comma(&play->views);
-            dt_put(&play->views, "\"\"");
-        }
-    }
+    for (size_t i = play->next_word; i < word_count(play); i++)
+        if (word_at(play, i)->kind == DT_WORD_END)
+            note_no_sight(play);
     write_reply(session);
 }

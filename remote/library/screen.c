@@ -22,23 +22,23 @@ static uint32_t glyph_at(const dt_screen_t *screen, int x, int y, const char **l
 }
 
 // By value: the compiler then knows that writing the reply cannot change the screen.
-static void put_cells(dt_buffer_t *out, dt_screen_t screen) {
+static inline void put_cells(dt_buffer_t *out, dt_screen_t screen, const char *between) {
     size_t count = (size_t)screen.width * (size_t)screen.height;
-    char *at = dt_buffer_reserve(out, count * (DT_GLYPH_BYTES + sizeof "\"\","));
+    size_t gap = strlen(between);
+    char *at = dt_buffer_reserve(out, count * (DT_GLYPH_BYTES + gap));
     if (!at || !count)
         return;
     const char *line = screen.text ? screen.text : "";
     for (int y = 0; y < screen.height; y++) {
         for (int x = 0; x < screen.width; x++) {
-            *at++ = '"';
             at = dt_encode_glyph(at, glyph_at(&screen, x, y, &line));
-            *at++ = '"';
-            *at++ = ',';
+            for (size_t i = 0; i < gap; i++)
+                *at++ = between[i];
         }
         line += strcspn(line, "\n");
         line += *line == '\n';
     }
-    out->size = (size_t)(at - 1 - out->bytes); // without the last comma
+    out->size = (size_t)(at - gap - out->bytes);
 }
 
 static void put_colours(dt_buffer_t *out, const char *name, const dt_screen_t *screen,
@@ -54,7 +54,7 @@ static void put_colours(dt_buffer_t *out, const char *name, const dt_screen_t *s
     dt_put(out, "]");
 }
 
-void dt_put_screen(dt_buffer_t *out, const dt_screen_t *screen, bool with_colours) {
+void dt_put_screen(dt_buffer_t *out, const dt_screen_t *screen, dt_screen_form_t form) {
     static const dt_screen_t blank = {0};
     if (screen->width <= 0 || screen->height <= 0)
         screen = &blank;
@@ -62,12 +62,18 @@ void dt_put_screen(dt_buffer_t *out, const dt_screen_t *screen, bool with_colour
     dt_put_int(out, screen->width);
     dt_put(out, ",\"height\":");
     dt_put_int(out, screen->height);
-    dt_put(out, ",\"cells\":[");
-    put_cells(out, *screen);
-    dt_put(out, "]");
-    if (with_colours && screen->fg)
+    if (form == DT_AS_TEXT) {
+        dt_put(out, ",\"cells\":\"");
+        put_cells(out, *screen, "");
+        dt_put(out, "\"");
+    } else {
+        dt_put(out, screen->width ? ",\"cells\":[\"" : ",\"cells\":[");
+        put_cells(out, *screen, "\",\"");
+        dt_put(out, screen->width ? "\"]" : "]");
+    }
+    if (form == DT_AS_COLOURED && screen->fg)
         put_colours(out, "fg", screen, screen->fg);
-    if (with_colours && screen->bg)
+    if (form == DT_AS_COLOURED && screen->bg)
         put_colours(out, "bg", screen, screen->bg);
     dt_put(out, "}");
 }

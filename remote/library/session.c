@@ -2,7 +2,6 @@
 
 #include "fields.h"
 #include "pixels.h"
-#include "screen.h"
 
 #include <stdlib.h>
 
@@ -80,6 +79,7 @@ void dt_session_close(dt_session_t *session) {
     free(session->view);
     dt_buffer_free(&session->play.words);
     dt_buffer_free(&session->play.views);
+    dt_buffer_free(&session->play.screens);
     dt_buffer_free(&session->play.checkpoints);
     dt_buffer_free(&session->play.frames);
     dt_buffer_free(&session->play.marks);
@@ -108,12 +108,12 @@ dt_screen_t dt_lane_screen(dt_session_t *session, int lane) {
     return screen;
 }
 
-void dt_put_lane_screen(dt_buffer_t *out, dt_session_t *session, int lane, bool with_colours) {
+void dt_put_lane_screen(dt_buffer_t *out, dt_session_t *session, int lane, dt_screen_form_t form) {
     dt_screen_t screen = dt_lane_screen(session, lane);
     if (screen.pixels)
-        dt_put_coarse_screen(out, &screen, with_colours);
+        dt_put_coarse_screen(out, &screen, form);
     else
-        dt_put_screen(out, &screen, with_colours);
+        dt_put_screen(out, &screen, form);
 }
 
 void dt_put_lane_view(dt_buffer_t *out, dt_session_t *session, int lane, int radius) {

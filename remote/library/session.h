@@ -6,6 +6,7 @@
 #include "controls.h"
 #include "doubletake.h"
 #include "rollback.h"
+#include "screen.h"
 #include "trace.h"
 
 typedef struct {
@@ -31,8 +32,9 @@ typedef struct {
     bool
         key_in_game; // the game has been given a key or a tick, and what it led to is not yet noted
     int radius;      // of the views; negative for none
-    bool wants_marks;
-    dt_buffer_t views, checkpoints, frames, marks; // the entries of the reply's lists
+    bool wants_marks, wants_screens;
+    bool watches; // the view and the screen are read after every key, though only the last are sent
+    dt_buffer_t views, screens, checkpoints, frames, marks; // the entries of the reply's lists
 } dt_play_t;
 
 typedef struct {
@@ -52,7 +54,7 @@ void dt_session_close_lanes(dt_session_t *session); // all but lane 0
 void dt_session_close(dt_session_t *session);
 void dt_session_refuse(dt_session_t *session, const char *cause); // replaces the reply
 dt_screen_t dt_lane_screen(dt_session_t *session, int lane);
-void dt_put_lane_screen(dt_buffer_t *out, dt_session_t *session, int lane, bool with_colours);
+void dt_put_lane_screen(dt_buffer_t *out, dt_session_t *session, int lane, dt_screen_form_t form);
 void dt_put_lane_view(dt_buffer_t *out, dt_session_t *session, int lane, int radius);
 bool dt_put_lane_checkpoint(dt_buffer_t *out, dt_session_t *session, int lane, dt_error_t *error);
 bool dt_put_lane_dump(dt_buffer_t *out, dt_session_t *session, int lane, dt_error_t *error);

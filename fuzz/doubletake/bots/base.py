@@ -11,6 +11,7 @@ from ..model.step import Step
 
 class Bot:
     radius = 1  # Of the view that it needs.
+    reads_screens = False  # It needs the whole screen too.
     whimsical = True  # A person's whims may interrupt it.
     plays_on = True  # After the game's end, it starts anew.
 

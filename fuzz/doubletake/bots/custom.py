@@ -51,6 +51,7 @@ def locate(target: Target) -> tuple[Path, Any]:
 class Custom(Bot):
     """Adapts a class whose `choose(screen)` returns a key."""
 
+    reads_screens = True
     whimsical = False
 
     def __init__(self, game: Game, rng: Random) -> None:

@@ -95,7 +95,8 @@ class _Driver:
         for ref in filter(None, (order.ref, order.against)):
             git.commit(building.repository_of(self.target), ref)
         game = prepare(self.target, order, self.out.resolve() / out_folder.TREES, scratch, self.say)
-        if settings.bot == "custom":  # It reads whole screens, which come one key at a time.
+        if settings.bot == "custom" and not game.can("watch", "screen"):
+            # It reads whole screens, which such a game sends one key at a time.
             game = replace(game, capabilities=game.capabilities - {"script"}, lanes=1)
         if self.begun:
             selection = self._select(game := about.as_begun(game, self.begun))

@@ -104,7 +104,7 @@ class Check:
         """What a person might do in this respect, in `length` steps."""
         return Setting()
 
-    def watching(self, game: Game, radius: int) -> Setting:
+    def watching(self, game: Game, radius: int, screens: bool) -> Setting:
         """What a bot does by looking, which a rerun without the bot must do too."""
         return Setting()
 

@@ -45,8 +45,9 @@ class Observer(Check):
         # Not among its `capabilities`, since a bot's watching does without.
         return None if game.can("checkpoint") else "the game must offer the 'checkpoint' capability"
 
-    def watching(self, game: Game, radius: int) -> Setting:
-        return Setting({"view": radius}) if game.can("view") else Setting()
+    def watching(self, game: Game, radius: int, screens: bool) -> Setting:
+        options = {"view": radius, **({"screen": True} if screens else {})}
+        return Setting(options) if game.can("view") else Setting()
 
     def vary(self, subject: Subject, rng: Random) -> Setting:
         ops = [op for op in REQUESTS if subject.game.can(op)]
@@ -56,6 +57,7 @@ class Observer(Check):
     def apply(self, setting: Setting, plan: Plan) -> None:
         if "view" in setting.options:
             plan.view_radius = int(setting.options["view"])
+        plan.screens = bool(setting.options.get("screen"))
         plan.only_last_look = bool(setting.options.get("unwatched"))
         for n, op in setting.events.items():
             if op not in REQUESTS or not plan.game.can(op):
@@ -83,6 +85,7 @@ class Observer(Check):
         return " ".join(sorted(_ways(setting)))
 
     def describe(self, setting: Setting) -> str:
-        parts = ["a view after every key"] if "view" in setting.options else []
+        read = "the screen" if setting.options.get("screen") else "a view"
+        parts = [f"{read} after every key"] if "view" in setting.options else []
         parts += ["no checkpoint until the end"] if setting.options.get("unwatched") else []
         return "; ".join(parts + [f"a {op} after key {n}" for n, op in setting.events.items()])

@@ -41,7 +41,6 @@ class Plan(Setup):
     paces: dict[int, Pace] = field(default_factory=dict)  # ...but these, counted from 1.
     # Steps that must change nothing, each with the check that asks for them.
     asides: dict[int, tuple[str, Steps]] = field(default_factory=dict)
-    view_radius: int | None = None  # Ask for this view after every step.
     only_last_look: bool = False
     prelude: list[Action] = field(default_factory=list)
     actions: defaultdict[int, list[Action]] = field(default_factory=lambda: defaultdict(list))

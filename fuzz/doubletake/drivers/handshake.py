@@ -81,6 +81,8 @@ def _with_claims(game: Game, hello: Any) -> Game:
         capabilities = frozenset(map(str, hello.get("capabilities", ())))
         if game.filmed and game.target.keys.save:  # Its session does both by the game's keys.
             capabilities |= {"save", "load"}
+        if hello.get("watch") is True:
+            capabilities |= {"watch"}
         marks = tuple(
             Mark(
                 str(mark["name"]),

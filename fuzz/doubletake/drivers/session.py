@@ -79,6 +79,7 @@ class Session:
         self._recording = None if lane else connection.recording
         self._moved = False  # By a reset or a load.
         self._marks: Sequence[int] = []
+        self._watches = self._screens = False
 
     def beside(self, lane: int) -> "Session":
         """Another game in the same process. `reset` opens it."""
@@ -86,6 +87,7 @@ class Session:
 
     def begin(self, setup: Setup, record: Path | None = None) -> None:
         """Gets the game ready for its first step. Lane 0 has its seed and its recording already."""
+        self._watches, self._screens = setup.view_radius is not None, setup.screens
         if self.lane:
             self.reset(setup.seed, record)
         if setup.seat is not None:
@@ -295,20 +297,33 @@ class ScriptedSession(Session):
         if not self.game.can("timing") and len(scripts) == 1:  # Its pauses are real ones.
             if any(isinstance(part, Press) and part.pace for part in scripts[0]):
                 return super().apply_each(scripts, radius, marks)
-        if radius is not None and not self.game.can("view"):
-            return self._with_view_of_screen(self.apply_each(scripts, None, marks), radius)
         texts = [" ".join(map(_word, script)) for script in scripts]
         request: dict[str, Any] = {"op": "play", "lane": self.lane, "keys": texts, "marks": marks}
-        if radius is not None:
+        if radius is None:
+            return self._play(request)
+        if has_view := self.game.can("view"):
             request["view"] = radius
-        return self._play(request, radius)
-
-    def _play(
-        self, request: dict[str, Any], radius: int | None, grace: float = 0.0
-    ) -> list[Observation]:
-        reply, texts = self.connection.ask(request, grace), request["keys"]
+        if self._watches and self.game.can("watch"):
+            request["watch"] = True
+        if has_view and not self._screens:
+            return self._play(request)
+        seen = self._play({**request, **self._for_screens()})
         try:
-            seen = self._observations(reply, texts, radius)
+            seen[0].screen = self.look() if texts[0] else None
+            seen[0].view = seen[0].view if has_view else self.view(radius)
+        except Stopped as stopped:  # The script's last step ended it.
+            stopped.seen = seen
+            raise
+        return seen
+
+    def _for_screens(self) -> dict[str, bool]:
+        """What saves a round trip for the screen, where the game allows."""
+        return {"screens": True} if self.game.can("watch", "screen") else {}
+
+    def _play(self, request: dict[str, Any], grace: float = 0.0) -> list[Observation]:
+        reply = self.connection.ask(request, grace)
+        try:
+            seen = self._observations(reply, request["keys"], request.get("view"))
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise _malformed("play", repr(error)) from None
         if "stopped" in reply:
@@ -319,14 +334,6 @@ class ScriptedSession(Session):
                 self.close()
                 stopped.seen = seen
                 raise
-        return seen
-
-    def _with_view_of_screen(self, seen: list[Observation], radius: int) -> list[Observation]:
-        try:
-            seen[0].view, seen[0].screen = self.view(radius), self.screen
-        except Stopped as stopped:  # The script's last step ended it.
-            stopped.seen = seen
-            raise
         return seen
 
     def _observations(self, reply: Any, texts: list[str], radius: int | None) -> list[Observation]:
@@ -344,6 +351,10 @@ class ScriptedSession(Session):
             seen[lane].checkpoints = [*seen[lane].checkpoints, *({**c} for _, c in entries)]
         for lane, entries in itertools.groupby(reply.get("marks", ()), _LANE):
             seen[lane].marks = [*seen[lane].marks, *((n, values) for _, n, values in entries)]
+        for lane, screen in reply.get("screens", ()):
+            self._show(screen)
+            seen[lane].screen = self.screen
+        self.screen = seen[0].screen
         return seen
 
 
@@ -383,7 +394,7 @@ class TickSession(ScriptedSession):
                 else:
                     self._send(seen)
                     seen.checkpoints = [*seen.checkpoints, self._looks()]
-            self._send(seen)
+            self._send(seen, with_screen=radius is not None)
             if radius is not None:
                 seen.view, seen.screen, seen.size = self.view(radius), self.look(), self._size
         except Stopped as stopped:
@@ -412,12 +423,13 @@ class TickSession(ScriptedSession):
         if changes:  # They were followed by no tick at all.
             self._words.append(_word(Hold(changes, 0)))
 
-    def _send(self, seen: Observation) -> None:
+    def _send(self, seen: Observation, with_screen: bool = False) -> None:
         words, ticks, self._words, self._unsent = self._words, self._unsent, [], 0
         if words:
             self.screen = None
             grace = ticks * SECONDS_PER_TICK * self.target.limits.reply_seconds
-            (more,) = self._play({"op": "play", "keys": [" ".join(words)]}, None, grace)
+            request = {"op": "play", "keys": [" ".join(words)]}
+            (more,) = self._play({**request, **(self._for_screens() if with_screen else {})}, grace)
             seen.checkpoints = [*seen.checkpoints, *more.checkpoints]
 
     def _note_marks(self, taken: int, seen: Observation) -> None:

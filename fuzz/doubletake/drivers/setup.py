@@ -29,5 +29,7 @@ class Setup:
     fixed_addresses: bool = False  # The same in every process, where the kernel allows.
     home: Callable[["Launcher"], Path] | None = None  # Gives a home whose changes are kept.
     seat: int | None = None  # The player whose machine it is told that it is.
+    view_radius: int | None = None  # This view is read after every step.
+    screens: bool = False  # With each view, the whole screen is read too.
     folder_name: str = "work"
     window: dict[str, int | bool] = field(default_factory=lambda: {"draw": False})

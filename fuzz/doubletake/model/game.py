@@ -65,7 +65,7 @@ class Game:
     @property
     def scripted(self) -> bool:
         """Whether one request can take many steps, with no screen sent for each."""
-        shown = self.can("view") or self.can("screen", "timing") or bool(self.target.host)
+        shown = self.can("view") or self.can("screen")
         return self.real_time or (self.can("script", "checkpoint") and shown)
 
     @property

@@ -18,7 +18,7 @@ class Screen:
     def from_reply(reply: Any) -> "Screen":
         try:
             width, height, cells = int(reply["width"]), int(reply["height"]), reply["cells"]
-            text = "".join(cells)
+            text = cells if isinstance(cells, str) else "".join(cells)
             if len(text) != len(cells):
                 text = "".join(cell[:1] or " " for cell in cells)
         except (KeyError, TypeError, ValueError):

@@ -41,6 +41,7 @@ class Player:
             if (habit := check.habit(game, case.length, rng))
         }
         self.plan = make_plan(game, Trial(case.seed, case.cheat, (), self.habits), "a")
+        self.plan.screens = self.bot.reads_screens
         if game.can("checkpoint"):
             counts = range(rng.randrange(look_every), case.length, look_every)
             self.looks = {Moment(count, True) for count in (0, *counts)}
@@ -159,7 +160,8 @@ class Player:
 
     def trial(self) -> Trial:
         """The case as it was played, with a second run that varies nothing."""
-        watching = {n: check.watching(self.game, self.bot.radius) for n, check in CHECKS.items()}
+        sight = self.bot.radius, self.bot.reads_screens
+        watching = {name: check.watching(self.game, *sight) for name, check in CHECKS.items()}
         a = {**self.habits, **{name: setting for name, setting in watching.items() if setting}}
         trial = Trial(self.case.seed, self.case.cheat, tuple(self.steps), a, {}, self.game.records)
         return trial.up_to(len(self.steps))

@@ -69,7 +69,8 @@ class Run:
         self._seat, self._record = seat, record
         self._end = Moment(len(plan.steps), late=True)
         self._looks = {self._end} & {*looks} if plan.only_last_look else looks
-        self._stepwise = stepwise or not self.session.game.scripted
+        game = self.session.game
+        self._stepwise = stepwise or not game.scripted
         self._steps = (
             [paced(step, plan.pace) for step in plan.steps] if plan.pace else [*plan.steps]
         )
@@ -78,7 +79,9 @@ class Run:
         self._moment = _UNBORN
         self._script: list[Step | Look] = []  # Gathered, and not yet sent...
         self._awaited: list[Moment] = []  # ...and the moments of its looks.
-        self._one_by_one = self._stepwise or plan.view_radius is not None
+        watches_alone = game.can("watch") and not game.real_time
+        self._one_by_one = self._stepwise or (plan.view_radius is not None and not watches_alone)
+        self._radius = None if self._one_by_one else plan.view_radius  # Of all its scripts.
         # Between these moments, steps are only added to the script.
         eventful = {START, self._end, *self._looks}
         eventful.update(Moment(n, late=True) for n in (*plan.asides, *plan.actions))
@@ -127,6 +130,7 @@ class Run:
 
     def _send(self, radius: int | None = None) -> Observation:
         script, self._script = self._script, []
+        radius = radius if self._radius is None else self._radius
         try:
             seen = self.session.apply(script, radius) if script else Observation()
         except Stopped as stopped:

@@ -13,7 +13,7 @@ static void assert_written(dt_buffer_t *out, const char *expected) {
 
 static void assert_screen(dt_screen_t screen, const char *expected) {
     dt_buffer_t out = {0};
-    dt_put_screen(&out, &screen, true);
+    dt_put_screen(&out, &screen, DT_AS_COLOURED);
     assert_written(&out, expected);
 }
 
