@@ -10,7 +10,7 @@ from typing import Any, Iterator, Mapping, Sequence
 
 from ..model.batch import Ruling
 from ..model.bug import Bug, Explanation
-from ..model.cause import Cause, Excuse, Identity, Symptom, id_of
+from ..model.cause import Cause, Excuse, Glance, Identity, Symptom, id_of
 from ..model.moment import Moment
 from ..model.outcome import VISUAL
 from ..support import typed
@@ -24,6 +24,7 @@ SAMPLE_EVERY_IF_KNOWN = 8
 OTHER_STARTS = 3
 SHORT_ENOUGH = 4
 START_SLACK = 8  # Steps.
+GLANCE = "glance"  # In place of a question's name, asks for no more than that.
 
 
 @dataclass
@@ -71,9 +72,10 @@ class _Open:
     symptom: Symptom
     seconds: float = 0.0
     unsound: bool = False  # The case's first run does not even replay.
+    glance: Glance | None = None
     found: Cause | Excuse | None = None
     explanation: Explanation | None = None
-    asked: set[str] = field(default_factory=set)  # "" for its cause, and the names of bugs.
+    asked: set[str] = field(default_factory=set)  # The names of its questions.
 
 
 @dataclass
@@ -147,6 +149,32 @@ class Ledger:
             return ordinal < ALWAYS_EXAMINED_IF_KNOWN or ordinal % every == 0
         return ordinal < ALWAYS_EXAMINED or ordinal in (8, 32) or ordinal % SAMPLE_EVERY == 0
 
+    def _familiar(self) -> list[Identity]:
+        """The desyncs that a glance may find again. A known one could hide a new one."""
+        entries = [entry for name, entry in self.bugs.items() if name not in self._kept]
+        found = (own for entry in entries for own in (entry.identity, *entry.aliases))
+        return [own for own in found if own and own.sort == "desync" and not own.flaky]
+
+    def _recognised(self, item: _Open) -> Cause | None:
+        cause = item.glance and item.glance.cause
+        if cause and any(map(cause.identity.is_like, self._familiar())):
+            return (
+                None if self._name(cause) in self._kept or self._to_explain(item, cause) else cause
+            )
+        return None
+
+    def _first_question(self, item: _Open, ahead: Counter[object]) -> Question | None:
+        """None if an earlier symptom that is still open will probably answer for this one."""
+        if item.symptom.failure.kind == "desync":
+            ahead[GLANCE] += 1
+            if not item.glance and (ahead[GLANCE] > 1 or self._familiar()):
+                return Question(item.serial, item.symptom, name=GLANCE)
+        if cause := item.glance and item.glance.cause:
+            ahead[GLANCE, cause.id] += 1
+            if ahead[GLANCE, cause.id] > 1:
+                return None
+        return Question(item.serial, item.symptom)
+
     def _likely_questions(self) -> Iterator[tuple[_Open, Question]]:
         ahead: Counter[object] = Counter()
         for item in self._open:
@@ -154,9 +182,13 @@ class Ledger:
             ahead[alike := id(lead) if lead else item.symptom.looks] += 1
             if lead and not self._is_sampled(lead, lead.seen + ahead[alike]):
                 continue
-            if not item.found and (lead or ahead[alike] <= ALWAYS_EXAMINED):
-                yield item, Question(item.serial, item.symptom)
-            elif isinstance(cause := item.found, Cause) and (name := self._to_explain(item, cause)):
+            if not (lead or item.found or ahead[alike] <= ALWAYS_EXAMINED) or self._recognised(
+                item
+            ):
+                continue
+            if question := self._first_question(item, ahead):
+                yield item, question
+            if isinstance(cause := item.found, Cause) and (name := self._to_explain(item, cause)):
                 ahead[name] += 1
                 if ahead[name] == 1:
                     yield item, Question(item.serial, item.symptom, cause, name)
@@ -168,10 +200,12 @@ class Ledger:
                 item.asked.add(question.name)
                 yield question
 
-    def answer(self, question: Question, answer: Cause | Excuse | Explanation) -> None:
+    def answer(self, question: Question, answer: Glance | Cause | Excuse | Explanation) -> None:
         for item in (item for item in self._open if item.serial == question.serial):
             if isinstance(answer, Explanation):
                 item.explanation = answer
+            elif isinstance(answer, Glance):
+                item.glance = answer
             else:
                 item.found = answer
 
@@ -235,10 +269,13 @@ class Ledger:
             self._counted.clear()
 
     def _rule(self, item: _Open) -> Ruling | None:
-        symptom, found, lead = item.symptom, item.found, self._lead(item.symptom)
+        symptom, lead = item.symptom, self._lead(item.symptom)
         if lead and not self._is_sampled(lead, lead.seen + 1):
             lead.seen += 1
             return Ruling(symptom, lead.bug, lead.excuse, assumed=True)
+        if symptom.failure.kind == "desync" and self._familiar() and not item.glance:
+            return None
+        found = self._recognised(item) or item.found
         name = self._to_explain(item, found) if isinstance(found, Cause) else ""
         if not found or (name and not item.explanation):
             return None

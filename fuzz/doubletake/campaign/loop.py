@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Callable, Sequence
 
-from ..diagnosis.examine import examine
+from ..diagnosis.examine import examine, glance
 from ..diagnosis.explain import explain
 from ..model import batch
 from ..model.batch import BatchResult, Ruling
@@ -17,7 +17,7 @@ from ..support.signals import uninterrupted
 from ..support.text import plural
 from ..trials.batch import run_batch
 from .cases import Cases
-from .ledger import Ledger, Question
+from .ledger import GLANCE, Ledger, Question
 from .progress import Update
 from .settings import Settings
 from .workers import Task, Workers
@@ -104,7 +104,7 @@ class Loop:
     def _task(self, question: Question) -> Task:
         symptom, cause, name = question.symptom, question.cause, question.name
         if not cause:
-            return partial(examine, symptom=symptom)
+            return partial(glance if question.name == GLANCE else examine, symptom=symptom)
         return partial(
             explain,
             symptom=symptom,

@@ -41,7 +41,7 @@ class Judging(Protocol):
         """Runs the trial alone."""
 
     def but(
-        self, patience: float | None = None, attempts: int | None = None, stepwise: bool = False
+        self, patience: float | None = None, attempts: int | None = None, pinpoints: bool = False
     ) -> "Judging":
         """The same, with other limits."""
 

@@ -136,7 +136,7 @@ class Heap(Check):
         return None
 
     def isolate(self, judge: Judging, trial: Trial) -> tuple[Trial, Failure] | None:
-        judge = judge.but(patience=PATIENCE, stepwise=True)
+        judge = judge.but(patience=PATIENCE, pinpoints=True)
         calm = {self.name: ORDERLY} if self._can_calm(judge.game) else {}
         found = self._isolate_in(judge, replace(trial, a=calm, b=calm, replayed=False))
         if not found and SaveLoad.name in trial.b:  # The misuse may only come after a load.

@@ -78,7 +78,7 @@ class Steadied(Check):
         return any(all(holds() for _ in range(runs)) for runs in (STEADY_RUNS, 2 * STEADY_RUNS))
 
     def isolate(self, judge: Judging, trial: Trial) -> tuple[Trial, Failure] | None:
-        judge = judge.but(patience=PATIENCE, stepwise=True)
+        judge = judge.but(patience=PATIENCE, pinpoints=True)
         bare = replace(trial, a={}, b={}, replayed=False)
         for part, value in self.sways if self.can_steady(judge) else ():
             sway, alone = {part: value}, {part: self.steady[part]}

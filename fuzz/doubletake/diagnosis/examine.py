@@ -6,7 +6,7 @@ from typing import Callable, Iterator
 
 from ..checks import CHECKS, owner
 from ..checks.base import Check
-from ..model.cause import Cause, Excuse, Symptom
+from ..model.cause import Cause, Excuse, Glance, Symptom
 from ..model.outcome import DIFFERENCES, VISUAL
 from ..model.step import Steps
 from ..model.trial import Trial
@@ -172,6 +172,16 @@ def _is_unsteady(judge: Judge, symptom: Symptom) -> bool:
         return True
     reruns = (judge.failure(trial) for _ in range(STEADY_RUNS))
     return not all(again and again.moment.steps == seen.moment.steps for again in reruns)
+
+
+def glance(judge: Judge, symptom: Symptom) -> Glance:
+    """What the cause is if nothing comes by chance, and no plainer check would claim it."""
+    trial = symptom.trial.up_to(symptom.failure.moment.steps + SLACK_STEPS)
+    with judge.hasty() as hasty:
+        failure = hasty.failure(trial)
+        if not failure or failure.kind != symptom.failure.kind:
+            return Glance(None)
+        return Glance(replace(identify(hasty, *narrow(hasty, trial, failure)), divergence=None))
 
 
 def examine(judge: Judge, symptom: Symptom) -> Cause | Excuse:

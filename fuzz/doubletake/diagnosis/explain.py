@@ -1,7 +1,6 @@
 """Shrinks a cause, and gathers all the evidence about it."""
 
 import json
-import re
 from dataclasses import replace
 from typing import Any, Sequence
 
@@ -15,51 +14,22 @@ from ..model.frames import Frame, culprit
 from ..model.game import Game
 from ..model.moment import Moment
 from ..model.observation import number_in
-from ..model.outcome import DIFFERENCES, Failure
+from ..model.outcome import DIFFERENCES
 from ..model.trial import Trial
 from ..support.text import last_lines
 from ..trials.judge import Judge
 from . import blame, pictures, screenshots
 from .confirm import CERTAIN_RUNS, confirm, fitted
 from .examine import examine
-from .identify import identify, stray_draw
+from .identify import stray_draw
 from .locate import Locator
-from .shrink import Shrinker
+from .shrink_cause import shrunk
 from .spread import spread_of
 
 MAX_DIFFERENCES = 40
 DRAWS_BEFORE, DRAWS_AFTER = 3, 5
 STEPS_TO_SURFACE = 4
 SHADOW_MAP = "Shadow bytes around"  # ASan ends its report with a page that says little.
-
-
-def _shrunk(judge: Judge, cause: Cause, seconds: float) -> Cause:
-    """The least trial that has the same cause."""
-    bench, wanted = fitted(judge, cause.failure.kind, cause.hits, cause.tries), cause.failure
-
-    def is_same(other: Cause) -> bool:
-        return other.id == cause.id and (wanted.kind == "desync" or other.traits == cause.traits)
-
-    def same_symptom(trial: Trial) -> Failure | None:
-        found = bench.failure(trial)
-        if not found or (found.kind, found.side) != (wanted.kind, wanted.side):
-            return None
-        words = (re.sub(r"\d+", "", failure.summary).split(":")[0] for failure in (found, wanted))
-        return found if found.kind == "desync" or next(words) == next(words) else None
-
-    def same_cause(trial: Trial) -> Failure | None:
-        found = same_symptom(trial)
-        return found if found and is_same(identify(bench, trial, found)) else None
-
-    # The symptom is far quicker to test, and nearly always leads to the same cause.
-    for fails in (same_symptom, same_cause):
-        trial, failure = Shrinker(cause.trial, cause.failure, fails, judge.game, seconds).run()
-        if trial == cause.trial:
-            break
-        smaller = replace(identify(bench, trial, failure), hits=cause.hits, tries=cause.tries)
-        if is_same(smaller) and (failure.kind != "hang" or judge.failure(trial)):
-            return smaller
-    return cause
 
 
 def _rated(judge: Judge, cause: Cause) -> Cause:
@@ -183,7 +153,7 @@ def explain(
     blame_seconds: float = blame.SECONDS,
 ) -> Explanation:
     """`name` is the bug's id, and `seconds` the time for shrinking."""
-    small = _rated(judge, _shrunk(judge, cause, seconds)) if cause.hits else cause
+    small = _rated(judge, shrunk(judge, cause, seconds)) if cause.hits else cause
     bench = fitted(judge, cause.failure.kind, small.hits, small.tries)
     trial, failure = small.trial, small.failure
     # A hang's own summary holds the short limit of the reruns.

@@ -19,7 +19,6 @@ from ..model.outcome import Transcript
 from ..model.screen import Screen
 from ..model.trial import Trial
 from ..trials.judge import Judge
-from ..trials.run import Run
 from . import footage
 
 MAX_DIFFERENCES = 5000
@@ -44,15 +43,15 @@ def _inspect(session: Session, seen: Inspection, traced: bool) -> None:
         seen.state = session.ask("dump").get("state")
     if session.game.can("screen"):
         seen.screen = session.ask("screen")
-        if (
-            session.game.only_screens and not session.game.filmed
-        ):  # Its rows say more than their hash.
-            rows = Screen.from_reply(seen.screen).masked_rows(session.target)
-            seen.state = {"screen": [row.rstrip() for row in rows]}
     elif session.screen:
         seen.screen = dataclasses.asdict(session.screen)
-    if seen.screen and not (session.game.can("checkpoint") or seen.screen.get("frame")):
-        seen.checkpoint = {"screen": Screen.from_reply(seen.screen).masked_rows(session.target)}
+    # Where screens are all that is compared, their rows say more than their hash.
+    if seen.screen and not (session.game.has_state or seen.screen.get("frame")):
+        rows = Screen.from_reply(seen.screen).masked_rows(session.target)
+        if session.game.only_screens:
+            seen.state = {"screen": [row.rstrip() for row in rows]}
+        else:
+            seen.checkpoint = {"screen": rows}
 
 
 class Locator:
@@ -89,8 +88,9 @@ class Locator:
         return self.moments[max(0, self.moments.index(moment) - 1)]
 
     def _live(self, side: str, moment: Moment) -> Inspection:
-        plan, seen = make_plan(self._judge.game, self.trial, side), Inspection()
-        with contextlib.closing(Run(self._launcher, plan, frozenset(self.moments))) as run:
+        judge, seen = dataclasses.replace(self._judge, stepwise=False), Inspection()
+        run = judge.begin(self._launcher, self.trial, side, {*self.moments})
+        with contextlib.closing(run):
             with contextlib.suppress(Stopped, Refused):
                 run.advance(self._before(moment))
                 traced = run.session if moment != START and run.session.game.can("trace") else None

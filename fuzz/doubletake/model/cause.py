@@ -128,6 +128,13 @@ class Cause:
 
 
 @dataclass(frozen=True)
+class Glance:
+    """A quick guess at a symptom's cause: enough to know a bug again, but not to file one."""
+
+    cause: Cause | None
+
+
+@dataclass(frozen=True)
 class Excuse:
     """Why a symptom is no fault of the game's."""
 

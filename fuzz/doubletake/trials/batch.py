@@ -1,6 +1,5 @@
 """Plays a batch of cases, and deals out the checks for their second runs."""
 
-import contextlib
 from collections import Counter
 from dataclasses import replace
 from random import Random
@@ -12,7 +11,6 @@ from ..model.batch import SCOUTED, BatchResult
 from ..model.case import BATCH_SIZE, Case
 from ..model.game import Game
 from ..model.trial import Setting, Variation
-from ..support.cores import on_one_core
 from . import opening
 from .first_run import FirstRuns
 from .judge import Judge
@@ -138,9 +136,7 @@ def _sum_up(records: Sequence[Record]) -> BatchResult:
 
 def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
     game = judge.game
-    # A scripted game spends its time on round trips; any other may well want its threads.
-    core = on_one_core() if game.scripted else contextlib.nullcontext()
-    with judge.but(patience=1.0).launcher() as launcher, core:
+    with judge.but(patience=1.0).launcher() as launcher:
         compared = _mixable(judge) or not game.records
         look_every = LOOK_EVERY if compared else TRAIL_EVERY
         # What a screen shows is often gone by the next step.

@@ -179,7 +179,7 @@ def with_room_to_replay(game: Game, launcher: Launcher, short: Record) -> Game:
 
 
 def _harm(judge: Judge, launcher: Launcher, control: Trial) -> Transcript | None:
-    runs = (judge.but(stepwise=True).play(launcher, control, "b") for _ in range(CONTROL_RUNS))
+    runs = (judge.but(pinpoints=True).play(launcher, control, "b") for _ in range(CONTROL_RUNS))
     stopped = [*itertools.takewhile(lambda run: run.stop, runs)]
     return stopped[0] if len(stopped) == CONTROL_RUNS else None
 

@@ -2,17 +2,20 @@
 
 import contextlib
 from dataclasses import dataclass, replace
-from typing import Callable, Iterator
+from typing import Callable, Collection, Iterator
 
 from ..checks import CHECKS, make_plan
 from ..drivers import replays
 from ..drivers.launcher import Launcher
 from ..model.game import Game
+from ..model.moment import Moment
 from ..model.outcome import DIFFERENCES, VISUAL, Failure, Outcome, Playback, Transcript
 from ..model.trial import Trial
+from ..support.cores import on_one_core
 from ..support.scratch import Scratch
 from . import compare
 from .run import Run
+from .spare_lanes import SpareLanes
 
 CONFIRMING_PATIENCE = 4.0  # A timeout is a hang only if it recurs alone with this much longer.
 
@@ -26,18 +29,21 @@ class Judge:
     checks: tuple[str, ...] = ()  # Those that were asked for, and can run.
     launch: Callable[[Scratch, float], Launcher] = Launcher
     patience: float = CONFIRMING_PATIENCE
-    stepwise: bool = False  # Tells the very step at which a game stops.
+    stepwise: bool = False  # Sends one step at a time, which tells the very step of a stop.
+    pinpoints: bool = False  # Does so only in a rerun, if the game has stopped.
     attempts: int = 1  # How often a trial may be run before it counts as passing.
     visual: bool = False  # Pixels that differ are a failure, though the state agrees.
+    spare_lanes: SpareLanes | None = None
 
     def but(
-        self, patience: float | None = None, attempts: int | None = None, stepwise: bool = False
+        self, patience: float | None = None, attempts: int | None = None, pinpoints: bool = False
     ) -> "Judge":
         return replace(
             self,
             patience=patience or self.patience,
             attempts=attempts or self.attempts,
-            stepwise=stepwise or self.stepwise,
+            stepwise=self.stepwise and not pinpoints,
+            pinpoints=pinpoints or self.pinpoints,
         )
 
     def suited_to(self, kind: str) -> "Judge":
@@ -46,22 +52,34 @@ class Judge:
     @contextlib.contextmanager
     def launcher(self) -> Iterator[Launcher]:
         """The files of its processes last as long as the block."""
-        with self.scratch.room() as room:
+        # A scripted game spends its time on round trips; any other may well want its threads.
+        core = on_one_core() if self.game.scripted else contextlib.nullcontext()
+        with core, self.scratch.room() as room:
             yield self.launch(room, self.patience)
+
+    @contextlib.contextmanager
+    def hasty(self) -> Iterator["Judge"]:
+        """For guesses: it saves on processes where it can."""
+        with self.launcher() as launcher, contextlib.closing(SpareLanes(launcher)) as lanes:
+            yield replace(self, spare_lanes=lanes if self.game.cases_at_once > 1 else None)
 
     def can_play_b(self, trial: Trial) -> bool:
         """A build for another processor may have a replay command, and nothing else."""
         return bool(self.game.resolve(make_plan(self.game, trial, "b").build)[1].play)
 
+    def begin(self, launcher: Launcher, trial: Trial, side: str, looks: Collection[Moment]) -> Run:
+        plan, spare = make_plan(self.game, trial, side), self.spare_lanes
+        return Run(launcher, plan, looks, spare=spare, stepwise=self.stepwise)
+
     def play(
         self, launcher: Launcher, trial: Trial, side: str, first: Transcript | None = None
     ) -> Transcript:
-        plan = make_plan(self.game, trial, side)
-        run = Run(launcher, plan, frozenset(trial.moments()), stepwise=self.stepwise)
-        with contextlib.closing(run):
+        with contextlib.closing(self.begin(launcher, trial, side, {*trial.moments()})) as run:
             transcript = run.finish(first)
-        if transcript.ended and self.game.scripted and not self.stepwise:
-            return self.but(stepwise=True).play(launcher, trial, side, first)
+        unsure = transcript.ended or (transcript.stop and self.pinpoints)
+        if unsure and self.game.scripted and not self.stepwise:
+            again = replace(self, stepwise=True).play(launcher, trial, side, first)
+            return again if again.stop or not transcript.stop else transcript
         return transcript
 
     def replay(self, launcher: Launcher, trial: Trial, live: Transcript) -> Playback:

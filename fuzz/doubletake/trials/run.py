@@ -15,6 +15,7 @@ from ..model.moment import START, Moment
 from ..model.observation import Observation
 from ..model.outcome import Transcript
 from ..model.step import LOOK, Look, Step, paced
+from .spare_lanes import SpareLanes
 
 NOT_QUIT = "the game did not quit, so its recording could not be replayed"
 NOT_WRITTEN = "the game wrote no recording where 'reset' asked for one"
@@ -58,15 +59,17 @@ class Run:
         looks: Collection[Moment],
         *,
         seat: Session | None = None,
+        spare: SpareLanes | None = None,
         record: bool = True,
         stepwise: bool = False,
     ) -> None:
         """`seat` is a lane of a shared process. `stepwise` tells the very step of a crash."""
         self.launcher, self.plan = launcher, plan
-        self.session = seat or open_session(launcher, plan)
+        self._spare, self._record = spare, record
+        self._seat = seat or (spare.take(plan) if spare else None)
+        self.session = self._seat or open_session(launcher, plan)
         self.transcript = Transcript(undone=dict(plan.owed))
         self.notes: dict[str, Any] = {}
-        self._seat, self._record = seat, record
         self._end = Moment(len(plan.steps), late=True)
         self._looks = {self._end} & {*looks} if plan.only_last_look else looks
         game = self.session.game
@@ -159,7 +162,8 @@ class Run:
         self.close()
         later = self.plan.later_build
         setup = self.plan if later is None else replace(self.plan, build=later)
-        earlier, self.session = self.session, open_session(self.launcher, setup)
+        self._seat = self._spare.take(setup) if self._spare else None
+        earlier, self.session = self.session, self._seat or open_session(self.launcher, setup)
         self.session.begin(setup)
         self.session.follow(earlier)
 
@@ -183,6 +187,10 @@ class Run:
                 self.session.apply(self.plan.steps[-1:])
         if not self.is_seated:
             conclude([(self.session, self.transcript)], not first or first.unrecorded != NOT_QUIT)
+        elif self._spare and not self.transcript.over:
+            self.transcript.recording = self.session.recording()
+            with noting_stops(self.transcript):  # To leave a game completes its recording.
+                self.reset(self.plan.seed, record=False)
         return self.transcript
 
     def close(self) -> None:

@@ -104,8 +104,15 @@ def is_games(table: Any) -> bool:
     return _games[path]
 
 
+def _read_libraries() -> None:
+    """The system's without their debug info, which takes seconds to read and is never shown."""
+    folders = gdb.parameter("debug-file-directory")
+    do("set debug-file-directory", *(f"sharedlibrary ^{folder}" for folder in SYSTEM_LIBRARIES))
+    do(f"set debug-file-directory {folders}", "sharedlibrary")
+
+
 def _crashed_stack() -> Stack:
-    do("sharedlibrary")
+    _read_libraries()
     stack = list(frames())
     # The game's own crash handler may have raised this signal, on top of the real fault.
     handlers = [n for n, frame in enumerate(stack) if frame.type() == gdb.SIGTRAMP_FRAME]
@@ -117,7 +124,7 @@ def _select_game() -> None:
 
     def rank(thread: Any) -> tuple[bool, bool, bool, int]:
         thread.switch()
-        do("sharedlibrary")
+        _read_libraries()
         pid, tid, _ = thread.ptid
         with open(f"/proc/{pid}/task/{tid}/stat", "rb") as stat:
             ticks = sum(map(int, stat.read().rpartition(b")")[2].split()[11:13]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import re
 import struct
 import sys
@@ -157,8 +158,8 @@ def _statics() -> Iterator[tuple[str, Any]]:
     """Globals, and the statics of files and of functions."""
     for table in _own_sources():
         blocks = {("", n): b for n, b in enumerate((table.global_block(), table.static_block()))}
-        for entry in table.linetable():
-            block, inner = gdb.block_for_pc(entry.pc), []
+        for start in {entry.pc for entry in table.linetable()}:
+            block, inner = gdb.block_for_pc(start), []
             while block and not (block.is_static or block.is_global):
                 inner.append(block)
                 if function := block.function:
@@ -171,9 +172,14 @@ def _statics() -> Iterator[tuple[str, Any]]:
                     yield owner + symbol.name, symbol
 
 
+@functools.cache
+def _statics_of(process: int) -> dict[str, Any]:
+    return dict(_statics())
+
+
 def _roots() -> Iterator[tuple[str, Any, Any]]:
     """Each with its symbol and its value. The locals are those of the functions that wait."""
-    for name, symbol in dict(_statics()).items():
+    for name, symbol in _statics_of(gdb.selected_inferior().pid).items():
         with contextlib.suppress(gdb.error):
             yield name, symbol, symbol.value()
     for frame in reversed([*frames()]):
