@@ -46,12 +46,16 @@ def _among_neighbours(judge: Judge, trial: Trial, symptom: Symptom) -> Trial:
 
 
 def _or_flaky_anyway(judge: Judge, cause: Cause) -> Cause:
-    """A failure that comes by chance seems to need whichever check was there when it came."""
+    """A failure that comes by chance seems to need whichever check was there when it came.
+
+    One that nearly always comes may pass once without the check, and then never again.
+    """
     kind, bare = cause.failure.kind, replace(cause.trial, a={}, b={})
     if kind == "desync" and cause.trial.checks and (cause.flaky or not owner(cause.trial)):
         if judge.but(attempts=FLAKY_RUNS if cause.flaky else STEADY_RUNS).failure(bare):
             plainer = _study(judge, bare, kind, CERTAIN_RUNS)
-            return plainer if plainer and plainer.flaky else cause
+            if plainer and (plainer.flaky or _parts_alike(cause, plainer)):
+                return plainer
     return cause
 
 

@@ -19,6 +19,7 @@ from ..model.trial import Trial
 from ..support.text import last_lines
 from ..trials.judge import Judge
 from . import blame, pictures, screenshots
+from .blame import unrecorded
 from .confirm import CERTAIN_RUNS, confirm, fitted
 from .examine import examine
 from .identify import stray_draw
@@ -201,7 +202,11 @@ def shorten(
             same_line = bug.kind == "desync" or other.bug.site == bug.site
             if other.bug.keys < bug.keys and same_line:
                 kept = replace(
-                    other.bug, checks=bug.checks, suspects=bug.suspects, advice=bug.advice
+                    other.bug,
+                    checks=bug.checks,
+                    suspects=bug.suspects,
+                    advice=bug.advice,
+                    unrecorded=bug.unrecorded and unrecorded.first(judge, other.bug),
                 )
                 return replace(other, bug=kept)
             break

@@ -87,7 +87,7 @@ class Locator:
     def _before(self, moment: Moment) -> Moment:
         return self.moments[max(0, self.moments.index(moment) - 1)]
 
-    def _live(self, side: str, moment: Moment) -> Inspection:
+    def live(self, side: str, moment: Moment) -> Inspection:
         judge, seen = dataclasses.replace(self._judge, stepwise=False), Inspection()
         run = judge.begin(self._launcher, self.trial, side, {*self.moments})
         with contextlib.closing(run):
@@ -115,12 +115,8 @@ class Locator:
 
     def at(self, moment: Moment) -> Divergence:
         if moment not in self._seen:
-            a = self._live("a", moment)
-            b = (
-                self._replayed(self._recorded, moment)
-                if self._recorded
-                else self._live("b", moment)
-            )
+            a = self.live("a", moment)
+            b = self._replayed(self._recorded, moment) if self._recorded else self.live("b", moment)
             self._seen[moment] = Divergence(moment, a, b, compare(a, b))
         return self._seen[moment]
 

@@ -139,3 +139,9 @@ def test_a_stale_pointer_is_blamed_on_its_holder_before_a_headers_helper(driftin
     log = "freed by thread T0 here:\n    #0 0x1 in grow v.c:8\n    #1 0x2 in sweep s.c:26\n"
     crash = replace(bug, kind="sanitizer", stack=stack, site=stack[0])
     assert [own.function for own in blame.with_suspects(judge, crash, 1, log).suspects] == order
+
+
+@pytest.mark.long
+def test_what_upsets_a_rules_condition_comes_before_the_rule(tmp_path, planted):
+    bug = bug_of(tmp_path, planted("key-cuts-blast"), "--cases 32 --jobs 1 --check timing")
+    assert [suspect.function for suspect in bug.suspects][:2] == ["app_key", "sim_blast_rings"]

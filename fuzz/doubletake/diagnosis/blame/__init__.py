@@ -28,7 +28,8 @@ def _of_stop(judge: Judge, bug: Bug, log: str) -> list[Suspect]:
         return []
     found = [quoting.at(judge.game.target, bug.site, "crashes")]
     freeing = frames.from_log(log.partition("freed by")[2].partition("allocated by")[0])
-    both = [frame for frame in bug.stack if frame.function in {f.function for f in freeing}]
+    freers = {frame.function for frame in freeing}
+    both = [frame for frame in bug.stack if frame.function in freers]
     if (holder := frames.culprit(both)) and holder != bug.site:
         evidence = "Both the call that frees the memory and its later use come through here."
         # The helpers of a header only use the pointer that they are given.
@@ -54,7 +55,7 @@ def _first_draws(bug: Bug) -> list[frames.Frame]:
     """The runs may make their first differing draw on two different lines."""
     draws = (draw for own in (bug.draws_b, bug.draws_a) for draw in own[bug.first_draw :][:1])
     lines = (frames.Frame(draw.function, draw.file, draw.line) for draw in draws)
-    return [bug.site, *lines] if bug.site else []
+    return sorted(lines, key=lambda line: line != bug.site)
 
 
 def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
@@ -66,10 +67,10 @@ def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
         )
     found, advice = [], NO_TRACE if bug.moment.steps or bug.moment.late else AT_THE_START
     try:
-        bug = replace(bug, unrecorded=unrecorded.first(judge, bug))
         if not seconds:
             raise Fruitless(NOT_ASKED)
         inquiry = Inquiry(judge, time.monotonic() + seconds)
+        bug = replace(bug, unrecorded=unrecorded.first(judge, bug))
         found.extend(_of_difference(inquiry, bug))
     except Fruitless as fruitless:
         advice = str(fruitless)

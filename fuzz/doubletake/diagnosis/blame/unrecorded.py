@@ -35,7 +35,7 @@ def _by_effect(judge: Judge, bug: Bug) -> int | None:
         for n, hold in inputs[-LAST_INPUTS:] if played_back.state else ():
             steps = (*trial.steps[:n], hold._replace(changes=()), *trial.steps[n + 1 :])
             idle = Locator(judge, launcher, replace(trial, steps=steps, replayed=False))
-            if (live := idle.at(moment).a).state and not compare(live, played_back):
+            if (live := idle.live("a", moment)).state and not compare(live, played_back):
                 return n + 1
     return None
 

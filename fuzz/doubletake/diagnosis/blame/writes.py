@@ -1,6 +1,7 @@
 """Watches the first differing values, and finds what in the stacks of their writes is amiss."""
 
 import itertools
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Callable, Iterable, Iterator, Sequence
@@ -16,6 +17,7 @@ from .probe import Call, Fruitless, Hit, Inquiry
 WATCHPOINTS = 4  # As many as x86-64 has.
 MAX_STACKS = 12
 NEAR_FRAMES = 4
+_CONDITION = re.compile(r"\b(?:if|elif|while)\b(.*)")
 NO_DEBUG_INFO = "build the game with -g, and do not strip it"
 
 
@@ -160,6 +162,24 @@ def _calls(
                     return
 
 
+def _tested_before(suspect: Suspect) -> list[str]:
+    """The names in a condition on its line, or on the one above."""
+    index = suspect.line - suspect.source_line
+    conditions = _CONDITION.findall("\n".join(suspect.source[max(0, index - 1) : index + 1]))
+    return re.findall(r"\w+", " ".join(conditions))
+
+
+def _preventers(window: _Window, calls: Sequence[Suspect]) -> list[Suspect]:
+    """Code that only one run reaches may be a sound rule, whose condition the other run upset."""
+    names, rules = {n for s in calls for n in _tested_before(s)}, {s.function for s in calls}
+    writes = []
+    for side in window.after if names else ():
+        tested = [x for x in window.changed(side) if re.split(r"\W", x.path)[-1] in names]
+        hits = window.hits(side, [leaf for leaf in tested if "[" not in leaf.path][:WATCHPOINTS])
+        writes += [(side, h) for h in hits if rules.isdisjoint(c.function for c in h.stack)]
+    return [*_calls(window.inquiry, window.bug, writes[:MAX_STACKS], [])]
+
+
 def _leaks(window: _Window, writes: list[tuple[str, Hit]]) -> Iterator[Suspect]:
     """Variables that differed already, and that the rules read on their way to a write."""
     side, write = writes[0]
@@ -202,6 +222,7 @@ def suspects(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
     # Another build runs other code all through.
     if not any(CHECKS[name].builds_of(setting) for _, name, setting in bug.trial.settings()):
         calls, leaks = [*_calls(inquiry, bug, writes, usual)], [*_leaks(window, writes)]
+        calls[:0] = () if bug.trial.replayed else _preventers(window, calls)
         # Where a writer itself reads what differs, the code that only one run reaches follows.
         writers = {hit.stack[0].function for _, hit in writes}
         yield from leaks if not calls or any(s.function in writers for s in leaks) else calls
