@@ -46,6 +46,14 @@ def letting_go(steps: Iterable[Step]) -> tuple[Change, ...]:
     return tuple(c._replace(value=0) for c in held if c.control not in ("MouseX", "MouseY"))
 
 
+def lengthened(steps: Steps, ticks: int) -> Steps:
+    """With that many idle ticks after the last; or, for a negative number, that many cut off."""
+    while ticks < 0 and steps and isinstance(last := steps[-1], Hold):
+        left = last.ticks + ticks
+        steps, ticks = steps[:-1] + (last._replace(ticks=left),) * (left > 0), min(0, left)
+    return (*steps, Hold(letting_go(steps), ticks)) if ticks > 0 else steps
+
+
 def without(steps: Iterable[Step], unwanted: Callable[[Change], bool]) -> Steps:
     """All else stays on its tick."""
     return tuple(

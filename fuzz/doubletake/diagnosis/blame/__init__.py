@@ -7,8 +7,12 @@ from typing import Iterator
 
 from ...model import frames
 from ...model.bug import Bug
+from ...model.moment import Moment
 from ...model.suspect import Suspect
+from ...model.ticks import lengthened
 from ...trials.judge import Judge
+from .. import footage
+from ..locate import Locator
 from . import omits, quoting, reads, unrecorded, writes
 from .probe import Fruitless, Inquiry
 
@@ -37,6 +41,21 @@ def _of_stop(judge: Judge, bug: Bug, log: str) -> list[Suspect]:
         only_helpers = all(Path(frame.file).suffix.startswith(".h") for frame in below)
         found.insert(not only_helpers, quoting.at(judge.game.target, holder, "calls", evidence))
     return found
+
+
+def _until_parting(judge: Judge, bug: Bug) -> Bug:
+    """A playback in a window may part within a hold, or after the last, as the game winds down."""
+    if not (judge.game.filmed and bug.trial.replayed):
+        return bug
+    with judge.launcher() as launcher:
+        alignment, trial = Locator(judge, launcher, bug.trial).alignment, bug.trial
+        if not (parting := alignment and alignment.parting()):
+            return bug
+        end = footage.tick_at(judge.game, launcher, trial, "a", trial.end)
+    steps = lengthened(trial.steps, parting.tick - end)
+    return replace(
+        bug, trial=replace(trial, steps=steps).up_to(len(steps)), moment=Moment(len(steps))
+    )
 
 
 def _of_difference(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
@@ -70,8 +89,10 @@ def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
         if not seconds:
             raise Fruitless(NOT_ASKED)
         inquiry = Inquiry(judge, time.monotonic() + seconds)
-        bug = replace(bug, unrecorded=unrecorded.first(judge, bug))
-        found.extend(_of_difference(inquiry, bug))
+        parted = _until_parting(judge, bug)
+        lacking = unrecorded.first(judge, parted)
+        bug = replace(bug, unrecorded=lacking and min(lacking, len(bug.trial.steps)))
+        found.extend(_of_difference(inquiry, replace(parted, unrecorded=lacking)))
     except Fruitless as fruitless:
         advice = str(fruitless)
     except Exception as error:

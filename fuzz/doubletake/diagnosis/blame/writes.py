@@ -180,6 +180,21 @@ def _preventers(window: _Window, calls: Sequence[Suspect]) -> list[Suspect]:
     return [*_calls(window.inquiry, window.bug, writes[:MAX_STACKS], [])]
 
 
+def _between_ticks(window: _Window, path: str) -> list[Suspect]:
+    """A write to a value that the ticks write too, from code that no tick has called."""
+    if not (window.inquiry.judge.game.real_time and window.clock and path in window.after["a"]):
+        return []
+    hits = window.hits("a", [window.clock, window.after["a"][path]])
+    tick = {_function_of(hit.stack[0]) for hit in hits if hit.path != path}
+    writes = [hit for hit in hits if hit.path == path]
+    within = [hit for hit in writes if not tick.isdisjoint(map(_function_of, hit.stack))]
+    rules = {_function_of(call) for hit in within for call in hit.stack}
+    strays = (hit for hit in writes if within and hit not in within)
+    calls = [call for hit in strays for call in _crossings(hit, rules, _function_of)]
+    target, evidence = window.inquiry.judge.game.target, f"It changes {_short(path)} between ticks."
+    return [quoting.at(target, call, "calls", evidence) for call in calls[:1]]
+
+
 def _leaks(window: _Window, writes: list[tuple[str, Hit]]) -> Iterator[Suspect]:
     """Variables that differed already, and that the rules read on their way to a write."""
     side, write = writes[0]
@@ -223,6 +238,7 @@ def suspects(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
     if not any(CHECKS[name].builds_of(setting) for _, name, setting in bug.trial.settings()):
         calls, leaks = [*_calls(inquiry, bug, writes, usual)], [*_leaks(window, writes)]
         calls[:0] = () if bug.trial.replayed else _preventers(window, calls)
+        calls = calls or _between_ticks(window, hit.path)
         # Where a writer itself reads what differs, the code that only one run reaches follows.
         writers = {hit.stack[0].function for _, hit in writes}
         yield from leaks if not calls or any(s.function in writers for s in leaks) else calls
