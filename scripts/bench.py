@@ -8,7 +8,7 @@ import interpreter
 
 interpreter.require(*interpreter.HARNESS)
 
-from benchmarks import bots, long_game, profile, speed  # noqa: E402
+from benchmarks import bots, long_game, profile, screens, speed, waiting  # noqa: E402
 
 from doubletake.support.scratch import open_scratch  # noqa: E402
 from doubletake.targets import target_file  # noqa: E402
@@ -17,6 +17,9 @@ from doubletake.trials.prepare import Order, prepare  # noqa: E402
 SECTIONS = {
     "speed": speed.measure,
     "profile": profile.measure,
+    "waiting": waiting.measure,
+    "victory": waiting.victories,
+    "screens": screens.measure,
     "long-game": long_game.measure,
     "bots": bots.measure,
 }

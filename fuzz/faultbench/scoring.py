@@ -10,7 +10,7 @@ from .results import Finding, Outcome, Results
 
 ONE_ROW_SHARE = 0.95
 RANK_SHARES = (1, "The first suspect is", 20 / 28), (3, "One of the first three is", 24 / 28)
-MEDIAN_KEYS = 10
+MEDIAN_KEYS, MEDIAN_DEEP_KEYS = 10, 150
 
 
 @dataclass(frozen=True)
@@ -87,9 +87,11 @@ def _of_faults(tried: list[Attempt]) -> Iterator[Figure]:
         [len(f) == 1 for f in found],
         ONE_ROW_SHARE,
     )
-    if rows:
-        keys = statistics.median(finding.keys for finding in rows)
-        yield Figure(f"Median keys (at most {MEDIAN_KEYS})", f"{keys:g}", keys <= MEDIAN_KEYS)
+    deep_rows = [finding for attempt in deep for finding in attempt.findings]
+    for own, whose, most in (rows, "", MEDIAN_KEYS), (deep_rows, " of deep play", MEDIAN_DEEP_KEYS):
+        if own:
+            keys = statistics.median(finding.keys for finding in own)
+            yield Figure(f"Median keys{whose} (at most {most})", f"{keys:g}", keys <= most)
     yield from _count("Rows that reproduce from a copy", [f.reproduces for f in rows], 1)
     for last, words, share in RANK_SHARES:
         right = [attempt.rank is not None and attempt.rank <= last for attempt in ordinary]

@@ -1,5 +1,10 @@
 """The sections of `make bench`. Each prints its figures, and returns whether its goals are met."""
 
+import sys
+from pathlib import Path
+
+RUN = [sys.executable, str(Path(__file__).resolve().parents[1] / "fuzz.py"), "run"]
+
 
 def heading(text: str) -> None:
     print(f"\n{text}", flush=True)

@@ -3,10 +3,8 @@
 import json
 import statistics
 import subprocess
-import sys
 import time
 from functools import partial
-from pathlib import Path
 from typing import Callable
 
 from doubletake.drivers.launcher import Launcher
@@ -16,9 +14,8 @@ from doubletake.model.target import MAIN
 from doubletake.support.scratch import Scratch
 from doubletake.trials import first_run
 
-from . import figure, goal, heading
+from . import RUN, figure, goal, heading
 
-FUZZ = Path(__file__).resolve().parents[1] / "fuzz.py"
 ROUNDS = 3
 CASES = 512
 
@@ -34,10 +31,10 @@ def limit(game: Game, scratch: Scratch) -> float:
     return sum(len(record.trial.steps) for record in records) / (time.perf_counter() - began)
 
 
-def campaign(options: str, game: Game, scratch: Scratch) -> float:
+def campaign(options: str, game: Game, scratch: Scratch, cases: int = CASES) -> float:
     """As summary.json tells it: all of playing, checking and keeping results, but no building."""
     out = scratch.new_path()
-    command = [sys.executable, str(FUZZ), "run", "--seed", "1", "--cases", str(CASES)]
+    command = [*RUN, "--seed", "1", "--cases", str(cases)]
     subprocess.run([*command, "--out", out, *options.split()], check=True, capture_output=True)
     summary = json.loads((out / "summary.json").read_text())
     return float(summary["turns"] / summary["seconds"])

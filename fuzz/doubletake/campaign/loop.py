@@ -10,7 +10,7 @@ from typing import Any, Callable, Sequence
 from ..diagnosis.examine import examine, glance
 from ..diagnosis.explain import explain
 from ..model import batch
-from ..model.batch import BatchResult, Ruling
+from ..model.batch import BatchResult, Ruling, Sighting
 from ..model.bug import Explanation, Origin
 from ..store.database import Database
 from ..support.signals import uninterrupted
@@ -123,13 +123,18 @@ class Loop:
             for cases in self.cases.deal(2 * self.workers.size() + 2):
                 self.workers.submit(partial(run_batch, cases=cases), self._receive)
 
-    def _receive(self, result: BatchResult) -> None:
+    def _announce(self, sighting: Sighting) -> None:
+        """A diagnosis takes a while, and someone may be watching."""
+        if sighting.kind not in self._announced:
+            self._announced.add(sighting.kind)
+            self.say(f"Examining a failure in case {sighting.case}: {sighting.summary}")
+
+    def _receive(self, result: BatchResult | Sighting) -> None:
+        if isinstance(result, Sighting):
+            return self._announce(result)
         self._early[result.cases[0].number] = result
-        # A diagnosis takes a while, and someone may be watching.
-        for symptom in result.symptoms:
-            if (kind := symptom.failure.kind) not in self._announced:
-                self._announced.add(kind)
-                self.say(f"Examining a failure in case {symptom.case}: {symptom.failure.summary}")
+        for symptom in result.symptoms:  # A cluster's workers tell nothing sooner.
+            self._announce(Sighting.of(symptom))
 
     def _merge(self) -> None:
         while self.cases.merged in self._early:

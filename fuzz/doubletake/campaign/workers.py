@@ -11,6 +11,7 @@ import pickle
 import signal
 import traceback
 from collections import deque
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Callable, Iterator, Protocol, cast
@@ -20,9 +21,10 @@ from ..support.signals import STOPS
 from ..trials.judge import Judge
 
 Task = Callable[[Judge], Any]
-Then = Callable[[Any], None]  # Takes a task's result, in the driver.
+Then = Callable[[Any], None]  # Takes a task's result, in the driver; and any sightings before it.
 
 _PR_SET_PDEATHSIG = 1
+_MORE_FOLLOWS = b"+"  # No pickle begins with it.
 
 
 class Workers(Protocol):
@@ -50,6 +52,7 @@ def _serve(driver: int, line: Connection, judge: Judge) -> None:
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     for stop in STOPS:
         signal.signal(stop, lambda *_: None)  # The driver decides. SIG_IGN would reach the games.
+    judge = replace(judge, tell=lambda news: line.send_bytes(_MORE_FOLLOWS + pickle.dumps(news)))
     while os.getppid() == driver:  # It may have died before the first call above.
         task = line.recv()
         try:
@@ -82,13 +85,16 @@ class _Pool:
         try:
             self._dispatch()
             ready = cast(list[Connection], multiprocessing.connection.wait(self._busy, seconds))
-            answers = [(line.recv_bytes(), self._busy.pop(line)) for line in ready]
-            self._idle += ready
+            answers = [(line.recv_bytes(), self._busy[line]) for line in ready]
+            for line, (answer, _) in zip(ready, answers):
+                if not answer.startswith(_MORE_FOLLOWS):
+                    del self._busy[line]
+                    self._idle.append(line)
             self._dispatch()  # Before the results are read, so that no worker waits for that.
         except (EOFError, OSError):
             raise UserError("a worker died, perhaps for lack of memory. Lower --jobs.") from None
         for answer, then in answers:
-            if isinstance(result := pickle.loads(answer), Exception):
+            if isinstance(result := pickle.loads(answer.removeprefix(_MORE_FOLLOWS)), Exception):
                 raise result
             then(result)
 

@@ -54,9 +54,16 @@ def drop_events(trial: Trial) -> Iterator[Trial]:
 
 class Shrinker:
     def __init__(
-        self, trial: Trial, failure: Failure, fails: Predicate, game: Game, seconds: float
+        self,
+        trial: Trial,
+        failure: Failure,
+        fails: Predicate,
+        game: Game,
+        seconds: float,
+        shortcuts: Pass = lambda trial: iter(()),
     ) -> None:
-        self.best, self.failure = trial, failure
+        """`shortcuts` is a pass that knows where the steps lead."""
+        self.best, self.failure, self._shortcuts = trial, failure, shortcuts
         self._fails = fails
         self._game = game
         ways = zip(game.target.keys.directions, COMPASS.values())
@@ -86,7 +93,7 @@ class Shrinker:
         return True
 
     def _exhaust(self, proposals: Pass) -> None:
-        while any(map(self.consider, proposals(self.best))):
+        while self._time_left and any(map(self.consider, proposals(self.best))):
             pass
 
     def _sweep(self, replacements: Callable[[Steps], Iterator[Steps]]) -> None:
@@ -127,6 +134,7 @@ class Shrinker:
             self._exhaust(keep_few_steps)
             self._exhaust(shrink_holds.keep_last_holds)
             self._exhaust(drop_events)
+            self._exhaust(self._shortcuts)
             self._exhaust(shrink_holds.drop_controls)
             self._sweep(lambda span: iter([()]))
             if self._game.real_time:

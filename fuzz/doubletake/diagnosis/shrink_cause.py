@@ -3,14 +3,19 @@
 import re
 from dataclasses import replace
 from functools import partial
+from typing import Iterator
 
 from ..model.cause import Cause
+from ..model.moment import Moment
 from ..model.outcome import Failure
 from ..model.trial import Trial
 from ..trials.judge import Judge
 from .confirm import fitted
 from .identify import identify
 from .shrink import Predicate, Shrinker
+from .shrink_loops import cut_loops
+
+FEW_STEPS = 8
 
 
 def _is_same(cause: Cause, other: Cause) -> bool:
@@ -30,6 +35,16 @@ def _same_cause(judge: Judge, cause: Cause, trial: Trial) -> Failure | None:
     return found if found and _is_same(cause, identify(judge, trial, found)) else None
 
 
+def _shortcuts(judge: Judge, trial: Trial) -> Iterator[Trial]:
+    if len(trial.steps) > FEW_STEPS and not judge.game.real_time:
+        before_last = replace(trial.up_to(len(trial.steps) - 1), replayed=False)  # It may stop.
+        with judge.launcher() as launcher:
+            seen = judge.play(launcher, before_last, "a").checkpoints
+        # One that is lacking, as before a plain game's first key, is like no other.
+        counts = range(len(trial.steps))
+        yield from cut_loops(trial, [seen.get(Moment(n)) or {"digest": n} for n in counts])
+
+
 def shrunk(judge: Judge, cause: Cause, seconds: float) -> Cause:
     wanted, hangs = cause.failure, cause.failure.kind == "hang"
     bench = fitted(judge, wanted.kind, cause.hits, cause.tries)
@@ -43,8 +58,9 @@ def shrunk(judge: Judge, cause: Cause, seconds: float) -> Cause:
         in_lanes = partial(_same_symptom, hasty, wanted)
         if hasty.spare_lanes and seconds and in_lanes(cause.trial):
             tests.insert(0, in_lanes)
+        shortcuts = partial(_shortcuts, replace(hasty, stepwise=False))
         for fails in tests:
-            trial, _ = Shrinker(cause.trial, wanted, fails, judge.game, seconds).run()
+            trial, _ = Shrinker(cause.trial, wanted, fails, judge.game, seconds, shortcuts).run()
             if trial == cause.trial:
                 break
             if confirmed := _same_symptom(

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Callable, NamedTuple
 
 from ..support.text import clip
 from .bug import Explanation
@@ -63,6 +63,25 @@ class Ruling:
     excuse: Excuse | None = None
     explanation: Explanation | None = None  # With the first symptom of a bug.
     assumed: bool = False  # It was not examined, and only looked like others that were.
+
+
+class Sighting(NamedTuple):
+    """The first word of a case's failure, before its batch is done."""
+
+    case: int
+    kind: str
+    summary: str
+
+    @staticmethod
+    def of(symptom: Symptom) -> "Sighting":
+        return Sighting(symptom.case, symptom.failure.kind, symptom.failure.summary)
+
+
+Tell = Callable[[Sighting], None]
+
+
+def tell_nobody(sighting: Sighting) -> None:
+    pass
 
 
 @dataclass

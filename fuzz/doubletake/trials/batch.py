@@ -141,7 +141,7 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
         look_every = LOOK_EVERY if compared else TRAIL_EVERY
         # What a screen shows is often gone by the next step.
         fleeting = game.only_screens or game.real_time
-        first_runs = FirstRuns(launcher, game, 1 if fleeting else look_every)
+        first_runs = FirstRuns(launcher, game, 1 if fleeting else look_every, judge.tell)
         records = []
         for cheat in (True, False):  # A cheat holds for a whole process.
             for alike in _chunks([c for c in cases if c.cheat == cheat], game.cases_at_once):

@@ -7,6 +7,7 @@ from typing import Sequence
 from ..drivers.connection import Stopped
 from ..drivers.launcher import Launcher
 from ..drivers.session import Session, open_session
+from ..model.batch import Tell
 from ..model.case import Case
 from ..model.game import Game
 from ..model.moment import Moment
@@ -73,14 +74,18 @@ def play(
 class FirstRuns:
     """Plays cases together, and if their process stops, finds which of them stopped it."""
 
-    def __init__(self, launcher: Launcher, game: Game, look_every: int) -> None:
+    def __init__(self, launcher: Launcher, game: Game, look_every: int, tell: Tell) -> None:
         self._launcher, self._game, self._look_every = launcher, game, look_every
-        self._hung = False
+        self._tell, self._hung = tell, False
+
+    def _play(self, launcher: Launcher, cases: Sequence[Case], stepwise: bool) -> list[Record]:
+        records = play(launcher, self._game, cases, self._look_every, stepwise)
+        return [replace(record, tell=self._tell) for record in records]
 
     def _alone(self, case: Case, patience: float) -> Record:
         launcher = self._launcher.with_patience(patience)
         for stepwise in (False, True):  # A second run must end at the very step that this did.
-            (record,) = play(launcher, self._game, [case], self._look_every, stepwise)
+            (record,) = self._play(launcher, [case], stepwise)
             if not record.first.ended or record.first.answered + 1 >= len(record.trial.steps):
                 break
         if failure := record.first.failure("a"):
@@ -93,7 +98,7 @@ class FirstRuns:
     def play(self, cases: Sequence[Case]) -> list[Record]:
         if len(cases) == 1:
             return [self._alone(cases[0], 1.0)]
-        records = play(self._launcher, self._game, cases, self._look_every)
+        records = self._play(self._launcher, cases, stepwise=False)
         if not (together := records[0].first).over:
             return records
         records = [self._alone(c, IMPATIENCE if self._hung else CONFIRMING_PATIENCE) for c in cases]

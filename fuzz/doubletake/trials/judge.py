@@ -7,6 +7,7 @@ from typing import Callable, Collection, Iterator
 from ..checks import CHECKS, make_plan
 from ..drivers import replays
 from ..drivers.launcher import Launcher
+from ..model.batch import Tell, tell_nobody
 from ..model.game import Game
 from ..model.moment import Moment
 from ..model.outcome import DIFFERENCES, VISUAL, Failure, Outcome, Playback, Transcript
@@ -34,6 +35,7 @@ class Judge:
     attempts: int = 1  # How often a trial may be run before it counts as passing.
     visual: bool = False  # Pixels that differ are a failure, though the state agrees.
     spare_lanes: SpareLanes | None = None
+    tell: Tell = tell_nobody
 
     def but(
         self, patience: float | None = None, attempts: int | None = None, pinpoints: bool = False

@@ -26,6 +26,7 @@ class Record:
     cut_short: dict[str, str] = field(default_factory=dict)  # Why, by check; "" for the first run.
     scouted: dict[str, int] = field(default_factory=dict)  # The tallies of that kind.
     in_menus: bool = False  # Nothing shows that it got past them.
+    tell: batch.Tell = batch.tell_nobody
 
     @property
     def first(self) -> Transcript:
@@ -42,6 +43,7 @@ class Record:
         varied = any(CHECKS[name].varies for name in checks)
         number, beside = self.player.case.number, neighbours or self.neighbours
         self.symptoms.append(Symptom(number, trial, failure, tuple(checks), varied, beside))
+        self.tell(batch.Sighting.of(self.symptoms[-1]))
 
     def add(
         self,
