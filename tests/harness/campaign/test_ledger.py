@@ -9,7 +9,7 @@ import pytest
 from doubletake.campaign import ledger as rules
 from doubletake.campaign.ledger import Ledger
 from doubletake.model.bug import Bug, Explanation
-from doubletake.model.cause import Cause, Excuse, Symptom
+from doubletake.model.cause import Cause, Excuse, Glance, Symptom
 from doubletake.model.frames import Frame
 from doubletake.model.moment import Moment
 from doubletake.model.outcome import Failure
@@ -177,3 +177,47 @@ def test_a_kept_bug_is_known_by_its_culprit_under_any_check(culprit, known):
     ledger = filled([symptom(0)], kept={kept.id: kept.identity}, culprits={kept.id: "look"})
     (ruling,), _ = work(ledger, lambda of: desync(of, "timing", "rng", culprit))
     assert (ruling.bug == kept.id) == known and ruling.explanation.bug.id == ruling.bug
+
+
+def drifting(case):
+    own = symptom(case, f"differs in {'abcdefgh'[case]}")
+    return replace(own, failure=replace(own.failure, kind="desync"))
+
+
+def looks_and_truth(of):
+    """Cases 3 and 6 have a second bug, and a glance at case 5 sees nothing."""
+    truth = desync(of, "timing" if of.case in (3, 6) else "window", "map", "")
+    return Glance(None if of.case == 5 else truth), truth
+
+
+def glancing(ledger, rng):
+    """Gives the bug of each case, and the cases that were examined in full."""
+    rulings, asked, examined = [], [], set()
+    while ledger.backlog:
+        asked += ledger.questions()
+        question = asked.pop(rng.randrange(len(asked)))
+        looks, truth = looks_and_truth(question.symptom)
+        if question.name == rules.GLANCE:
+            ledger.answer(question, looks)
+        else:
+            examined.add(question.symptom.case)
+            ledger.answer(question, explained(question) if question.cause else truth)
+        rulings += ledger.settle(8)
+    return [ruling.bug for ruling in rulings], examined
+
+
+def test_a_desync_that_a_glance_knows_is_not_examined_again():
+    ledger, bugs, examined = Ledger(), [], set()
+    for case in range(8):
+        ledger.add([drifting(case)], 0.0)
+        more, full = glancing(ledger, Random(0))
+        bugs, examined = bugs + more, examined | full
+    assert examined == {0, 3, 5} and [bugs.count(bug) for bug in ledger.bugs] == [6, 2]
+    for seed in range(20):
+        assert glancing(filled(map(drifting, range(8))), Random(seed))[0] == bugs
+
+
+def test_a_glance_never_vouches_for_a_known_bug():
+    known = looks_and_truth(drifting(0))[1]
+    ledger = filled(map(drifting, range(3)), kept={known.id: known.identity})
+    assert glancing(ledger, Random(0))[1] == {0, 1, 2}

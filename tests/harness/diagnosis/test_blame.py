@@ -145,3 +145,13 @@ def test_a_stale_pointer_is_blamed_on_its_holder_before_a_headers_helper(driftin
 def test_what_upsets_a_rules_condition_comes_before_the_rule(tmp_path, planted):
     bug = bug_of(tmp_path, planted("key-cuts-blast"), "--cases 32 --jobs 1 --check timing")
     assert [suspect.function for suspect in bug.suspects][:2] == ["app_key", "sim_blast_rings"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "fault, wrong", [("frame-length", "fly"), ("sound-draws-rng", "next_beep")]
+)
+def test_a_hosted_game_is_watched_up_to_the_tick_at_which_it_parts(tmp_path, fault, wrong):
+    target = duel(tmp_path, fault) / "doubletake.toml"
+    bug = bug_of(tmp_path, target, "--cases 1 --jobs 1 --shrink-seconds 8 --check timing")
+    assert first(bug)[1] == wrong and bug.culprit and bug.unrecorded is None

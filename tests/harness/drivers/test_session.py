@@ -8,7 +8,7 @@ from doubletake.drivers.connection import Refused
 from doubletake.drivers.session import open_session
 from doubletake.drivers.setup import Setup
 from doubletake.model.script import parse
-from doubletake.model.step import LOOK
+from doubletake.model.step import LOOK, Pace, paced, press
 
 
 class Scripted(Pocket):
@@ -57,3 +57,10 @@ def test_a_view_of_the_wrong_size_is_the_games_mistake(tmp_path, more):
 
     with pytest.raises(Refused, match="radius 1 has 9 cells, not 1"):
         session_of(Cramped, tmp_path).apply(parse("Up"), radius=1)
+
+
+def test_a_game_without_timing_gets_real_pauses_and_no_paces(tmp_path, monkeypatch):
+    slept = []
+    monkeypatch.setattr("time.sleep", slept.append)
+    seen = session_of(Scripted, tmp_path).apply([paced(press("Up"), Pace(2, 30)), LOOK])
+    assert slept == [0.06] and seen.checkpoints[0]["turn"] == 1

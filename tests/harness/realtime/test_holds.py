@@ -15,7 +15,7 @@ from doubletake.model.outcome import Failure
 from doubletake.model.screen import Screen
 from doubletake.model.step import LOOK
 from doubletake.model.target import KeyMap, State, Target
-from doubletake.model.ticks import spans
+from doubletake.model.ticks import lengthened, spans
 from doubletake.model.trial import Trial
 from doubletake.trials.player import Player
 
@@ -117,3 +117,10 @@ def runs_after_an_intro(state, step, index):
 @pytest.mark.parametrize("rules", [runs_after_an_intro, lambda state, step, index: state])
 def test_keys_are_held_again_if_the_state_runs_or_taps_do_nothing(rules):
     assert sum(span.start < span.stop for span in late_spans(rules, 0)) > 20
+
+
+@pytest.mark.parametrize(
+    "ticks, expected", [(0, "*3 +A *2"), (4, "*3 +A *2 -A *4"), (-1, "*3 +A *1"), (-3, "*2")]
+)
+def test_steps_are_lengthened_or_cut_by_ticks(ticks, expected):
+    assert script.spell(lengthened(script.parse("*3 +A *2"), ticks)) == expected

@@ -29,6 +29,16 @@ def run_with(tmp_path):
     return run
 
 
+def test_a_users_own_bot_gets_whole_screens_and_what_drawing_them_changes_recurs(tmp_path):
+    support.make("fuzz-build")
+    target = plant(["pulse-draws-rng"], tmp_path / "game")
+    bot = support.ROOT / "scripts/benchmarks/walker.py"
+    target.write_text(f'bot = "{bot}:Walker"\n{target.read_text()}')
+    flags = "--cases 3 --turns 30 --check replay --shrink-seconds 0 --jobs 1"
+    (row,) = campaign(tmp_path / "out", target, flags, expect=1)["failures"]
+    assert (row["count"], row["flaky"]) == (3, False)
+
+
 def test_a_crash(run_with):
     row, line, failed = run_with(
         "if (session->desc.seed == UINT64_MAX && session->step == 5) *(volatile int *)0 = 1;"

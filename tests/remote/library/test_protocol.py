@@ -103,6 +103,23 @@ def test_scripts_go_to_successive_lanes_and_draw_nothing(toy):
     assert toy.ask("play", keys=["Up"]) == {}
 
 
+def test_a_script_may_end_with_its_screen_as_one_string(toy):
+    toy.ask("reset", seed="1", lane=2)
+    assert toy.ask("hello")["watch"] is True
+    reply = toy.ask("play", keys=["Right Right", "", "Down"], screens=True)
+    size = {"width": 3, "height": 2}
+    assert reply == {
+        "screens": [[0, {**size, "cells": "··@···"}], [2, {**size, "cells": "···@··"}]]
+    }
+    assert state(toy)["frames_drawn"] == 1
+
+
+def test_a_watched_script_is_drawn_after_every_key_and_sends_only_the_last(toy):
+    reply = toy.ask("play", keys=["Right Right Left"], screens=True, view=0, watch=True)
+    assert reply["views"] == ["@"] and [s["cells"] for _, s in reply["screens"]] == ["·@····"]
+    assert state(toy)["frames_drawn"] == 3
+
+
 def test_marks_are_clamped_and_reported_when_they_change(toy):
     reply = toy.ask("play", keys=["Left Right Right Up Right Right"], marks=True)
     assert reply == {"marks": [[0, 1, [0, 0]], [0, 3, [1, 0]], [0, 5, [2, 0]]]}
