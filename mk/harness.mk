@@ -28,8 +28,8 @@ games: ## Play NetHack, Doom and others as Debian ships them (about an hour)
 	@$(SETUP) games
 	@$(PYTHON) scripts/games.py $(ARGS)
 
-soak: ## Kill and resume a campaign 20 times, then run one for 30 minutes
-	@$(SETUP) checks
+soak: ## Kill and resume campaigns of comedown, NetHack and Doom, 30 minutes each
+	@$(SETUP) games
 	@$(PYTHON) scripts/soak.py $(ARGS)
 
 # Tests start the harness hundreds of times, so its bytecode is kept whatever the machine's habit.

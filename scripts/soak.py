@@ -4,7 +4,6 @@
 import argparse
 import contextlib
 import json
-import re
 import sqlite3
 import subprocess
 import sys
@@ -18,12 +17,15 @@ import interpreter
 
 interpreter.require(*interpreter.HARNESS)
 
-from benchmarks import figure, goal, heading  # noqa: E402
+from benchmarks import RUN, figure, goal, heading, night  # noqa: E402
 
 from faultbench import plant  # noqa: E402
 
-RUN = [sys.executable, str(Path(__file__).with_name("fuzz.py")), "run"]
-EARLY, LATE = 2500, 25_000
+NIGHTS = {
+    "comedown": "--ref HEAD --check all --strict".split(),
+    "nethack": ["--", "nethack"],
+    "doom": ["--target", str(interpreter.SCRIPTS.parent / "examples/doom/doubletake.toml")],
+}
 KILLS = 20
 KILLED_FLAGS = "--seed 1 --cases 1024 --turns 40 --shrink-seconds 1"
 
@@ -38,52 +40,6 @@ def _query(out: Path, sql: str) -> list[Any]:
 
 def _cases(out: Path) -> int:
     return sum(int(row[0]) for row in _query(out, "SELECT total(cases) FROM batches"))
-
-
-def _footprint(pid: int) -> tuple[float, int]:
-    """Peak megabytes and open files of the driver and its workers, without the games."""
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    megabytes, files = 0.0, 0
-    for process in (Path("/proc", str(number)) for number in (pid, *children)):
-        with contextlib.suppress(OSError):
-            if b"fuzz.py" in (process / "cmdline").read_bytes():
-                peak = re.findall(r"VmHWM:\s*(\d+)", (process / "status").read_text())
-                megabytes += int(peak[0]) / 1024
-                files += len(list((process / "fd").iterdir()))
-    return megabytes, files
-
-
-def _steady_footprint(pid: int) -> tuple[float, int]:
-    """Files come and go with each game, so the fewest of many samples is what stays open."""
-    samples = []
-    for _ in range(100):
-        samples.append(_footprint(pid))
-        time.sleep(0.02)
-    return samples[-1][0], min(files for _, files in samples)
-
-
-def soak(folder: Path, flags: list[str]) -> bool:
-    out, marks = folder / "soak", {}
-    with subprocess.Popen([*RUN, "--out", out, *flags], stdout=subprocess.DEVNULL) as run:
-        while run.poll() is None:
-            for cases in (EARLY, LATE):
-                if cases not in marks and _cases(out) >= cases:
-                    with contextlib.suppress(OSError):
-                        marks[cases] = _steady_footprint(run.pid)
-            time.sleep(1)
-    summary = json.loads((out / "summary.json").read_text())
-    heading(f"run {' '.join(flags)} (seed {summary['seed']}, commit {summary['commit']})")
-    for name in ("cases", "turns", "seconds"):
-        figure(name, f"{summary[name]:,.0f}")
-    size = sum(path.stat().st_size for path in out.rglob("*")) / (1 << 20)
-    figure("results on disk (MB)", f"{size:.1f}")
-    met = [goal("findings", str(len(summary["failures"])), "none", not run.returncode)]
-    if LATE not in marks:
-        return goal("cases", f"{summary['cases']:,}", f"{LATE:,}, to compare memory", False)
-    for name, early, late in zip(("memory (MB)", "open files"), marks[EARLY], marks[LATE]):
-        wanted = f"within 20% from {EARLY:,} cases to {LATE:,}"
-        met.append(goal(name, f"{early:.0f} to {late:.0f}", wanted, late <= 1.2 * early))
-    return all(met)
 
 
 def kills(folder: Path) -> bool:
@@ -119,15 +75,19 @@ def kills(folder: Path) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, epilog="Other flags go to the soak's run."
-    )
-    parser.add_argument("--only", choices=("soak", "kills"))
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to each run.")
+    sections = "kills", *NIGHTS
+    parser.add_argument("--only", choices=sections, action="append", help="run just this section")
+    parser.add_argument("--minutes", type=float, default=30, help="for each game (default: 30)")
     args, flags = parser.parse_known_args()
-    flags = flags or "--ref HEAD --check all --strict --hours 0.5".split()
     Path("campaigns").mkdir(exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix="soak-", dir="campaigns")).resolve()
-    met = [args.only == "soak" or kills(folder), args.only == "kills" or soak(folder, flags)]
+    met = [
+        night.measure(name, [*flags, *NIGHTS[name]], args.minutes, folder / name)
+        if name in NIGHTS
+        else kills(folder)
+        for name in args.only or sections
+    ]
     print(f"\nThe campaigns are in {folder}")
     return 0 if all(met) else 1
 

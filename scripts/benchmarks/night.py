@@ -1,0 +1,86 @@
+"""A long campaign that is killed and resumed: its findings, its memory, and what it leaves."""
+
+import contextlib
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+from typing import Iterator, NamedTuple
+
+import psutil
+
+from . import RUN, figure, goal, heading
+
+KILLS = 5  # All in the first third. Memory is compared over the unbroken rest.
+GRACE_SECONDS = 5  # For the janitor to clean up.
+
+
+class Footprint(NamedTuple):
+    megabytes: float
+    files: int
+
+
+def _processes(temporary: Path) -> Iterator[psutil.Process]:
+    """A campaign's, whoever their parent is by now."""
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            if any(str(temporary) in value for value in process.environ().values()):
+                yield process
+
+
+def _footprint(driver: psutil.Process) -> Footprint:
+    """Of the driver and its workers. Games come and go, and have their own limits."""
+    megabytes, files = 0.0, 0
+    with contextlib.suppress(psutil.Error):
+        for process in (driver, *driver.children()):
+            if process.cmdline() == driver.cmdline():
+                megabytes += process.memory_info().rss / (1 << 20)
+                files += process.num_fds()
+    return Footprint(megabytes, files)
+
+
+def _steady(samples: list[Footprint]) -> Footprint:
+    return Footprint(*(statistics.median_low(column) for column in zip(*samples)))
+
+
+def _leftovers(temporary: Path) -> list[str]:
+    time.sleep(GRACE_SECONDS)
+    return [*map(str, temporary.iterdir()), *map(str, _processes(temporary))]
+
+
+def measure(name: str, flags: list[str], minutes: float, out: Path) -> bool:
+    command = [*RUN, "--out", str(out), "--resume", "--hours", str(minutes / 60), *flags]
+    rng, samples, left = Random(1), [], []
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        temporary, environment = Path(folder), {**os.environ, "TMPDIR": folder}
+        for _ in range(KILLS):
+            with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as run:
+                time.sleep(rng.uniform(0, 2 * minutes * 60 / 3 / KILLS))
+                run.kill()
+            left += _leftovers(temporary)
+        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as run:
+            driver = psutil.Process(run.pid)
+            while run.poll() is None:
+                samples.append(_footprint(driver))
+                time.sleep(1)
+        left += _leftovers(temporary)
+    summary = json.loads((out / "summary.json").read_text())
+    heading(f"{name}: {' '.join(flags)} (seed {summary['seed']}), killed {KILLS} times")
+    for count in ("cases", "turns", "seconds"):
+        figure(count, f"{summary[count]:,.0f}")
+    size = sum(path.stat().st_size for path in out.rglob("*")) / (1 << 20)
+    figure("results on disk (MB)", f"{size:.1f}")
+    met = [
+        goal("findings", str(len(summary["failures"])), "none", not run.returncode),
+        goal("left behind", ", ".join(left) or "nothing", "nothing", not left),
+    ]
+    quarter = len(samples) // 4
+    steady = _steady(samples[quarter : 2 * quarter]), _steady(samples[-quarter:])
+    for what, early, late in zip(("memory (MB)", "open files"), *steady):
+        wanted = "within 20% from the second quarter to the last"
+        met.append(goal(what, f"{early:.0f} to {late:.0f}", wanted, late <= 1.2 * early))
+    return all(met)
