@@ -43,13 +43,17 @@ LIBFUZZER := $(SANITIZE) -fsanitize=fuzzer-no-link $(DEVELOPER)
 $(eval $(call game_build,parsers,$(BUILD)/parsers/comedown,$(CLANG),$(LIBFUZZER),REMOTE,-lcjson))
 .PRECIOUS: $(parsers_DIR)/%.o
 
-$(parsers_DIR)/libparsers.a: $(patsubst %.c,$(parsers_DIR)/%.o,$(CORE_SOURCES) $(wildcard remote/library/*.c))
+PARSER_SOURCES := $(CORE_SOURCES) $(wildcard remote/library/*.c) $(STATE_SOURCES) \
+	$(addprefix remote/host/,display.c errors.c row.c sieve.c transcript.c)
+$(parsers_DIR)/remote/host/%.o: OWN_FLAGS = $(HOST_INCLUDES)
+
+$(parsers_DIR)/libparsers.a: $(PARSER_SOURCES:%.c=$(parsers_DIR)/%.o)
 	@rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/parsers/%_fuzzer: $(parsers_DIR)/%_fuzzer.o $(parsers_DIR)/libparsers.a
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
-	@$(parsers_COMPILE) -fsanitize=fuzzer -o $@ $^ $(parsers_LIBS)
+	@$(parsers_COMPILE) -fsanitize=fuzzer -o $@ $^ $(parsers_LIBS) $(HOST_LIBS)
 
 # The frozen files are seeds too; a replay is cut short just after its load.
 parser-seeds:
@@ -58,7 +62,7 @@ parser-seeds:
 	@for file in tests/game/store/frozen/*.replay; do \
 		head -n 48 $$file > $(BUILD)/parsers/replay-corpus/$${file##*/}; done
 
-fuzz-parsers: $(CHOSEN_FUZZERS:%=$(BUILD)/parsers/%_fuzzer) parser-seeds ## Fuzz the replay, save and request parsers, for SECONDS each
+fuzz-parsers: $(CHOSEN_FUZZERS:%=$(BUILD)/parsers/%_fuzzer) parser-seeds ## Fuzz the readers of replays, saves, requests, and a game's output and memory, for SECONDS each
 	@set -e; for from in $(CHOSEN_FUZZERS); do \
 		name=$${from##*/}; to=$(BUILD)/parsers/$$name; mkdir -p $$to-corpus; \
 		echo "  FUZZ  $$name, for $(SECONDS) seconds"; \

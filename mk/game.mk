@@ -49,9 +49,9 @@ $(2): $$($(1)_OBJECTS) $$($(1)_DIR)/link-flags $(filter %.a,$(6))
 $$($(1)_DIR)/%.o: %.c $$($(1)_DIR)/flags
 	@echo "  CC    $$< ($(1))"
 	@mkdir -p $$(@D)
-	@$$($(1)_COMPILE) $$(STAMP) -MMD -MP -c -o $$@ $$<
+	@$$($(1)_COMPILE) $$(OWN_FLAGS) -MMD -MP -c -o $$@ $$<
 
-$$($(1)_DIR)/game/store/build_info.o: STAMP = -DBUILD_NAME='"$(1)"' -DBUILD_COMMIT='"$(COMMIT)"'
+$$($(1)_DIR)/game/store/build_info.o: OWN_FLAGS = -DBUILD_NAME='"$(1)"' -DBUILD_COMMIT='"$(COMMIT)"'
 $$($(1)_DIR)/game/store/build_info.o: $(BUILD)/objects/commit
 
 $$($(1)_DIR)/flags: FORCE

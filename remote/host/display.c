@@ -1,6 +1,7 @@
 #include "display.h"
 
 #include "row.h"
+#include "sieve.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -21,6 +22,7 @@ struct display {
     size_t used, room; // of the block, which starts with this struct
     const options_t *options;
     int width, height;
+    sieve_t sieve;
     VTerm *vterm;
     VTermScreen *screen;
     cell_t *cells;
@@ -113,7 +115,7 @@ size_t display_size(const display_t *display) {
 }
 
 void display_write(display_t *display, const char *bytes, size_t size) {
-    vterm_input_write(display->vterm, bytes, size);
+    sieve_write(&display->sieve, display->vterm, bytes, size);
 }
 
 // ---- Keys --------------------------------------------------------------------------------------

@@ -1,5 +1,7 @@
 """What the game prints becomes cells, colours and checkpoints."""
 
+import pytest
+
 
 def test_it_speaks_the_protocol(butler):
     client = butler("print=hi", options=["--size", "4x2"]).client
@@ -42,3 +44,17 @@ def test_a_mask_hides_cells_from_checkpoints_alone(butler):
     (_, a), (_, b), (_, c) = game.ask("play", keys=["A ? B ? C ?"])["checkpoints"]
     assert a["digest"]["text"] == b["digest"]["text"] != c["digest"]["text"]
     assert game.rows()[0] == "a34c"
+
+
+@pytest.mark.parametrize(
+    "output, row",
+    [
+        ("a\033[3bc", "aaaac"),
+        ("\033[9bok", "ok"),
+        ("\033[" + "1;" * 40 + "mok", "ok"),
+        ("a\033[" + "9" * 30 + "Dok", "ok"),
+    ],
+    ids=["a repeat", "a repeat of nothing", "too many parameters", "a huge number"],
+)
+def test_no_control_sequence_upsets_the_host(butler, output, row):
+    assert butler(f"print={output}").press("A") == row

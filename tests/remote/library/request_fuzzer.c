@@ -5,6 +5,10 @@
 
 #include <cjson/cJSON.h>
 
+enum {
+    MOST_TICKS = 100
+};
+
 static void require(bool condition) {
     if (!condition)
         abort();
@@ -21,6 +25,10 @@ static void exchange(dt_session_t *session, const toy_t *toy, const uint8_t *lin
     free(request);
 
     int pressed = 0;
+    dt_tick_t tick;
+    while (session->desc.players && dt_session_next_tick(session, &tick))
+        if (++pressed == MOST_TICKS)
+            dt_session_stop_play(session);
     dt_key_t key;
     while (dt_session_next_key(session, &key)) {
         pressed++;
@@ -42,6 +50,7 @@ static void exchange(dt_session_t *session, const toy_t *toy, const uint8_t *lin
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static toy_t toy;
     dt_server_desc_t desc = toy_start(&toy);
+    desc.players = size % 2 ? 2 : 0; // for half of the inputs, it plays in real time
     dt_session_t session;
     require(dt_session_open(&session, &desc, NULL));
     for (size_t start = 0; start <= size;) {

@@ -1,0 +1,19 @@
+// libvterm 0.1 spins, or overruns its arrays, on some control sequences. The host would hang or
+// crash, and the game would get the blame. So a game's output passes through this sieve first.
+#ifndef SIEVE_H
+#define SIEVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <vterm.h>
+
+// All zeros to begin with. It lasts between calls, since a sequence may come in pieces.
+typedef struct {
+    char previous, before_escape;
+    bool escaped, in_sequence; // after Esc, and after Esc [
+    int separators, number;
+} sieve_t;
+
+void sieve_write(sieve_t *sieve, VTerm *vterm, const char *bytes, size_t size);
+
+#endif
