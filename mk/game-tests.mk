@@ -62,7 +62,8 @@ parser-seeds:
 	@for file in tests/game/store/frozen/*.replay; do \
 		head -n 48 $$file > $(BUILD)/parsers/replay-corpus/$${file##*/}; done
 
-fuzz-parsers: $(CHOSEN_FUZZERS:%=$(BUILD)/parsers/%_fuzzer) parser-seeds ## Fuzz the readers of replays, saves, requests, and a game's output and memory, for SECONDS each
+fuzz-parsers: $(CHOSEN_FUZZERS:%=$(BUILD)/parsers/%_fuzzer) parser-seeds
+fuzz-parsers: ## Fuzz the readers of replays, saves, requests, output and memory, for SECONDS each
 	@set -e; for from in $(CHOSEN_FUZZERS); do \
 		name=$${from##*/}; to=$(BUILD)/parsers/$$name; mkdir -p $$to-corpus; \
 		echo "  FUZZ  $$name, for $(SECONDS) seconds"; \

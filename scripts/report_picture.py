@@ -52,8 +52,9 @@ def photograph(page: Path, picture: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--page", type=Path, default=ROOT / "build/demo/campaign/index.html")
-    parser.add_argument("--out", type=Path, default=ROOT / "docs/images/report.png")
+    add = parser.add_argument
+    add("--page", type=Path, default=ROOT / "build/demo/campaign/index.html", help="the report")
+    add("--out", type=Path, default=ROOT / "docs/images/report.png", help="the picture")
     args = parser.parse_args()
     if not args.page.is_file():
         sys.exit(f"{args.page} is missing. Run: make demo")

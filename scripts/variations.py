@@ -97,7 +97,7 @@ def main() -> int:
     sections = "ported", "hosted", "duel"
     parser.add_argument("--only", choices=sections, action="append", help="run just this section")
     parser.add_argument("--fault", action="append", help="run just this fault")
-    parser.add_argument("--without", action="store_true", help="also try all the other checks")
+    parser.add_argument("--without", action="store_true", help="also run without the right check")
     args, met = parser.parse_args(), []
     for section in args.only or sections:
         out = ROOT / "build/variations" / section

@@ -31,10 +31,11 @@ COMMANDS = {
 }
 HELP = """\
 usage: {name} [N]                 the same as: run --cases N (default 250)
-       {name} run -- PROGRAM      test a terminal game as it is, with no target file
+       {name} run -- PROGRAM      test a terminal or SDL2 game as it is, with no target file
        {name} COMMAND [options]   see {name} COMMAND --help
+       {name} --version
 
-Finds and explains desyncs in deterministic games. Without --target, it tests the game of
+Finds and explains crashes, hangs and desyncs in games. Without --target, it tests the game of
 ./doubletake.toml, or else the bundled game, comedown.
 
 commands:

@@ -35,7 +35,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME,...|all",
         help=f"{', '.join(CHECKS)} (default: all but {on_request})",
     )
-    add("--strict", action="store_true", default=None, help="fail if any check is skipped")
+    add(
+        "--strict",
+        action="store_true",
+        default=None,
+        help="refuse to skip a wanted check, fail on a visual difference, and examine every "
+        "failure that looks known",
+    )
     add("--known", metavar="DIR", help="kept failure folders; only other bugs fail the run")
     naming.accept_program(parser)
     add = parser.add_argument_group("which cases").add_argument
@@ -44,20 +50,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--fail-fast", action="store_true", default=None, help="stop at the first new bug")
     add("--seed", type=int, metavar="N", help="the campaign's seed (default: a fresh one)")
     add("--turns", type=int, metavar="N", help="most keys in a case (default: mostly 400)")
-    add("--bot", metavar="NAME", help=f"{', '.join(BOTS)} (default: the target's own, or mixed)")
+    add("--bot", metavar="NAME", help=f"{', '.join(BOTS)} (default: one that suits the game)")
     add("--corpus", metavar="DIR", help="start the explorer from an earlier campaign's finds")
     add(
         "--generation",
         type=int,
         metavar="N",
-        help="the explorer learns every N cases (default: 128)",
+        help="the explorer learns every N cases, a multiple of 32 (default: 128)",
     )
     add = parser.add_argument_group("how to run").add_argument
     add("--out", type=Path, metavar="DIR", help="where results go (default: campaigns/DATE)")
     add("--resume", action="store_true", help="go on with the campaign in --out")
     add("--jobs", type=int, metavar="N", help="worker processes (default: the usable cores)")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask scheduler's workers")
-    add("--shrink-seconds", type=float, metavar="S", help="time to shorten a bug (default: 8)")
+    add(
+        "--shrink-seconds",
+        type=float,
+        metavar="S",
+        help="time to shorten a bug (default: 8, or 40 for an unmodified SDL2 game)",
+    )
     add("--blame-seconds", type=float, metavar="S", help="time to find its suspects (default: 60)")
     add("--max-disk-mb", type=int, metavar="N", default=2048, help="cap on --out (default: 2048)")
 

@@ -46,7 +46,7 @@ SHRINK_SECONDS = 20.0
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("replay", type=Path, metavar="REPLAY", help="a recording with noted keys")
+    add("replay", type=Path, metavar="REPLAY", help="a recording with noted keys, or a demo")
     add("--target", type=Path, metavar="FILE", help=TARGET_HELP)
     add("--ref", metavar="GIT_REF", help="build the commit that the player had")
     add("--check", metavar="NAME,...|all", help="the variations to try (default: as for run)")
