@@ -12,7 +12,7 @@ fuzz: ## Build comedown, have a bot play 250 games, replay and compare them
 
 demo: ## Plant a bug in a scratch copy, find it and explain it
 	@$(SETUP) fuzz
-	@$(PYTHON) scripts/demo.py $(ARGS)
+	@$(PYTHON) scripts/demo.py
 
 bench: ## Measure speed and memory (a few minutes)
 	@$(SETUP) fuzz

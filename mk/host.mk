@@ -14,7 +14,7 @@ HOST_LIBS = $(DT_LIBS) $(shell pkg-config --libs $(HOST_PACKAGES)) -lutil
 .PHONY: host sdl-host shim host-checked sdl-checked state-reader
 
 host: $(HOST) $(SHIM) ## Build the host for unmodified games, and the shim
-sdl-host: $(HOST) $(SDL_SHIM) ## Build the same for games on SDL2
+sdl-host: $(HOST) $(SDL_SHIM) ## Build the host and the shim for games on SDL2
 shim: $(SHIM)
 
 $(HOST): $(HOST_SOURCES) $(HOST_HEADERS) $(BUILD)/lib/libdoubletake.a mk/host.mk

@@ -36,7 +36,7 @@ $(BUILD)/lib/$(DT_SHARED): $(DT_OBJECTS)
 
 install: install-library install-game ## Install the library and the game; honours PREFIX and DESTDIR
 
-install-library: library
+install-library: library ## Install only the library, its header and its pkg-config file
 	install -d "$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig"
 	install -m 644 remote/library/doubletake.h "$(DESTDIR)$(INCLUDEDIR)"
 	install -m 644 $(BUILD)/lib/libdoubletake.a $(BUILD)/lib/$(DT_SHARED) "$(DESTDIR)$(LIBDIR)"

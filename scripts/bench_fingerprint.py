@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Shows that the fingerprint takes linear time: ten times the bytes, ten times the seconds."""
 
+import argparse
 import time
 from collections.abc import Callable
 
@@ -57,6 +58,7 @@ def best_time(data: bytes, tags: str) -> float:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     print("| Input | 200 KB | 10 MB | 100 MB | 100 MB / 10 MB |\n|---|---|---|---|---|")
     for name, (make, tags) in INPUTS.items():
         sizes = (MEGABYTE // 5, 10 * MEGABYTE, 100 * MEGABYTE)

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Plants one fault in a scratch copy of comedown, finds it and explains it: `make demo`."""
 
+import argparse
 import json
 import os
 import shlex
@@ -28,6 +29,7 @@ def harness(*arguments: str | Path) -> int:
 
 
 def main() -> int:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     os.chdir(catalogue.ROOT)
     shutil.rmtree(FOLDER, ignore_errors=True)
     patch, game, out = catalogue.named(FAULT), FOLDER / "game", FOLDER / "campaign"

@@ -1,4 +1,4 @@
-"""Finds and explains desyncs in deterministic games.
+"""Finds and explains crashes, hangs and desyncs in games.
 
     summary = doubletake.run(target="doubletake.toml", cases=50, out=tmp_path)
     assert summary["failures"] == []

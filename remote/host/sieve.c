@@ -31,13 +31,14 @@ static verdict_t judge_in_sequence(sieve_t *sieve, char byte) {
 
 static verdict_t judge(sieve_t *sieve, char byte) {
     if (byte == ESCAPE || byte == CANCEL || byte == SUBSTITUTE)
-        *sieve = (sieve_t){.before_escape = sieve->previous, .escaped = byte == ESCAPE};
+        *sieve = (sieve_t){.last_printed = sieve->last_printed, .escaped = byte == ESCAPE};
     // Controls take effect in mid-sequence, and leave it open.
     if ((unsigned char)byte < ' ' || byte == '\177')
         return PASS;
-    sieve->previous = byte;
     if (sieve->in_sequence)
         return judge_in_sequence(sieve, byte);
+    if (!sieve->escaped)
+        sieve->last_printed = byte;
     sieve->in_sequence = sieve->escaped && byte == '[';
     sieve->escaped &= byte < '0' || byte > '~';
     return PASS;
@@ -47,8 +48,8 @@ static verdict_t judge(sieve_t *sieve, char byte) {
 static void repeat(const sieve_t *sieve, VTerm *vterm) {
     vterm_input_write(vterm, &(char){CANCEL}, 1);
     int count = sieve->number ? sieve->number : 1;
-    while (count-- && sieve->before_escape >= ' ' && sieve->before_escape <= '~')
-        vterm_input_write(vterm, &sieve->before_escape, 1);
+    while (count-- && sieve->last_printed >= ' ' && sieve->last_printed <= '~')
+        vterm_input_write(vterm, &sieve->last_printed, 1);
 }
 
 void sieve_write(sieve_t *sieve, VTerm *vterm, const char *bytes, size_t size) {

@@ -9,7 +9,7 @@
 
 // All zeros to begin with. It lasts between calls, since a sequence may come in pieces.
 typedef struct {
-    char previous, before_escape;
+    char last_printed;
     bool escaped, in_sequence; // after Esc, and after Esc [
     int separators, number;
 } sieve_t;

@@ -60,7 +60,7 @@ extern "C" {
 
 #define DT_VERSION "1.0.0"
 
-// Requests beyond these limits get an error reply, so callbacks need not check them.
+// A description beyond these limits is refused, and so is a request: callbacks need not check.
 enum {
     DT_MAX_LANES = 4096,
     DT_MAX_MARKS = 64,
@@ -392,14 +392,15 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): the order 
     // selection and settings, until the next call. It comes before the first input: if the start of
     // a game reads the seat, start again. The fields, dt_player too, must not depend on it.
     bool (*seat)(void *game, int player, dt_error_t *error);
-    int seats; // how many, if not `players`
+    int seats; // how many, from 2 to DT_MAX_PLAYERS, if not `players`
 
     void *reserved[7];
 } dt_server_desc_t;
 
 typedef struct dt_server dt_server_t;
 
-// Binds the endpoint. Returns NULL and fills in `error` if it is malformed, not allowed or in use.
+// Binds the endpoint. Returns NULL and fills in `error` if that is malformed, not allowed or in
+// use, or if the description contradicts itself.
 DT_API dt_server_t *dt_server_new(const dt_server_desc_t *desc, dt_error_t *error);
 
 // The endpoint as bound, for telling the user. It lasts as long as the server.

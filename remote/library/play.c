@@ -404,6 +404,7 @@ bool dt_session_next_key(dt_session_t *session, dt_key_t *key) {
 
 void dt_session_stop_play(dt_session_t *session) {
     dt_play_t *play = &session->play;
+    play->wants_screens = false; // a client that has to ask for one learns that the game is gone
     if (play->running)
         advance(session);
     if (!play->running)

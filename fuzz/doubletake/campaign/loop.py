@@ -38,6 +38,21 @@ def gather(workers: Workers, tasks: Sequence[Task], update: Update, doing: str) 
     return [results[index] for index in range(len(tasks))]
 
 
+def task_for(question: Question, origin: Origin, settings: Settings) -> Task:
+    symptom, cause, name = question.symptom, question.cause, question.name
+    if not cause:
+        return partial(glance if name == GLANCE else examine, symptom=symptom)
+    return partial(
+        explain,
+        symptom=symptom,
+        cause=cause,
+        name=name,
+        origin=replace(origin, case=symptom.case),
+        seconds=settings.shrink_seconds or 0,
+        blame_seconds=settings.blame_seconds or 0,
+    )
+
+
 @dataclass
 class Loop:
     settings: Settings
@@ -101,23 +116,10 @@ class Loop:
             parts.append(f"{datetime.timedelta(seconds=round(seconds * (1 - done) / done))} left")
         return ", ".join(parts)
 
-    def _task(self, question: Question) -> Task:
-        symptom, cause, name = question.symptom, question.cause, question.name
-        if not cause:
-            return partial(glance if question.name == GLANCE else examine, symptom=symptom)
-        return partial(
-            explain,
-            symptom=symptom,
-            cause=cause,
-            name=name,
-            origin=replace(self.origin, case=symptom.case),
-            seconds=self.settings.shrink_seconds or 0,
-            blame_seconds=self.settings.blame_seconds or 0,
-        )
-
     def _hand_out(self) -> None:
         for question in self.ledger.questions():
-            self.workers.submit(self._task(question), partial(self.ledger.answer, question), True)
+            task = task_for(question, self.origin, self.settings)
+            self.workers.submit(task, partial(self.ledger.answer, question), urgent=True)
         room = 0 if self.settings.fail_fast else MAX_BACKLOG
         if self.done < 1 and self.ledger.backlog <= room:
             for cases in self.cases.deal(2 * self.workers.size() + 2):

@@ -267,6 +267,8 @@ class Session:
                 self.connection.await_exit()
                 # A game that is slow to write its files is silent; one that plays on answers.
                 self.connection.send(key_request(keys.moves[0]), grace)
+            elif self.game.capabilities:  # It may have answered its last key, and then crashed.
+                self.ask("hello")
         except Stopped as stopped:
             if stopped.stop and not (told and stopped.stop.kind == "hang"):
                 raise

@@ -4,6 +4,9 @@ import pytest
 from harness.pocket import diagnose, judge_of, play
 from harness.pocket_game import Pocket, Refusal
 
+from doubletake.cli.doctor import capabilities
+from doubletake.cli.doctor.common import Concern
+
 
 class Netted(Pocket):
     """Correct: it chimes on every third turn, but not when that is run again."""
@@ -114,3 +117,14 @@ def test_a_fault_is_one_bug_of_its_own_check(tmp_path, kind, signature, summary)
 def test_a_game_that_never_takes_a_snapshot_is_not_counted_as_checked(tmp_path):
     result = run(CannotSnapshot, tmp_path, "rollback")[1]
     assert not result.symptoms and all(case.checks == ("replay",) for case in result.cases)
+
+
+def test_the_doctor_tries_a_rollback_and_a_seat(tmp_path):
+    class Forgets(Netted):
+        def put_back(self, kept):
+            pass
+
+    assert "prediction" in capabilities.test("rollback", judge_of(Netted, tmp_path))
+    assert "2 seats" in capabilities.test("seat", judge_of(Netted, tmp_path))
+    with pytest.raises(Concern, match="did not bring back"):
+        capabilities.test("rollback", judge_of(Forgets, tmp_path))

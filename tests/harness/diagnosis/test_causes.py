@@ -8,6 +8,8 @@ from harness.pocket_game import Pocket
 
 from doubletake import checks
 from doubletake.campaign.ledger import Ledger
+from doubletake.campaign.loop import task_for
+from doubletake.campaign.settings import Settings
 from doubletake.diagnosis.examine import examine
 from doubletake.diagnosis.explain import explain
 from doubletake.diagnosis.recheck import Status, recall, recheck
@@ -28,10 +30,9 @@ def rows(judge, kept={}, cases=8):
     ledger = Ledger(kept=kept)
     ledger.add(play(judge, cases).symptoms, 0)
     while ledger.backlog:
-        for question in list(ledger.questions()):
-            symptom, cause, name = question.symptom, question.cause, question.name
-            found = cause and explain(judge, symptom, cause, name, ORIGIN, 0)
-            ledger.answer(question, found or examine(judge, symptom))
+        assert (questions := list(ledger.questions())), "it waits, and asks nothing"
+        for question in questions:
+            ledger.answer(question, task_for(question, ORIGIN, Settings(shrink_seconds=0))(judge))
         list(ledger.settle(cases))
     return set(ledger.bugs)
 

@@ -5,6 +5,12 @@ import json
 import pytest
 import tomllib
 
+from doubletake.model.step import presses
+from doubletake.model.trial import Trial
+from doubletake.support.scratch import open_scratch
+from doubletake.targets import program
+from doubletake.trials.judge import Judge
+from doubletake.trials.prepare import Order, prepare
 from harness_support import commit, fuzz
 
 PLAY = 'play = ["{root}/cellar"]\n'
@@ -142,3 +148,12 @@ def test_a_game_gets_as_large_a_terminal_as_it_wants(tmp_path, rows, refusal, si
 )
 def test_what_is_not_played_gets_no_verdict(project, program, words):
     assert words in project().command("run", "--turns", 20, "--", *program, expect=2)
+
+
+def test_a_crash_at_the_very_last_key_of_a_script_is_seen(project):
+    folder = project("CRASH").folder
+    trial = Trial(0, False, presses("X Enter M M M M Ctrl+T".split()), {}, {}, replayed=False)
+    with open_scratch() as scratch:
+        target = program.target_for(["./cellar"], folder)
+        game = prepare(target, Order(), scratch.root, scratch, print)
+        assert Judge(game, scratch).failure(trial).summary == "killed by SIGSEGV"

@@ -36,7 +36,7 @@ def test_a_users_own_bot_gets_whole_screens_and_what_drawing_them_changes_recurs
     target.write_text(f'bot = "{bot}:Walker"\n{target.read_text()}')
     flags = "--cases 3 --turns 30 --check replay --shrink-seconds 0 --jobs 1"
     (row,) = campaign(tmp_path / "out", target, flags, expect=1)["failures"]
-    assert (row["count"], row["flaky"]) == (3, False)
+    assert (row["count"], row["flaky"]) == (2, False)  # The third player takes no dose.
 
 
 def test_a_crash(run_with):

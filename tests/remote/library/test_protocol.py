@@ -69,6 +69,7 @@ def test_hello_lists_capabilities_lanes_and_marks(toy):
         "protocol": 1,
         "game": "toy",
         "capabilities": everything.split(),
+        "watch": True,
         "lanes": 64,
         "snapshots": 2,
         "marks": [

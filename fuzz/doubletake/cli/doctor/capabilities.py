@@ -151,6 +151,28 @@ def _snapshot(session: Session) -> str:
     return "it goes back to a snapshot"
 
 
+def _watch(session: Session) -> str:
+    screens = session.game.can("screen")
+    reply = session.ask("play", keys=[session.target.keys.moves[0]], watch=True, screens=screens)
+    for _, screen in reply["screens"] if screens else ():
+        Screen.from_reply(screen)
+    return "a script may be watched key by key"
+
+
+def _rollback(session: Session) -> str:
+    before = _state(session)
+    session.predict(presses(session.target.keys.moves[:1]))
+    session.effects()
+    if _state(session) != before:
+        raise Concern("a rollback did not bring back the game. `run --check rollback` says why.")
+    return "it takes back a prediction"
+
+
+def _seat(session: Session) -> str:
+    session.ask("seat", player=session.game.seats - 1)
+    return f"it has {session.game.seats} seats"
+
+
 _TESTS: dict[str, Callable[[Session], str]] = {
     "screen": _screen,
     "checkpoint": _checkpoint,
@@ -166,6 +188,9 @@ _TESTS: dict[str, Callable[[Session], str]] = {
     "script": _script,
     "lanes": _lanes,
     "snapshot": _snapshot,
+    "watch": _watch,
+    "rollback": _rollback,
+    "seat": _seat,
 }
 
 
