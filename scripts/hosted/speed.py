@@ -7,8 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import Callable
 
-import psutil
-from benchmarks import figure, goal, heading
+from benchmarks import figure, goal, heading, shares
 
 from doubletake.drivers.connection import Stopped
 from doubletake.drivers.launcher import Launcher
@@ -45,25 +44,6 @@ def _usual() -> float:
     return BARE_GAMES * KEYS / seconds
 
 
-def _threads() -> dict[Path, str]:
-    """Each with its owner. To find them takes long, so it is left out of the time."""
-    owners = {}
-    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
-        name = process.name()
-        owner = "game" if "nethack" in name else "host" if "doubletake" in name else "harness"
-        owners.update(dict.fromkeys(Path(f"/proc/{process.pid}/task").iterdir(), owner))
-    return owners
-
-
-def _cpu_times(threads: dict[Path, str]) -> Counter[str]:
-    """Nanoseconds so far, by owner. The scheduler counts finer than `times` does."""
-    spent: Counter[str] = Counter()
-    for thread, owner in threads.items():
-        with contextlib.suppress(OSError):
-            spent[owner] += int((thread / "schedstat").read_text().split()[0])
-    return spent
-
-
 def _screens(session: Session, keys: list[str]) -> None:
     for key in keys:
         session.take(press(key))
@@ -82,10 +62,11 @@ def _hosted(
     for seed in range(GAMES):
         with contextlib.closing(open_session(launcher, Setup(game, seed))) as session:
             session.apply(presses(OPENING))
-            before, began = _cpu_times(threads := _threads()), time.perf_counter()
+            threads = shares.threads("nethack")
+            before, began = shares.cpu_times(threads), time.perf_counter()
             with contextlib.suppress(Stopped):  # A character that dies is left out.
                 play(session, _walk(seed))
-                taken, after = time.perf_counter() - began, _cpu_times(threads)
+                taken, after = time.perf_counter() - began, shares.cpu_times(threads)
                 session.checkpoint()
                 seconds, spent, games = seconds + taken, spent + (after - before), games + 1
     return games * KEYS / seconds, games * KEYS / spent.total() * 1e9, spent
@@ -105,7 +86,6 @@ def measure(out: Path) -> bool:
     )
     figure("the host, a whole screen a key", f"{whole:,.0f}", f"{whole / usual:.0f} times that")
     figure("the host, a checkpoint a key", f"{scripted:,.0f}", "as campaigns play")
-    share = spent["game"] / spent.total()
     met = [
         goal(
             "that / pexpect and pyte",
@@ -115,7 +95,4 @@ def measure(out: Path) -> bool:
         ),
         goal("keys a CPU second", f"{rate:,.0f}", "at least 5,000", rate >= 5000),
     ]
-    figure("the game's share of the CPU", f"{share:.0%}", "aim: 50%; its process holds the shim")
-    for owner in ("host", "harness"):
-        figure(f"the {owner}'s", f"{spent[owner] / spent.total():.0%}")
-    return all(met)
+    return all([*met, shares.report(spent)])

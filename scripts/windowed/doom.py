@@ -4,9 +4,12 @@ import os
 import re
 import subprocess
 import time
+from collections import Counter
 from pathlib import Path
+from typing import Any
+from unittest import mock
 
-from benchmarks import figure, goal, heading
+from benchmarks import figure, goal, heading, shares
 
 import doubletake
 from doubletake.model.case import REAL_TIME, make_case
@@ -19,6 +22,7 @@ from doubletake.targets import inventory, target_file
 from doubletake.trials import compare, first_run
 from doubletake.trials.judge import Judge
 from doubletake.trials.prepare import Order, prepare
+from doubletake.trials.run import conclude
 
 from . import ROOT, cpu_seconds
 
@@ -49,11 +53,29 @@ def _bare_rate(game: Game, demo: Path, home: Path) -> float:
     return _tics(done.stderr) / (time.perf_counter() - began)
 
 
+def _shares(judge: Judge) -> bool:
+    """Of the bot's play, from the start of the game's process to its quit keys."""
+    spent: Counter[str] = Counter()
+
+    def count_and_conclude(seats: Any) -> None:
+        spent.update(shares.cpu_times(shares.threads("doom")))
+        conclude(seats)
+
+    for number in range(RACES):
+        case = make_case(judge.game.target, 1, number, REAL_TIME, STEPS)
+        spent.subtract(shares.cpu_times(shares.threads("doom")))
+        with judge.launcher() as launcher:
+            with mock.patch.object(first_run, "conclude", count_and_conclude):
+                first_run.play(launcher, judge.game, [case], 1)
+    return shares.report(spent)
+
+
 def _demos(out: Path) -> list[bool]:
     lengths, alarms, hosted, bare = [], 0, 0.0, 0.0
     with open_scratch() as scratch, on_one_core():
         game = prepare(target_file.load(TARGET), Order(), scratch.root, scratch, lambda _: None)
         judge = Judge(game, scratch)
+        is_mostly_the_games = _shares(judge)
         for number in range(DEMOS):
             with judge.launcher() as launcher:
                 case, began = (
@@ -74,6 +96,7 @@ def _demos(out: Path) -> list[bool]:
     figure("-timedemo, frames a second", f"{bare:,.0f}", "both with the start of the process")
     figure("the bot, with each frame hashed", f"{hosted:,.0f}")
     return [
+        is_mostly_the_games,
         goal("that / -timedemo", f"{hosted / bare:.2f}", "at least 0.5", hosted >= bare / 2),
         goal("the shortest demo, tics", f"{min(lengths):,}", "1,000 or more", min(lengths) >= 1000),
         goal("demos that agree", f"{DEMOS - alarms} of {DEMOS}", "all", not alarms),
