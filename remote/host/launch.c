@@ -2,7 +2,6 @@
 
 #include "../shim/channel.h"
 #include "sandbox.h"
-#include "window.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,6 +31,26 @@ static void preload(const char *shim) {
     sprintf(list, others && *others ? "%s:%s" : "%s", shim, others);
     setenv("LD_PRELOAD", list, true);
     free(list);
+}
+
+static void set_sdl_environment(const char *shim) {
+    static const char *const settings[][2] = {
+        {ENV_TERMINAL, "0"}, // its keys do not come from there
+        {"SDL_VIDEODRIVER", "offscreen"},
+        {"SDL_RENDER_DRIVER", "software"},
+        {"SDL_RENDER_VSYNC", "0"},
+        {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
+        {"SDL_AUDIODRIVER", "dummy"},
+        {"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1"},
+        {"ALSOFT_DRIVERS", "null"},
+        // OpenGL in software, with no threads.
+        {"LIBGL_ALWAYS_SOFTWARE", "1"},
+        {"LP_NUM_THREADS", "0"},
+        {"MESA_SHADER_CACHE_DISABLE", "true"},
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        setenv(settings[i][0], settings[i][1], true);
+    setenv("SDL_DYNAMIC_API", shim, true);
 }
 
 static void set_environment(const options_t *options, const launch_t *launch) {

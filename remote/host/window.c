@@ -29,26 +29,6 @@ typedef struct {
     FILE *film;                           // or NULL
 } window_t;
 
-void set_sdl_environment(const char *shim) {
-    static const char *const settings[][2] = {
-        {ENV_TERMINAL, "0"}, // its keys do not come from there
-        {"SDL_VIDEODRIVER", "offscreen"},
-        {"SDL_RENDER_DRIVER", "software"},
-        {"SDL_RENDER_VSYNC", "0"},
-        {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
-        {"SDL_AUDIODRIVER", "dummy"},
-        {"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1"},
-        {"ALSOFT_DRIVERS", "null"},
-        // OpenGL in software, with no threads.
-        {"LIBGL_ALWAYS_SOFTWARE", "1"},
-        {"LP_NUM_THREADS", "0"},
-        {"MESA_SHADER_CACHE_DISABLE", "true"},
-    };
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        setenv(settings[i][0], settings[i][1], true);
-    setenv("SDL_DYNAMIC_API", shim, true);
-}
-
 static stage_t *share_stage(int channel) {
     int memory = must(memfd_create("stage", MFD_CLOEXEC), "make shared memory");
     must(ftruncate(memory, sizeof(stage_t)), "make shared memory");

@@ -4,9 +4,6 @@
 
 #include "game.h"
 
-// In the game's process, just before its program runs.
-void set_sdl_environment(const char *shim);
-
 // Serves the game until it ends or `stop` is set. An unattended one gets ticks and no input.
 void host_window(game_t *game, const options_t *options, const volatile sig_atomic_t *stop);
 
