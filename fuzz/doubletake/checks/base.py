@@ -233,6 +233,10 @@ class Check:
     def describe(self, setting: Setting) -> str:
         raise NotImplementedError
 
+    def advice(self, setting: Setting) -> str:
+        """How to go on, if a bug that needs this setting has no suspect but symptoms."""
+        return ""
+
     def keys_before(self, setting: Setting) -> tuple[str, Steps]:
         """The steps that the setting takes before the trial's first, and words on what they are."""
         return "", ()

@@ -25,6 +25,10 @@ from .subject import Subject
 
 NO_COMPILER = f"shuffling addresses needs a C compiler: apt-get install {native.SHIM_PACKAGES}"
 SANITIZED = "a sanitizer brings its own malloc, so test a build without one too"
+UNSET_LOCAL = (
+    "a local variable is read before it is set, on that line or on the way to it; "
+    "valgrind --track-origins=yes names it"
+)
 CALM_RUNS = 5  # Lest a flaky bug of another kind pass for a memory bug.
 PATIENCE = 1.0  # Whatever the experiments here find is confirmed afterwards.
 
@@ -159,6 +163,9 @@ class Heap(Check):
 
     def is_bystander(self, trial: Trial) -> bool:
         return CrossBuild.name in trial.b and self.owns(trial)
+
+    def advice(self, setting: Setting) -> str:
+        return UNSET_LOCAL if self.facet(setting) == "stack" else ""
 
     def describe(self, setting: Setting) -> str:
         parts = ["addresses shuffled"] if "shuffle" in setting.options else []

@@ -76,10 +76,11 @@ def _first_fields(cause: Cause) -> set[str]:
 
 
 def _parts_alike(cause: Cause, other: Cause) -> bool:
-    """What differs by chance may agree in the runs that name the fields. Then the moment counts."""
-    if fields := _first_fields(cause):
-        return _first_fields(other) == fields
-    return bool(_first_fields(other)) and other.failure.moment == cause.failure.moment
+    """What differs by chance may agree in the runs that dump the fields. Then the moment counts."""
+    fields, others = _first_fields(cause), _first_fields(other)
+    is_named = fields and cause.divergence and not cause.divergence.hidden
+    at_once = other.failure.moment == cause.failure.moment
+    return bool(others) and (others == fields or (at_once and not is_named))
 
 
 def _guises(

@@ -6,10 +6,11 @@ import pytest
 from harness.pocket import diagnose, judge_of, play
 from harness.pocket_game import SCRIPTED, Pocket
 
-from doubletake.diagnosis.examine import examine, glance
+from doubletake.diagnosis.examine import _parts_alike, examine, glance
 from doubletake.diagnosis.shrink_cause import shrunk
 from doubletake.diagnosis.shrink_loops import cut_loops
 from doubletake.model.cause import Symptom
+from doubletake.model.moment import Moment
 from doubletake.model.script import parse, spell
 from doubletake.model.trial import Setting, Trial
 
@@ -106,3 +107,16 @@ def test_steps_that_change_nothing_are_cut_at_once_and_round_walks_longest_first
     checkpoints = [{"digest": state, "player": [spot]} for state, spot in zip(states, spots)]
     trial = Trial(1, False, parse("A B C D E F"))
     assert [spell(own.steps) for own in cut_loops(trial, checkpoints)] == proposed
+
+
+def test_a_cause_whose_dumps_agreed_by_chance_is_like_another_at_its_moment(tmp_path):
+    judge = judge_of(HelpHurts, tmp_path, "ui-keys")
+    named = examine(judge, Symptom(0, WALK, judge.failure(WALK)))
+    seen = named.divergence
+    digests = replace(seen.b, state=seen.a.state)
+    fields = [replace(seen.fields[0], path="digest.hp")]
+    lucky = replace(named, divergence=replace(seen, b=digests, fields=fields))
+    elsewhere = replace(named, divergence=replace(seen, fields=fields))
+    later = replace(named, failure=replace(named.failure, moment=Moment(999)))
+    assert _parts_alike(lucky, named)
+    assert not _parts_alike(lucky, later) and not _parts_alike(elsewhere, named)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Iterator
 
+from ...checks import CHECKS
 from ...model import frames
 from ...model.bug import Bug
-from ...model.moment import Moment
+from ...model.moment import START, Moment
 from ...model.suspect import Suspect
 from ...model.ticks import lengthened
 from ...trials.judge import Judge
@@ -77,6 +78,11 @@ def _first_draws(bug: Bug) -> list[frames.Frame]:
     return sorted(lines, key=lambda line: line != bug.site)
 
 
+def _usual_advice(bug: Bug) -> str:
+    own = (CHECKS[name].advice(setting) for name, setting in bug.trial.b.items())
+    return next(filter(None, own), NO_TRACE if bug.moment != START else AT_THE_START)
+
+
 def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
     """Whatever goes wrong in the search, the bug is kept, with what was found until then."""
     if bug.kind != "desync":
@@ -84,7 +90,7 @@ def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
         return replace(
             bug, suspects=found, advice="" if found or not bug.stack else writes.NO_DEBUG_INFO
         )
-    found, advice = [], NO_TRACE if bug.moment.steps or bug.moment.late else AT_THE_START
+    found, advice = [], _usual_advice(bug)
     try:
         if not seconds:
             raise Fruitless(NOT_ASKED)
