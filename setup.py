@@ -1,4 +1,4 @@
-"""The one build step that pyproject.toml cannot express: bundling comedown's source."""
+"""The one build step that pyproject.toml cannot express: bundling the C source and the manual."""
 
 import shutil
 from pathlib import Path
@@ -6,10 +6,11 @@ from pathlib import Path
 from setuptools import setup
 from setuptools.command.build_py import build_py
 
-# What comedown's builds need. MANIFEST.in puts the same into a source distribution.
+# The manual, and what the C builds need. MANIFEST.in puts the same into a source distribution.
 BUNDLED = (
     "LICENSE",
     "Makefile",
+    "docs/*.*",
     "mk/*.mk",
     "game/**/*.[ch]",
     "remote/**/*.*",

@@ -58,7 +58,7 @@ extern "C" {
 #define DT_API __attribute__((visibility("default")))
 #endif
 
-#define DT_VERSION "1.0.0"
+#define DT_VERSION "1.1.0"
 
 // A description beyond these limits is refused, and so is a request: callbacks need not check.
 enum {
@@ -394,7 +394,7 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): the order 
     bool (*seat)(void *game, int player, dt_error_t *error);
     int seats; // how many, from 2 to DT_MAX_PLAYERS, if not `players`
 
-    void *reserved[7];
+    void *reserved[sizeof(void *) == 8 ? 7 : 6];
 } dt_server_desc_t;
 
 typedef struct dt_server dt_server_t;

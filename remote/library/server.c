@@ -17,12 +17,16 @@ enum {
 };
 
 // Programs allocate these, so their sizes are fixed for as long as the soname is.
-#ifdef __LP64__
-_Static_assert(sizeof(dt_key_t) == 72 && sizeof(dt_screen_t) == 96 && sizeof(dt_mark_t) == 40 &&
-                   sizeof(dt_server_desc_t) == 312 && sizeof(dt_verifier_desc_t) == 96 &&
-                   sizeof(dt_tick_t) == 88 && sizeof(dt_change_t) == 16,
-               "take a new field out of `reserved`");
-#endif
+#define FIXED_SIZE(type, with_64_bits, with_32_bits)                                               \
+    _Static_assert(sizeof(type) == (sizeof(void *) == 8 ? (with_64_bits) : (with_32_bits)),        \
+                   "take a new field of " #type " out of `reserved`")
+FIXED_SIZE(dt_key_t, 72, 48);
+FIXED_SIZE(dt_screen_t, 96, 52);
+FIXED_SIZE(dt_mark_t, 40, 24);
+FIXED_SIZE(dt_server_desc_t, 312, 156);
+FIXED_SIZE(dt_verifier_desc_t, 96, 48);
+FIXED_SIZE(dt_tick_t, 88, 52);
+FIXED_SIZE(dt_change_t, 16, 16);
 
 struct dt_server {
     dt_session_t session;

@@ -13,7 +13,7 @@ import doubletake
 from support import ROOT
 
 PACKAGED = ("pyproject.toml", "setup.py", "MANIFEST.in", "README.md", "LICENSE", "Makefile")
-PACKAGED_FOLDERS = ("fuzz", "game", "mk", "remote", "scripts")
+PACKAGED_FOLDERS = ("docs", "fuzz", "game", "mk", "remote", "scripts")
 
 
 def run(*command, status=0, **options):
@@ -102,7 +102,7 @@ def test_both_installs_hold_every_file_of_the_package(source, from_wheel, from_g
     assert installed == from_git.files()
     wanted = {str(path.relative_to(package)) for path in package.rglob("*") if path.is_file()}
     assert {name for name in installed if not name.startswith("bundled/")} == wanted
-    assert "py.typed" in installed
+    assert "py.typed" in installed and "bundled/docs/tutorial.md" in installed
     assert installed["bundled/scripts/cross-cjson.sh"][1], "it must stay executable"
 
 

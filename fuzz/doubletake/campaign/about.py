@@ -61,9 +61,10 @@ def as_begun(game: Game, about: Any) -> Game:
     if opening := about.get("opening"):
         steps, *proof = map(script.parse, (opening["steps"], *opening["proof"]))
         game = replace(game, opening=Opening(steps, tuple(opening["controls"]), tuple(proof)))
-    return replace(
-        game, broken=about.get("broken", {}), uncapped=uncapped, slow=about.get("slow", False)
-    )
+    # A part of a check that was skipped stays so, though a later release or tool could do it.
+    broken = {part: why for part, why in about["skipped"].items() if ":" in part}
+    broken.update(about.get("broken", {}))
+    return replace(game, broken=broken, uncapped=uncapped, slow=about.get("slow", False))
 
 
 def _changed(what: str) -> UserError:

@@ -78,7 +78,8 @@ class Check:
         if lacking := [name for name in self.needs(game) if not game.can(name)]:
             if game.target.host:
                 return NEEDS_PORTING
-            return f"the game must offer the {' and '.join(map(repr, lacking))} capability"
+            noun = "capabilities" if lacking[1:] else "capability"
+            return f"the game must offer the {' and '.join(map(repr, lacking))} {noun}"
         if not game.comparable:
             return "the game must offer 'checkpoint', or the target file set compare_screens"
         return None
@@ -234,7 +235,7 @@ class Check:
         raise NotImplementedError
 
     def advice(self, setting: Setting) -> str:
-        """How to go on, if a bug that needs this setting has no suspect but symptoms."""
+        """How to mend a bug that needs this setting, where no line can say so."""
         return ""
 
     def keys_before(self, setting: Setting) -> tuple[str, Steps]:

@@ -31,6 +31,9 @@ class FloatModes(Shimmed):
         """A replay command that opens no window meets no driver."""
         return super().for_playback(game) if game.filmed else iter(())
 
+    def advice(self, setting: Setting) -> str:
+        return "the game never resets these modes: call fesetenv(FE_DFL_ENV) before its rules run"
+
     def words_for(self, part: str, value: int) -> str:
         if part == "denormals":
             return "denormal numbers flushed to zero"

@@ -25,5 +25,9 @@ class Order(Shimmed):
     def smaller(self, game: Game, setting: Setting) -> Iterator[Setting]:
         yield Setting(dict.fromkeys(setting.options, REVERSED))
 
+    def advice(self, setting: Setting) -> str:
+        ties = "the comparison that the sort is given calls different items equal: break the tie"
+        return ties if setting.options.keys() == {"ties"} else ""
+
     def words_for(self, part: str, value: int) -> str:
         return f"{_WHAT[part]} in {'reverse' if value % 2 else 'another'} order"

@@ -5,6 +5,7 @@ import importlib
 import io
 import os
 import re
+import shlex
 import signal
 import sqlite3
 import sys
@@ -48,12 +49,23 @@ examples:
   {name} run --ref v1.0-rc1 --against v0.9 --check all --strict --hours 8
   {name} repro campaigns/*/failures/a1b2c3
 
-exit status: 0 clean, 1 findings, 2 bad usage, a failed build or no verdict, 130 interrupted"""
+exit status: 0 clean, 1 findings, 2 bad usage, a failed build or no verdict, 130 interrupted
+
+The manual is in {source}/docs.
+For a port, install the C library with: sudo make -C {source} install-library"""
 
 
-def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
-    program = None
-    if "--" in words and "--unconfined" in parser.format_usage():
+def _only_ends_options(command: str, words: list[str]) -> bool:
+    """Whether what follows -- is the command's own argument, and no program."""
+    first = "".join(words[words.index("--") + 1 :][:1])
+    if command == "init":
+        return first.endswith(".toml")
+    return command in ("repro", "bisect") and os.path.isdir(first)
+
+
+def _parse(command: str, parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    program, takes_program = None, "--unconfined" in parser.format_usage()
+    if "--" in words and takes_program and not _only_ends_options(command, words):
         words, program = words[: words.index("--")], words[words.index("--") + 1 :]
         if not program or not program[0]:
             raise UserError("name the game after --, as in: -- nethack")
@@ -67,7 +79,8 @@ def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namesp
         flags = re.findall(r"--[\w-]+", parser.format_usage()) or ["--help"]
         parser.error(f"unknown option '{misspelt[0]}'. {suggest(misspelt[0], flags)}")
     if unknown:
-        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+        hint = f". To test that program, write: -- {shlex.join(unknown)}" * takes_program
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
     args.program = program
     return args
 
@@ -77,8 +90,10 @@ def _dispatch(name: str, words: list[str]) -> int:
         words = [words[1], "--help"]
     first = words[0] if words else ""
     if first in ("-h", "--help", "help"):
+        from ..targets.target_file import bundled_source  # Too slow to import for every command.
+
         commands = "\n".join(f"  {command:<13}{text}" for command, text in COMMANDS.items())
-        print(HELP.format(name=name, commands=commands))
+        print(HELP.format(name=name, commands=commands, source=bundled_source()))
         return 0
     if first == "--version":
         print(f"doubletake {__version__}")
@@ -97,7 +112,7 @@ def _dispatch(name: str, words: list[str]) -> int:
         allow_abbrev=False,  # An abbreviation that works today would break with the next flag.
     )
     module.configure(parser)
-    return int(module.main(_parse(parser, words[1:])))
+    return int(module.main(_parse(words[0], parser, words[1:])))
 
 
 def _interrupt(*_: object) -> None:

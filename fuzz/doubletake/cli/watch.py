@@ -11,6 +11,7 @@ from typing import Iterator
 from ..diagnosis import screenshots
 from ..diagnosis.locate import Locator
 from ..model.bug import Bug
+from ..model.outcome import DIFFERENCES
 from ..model.script import spell_step
 from ..model.target import Target
 from ..reports import facts, words
@@ -55,6 +56,8 @@ def _draw(bug: Bug, locator: Locator, target: Target, index: int, sides: str, st
     lines = [(f"Run {side}", facts.side(bug, side)) for side in sides]
     lines.append(("Keys", " ".join(keys[max(0, moment.steps - 8) :][:16]) or "none"))
     lines += [("Differs", words.difference(found)) for found in shot.differences[:3]]
+    if bug.kind not in DIFFERENCES and moment >= bug.moment:
+        lines.append(("Stopped", bug.summary))
     console.clear()
     say(f"{bug.id}: {state} {where}, after {shot.label}", "bold")
     used = print_labelled(lines)

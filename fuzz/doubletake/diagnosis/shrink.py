@@ -84,6 +84,8 @@ class Shrinker:
             return False
         if self._splits_combo(candidate) and not self._splits_combo(self.best):
             return False
+        if checks.owner(self.best) and not checks.owner(candidate):  # Chance would be back.
+            return False
         name = json.dumps(candidate.to_json())
         if name in self._rejected or not (failure := self._fails(candidate)):
             self._rejected.add(name)

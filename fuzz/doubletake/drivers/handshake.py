@@ -18,6 +18,11 @@ from .setup import Setup
 
 PROTOCOL = 1
 SLOW_STEP_SECONDS = 0.002
+NO_SOCKET = (
+    "It must bind a ZeroMQ REP socket to {endpoint} or $DOUBLETAKE_ENDPOINT; for a slow start, "
+    "raise start_seconds under [limits]."
+)
+NO_LIBRARY = "It lacks a library: install that, or name its folder in LD_LIBRARY_PATH."
 TIMINGS = 5  # The quickest counts, so that a busy machine does not pass for a slow game.
 
 
@@ -53,10 +58,9 @@ def _alive(launcher: Launcher, game: Game, build: str) -> Game:
             "with an empty home; list other folders that it writes to as 'private' in a target "
             f"file, which `doubletake init -- PROGRAM` writes.\n{output}".rstrip()
         )
+    remedy = NO_LIBRARY if "error while loading shared libraries" in output else NO_SOCKET
     raise UserError(
-        f"{game.target.name} never answered on its socket ({why}). It must bind a ZeroMQ "
-        "REP socket to {endpoint} or $DOUBLETAKE_ENDPOINT; for a slow start, raise start_seconds "
-        f"under [limits].\n{output}".rstrip()
+        f"{game.target.name} never answered on its socket ({why}). {remedy}\n{output}".rstrip()
     )
 
 

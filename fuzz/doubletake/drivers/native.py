@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 from ..support import cache
+from ..support.console import meanwhile
 from ..support.errors import UserError
 from ..support.text import last_lines
 from ..targets.target_file import bundled_source
@@ -31,18 +32,11 @@ def _built(goal: str, start: Path | None = None) -> Path:
         if start:
             shutil.copytree(start, folder, dirs_exist_ok=True)
         rules = [f"--file={name}" for name in _RULES]
-        command = [
-            "make",
-            "-C",
-            str(source),
-            f"-j{os.cpu_count()}",
-            *rules,
-            f"BUILD={folder}",
-            goal,
-        ]
+        command = ["make", f"-C{source}", f"-j{os.cpu_count()}", *rules, f"BUILD={folder}", goal]
         # The user's CC and CFLAGS are meant for the game.
         environment = {name: os.environ[name] for name in os.environ.keys() & _PASSED_ON}
-        subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
+        with meanwhile(f"Compiling doubletake's {goal}, which is needed only once"):
+            subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
 
     return cache.entry(f"{goal}.{platform.machine()}.{version.hexdigest()[:12]}", make)
 

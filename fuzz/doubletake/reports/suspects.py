@@ -3,6 +3,7 @@
 import textwrap
 from dataclasses import dataclass
 
+from ..checks import CHECKS
 from ..model.bug import Bug
 from ..model.outcome import DIFFERENCES, VISUAL
 from ..model.suspect import Suspect, Why
@@ -68,7 +69,10 @@ def listing(suspect: Suspect, reach: int) -> list[str]:
 
 
 def advice(bug: Bug) -> str:
-    """What would earn a suspect, if there is none but symptoms."""
+    """Its check's remedy; or what would earn a suspect, if there is none but symptoms."""
+    for name in sorted(bug.trial.b.keys() & CHECKS.keys()):
+        if remedy := CHECKS[name].advice(bug.trial.b[name]):
+            return remedy
     if not all(suspect.is_symptom for suspect in bug.ranked):
         return ""
     if bug.stack and not any(frame.file for frame in bug.stack):

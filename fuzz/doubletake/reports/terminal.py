@@ -182,6 +182,9 @@ def print_bug(bug: Bug, folder: str) -> None:
     shot = bug.nearest_screenshot() if bug.screenshots else None
     sides = "ab" if bug.side == "b" else "a"
     caption = [("Screens", screens.compare(shot, masks).words)] if shot and sides == "ab" else []
+    if shot and shot.pictures:
+        caption.append(("Screens", "index.html and repro --watch show the frames"))
+        shot = None
     room = console.height - 3  # The title, the screens' heading and the prompt.
     for detail in DETAILS:  # As much as fits on one screen.
         lines = _diagnosis(bug, folder, masks, detail) + caption
@@ -190,4 +193,5 @@ def print_bug(bug: Bug, folder: str) -> None:
             break
     used = print_labelled(lines)
     if shot:
-        print_screenshot(shot, sides, max(MIN_MAP_ROWS, min(MAX_MAP_ROWS, room - used)), masks)
+        fitting = max(MIN_MAP_ROWS, min(MAX_MAP_ROWS, room - used))
+        print_screenshot(shot, sides, fitting if console.is_terminal else len(shot.a), masks)

@@ -19,6 +19,11 @@ from .summary import Summary
 MAX_LABELS = 6
 MAX_REASONS = 8
 PIECE_WIDTH = 36
+FEW_SCREENS = 10
+STUCK = (
+    ". So few suggest that it is stuck at a question: give the answer as 'start' under [keys], in "
+    "the target file that `init -- PROGRAM` writes"
+)
 PLAIN_PLAY = "plain play"  # What finds a bug that needs no check.
 
 
@@ -99,11 +104,12 @@ def coverage(summary: Summary) -> list[tuple[str, str]]:
         seen = "" if hosted else "a player was in view and "
         lines.append(("Played", f"in {moved}, {seen}the keys changed the game"))
     if scouted := summary.scouted:
-        screens = plural(round(scouted[batch.SCREENS] / max(1, summary.cases)), "distinct screen")
-        lines.append(("Scouted", f"{plural(scouted[batch.STEPS], 'key')}, to {screens} a case"))
+        each = round(scouted[batch.SCREENS] / max(1, summary.cases))
+        reach = f"{plural(scouted[batch.STEPS], 'key')}, to {plural(each, 'distinct screen')}"
+        lines.append(("Scouted", f"{reach} a case" + STUCK * (each < FEW_SCREENS)))
     if (unseen := summary.never_reached) and not hosted:
         lines.append(("Never reached", "; ".join(f"{n} {_some(v)}" for n, v in unseen.items())))
-    elif not summary.marks:
+    elif not (summary.marks or hosted):
         lines.append(("Never reached", "unknown, since the game offers no 'marks'"))
     for why, cases in Counter(summary.cut_short).most_common(MAX_REASONS):
         lines.append(("Cut short", f"{plural(cases, 'case')}, {why}"))

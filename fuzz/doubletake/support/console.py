@@ -3,6 +3,7 @@
 from typing import Callable
 
 from rich.console import Console
+from rich.status import Status
 from rich.text import Text
 
 from .text import printable
@@ -14,3 +15,8 @@ console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 def say(words: str, style: str = "") -> None:
     console.print(Text(printable(words), style))
+
+
+def meanwhile(words: str) -> Status:
+    """Shows on a terminal for as long as its block lasts, and nowhere else."""
+    return Console(stderr=True).status(Text(words))

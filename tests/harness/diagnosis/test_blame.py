@@ -19,6 +19,7 @@ from doubletake.model.frames import Frame
 from doubletake.model.moment import Moment
 from doubletake.model.step import presses
 from doubletake.model.trial import Trial
+from doubletake.reports import suspects
 from doubletake.store import failure_folder
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import target_file
@@ -44,6 +45,7 @@ def first(bug):
 def test_the_one_varied_call_that_matters_is_named(tmp_path, kind):
     bug = bug_of(tmp_path, mill(tmp_path, kind, "qsort"), f"{BRIEF} --check replay,order")
     assert first(bug) == ("reads", "sorted", "qsort(sacks, 7, sizeof *sacks, compare);")
+    assert "break the tie" in suspects.advice(bug)
 
 
 @pytest.mark.long
@@ -155,3 +157,12 @@ def test_a_hosted_game_is_watched_up_to_the_tick_at_which_it_parts(tmp_path, fau
     target = duel(tmp_path, fault) / "doubletake.toml"
     bug = bug_of(tmp_path, target, "--cases 1 --jobs 1 --shrink-seconds 8 --check timing")
     assert first(bug)[1] == wrong and bug.culprit and bug.unrecorded is None
+    assert not any("duel.tick" in suspect.evidence for suspect in bug.suspects)
+
+
+@pytest.mark.long
+def test_frames_alone_name_no_lost_key_and_ask_for_the_state(tmp_path):
+    target = duel(tmp_path, "turn-unrecorded") / "doubletake.toml"
+    target.write_text(target.read_text().partition("[state]")[0])
+    bug = bug_of(tmp_path, target, "--cases 4 --jobs 1 --shrink-seconds 4 --check replay")
+    assert bug.unrecorded is None and "[state]" in bug.advice

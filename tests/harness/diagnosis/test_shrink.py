@@ -6,6 +6,7 @@ import pytest
 
 from doubletake.diagnosis.shrink import Shrinker
 from doubletake.model.game import Game
+from doubletake.model.moment import Moment
 from doubletake.model.outcome import Failure
 from doubletake.model.script import parse, spell
 from doubletake.model.step import presses
@@ -35,3 +36,11 @@ def test_shrinking_keeps_only_the_keys_and_events_that_matter(seed):
     assert shrunk == Trial(1, False, parse("E D2"), b={"ui-keys": Setting(events={1: "Esc Esc"})})
     assert all(judged.count(candidate) == 1 for candidate in judged)
     assert Trial.from_json(shrunk.to_json()) == shrunk
+
+
+def test_what_holds_chance_steady_is_not_shrunk_away():
+    a, b = ({"entropy": Setting({"pid": pid})} for pid in (0, 1))
+    failure = Failure("desync", Moment(1), "they differ")
+    trial = Trial(1, False, parse("Up"), a, b)
+    shrunk, _ = Shrinker(trial, failure, lambda _: failure, Game(COMEDOWN), 60).run()
+    assert (shrunk.a, shrunk.b) == (a, b)

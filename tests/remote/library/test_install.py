@@ -84,3 +84,9 @@ def test_the_loader_learns_of_a_real_install_only(tmp_path, staged):
     refresh = f"LDCONFIG=ldconfig -X -i -C {cache} {tmp_path}/lib"
     support.make("install-library", f"{'DESTDIR' if staged else 'PREFIX'}={tmp_path}", refresh)
     assert (cache.exists() and b"libdoubletake.so" in cache.read_bytes()) != staged
+
+
+@pytest.mark.long
+def test_the_structs_keep_their_released_sizes_with_32_bits():
+    source = support.ROOT / "remote/library/server.c"
+    output("i686-linux-gnu-gcc", "-fsyntax-only", "-idirafter", "/usr/include", source)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Iterator
 
-from ...checks import CHECKS
 from ...model import frames
 from ...model.bug import Bug
+from ...model.game import Game
 from ...model.moment import START, Moment
 from ...model.suspect import Suspect
 from ...model.ticks import lengthened
@@ -21,9 +21,10 @@ SECONDS = 60.0
 MAX_SUSPECTS = 5
 NOT_ASKED = "suspects were not sought: raise --blame-seconds"
 NO_TRACE = (
-    "both runs execute the same code, so the mistake is in a value that reaches the rules; "
-    "listing more of the state among the game's fields would show it sooner"
+    "the difference was not traced to code that only one run executes; listing more of the state "
+    "among the game's fields would show it sooner"
 )
+NO_STATE = "only its screens were compared; name its state under [state] in a target file"
 NO_VALUE = "no field is known to differ, so there is no value to trace back"
 AT_THE_START = "the runs differ before any key, so look at how a game is set up and recorded"
 
@@ -78,9 +79,8 @@ def _first_draws(bug: Bug) -> list[frames.Frame]:
     return sorted(lines, key=lambda line: line != bug.site)
 
 
-def _usual_advice(bug: Bug) -> str:
-    own = (CHECKS[name].advice(setting) for name, setting in bug.trial.b.items())
-    return next(filter(None, own), NO_TRACE if bug.moment != START else AT_THE_START)
+def _usual_advice(game: Game, bug: Bug) -> str:
+    return AT_THE_START if bug.moment == START else NO_STATE if game.only_screens else NO_TRACE
 
 
 def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
@@ -90,7 +90,7 @@ def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
         return replace(
             bug, suspects=found, advice="" if found or not bug.stack else writes.NO_DEBUG_INFO
         )
-    found, advice = [], _usual_advice(bug)
+    found, advice = [], _usual_advice(judge.game, bug)
     try:
         if not seconds:
             raise Fruitless(NOT_ASKED)

@@ -44,4 +44,6 @@ def first(judge: Judge, bug: Bug) -> int | None:
     """Counted from 1."""
     if not (bug.trial.replayed and bug.moment.steps) or bug.moment.late or bug.trial.b:
         return None
+    if judge.game.real_time and judge.game.only_screens:  # A frame may not show an input at all.
+        return None
     return (_by_effect if judge.game.real_time else _by_length)(judge, bug)

@@ -223,7 +223,8 @@ def suspects(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
         clock = [window.clock] if window.clock and bug.unrecorded is None else []
         hits = window.hits("a", [*clock, *(leaf for _, leaf in parting)][:WATCHPOINTS])
         usual = [hit for hit in hits if clock and hit.path == clock[0].path][:1]
-        stacks = {hit.stack: hit for hit in reversed(hits) if hit not in usual}
+        ticks = {(hit.path, hit.stack) for hit in usual}
+        stacks = {hit.stack: hit for hit in reversed(hits) if (hit.path, hit.stack) not in ticks}
         writes = [("a", hit) for hit in reversed(stacks.values())][:MAX_STACKS]
     else:
         paths = [leaf.path for _, leaf in parting[:WATCHPOINTS]]
