@@ -325,11 +325,13 @@ bool game_restore(game_t *game, int slot, dt_error_t *error) {
     if (!snapshot)
         return dt_fail(error, "the last snapshot in slot %d failed; take another", slot);
     news_t news;
-    game->process = 0;
     if (!game->over) {
         order(game, ORDER_LEAVE, 0);
         await_news(game, &news);
     }
+    while (recv(game->channel, &news, sizeof news, MSG_DONTWAIT) > 0) // its last, if it just ended
+        continue;
+    game->process = 0;
     game->over = false;
     terminal_restore(game->terminal, &snapshot->terminal);
     memcpy(game->display, snapshot->display, snapshot->display_size);

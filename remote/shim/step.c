@@ -49,8 +49,12 @@ static void obey_host(bool idle) {
         }
         if (order.kind == ORDER_LEAVE)
             leave();
-        if (freeze_copy())
-            tell_host(NEWS_WAITING, idle);
+        if (!freeze_copy())
+            continue;
+        // A signal to one of its threads may have ended the last copy with an order unread.
+        while (recv(settings()->channel, &order, sizeof order, MSG_DONTWAIT) > 0)
+            continue;
+        tell_host(NEWS_WAITING, idle);
     }
 }
 

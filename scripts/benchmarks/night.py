@@ -17,6 +17,7 @@ from . import RUN, figure, goal, heading
 
 KILLS = 5  # All in the first third. Memory is compared over the unbroken rest.
 GRACE_SECONDS = 5  # For the janitor to clean up.
+REAL_BUGS = {"doom": ["heap"]}  # By their checks. docs/benchmarks.md lists them.
 
 
 class Footprint(NamedTuple):
@@ -74,8 +75,11 @@ def measure(name: str, flags: list[str], minutes: float, out: Path) -> bool:
         figure(count, f"{summary[count]:,.0f}")
     size = sum(path.stat().st_size for path in out.rglob("*")) / (1 << 20)
     figure("results on disk (MB)", f"{size:.1f}")
+    found = [row["check"] for row in summary["failures"]]
+    real = REAL_BUGS.get(name, [])
+    is_sound = summary["complete"] and not summary["doubt"] and found in ([], real)
     met = [
-        goal("findings", str(len(summary["failures"])), "none", not run.returncode),
+        goal("findings", ", ".join(found) or "none", " or ".join(["none", *real]), is_sound),
         goal("left behind", ", ".join(left) or "nothing", "nothing", not left),
     ]
     quarter = len(samples) // 4

@@ -75,6 +75,17 @@ def test_a_game_with_threads_says_so_and_plays_on(butler):
     assert game.press("B") == "1"
 
 
+def test_a_game_that_dies_between_steps_leaves_no_order_for_its_snapshot(butler):
+    game = butler("thread", "count")
+    game.ask("snapshot", slot=0)
+    for _ in range(40):
+        game.press("A")
+        game.ask("play", keys=["Ctrl+C"])  # Its thread takes the signal at once.
+        assert game.ask("restore", slot=0) == {}
+        assert game.press("B") == "1"
+        game.ask("restore", slot=0)
+
+
 def test_a_real_game_on_a_timer(host):
     scripts = [" ".join(random.Random(n).choices(["A", "T", "Enter"], k=60)) for n in range(5)]
     screens = assert_repeats(host("atc"), scripts)
