@@ -161,6 +161,13 @@ def test_a_hosted_game_is_watched_up_to_the_tick_at_which_it_parts(tmp_path, fau
 
 
 @pytest.mark.long
+def test_a_read_that_follows_the_write_is_no_suspect(tmp_path):
+    target = duel(tmp_path, "interpolation-writes") / "ported.toml"
+    bug = bug_of(tmp_path, target, "--cases 8 --jobs 1 --shrink-seconds 8 --check timing")
+    assert first(bug)[1] == "draw_gunner"
+
+
+@pytest.mark.long
 def test_frames_alone_name_no_lost_key_and_ask_for_the_state(tmp_path):
     target = duel(tmp_path, "turn-unrecorded") / "doubletake.toml"
     target.write_text(target.read_text().partition("[state]")[0])

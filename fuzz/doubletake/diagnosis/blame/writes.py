@@ -64,9 +64,8 @@ class _Window:
                     scored.append((score + 3 * memory.is_beside(leaf, self.clock), side, leaf))
         scored.sort(key=lambda entry: -entry[0])
         best = [(side, leaf) for score, side, leaf in scored if 2 * score >= scored[0][0]]
-        return [*{leaf.members[-1:] or leaf.path: (s, leaf) for s, leaf in best[::-1]}.values()][
-            ::-1
-        ]
+        by_member = {leaf.members[-1:] or leaf.path: (side, leaf) for side, leaf in best[::-1]}
+        return [*reversed(by_member.values())]
 
     @cached_property
     def clock(self) -> Leaf | None:
@@ -207,8 +206,15 @@ def _leaks(window: _Window, writes: list[tuple[str, Hit]]) -> Iterator[Suspect]:
         callers = (call.function for call in reversed(hit.stack))
         return len([*itertools.takewhile(bool, map(str.__eq__, way, callers))])
 
-    hit = max(window.hits(side, stale[:WATCHPOINTS], reads=True), key=depth, default=None)
-    if hit and 2 * depth(hit) > len(way):
+    def is_on_the_way(hit: Hit) -> bool:
+        """Near the write, and not in a call that comes after the writer's."""
+        shared = depth(hit)
+        if 2 * shared <= len(way):
+            return False
+        return shared == len(way) or hit.stack[-shared].line <= write.stack[-shared].line
+
+    reads = filter(is_on_the_way, window.hits(side, stale[:WATCHPOINTS], reads=True))
+    if hit := max(reads, key=depth, default=None):
         values = " vs ".join(getattr(window.after[s].get(hit.path), "shown", "") for s in "ab")
         evidence = f"It reads {hit.path}, which differs between the runs: {values}."
         yield quoting.at(window.inquiry.judge.game.target, hit.stack[0], "reads", evidence)
