@@ -83,6 +83,14 @@ def _parts_alike(cause: Cause, other: Cause) -> bool:
     return bool(others) and (others == fields or (at_once and not is_named))
 
 
+def _begins_alike(judge: Judge, cause: Cause, other: Cause) -> bool:
+    """For a replay command that says neither what differs nor when."""
+    if _first_fields(cause) or not (count := other.failure.moment.steps):
+        return False
+    cut = cause.trial.up_to
+    return bool(judge.failure(cut(count))) and not judge.failure(cut(count - 1))
+
+
 def _guises(
     judge: Judge, cause: Cause, steps: Steps, isolated: Isolating
 ) -> Iterator[Cause | None]:
@@ -115,8 +123,9 @@ def _beneath(judge: Judge, cause: Cause, steps: Steps, isolated: Isolating) -> C
     # With nothing of its own to be known by, it is the same as one that parts in the same fields.
     if cause.divergence and not cause.exact and not owner(cause.trial):
         for other in _guises(judge, cause, steps, isolated):
-            if other and not other.flaky and _parts_alike(cause, other):
-                return other
+            if other and not other.flaky:
+                if _parts_alike(cause, other) or _begins_alike(judge, cause, other):
+                    return other
         if (other := _unvaried(judge, cause)) and _parts_alike(cause, other):
             return _beneath(judge, other, steps, isolated)
     return cause

@@ -139,11 +139,13 @@ def mill(folder, kind, way):
     [
         pytest.param("ported", "unset-slot", "heap", marks=pytest.mark.long),
         pytest.param("ported", "setting-at-home", "environment", marks=pytest.mark.long),
+        pytest.param("hosted", "unset-slot", "heap", marks=pytest.mark.long),
         ("hosted", "qsort", "order"),
     ],
 )
 def test_a_real_game_has_its_fault_found_and_rerun(tmp_path, kind, way, check):
     flags = f"--cases 1 --turns 6 --bot blind --jobs 1 --shrink-seconds 0 --check replay,{check}"
+    flags += " --blame-seconds 0"
     (row,) = campaign(tmp_path / "out", mill(tmp_path, kind, way), flags, expect=1)["failures"]
     assert (row["check"], row["flaky"]) == (check, False)
     assert fuzz("repro", tmp_path / "out", cwd=tmp_path).returncode == 1
