@@ -36,7 +36,7 @@ def _peak_megabytes(target: Path, keys: int, out: Path) -> float:
     run = subprocess.Popen([*RUN, "--target", target, "--out", out, *flags], stdout=subprocess.PIPE)
     _, status, usage = os.wait4(run.pid, 0)
     assert not status, run.stdout and run.stdout.read()
-    return usage.ru_maxrss / 1024
+    return int(usage.ru_maxrss) / 1024
 
 
 def _memory(scratch: Scratch) -> bool:
