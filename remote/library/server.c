@@ -26,7 +26,7 @@ FIXED_SIZE(dt_mark_t, 40, 24);
 FIXED_SIZE(dt_server_desc_t, 312, 156);
 FIXED_SIZE(dt_verifier_desc_t, 96, 48);
 FIXED_SIZE(dt_tick_t, 88, 52);
-FIXED_SIZE(dt_change_t, 16, 16);
+_Static_assert(sizeof(dt_change_t) == 16, "programs step through arrays of these");
 
 struct dt_server {
     dt_session_t session;
