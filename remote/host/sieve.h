@@ -3,14 +3,18 @@
 #ifndef SIEVE_H
 #define SIEVE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <vterm.h>
 
 // All zeros to begin with. It lasts between calls, since a sequence may come in pieces.
 typedef struct {
+    enum {
+        IN_TEXT,
+        AFTER_ESCAPE,
+        IN_SEQUENCE, // after Esc [
+        IN_STRING
+    } place;
     char last_printed;
-    bool escaped, in_sequence; // after Esc, and after Esc [
     int separators, number;
 } sieve_t;
 

@@ -53,8 +53,10 @@ def test_a_mask_hides_cells_from_checkpoints_alone(butler):
         ("\033[9bok", "ok"),
         ("\033[" + "1;" * 40 + "mok", "ok"),
         ("a\033[" + "9" * 30 + "Dok", "ok"),
+        ("\x89o\x89·k", "o·k"),
+        ("\033]0;title\ao\033]2;more\033\\k", "ok"),
     ],
-    ids=["a repeat", "a repeat of nothing", "too many parameters", "a huge number"],
+    ids=["a repeat", "a repeat of nothing", "too many parameters", "a huge number", "C1", "titles"],
 )
 def test_no_control_sequence_upsets_the_host(butler, output, row):
     assert butler(f"print={output}").press("A") == row
