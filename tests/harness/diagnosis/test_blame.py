@@ -15,10 +15,11 @@ import support
 from doubletake.diagnosis import blame
 from doubletake.diagnosis.blame.probe import Inquiry
 from doubletake.model.bug import Draw
+from doubletake.model.difference import Difference
 from doubletake.model.frames import Frame
 from doubletake.model.moment import Moment
 from doubletake.model.step import presses
-from doubletake.model.trial import Trial
+from doubletake.model.trial import Setting, Trial
 from doubletake.reports import suspects
 from doubletake.store import failure_folder
 from doubletake.support.scratch import open_scratch
@@ -124,6 +125,13 @@ def test_a_search_that_breaks_keeps_the_bug(drifting, monkeypatch):
     monkeypatch.setattr(blame.writes, "suspects", lambda *_: 1 / 0)
     after = blame.with_suspects(judge, bug, seconds=60)
     assert "ZeroDivisionError" in after.advice and replace(after, advice=bug.advice) == bug
+
+
+def test_a_list_that_loads_in_another_order_left_no_member_out(drifting):
+    load = {"save-load": Setting(events={0: {"load": "fresh"}})}
+    swapped = [Difference("pack[0].hp", "1", "2"), Difference("pack[1].hp", "2", "1")]
+    bug = replace(drifting[1], trial=replace(drifting[1].trial, b=load), differences=swapped)
+    assert blame.omits.suspects(None, bug) == []
 
 
 def test_each_runs_first_differing_draw_is_a_symptom(drifting):

@@ -104,8 +104,14 @@ def _saver(inquiry: Inquiry, bug: Bug, side: str, group: Group) -> list[Suspect]
     return [quoting.at(inquiry.judge.game.target, call, "calls", evidence) for call in only[:1]]
 
 
+def _is_reordered(bug: Bug) -> bool:
+    """The same values in other places: nothing was left out."""
+    a, b = ([(own.field, getattr(own, side)) for own in bug.differences] for side in "ab")
+    return sorted(a) == sorted(b)
+
+
 def suspects(inquiry: Inquiry, bug: Bug) -> list[Suspect]:
-    if bug.trial.replayed or not (restoration := _last_restoration(bug)):
+    if bug.trial.replayed or _is_reordered(bug) or not (restoration := _last_restoration(bug)):
         return []
     (moment, side), target = restoration, inquiry.judge.game.target
     other_side, seen = "b" if side == "a" else "a", {}
