@@ -44,8 +44,9 @@ def first(bug):
 
 @pytest.mark.parametrize("kind", ["ported", pytest.param("hosted", marks=pytest.mark.long)])
 def test_the_one_varied_call_that_matters_is_named(tmp_path, kind):
-    bug = bug_of(tmp_path, mill(tmp_path, kind, "qsort"), f"{BRIEF} --check replay,order")
-    assert first(bug) == ("reads", "sorted", "qsort(sacks, 7, sizeof *sacks, compare);")
+    bug = bug_of(tmp_path, mill(tmp_path, kind, "qsort_r"), f"{BRIEF} --check replay,order")
+    assert first(bug) == ("reads", "sorted", "qsort_r(sacks, 7, sizeof *sacks, by_tens_r, NULL);")
+    assert bug.suspects[1].function == "by_tens_r"
     assert "break the tie" in suspects.advice(bug)
 
 

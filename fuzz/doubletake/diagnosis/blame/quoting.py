@@ -49,3 +49,15 @@ def declaring(target: Target, member: Member, evidence: str) -> Suspect:
     numbers = [number for number, line in lines if declares.search(line)]
     line = min(numbers, key=lambda number: abs(number - member.line), default=member.line)
     return at(target, replace(near, line=line), "omits", evidence)
+
+
+def passed_by(target: Target, call: Call, evidence: str) -> list[Suspect]:
+    """The functions that a call's line passes on by name, if its file defines them."""
+    lines = _lines(target, call)
+    names = re.findall(r", *(\w+)(?= *[,)])", "".join(lines[call.line - 1 : call.line]))
+    return [
+        at(target, replace(call, function=name, line=number), "reads", evidence)
+        for name in names
+        for number, line in enumerate(lines, 1)
+        if re.match(rf"(\w.*\W)?{name} *\([^;]*($|{{)", line)
+    ]

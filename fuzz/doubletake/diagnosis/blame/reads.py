@@ -43,4 +43,7 @@ def suspects(inquiry: Inquiry, bug: Bug) -> list[Suspect]:
     hit, target = hits[-1], inquiry.judge.game.target
     calls = [call for call in hit.stack if not call.allocates] or hit.stack
     evidence = f"The runs agree unless this call, which leads to {hit.callee}, is varied."
-    return [quoting.at(target, calls[0], "reads", evidence)]
+    found = [quoting.at(target, calls[0], "reads", evidence)]
+    if hit.callee.startswith("qsort"):
+        found += quoting.passed_by(target, calls[0], "This comparison leaves the sort its ties.")
+    return found
