@@ -154,7 +154,8 @@ def test_a_stale_pointer_is_blamed_on_its_holder_before_a_headers_helper(driftin
 
 @pytest.mark.long
 def test_what_upsets_a_rules_condition_comes_before_the_rule(tmp_path, planted):
-    bug = bug_of(tmp_path, planted("key-cuts-blast"), "--cases 32 --jobs 1 --check timing")
+    flags = "--seed 3 --cases 32 --jobs 1 --check timing --shrink-seconds 0"
+    bug = bug_of(tmp_path, planted("key-cuts-blast"), flags)
     assert [suspect.function for suspect in bug.suspects][:2] == ["app_key", "sim_blast_rings"]
 
 
