@@ -46,6 +46,7 @@ sys.exit(main())
 """
 
 
+@pytest.mark.long
 def test_it_needs_no_other_change(tmp_path):
     def doubletake(*words):
         command = [sys.executable, "-c", LAUNCHER, *map(str, words)]

@@ -137,12 +137,13 @@ def mill(folder, kind, way):
 @pytest.mark.parametrize(
     "kind, way, check",
     [
-        pytest.param("ported", "unset-slot", "heap", marks=pytest.mark.long),
-        pytest.param("ported", "setting-at-home", "environment", marks=pytest.mark.long),
-        pytest.param("hosted", "unset-slot", "heap", marks=pytest.mark.long),
+        ("ported", "unset-slot", "heap"),
+        ("ported", "setting-at-home", "environment"),
+        ("hosted", "unset-slot", "heap"),
         ("hosted", "qsort", "order"),
     ],
 )
+@pytest.mark.long
 def test_a_real_game_has_its_fault_found_and_rerun(tmp_path, kind, way, check):
     flags = f"--cases 1 --turns 6 --bot blind --jobs 1 --shrink-seconds 0 --check replay,{check}"
     flags += " --blame-seconds 0"

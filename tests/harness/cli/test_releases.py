@@ -22,6 +22,7 @@ def test_ref_tests_its_commit_whatever_happens_to_the_checkout(tmp_path):
     assert not (out / "builds").exists()
 
 
+@pytest.mark.long
 def test_a_candidate_is_verified_in_its_ship_build(tmp_path):
     ship = '[builds.ship]\nreplay = ["sh", "-c", "exit 1"]'
     target = toy(tmp_path / "game", more=ship)

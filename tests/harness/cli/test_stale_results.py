@@ -40,6 +40,7 @@ def test_known_passes_no_other_games_crash(kept, tmp_path):
     assert row["status"] == "new"
 
 
+@pytest.mark.long
 def test_known_passes_a_crash_that_has_moved_but_not_another_at_its_keys(kept, tmp_path):
     target, flags = install(tmp_path, Crashes), f"{FLAGS} --known {kept / 'out'}"
     source = "# Moved.\n" + (tmp_path / "game.py").read_text()

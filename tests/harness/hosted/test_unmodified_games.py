@@ -119,6 +119,7 @@ def test_a_users_bot_sees_every_screen(project):
     assert only_failure(game.run("--cases 1", expect=1))["keys"] == 12
 
 
+@pytest.mark.long
 def test_init_writes_a_file_that_the_doctor_passes(project):
     game = project()
     game.command("init", "--", "./cellar", expect=0)

@@ -45,6 +45,7 @@ def test_keys_that_change_nothing_are_no_pass(sound, tmp_path):
     assert done.returncode == 2 and "no key changed" in done.output
 
 
+@pytest.mark.long
 def test_a_ported_game_has_its_fault_found_and_shrunk(tmp_path):
     target = duel(tmp_path, "brief-tap") / "ported.toml"
     flags = "--cases 1 --turns 400 --jobs 1 --check replay"

@@ -29,6 +29,7 @@ def run_with(tmp_path):
     return run
 
 
+@pytest.mark.long
 def test_a_users_own_bot_gets_whole_screens_and_what_drawing_them_changes_recurs(tmp_path):
     support.make("fuzz-build")
     target = plant(["pulse-draws-rng"], tmp_path / "game")

@@ -68,6 +68,7 @@ def test_the_library_cannot_exit_print_or_handle_signals(installed):
     assert "zframe_recv" in used and not used & set(forbidden.split())
 
 
+@pytest.mark.long
 def test_install_honours_destdir_and_includes_the_game(tmp_path):
     support.make("install", f"DESTDIR={tmp_path}", "PREFIX=/opt/games")
     root = tmp_path / "opt/games"
