@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from harness.pocket import install
 from harness.pocket_game import Pocket
 
