@@ -4,6 +4,7 @@ enum {
     MAX_OBJECTS = 200000,
     MAX_BYTES = 64 << 20,
     MAX_TEXT = 4096,
+    MAX_ALL_TEXTS = 128 << 20,
     MAX_DEPTH = 40, // of an object. What it holds by value must fit in the library's 64 levels
     PAGE = 4096,
     SINGLE = -1
@@ -24,7 +25,7 @@ struct graph {
     pid_t pid;
     GPtrArray *roots, *objects;
     GTree *by_address;
-    size_t bytes;
+    size_t bytes, text_bytes;
     GPtrArray *pointers; // as they were met
     GHashTable *by_bytes;
     GStringChunk *texts;
@@ -58,6 +59,13 @@ static uint64_t address_at(const uint8_t *bytes) {
     uint64_t address;
     memcpy(&address, bytes, sizeof address);
     return address;
+}
+
+// Eight bytes of a pointer may stand for a page of text, so texts have a limit of their own.
+static const char *keep_text(graph_t *graph, const char *text) {
+    graph->text_bytes += strlen(text);
+    return graph->text_bytes > MAX_ALL_TEXTS ? "(too large)"
+                                             : g_string_chunk_insert(graph->texts, text);
 }
 
 // ---- Scanning an object for pointers -----------------------------------------------------------
@@ -107,7 +115,7 @@ static void note_pointer(graph_t *graph, type_t *type, const uint8_t *bytes, own
     pointer_t *pointer = g_new(pointer_t, 1);
     *pointer = (pointer_t){.bytes = bytes,
                            .type = type,
-                           .path = g_string_chunk_insert(graph->texts, graph->path->str),
+                           .path = keep_text(graph, graph->path->str),
                            .depth = depth,
                            .count = count_by_rule(graph, owner.type, owner.bytes)};
     const type_t *target = type_target(&graph->rules->types, type);
@@ -155,7 +163,7 @@ static object_t *add_object(graph_t *graph, uint64_t address, const type_t *type
         g_free(object);
         return NULL;
     }
-    object->path = g_string_chunk_insert(graph->texts, graph->path->str);
+    object->path = keep_text(graph, graph->path->str);
     graph->bytes += size;
     g_ptr_array_add(graph->objects, object);
     const object_t *rival = g_tree_lookup(graph->by_address, &object->address);
@@ -202,7 +210,7 @@ static const char *reference_to(graph_t *graph, const object_t *object, uint64_t
                                 size_t size) {
     g_string_append(g_string_assign(graph->path, "&"), object->path);
     narrow(graph->path, &object->type, address - object->address, size);
-    return g_string_chunk_insert(graph->texts, graph->path->str);
+    return keep_text(graph, graph->path->str);
 }
 
 static const char *read_text(graph_t *graph, uint64_t address) {
@@ -213,7 +221,7 @@ static const char *read_text(graph_t *graph, uint64_t address) {
             return "(wild)";
         have += part;
     }
-    return g_string_chunk_insert(graph->texts, text);
+    return keep_text(graph, text);
 }
 
 // An object with virtual functions may be of a derived class, and may start before `*address`.
@@ -231,7 +239,8 @@ static type_t *real_class(graph_t *graph, type_t *type, uint64_t *address) {
 }
 
 static bool is_full(const graph_t *graph) {
-    return graph->objects->len >= MAX_OBJECTS || graph->bytes >= MAX_BYTES;
+    return graph->objects->len >= MAX_OBJECTS || graph->bytes >= MAX_BYTES ||
+           graph->text_bytes > MAX_ALL_TEXTS;
 }
 
 // A chain becomes a list, where nesting would soon be too deep to list or to read.

@@ -5,6 +5,7 @@
 
 #include <cjson/cJSON.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 typedef struct thing {
@@ -28,15 +29,27 @@ static struct {
     thing_t *first;
 } world;
 
-static uint64_t heap[512];
+enum {
+    HEAP_WORDS = 512
+};
 
-// An odd word becomes an address in the heap, as few random ones would be.
-static void fill_heap(const uint8_t *data, size_t size) {
-    memset(heap, 0, sizeof heap);
-    memcpy(heap, data, size < sizeof heap ? size : sizeof heap);
-    for (size_t i = 0; i < sizeof heap / sizeof *heap; i++)
+// An odd word becomes an address in the heap, and any other is null or wild. What follows the heap
+// cannot be read. So no pointer leads to the fuzzer's own memory, and an input is all that counts.
+static const uint64_t *fill_heap(const uint8_t *data, size_t size) {
+    static uint64_t *heap;
+    const size_t heap_size = HEAP_WORDS * sizeof *heap;
+    if (!heap) {
+        heap = mmap(NULL, 2 * (size_t)getpagesize(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mprotect(heap, heap_size, PROT_READ | PROT_WRITE);
+    }
+    memset(heap, 0, heap_size);
+    memcpy(heap, data, size < heap_size ? size : heap_size);
+    for (size_t i = 0; i < HEAP_WORDS; i++)
         if (heap[i] & 1)
-            heap[i] = (uintptr_t)heap + heap[i] / 2 % sizeof heap;
+            heap[i] = (uintptr_t)&heap[heap[i] / 2 % HEAP_WORDS];
+        else if (heap[i])
+            heap[i] |= UINT64_C(1) << 55;
+    return heap;
 }
 
 static void list_fields(void *state, dt_fields_t *fields) {
@@ -52,8 +65,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             &(state_desc_t){.fields = (const char *[]){"world", NULL},
                             .arrays = (const char *[]){"*.all[count]", "*.scores[count]", NULL}},
             &error);
-    fill_heap(data, size);
-    memcpy(&world, heap, sizeof world);
+    memcpy(&world, fill_heap(data, size), sizeof world);
     __asm__ volatile("" : : "r"(&world) : "memory"); // or the compiler would drop it
 
     dt_buffer_t out = {0};

@@ -52,6 +52,8 @@ monster_t *monsters, *nobody;
 link_t *history;
 tree_t *vine;
 int leveltime = 35, sector_count = 2, *sectors;
+const char **pages;
+int page_count = 40000;
 char levels[2][3] = {{1, 0, 2}, "ab"};
 const int table[2] = {1, 2};
 struct {
@@ -121,12 +123,21 @@ static void set_up_chains(void) {
     }
 }
 
+static void set_up_pages(void) {
+    static char page[4097];
+    memset(page, 'a', sizeof page - 1);
+    pages = allocate((size_t)page_count * sizeof *pages);
+    for (int i = 0; i < page_count; i++)
+        pages[i] = page;
+}
+
 int main(int argc, char **argv) {
     struct {
         int turn, score;
     } game = {argc, 99};
     fill = (int)strtol(argv[1], NULL, 10);
     set_up_chains();
+    set_up_pages();
     set_up_players((int)strtol(argv[2], NULL, 10));
     sectors = memcpy(allocate(3 * sizeof(int)), (int[]){5, 6}, 2 * sizeof(int));
     bag.items = memcpy(allocate(4 * sizeof(float)), (float[]){1, 2, 2.5F}, 3 * sizeof(float));
