@@ -106,6 +106,13 @@ def extended(game, request):
     return {}
 
 
+def send(socket, reply):
+    socket.send_json(reply)
+    end = time.process_time() + 0.3
+    while "lingers" in QUIRKS and time.process_time() < end:
+        pass
+
+
 def play(seed, recording):
     if "child" in QUIRKS and not os.fork():
         os.setsid()
@@ -116,7 +123,7 @@ def play(seed, recording):
     while True:
         request = socket.recv_json()
         if "op" in request and "saves" in QUIRKS:
-            socket.send_json(extended(game, request))
+            send(socket, extended(game, request))
             continue
         code = request["code"]  # Dies of `hello`, as a game that knows only keys may.
         if code == "Q":
@@ -127,7 +134,7 @@ def play(seed, recording):
             print(code, game.state["luck"], file=recording, flush=True)
         help_open = code == "QuestionMark"
         last_reply = time.monotonic()
-        socket.send_json(game.screen(help_open))
+        send(socket, game.screen(help_open))
 
 
 def replay(recording):

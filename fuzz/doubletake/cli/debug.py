@@ -11,7 +11,7 @@ import psutil
 
 from ..checks import make_plan
 from ..diagnosis.confirm import QUICK_PATIENCE
-from ..diagnosis.stack import children_of, gdb_command
+from ..diagnosis.stack import gdb_command
 from ..drivers import replays
 from ..drivers.launcher import Launch, Launcher
 from ..model.bug import Bug
@@ -19,6 +19,7 @@ from ..model.moment import START
 from ..model.observation import number_in
 from ..support.console import say
 from ..support.errors import UserError
+from ..support.family import children_of
 from ..support.process import Process
 from ..trials.judge import Judge
 from ..trials.run import Run

@@ -15,6 +15,7 @@ from ..drivers.launcher import Launch, Launcher
 from ..model.frames import Frame, culprit, from_log, statement_at
 from ..model.outcome import Failure
 from ..model.trial import Trial
+from ..support.family import children_of, family_of
 from ..support.process import Process
 from ..trials.judge import Judge
 
@@ -33,10 +34,6 @@ def gdb_command(launch: Launch, first_command: str) -> list[str]:
     return _gdb(launch, "-ex", first_command, "--args", *launch.command)
 
 
-def children_of(pid: int) -> list[int]:
-    return [child.pid for child in _children(pid, recursive=False)]
-
-
 def stack_of(judge: Judge, trial: Trial, failure: Failure) -> list[Frame]:
     """Innermost first. Empty if the game tells nothing and gdb is missing or cannot.
 
@@ -53,13 +50,6 @@ def stack_of(judge: Judge, trial: Trial, failure: Failure) -> list[Frame]:
         if frames or (failed and failed.kind == failure.kind):  # Else gdb may have stalled.
             break
     return frames[:MAX_FRAMES]
-
-
-def _children(pid: int, recursive: bool) -> list[psutil.Process]:
-    try:
-        return list(psutil.Process(pid).children(recursive))
-    except psutil.NoSuchProcess:
-        return []
 
 
 def _is_script(program: str) -> bool:
@@ -131,8 +121,7 @@ class _Probing(Launcher):
         }
 
     def on_hang(self, process: Process) -> None:
-        family = [process.pid, *(child.pid for child in _children(process.pid, recursive=True))]
-        pythons = [pid for pid in family if _listens(pid, self._reports)]
+        pythons = [pid for pid in family_of(process.pid) if _listens(pid, self._reports)]
         # A Python with children may be a mere launcher, so gdb looks at those instead.
         if pythons and not children_of(pythons[-1]):
             _ask(pythons[-1], signal.SIGUSR2, process, PYTHON_SECONDS)

@@ -13,7 +13,7 @@ from harness_support import campaign, duel, toy
 
 import support
 from doubletake.diagnosis import blame
-from doubletake.diagnosis.blame.probe import Inquiry
+from doubletake.diagnosis.blame import probe
 from doubletake.model.bug import Draw
 from doubletake.model.difference import Difference
 from doubletake.model.frames import Frame
@@ -94,13 +94,23 @@ def test_a_stripped_game_is_told_what_would_earn_a_suspect(tmp_path):
     assert not bug.suspects and "-g" in bug.advice
 
 
-def test_an_order_may_be_more_than_a_pipe_holds(tmp_path):
+def memory_after_a_key(target, places=()):
     with open_scratch() as scratch:
-        game = prepare(target_file.load(toy(tmp_path)), Order(), scratch.root, scratch, print)
-        inquiry = Inquiry(Judge(game, scratch), time.monotonic() + 60)
-        places = [{"name": str(n), "source": "none.py", "line": n} for n in range(1, 5000)]
+        game = prepare(target_file.load(target), Order(), scratch.root, scratch, print)
+        inquiry = probe.Inquiry(Judge(game, scratch), time.monotonic() + 60)
         with inquiry.run(Trial(1, False, presses(("Up",))), "a", places) as run:
-            assert run.ask_at(Moment(1), "memory")["leaves"]
+            return run.ask_at(Moment(1), "memory")["leaves"]
+
+
+def test_an_order_may_be_more_than_a_pipe_holds(tmp_path):
+    places = [{"name": str(n), "source": "none.py", "line": n} for n in range(1, 5000)]
+    assert memory_after_a_key(toy(tmp_path), places)
+
+
+def test_memory_is_read_once_the_game_is_back_at_its_wait(tmp_path, monkeypatch):
+    monkeypatch.setattr(probe, "REST_SECONDS", 30)
+    roots = {path.partition(".")[0] for path in memory_after_a_key(toy(tmp_path, "lingers"))}
+    assert "recv_json" in roots and "send" not in roots
 
 
 class Drifts(Pocket):

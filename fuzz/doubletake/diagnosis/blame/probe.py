@@ -27,13 +27,15 @@ from ...drivers.launcher import Launch, Launcher
 from ...model.frames import Frame
 from ...model.moment import Moment
 from ...model.trial import Trial
+from ...support.family import await_rest, children_of
 from ...support.process import Process
 from ...trials.judge import Judge
 from ...trials.run import Run
-from ..stack import PROBES, children_of, gdb_behind_env
+from ..stack import PROBES, gdb_behind_env
 
 PATIENCE = 10.0
 POLL_SECONDS = 0.1
+REST_SECONDS = 0.5
 
 
 class Fruitless(Exception):
@@ -157,6 +159,8 @@ class Probing(Launcher):
     def ask(self, op: str, **fields: Any) -> Any:
         """For a game that is waiting for its player."""
         self._await_answers()
+        # Its reply may reach us before it is back at its wait, with other locals on its stack.
+        await_rest(self._process.pid, REST_SECONDS)
         self._send({"op": op, **fields})
         for child in children_of(self._process.pid)[:1] if self._in_gdb else ():
             os.kill(child, signal.SIGSTOP)
