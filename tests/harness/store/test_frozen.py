@@ -9,7 +9,7 @@ from doubletake.store import corpus, database, failure_folder
 from doubletake.targets import target_file
 from harness_support import campaign, fuzz, summary_of, toy
 
-FROZEN = sorted(Path(__file__).with_name("frozen").iterdir())
+FROZEN = sorted(Path(__file__).with_name("frozen").glob("[0-9]"))
 
 
 @pytest.fixture(params=FROZEN, ids=lambda path: path.name)
