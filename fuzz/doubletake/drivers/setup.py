@@ -22,6 +22,8 @@ class Setup:
     args: tuple[str, ...] = ()  # Added to the command that plays.
     environment: dict[str, str] = field(default_factory=dict)
     shimmed: bool = False  # The shim is preloaded, and `environment` may hold its settings.
+    compared: bool = True  # The host reads its state and films it. A scout needs neither.
+    another_day: bool = False  # The host gives it another date, process id and random bytes.
     playback: Demo | None = None  # For the replay command, which then runs in place of play.
     earlier: Steps = ()  # Played before the 'new_game' keys, in a game that starts by them.
     frame_ms: int = 0  # How long a hosted playback's frames take; 0 for the usual time...
