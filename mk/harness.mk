@@ -4,7 +4,7 @@ C_FILES = $(shell find game remote examples fuzz tests -name '*.[ch]' | sort)
 PYTHON_SOURCE := fuzz/doubletake fuzz/faultbench scripts examples $(wildcard setup.py)
 TIDY_FLAGS = $(GAME_FLAGS) $(DEVELOPER) $(call backend_flags,$(ALL_BACKENDS)) $(HOST_INCLUDES)
 
-.PHONY: fuzz demo bench faults games soak test-long lint-c lint-python
+.PHONY: fuzz demo bench faults games soak test-long test-debian13 lint-c lint-python
 
 fuzz: ## Build comedown, have a bot play 250 games, replay and compare them
 	@$(SETUP) fuzz
@@ -34,7 +34,7 @@ soak: ## Kill and resume campaigns of comedown, NetHack and Doom, 30 minutes eac
 
 # Tests start the harness hundreds of times, so its bytecode is kept whatever the machine's habit.
 # They also wait out timeouts, which one more worker makes use of.
-PYTEST = PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache \
+PYTEST = PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX="$$(realpath -m $(BUILD))/pycache" \
 	$(PYTHON) -m pytest -q -n $$(($(JOBS) + 1)) --dist loadfile
 
 test: ## Run the tests, but for the longest
@@ -45,6 +45,12 @@ test: ## Run the tests, but for the longest
 test-long: ## Run the longest: other processors, whole faults, a full disk
 	@$(SETUP) test checks
 	$(PYTEST) -m long $(ARGS)
+
+# The environment carries ARGS, so that its quotes arrive as they were typed.
+test-debian13: export TEST_ARGS = $(ARGS)
+test-debian13: ## Run the tests in a Debian 13 tree, which is kept; needs root
+	@$(SETUP) debian13
+	@scripts/debian13.sh make test JOBS=$(JOBS) ARGS="$$TEST_ARGS"
 
 lint: ## Run the formatters' checks, the linters and mypy
 	@$(SETUP) lint

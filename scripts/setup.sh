@@ -17,12 +17,13 @@ test="$play $sanitize g++ libcmocka-dev python3-pytest python3-pytest-xdist pyth
     python3-pyte python3-pil python3-selenium python3-distributed python3-build python3-venv
     python3-pip python3-setuptools python3-wheel chromium chromium-driver xvfb xauth xdotool
     xterm x11-utils x11-xkb-utils ncurses-term procps git-lfs bsdgames libjemalloc2
-    python3-tk libegl-mesa0 libgl1-mesa-dri"
+    python3-tk libegl-mesa0 libgl1-mesa-dri lua5.4 libssl-dev"
 games="$checks libncurses-dev nethack-console angband bsdgames bubblewrap python3-pexpect
     python3-pyte $play libegl-mesa0 libgl1-mesa-dri chocolate-doom freedoom mrrescue solarwolf
     sopwith vonsh toppler starfighter"
 lint="$play $fuzz libcmocka-dev clang-format clang-tidy black flake8 mypy python3-distributed
-    python3-pil shellcheck"
+    python3-selenium shellcheck"
+debian13="debootstrap debian-archive-keyring rsync"
 
 wanted=
 for group in "$@"; do
@@ -33,8 +34,10 @@ for group in "$@"; do
     test) wanted="$wanted $test" ;;
     games) wanted="$wanted $games" ;;
     lint) wanted="$wanted $lint" ;;
+    debian13) wanted="$wanted $debian13" ;;
     *)
-        echo "setup.sh: no group is called '$group'. Choose from: play fuzz checks games test lint" >&2
+        echo "setup.sh: no group is called '$group'." \
+            "Choose from: play fuzz checks games test lint debian13" >&2
         exit 2
         ;;
     esac
