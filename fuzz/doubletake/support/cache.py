@@ -5,16 +5,38 @@ import fcntl
 import hashlib
 import os
 import platform
+import re
 import shutil
+import stat
 import subprocess
 from pathlib import Path
 from typing import Callable, Iterator
 
+from .errors import UserError
+
+# make, LD_PRELOAD, LOCPATH and SDL split a path at a space, a colon or a comma, and have no quotes.
+_PLAIN_PATH = re.compile(r"[\w/.+@-]+")
+
 
 def folder() -> Path:
+    """In the user's cache folder, or in /var/tmp if tools could not name a file there."""
     base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     path = Path(base).absolute() / "doubletake"
+    if not (_PLAIN_PATH.fullmatch(str(path)) and _PLAIN_PATH.fullmatch(str(path.resolve()))):
+        return _private_folder(Path(f"/var/tmp/doubletake-cache-{os.getuid()}"))
     path.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def _private_folder(path: Path) -> Path:
+    """Programs are run from there, so it must not be one that another user has prepared."""
+    path.mkdir(mode=0o700, exist_ok=True)
+    status = path.lstat()
+    if status.st_uid != os.getuid() or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
+        raise UserError(
+            f"{path} cannot be the cache, since other users can write to it. "
+            "Set XDG_CACHE_HOME to a folder with no space or punctuation in its path."
+        )
     return path
 
 

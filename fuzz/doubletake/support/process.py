@@ -48,7 +48,8 @@ class Process:
             self._child = subprocess.Popen(
                 command,
                 cwd=folder,
-                env=environment,
+                # libdw, gdb and a sanitizer's symbolizer would ask these servers at every start.
+                env={**environment, "DEBUGINFOD_URLS": ""},
                 stdin=None if on_terminal else subprocess.DEVNULL,
                 stdout=None if on_terminal else stdout or sink,
                 stderr=None if on_terminal else sink,

@@ -9,7 +9,7 @@ from types import NoneType
 from typing import Annotated, Any, Callable, Mapping, TypeVar, get_args, get_origin
 
 from typedload import datadumper, dataloader
-from typedload.exceptions import TraceItem, TypedloadException, TypedloadValueError
+from typedload.exceptions import AnnotationType, TypedloadException, TypedloadValueError
 
 T = TypeVar("T")
 Conversions = Mapping[type, Callable[[Any], Any]]  # For types that are stored as something else.
@@ -47,13 +47,22 @@ def fields_of(kind: Any) -> dict[str, "dataclasses.Field[Any]"]:
     return {name: field for name, field in named.items() if name}
 
 
-def _through(read: Callable[[Any], Any], value: Any) -> Any:
+def _through(read: Callable[[Any], Any], value: Any, kind: Any) -> Any:
     try:
         return read(value)
     except ValueError as error:
-        raise _Refusal(str(error)) from None
+        raise _Refusal(str(error), value=value, type_=kind) from None
     except TypeError:
-        raise TypedloadValueError("", value=value) from None
+        raise TypedloadValueError("", value=value, type_=kind) from None
+
+
+def _use_file_name(error: TypedloadException, holder: Any) -> None:
+    """Makes the trace name the field of `holder` that failed as the file does."""
+    annotation = error.trace[0].annotation if error.trace else None
+    if annotation and annotation.annotation_type is AnnotationType.FIELD:
+        names = {field.name: name for name, field in fields_of(holder).items()}
+        renamed = annotation._replace(value=names.get(str(annotation.value), ""))
+        error.trace[0] = error.trace[0]._replace(annotation=renamed)
 
 
 def _loader(conversions: Conversions, closed: bool) -> Any:
@@ -63,33 +72,35 @@ def _loader(conversions: Conversions, closed: bool) -> Any:
     def guarded(shapes: Any, _: Any, value: Any, kind: Any) -> Any:
         if not isinstance(value, shapes):  # Text would pass for a list of its letters.
             raise TypedloadValueError("", value=value, type_=kind)
-        if closed and dataclasses.is_dataclass(kind):
-            for key in value.keys() - fields_of(kind).keys():
-                raise _UnknownKey(key)
         return usual.handlers[usual.index(kind)][1](loader, value, kind)
+
+    def record(_: Any, value: Any, kind: Any) -> Any:
+        if closed and isinstance(value, dict):
+            for key in value.keys() - fields_of(kind).keys():
+                raise _UnknownKey(key, value=value, type_=kind)
+        try:
+            return guarded(dict, _, value, kind)
+        except TypedloadException as error:
+            _use_file_name(error, kind)
+            raise
 
     def annotated(_: Any, value: Any, kind: Any) -> Any:
         base, read = get_args(kind)[0], get_args(kind)[-1]
-        return _through(read, loader.load(value, base))
+        return _through(read, loader.load(value, base), kind)
 
     def real(_: Any, value: Any, kind: Any) -> Any:
-        return _through(float, str(value)) if type(value) is int else guarded(float, _, value, kind)
+        if type(value) is int:
+            return _through(float, str(value), kind)
+        return guarded(float, _, value, kind)
 
     loader.handlers[:0] = [
         (lambda kind: get_origin(kind) is Annotated, annotated),
-        (conversions.__contains__, lambda _, value, kind: _through(conversions[kind], value)),
+        (conversions.__contains__, lambda _, value, kind: _through(conversions[kind], value, kind)),
         (lambda kind: kind is float, real),
         (lambda kind: get_origin(kind) in (list, tuple), lambda *all: guarded((list, tuple), *all)),
-        (dataclasses.is_dataclass, lambda *all: guarded(dict, *all)),
+        (dataclasses.is_dataclass, record),
     ]
     return loader
-
-
-def _name(holder: TraceItem, part: TraceItem) -> str:
-    name = part.annotation.value if part.annotation else None
-    if dataclasses.is_dataclass(holder.type_):
-        return next((k for k, field in fields_of(holder.type_).items() if field.name == name), "")
-    return ""
 
 
 def load(kind: type[T], data: Any, conversions: Conversions = {}, closed: bool = False) -> T:
@@ -100,12 +111,15 @@ def load(kind: type[T], data: Any, conversions: Conversions = {}, closed: bool =
     except TypedloadException as caught:
         error, trace = caught, caught.trace
         while error.exceptions:  # Of an optional value, what is wrong is never that it is not None.
-            error = max(error.exceptions, key=lambda e: e.trace[0].type_ is not NoneType)
+            error = max(error.exceptions, key=lambda e: e.type_ is not NoneType)
             trace = trace + error.trace
-        path = ".".join(filter(None, map(_name, trace, trace[1:])))
+        # Only a trace's annotations mean the same in every version of typedload.
+        notes = [item.annotation for item in trace if item.annotation]
+        keys = [str(note.value) for note in notes if note.annotation_type is AnnotationType.FIELD]
+        path = ".".join(filter(None, keys))
         problem = error.args[0] if isinstance(error, _Refusal) else ""
         unknown = error.args[0] if isinstance(error, _UnknownKey) else ""
-        raise Misfit(path, trace[-1].value, trace[-1].type_, problem, unknown) from None
+        raise Misfit(path, error.value, error.type_, problem, unknown) from None
 
 
 def dump(value: Any, conversions: Conversions = {}) -> Any:

@@ -129,6 +129,8 @@ static void clear_variable(gpointer variable) {
 bool program_open(program_t *program, pid_t pid, dt_error_t *error) {
     static const Dwfl_Callbacks finders = {.find_elf = dwfl_linux_proc_find_elf,
                                            .find_debuginfo = dwfl_standard_find_debuginfo};
+    // libdw would ask these servers about each library that has no debug info, at every start.
+    g_unsetenv("DEBUGINFOD_URLS");
     g_autofree char *link = g_strdup_printf("/proc/%d/exe", pid);
     *program = (program_t){
         .pid = pid,

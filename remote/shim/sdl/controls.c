@@ -2,10 +2,6 @@
 // poll for instead agrees with the events.
 #include "sdl.h"
 
-#include <linux/netlink.h>
-#include <sys/eventfd.h>
-#include <sys/socket.h>
-
 #define FOCUSED (SDL_WINDOW_INPUT_FOCUS | SDL_WINDOW_MOUSE_FOCUS)
 
 typedef struct {
@@ -68,8 +64,7 @@ static void change_key(const dt_change_t *change) {
     push((SDL_Event){.key = {change->value ? SDL_KEYDOWN : SDL_KEYUP, .windowID = window_id,
                              .state = (Uint8)change->value, .keysym = key}});
     if (change->character >= ' ' && change->character <= '~' && !(key.mod & (KMOD_CTRL | KMOD_ALT)))
-        push((SDL_Event){
-            .text = {SDL_TEXTINPUT, .windowID = window_id, .text = {(char)change->character}}});
+        type_character((char)change->character, window_id);
 }
 
 static Uint32 get_window_flags(SDL_Window *window) {
@@ -146,14 +141,6 @@ static SDL_bool get_relative_mouse_mode(void) {
 }
 
 // ---- The gamepad, which SDL can play itself ----------------------------------------------------
-
-// SDL listens for new devices on a socket, which the sandbox forbids. It would then load udev and
-// try again at every poll, so it gets a descriptor that never has news.
-EXPORT int socket(int domain, int type, int protocol) {
-    if (domain == AF_NETLINK && protocol == NETLINK_KOBJECT_UEVENT)
-        return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    return NEXT(socket)(domain, type, protocol);
-}
 
 void attach_gamepad(void) {
     if (!SDL(WasInit)(SDL_INIT_JOYSTICK) || !SDL(JoystickAttachVirtual) || SDL(NumJoysticks)())

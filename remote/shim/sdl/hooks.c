@@ -7,7 +7,8 @@
 typedef Sint32 entry_t(Uint32 version, void *table, Uint32 size);
 EXPORT entry_t SDL_DYNAPI_entry;
 
-static hook_t *const hook_lists[] = {frame_hooks, loop_hooks, control_hooks, callback_hooks, NULL};
+static hook_t *const hook_lists[] = {frame_hooks,    loop_hooks,   control_hooks, text_hooks,
+                                     callback_hooks, dialog_hooks, NULL};
 
 static void *library; // the SDL that serves the game
 static void **jump_table;

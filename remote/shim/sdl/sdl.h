@@ -32,7 +32,8 @@ typedef struct {
     { .name = "SDL_" #function, .ours = (void *)(1 ? (replacement) : SDL_##function) }
 
 // Each list ends with a hook that has no name.
-extern hook_t frame_hooks[], loop_hooks[], control_hooks[], callback_hooks[];
+extern hook_t frame_hooks[], loop_hooks[], control_hooks[], text_hooks[], callback_hooks[],
+    dialog_hooks[];
 
 void *find_in_sdl(const char *name); // NULL if this SDL is too old to have it
 
@@ -50,6 +51,10 @@ void sleep_until(int64_t moment);
 
 void deliver_changes(void); // those on the stage
 void attach_gamepad(void);
+
+// ---- text.c ------------------------------------------------------------------------------------
+
+void type_character(char character, Uint32 window_id); // as an SDL_TEXTINPUT event
 
 // ---- callbacks.c -------------------------------------------------------------------------------
 

@@ -13,7 +13,7 @@ from typing import Any, Iterator, NamedTuple
 
 import gdb
 
-from .doubletake_in_gdb import describe, frames, is_games
+from .doubletake_in_gdb import describe, do, frames, is_games
 
 MAX_LEAVES = 150_000
 MAX_ELEMENTS = 4096  # Behind one pointer.
@@ -23,6 +23,7 @@ _RECORDS = gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION
 _POINTERS = gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_REF
 _COUNTER = re.compile(r"(^|_|[a-z](?=[A-Z]))(count|len|length|size|num|n|cap|capacity)(_|$)", re.I)
 _HANDLES = "dt_", "_IO_", "SDL_"
+_SOURCE_SUFFIXES = ".c", ".cc", ".cpp", ".cxx"
 
 Place = tuple[str, int, str]  # A file, a line and the file's whole path.
 Member = tuple[str, str, int, str]  # "type.member" or a variable, and a place near its declaration.
@@ -145,11 +146,21 @@ def _is_constant(kind: Any) -> bool:
     return str(kind) == str(kind.const())
 
 
+def _symbol_table(path: str) -> Any:
+    """gdb 16 refuses to decode a line that has no code, but `list` takes any line."""
+    quote = '"' if "'" in path else "'"
+    with contextlib.suppress(gdb.error):  # The source may be gone. It is selected all the same.
+        do(f"list {quote}{path}{quote}:1,1")
+    with contextlib.suppress(gdb.error):
+        return gdb.decode_line()[1][0].symtab
+    return None
+
+
 def _own_sources() -> Iterator[Any]:
     listing = gdb.execute("info sources", to_string=True) or ""
-    for path in dict.fromkeys(re.findall(r"/[^,\n]+\.(?:c|cc|cpp|cxx)(?=,|$)", listing, re.M)):
-        with contextlib.suppress(gdb.error):
-            table = gdb.decode_line(f"'{path}':1")[1][0].symtab
+    for path in dict.fromkeys(re.split(r", (?=/|\.\.?/)|\n", listing)):
+        if path.startswith("/") and path.endswith(_SOURCE_SUFFIXES):
+            table = _symbol_table(path)
             if table and is_games(table):
                 yield table
 
