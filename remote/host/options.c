@@ -31,8 +31,8 @@ static const char usage[] =
     "  --array P[N]   the pointer P leads to N elements\n"
     "  --clock NAME   the variable that counts the game's ticks\n"
     "\n"
+    "  --film FILE    write the time and the checkpoint after each key or tick there\n"
     "  --sdl          the game has a window, by SDL2, and not a terminal\n"
-    "  --film FILE    write the time and the checkpoint of each of its ticks there\n"
     "  --ticks N      unattended, stop it after N ticks\n"
     "  --frame-ms N   unattended, let each take that long\n";
 

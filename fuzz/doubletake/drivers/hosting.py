@@ -6,8 +6,7 @@ from typing import Iterable
 
 from ..model.target import SDL, Target
 from ..support.errors import UserError
-from . import films, native
-from .setup import Setup
+from . import native
 
 CANNOT_DRIVE = 125
 _REFUSAL = re.compile(r"^doubletake-host: (.*)", re.MULTILINE)
@@ -20,7 +19,6 @@ def home_beside(folder: Path) -> Path:
 
 def command(
     target: Target,
-    seed: int,
     folder: Path,
     home: Path,
     shared: Iterable[Path],
@@ -28,24 +26,13 @@ def command(
     more: Iterable[str] = (),
 ) -> list[str]:
     """What goes before the game's own words. It starts in `folder`, with a copy of `home`."""
-    options = [f"--seed={seed}", f"--folder={folder}", f"--home={home}"]
+    options = [f"--folder={folder}", f"--home={home}"]
     options.append("--size={}x{}".format(*target.screen.size))
     options += ("--mask={2}x{3}+{0}+{1}".format(*mask) for mask in target.screen.masks)
     options += (f"--private={target.root / path}" for path in target.expand(target.private))
     options += (f"--share={path}" for path in shared)
     options += ["--unattended"] * (not attended) + ["--unconfined"] * target.unconfined
-    options += (f"--field={name}" for name in target.state.fields)
-    options += (f"--ignore={path}" for path in target.state.ignore)
-    options += (f"--array={rule}" for rule in target.state.arrays)
-    options += [f"--clock={target.state.clock}"] * bool(target.state.clock)
     return [str(native.host(target.host == SDL)), *options, *more, "--"]
-
-
-def for_window(setup: Setup, folder: Path) -> list[str]:
-    """The further options for a game on SDL2."""
-    limits = f"--ticks={setup.most_ticks}", f"--frame-ms={setup.frame_ms}"
-    saves = ["--keep-home"] if setup.game.target.keys.save else []
-    return ["--sdl", f"--film={films.path_in(folder)}", *limits, *saves]
 
 
 def raise_refusal(target: Target, status: int | None, log: str) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from ..model.target import Limits, Target
 from ..support.process import Process, cannot_run
 from ..support.scratch import Scratch
-from . import endings, home, hosting, native
+from . import endings, home, hosting, native, watching
 from .connection import Connection, SocketConnection
 from .setup import Setup
 
@@ -156,9 +156,9 @@ class Launcher:
         names_recording = any(str(self.scratch.root) in word for word in command)
         start = folder if target.replay_name and not names_recording else target.root
         shared = [folder if attended else self.scratch.root, *self.shared]
-        more = hosting.for_window(setup, folder) if setup.game.filmed else []
+        more = watching.options(setup, folder)
         more += ["--keep-home"] * bool(setup.home)
-        host = hosting.command(target, setup.seed, start, own_home, shared, attended, more)
+        host = hosting.command(target, start, own_home, shared, attended, more)
         return [*host, *command], variables
 
     def spawn_in_debugger(self, launch: Launch) -> Process | None:

@@ -75,8 +75,11 @@ def _hosted(target: Target, raw: dict[str, Any]) -> Target:
         glyphs = dataclasses.replace(glyphs, player="")
     if "quit" not in raw.get("keys", ()):
         keys = dataclasses.replace(keys, quit=CLOSE_WINDOW if target.host == SDL else ())
-    if bool(keys.save) != bool(keys.load):
-        raise ValueError("'keys': 'save' and 'load' go together. Give both, or neither.")
+    if ("load" in raw.get("keys", ())) != bool(keys.save) and (keys.save or keys.load):
+        raise ValueError(
+            "'keys': 'save' and 'load' go together. Give both, or neither. For a game that loads "
+            "its save by itself when it starts, write load = []."
+        )
     if not target.state.fields and target.state != State():
         raise ValueError("'state' names no 'fields'. List globals, or write fields = \"auto\".")
     return dataclasses.replace(target, glyphs=glyphs, keys=keys)
