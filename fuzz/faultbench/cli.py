@@ -83,7 +83,10 @@ def _conduct(args: argparse.Namespace) -> int:
     if args.jobs < 1:
         raise UserError("--jobs must be at least 1.")
     out.mkdir(parents=True, exist_ok=True)
-    results = Results(out / "results.jsonl")
+    if not (kept := out / "results.jsonl").exists() and any(out.iterdir()):
+        raise UserError(f"{out} holds other files, which might be replaced. Choose another --out.")
+    kept.touch()
+    results = Results(kept)
     if not args.report:
         with cache.locked(out):
             Benchmark(results, out, args.seeds, args.again).run(chosen, args.jobs)

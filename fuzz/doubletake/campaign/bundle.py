@@ -25,36 +25,57 @@ class Label:
     file: str
 
 
+def _visible_files(folder: Path) -> list[str]:
+    names = git.listed_files(folder, "--others") if git.repository(folder) else []
+    return [name for name in names or os.listdir(folder) if "/." not in f"/{name}"]
+
+
 def _files(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """All that git does not ignore, through submodules and linked folders."""
+    """What git tracks, through submodules and linked folders; outside git, what is not hidden.
+
+    An untracked or hidden file, such as .env, is where people keep what must not leave the machine.
+    """
     real = folder.resolve()
     if any(path.is_relative_to(real) for path in above):  # A link back up would never end.
         return
-    names = (
-        git.listed_files(folder, "--cached", "--others") if git.repository(folder) == real else []
-    )
-    for path in [folder / name for name in names] or folder.iterdir():
+    names = git.listed_files(folder, "--cached") if git.repository(folder) else []
+    if not names:
+        names = _visible_files(folder)
+    for path in (folder / name for name in names):
         if path.is_file():
             yield path
-        elif path.is_dir() and path.name != ".git":
+        elif path.is_dir():
             yield from _files(path, above | {real})
+
+
+def _is_result(path: Path, top: Path, out: Path) -> bool:
+    # The campaign's own folder may lie in the tree; so may the tree, in the campaign's folder.
+    return out not in top.parents and out in path.resolve().parents
 
 
 def _paths(game: Game, out: Path) -> tuple[Path, list[Path]]:
     target = game.target
-    top = git.repository(target.root) or target.root
-    paths = set(_files(top))
+    top = git.repository(target.root)
+    if not top or not git.listed_files(top, "--cached"):
+        top = target.root
+    paths = {*_files(top), *_files(target.root)}  # Git may not know the game's folder yet.
     if not any(target.builds[name].build for name in game.built):  # Prebuilt, so maybe ignored.
         paths.update(
             p.resolve() for n in game.built for p in inventory.programs(target, n).values()
         )
-    # The campaign's own folder may lie in the tree; so may the tree, in the campaign's folder.
-    wanted = [
-        p
-        for p in paths
-        if top in p.parents and (out in top.parents or out not in p.resolve().parents)
-    ]
+    wanted = [path for path in paths if top in path.parents and not _is_result(path, top, out)]
     return top, sorted(path for path in wanted if path.is_file())
+
+
+def untracked(game: Game, out: Path) -> list[str]:
+    """The new files in the game's folder that workers do not get."""
+    root = game.target.root
+    if not git.repository(root):
+        return []
+    top, sent = _paths(game, out.resolve())
+    unsent = {root / name for name in git.listed_files(root, "--others")} - {*sent}
+    names = (p.relative_to(root) for p in unsent if not _is_result(p, top, out.resolve()))
+    return sorted(map(str, names))
 
 
 def pack(game: Game, out: Path) -> tuple[Label, bytes]:

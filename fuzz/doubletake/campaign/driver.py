@@ -21,12 +21,14 @@ from ..store import corpus, failure_folder, out_folder
 from ..store.database import Database, open_database
 from ..support import console, git
 from ..support.errors import UserError
+from ..support.redaction import restore
 from ..support.scratch import Scratch, open_scratch
+from ..support.text import clip
 from ..targets import building
 from ..trials import canary, opening
 from ..trials.judge import Judge
 from ..trials.prepare import Order, prepare
-from . import about, cases, cluster
+from . import about, bundle, cases, cluster
 from .ledger import SHORT_ENOUGH, Ledger
 from .loop import Loop, gather
 from .progress import Update, show_progress
@@ -49,7 +51,7 @@ def _require_everything(selection: checks.Selection) -> None:
 class _Driver:
     def __init__(self, settings: Settings, options: Options, out: Path, database: Database) -> None:
         self.options, self.out, self.database = options, out, database
-        self.begun, stored = database.fact("about"), database.fact("settings")
+        self.begun, stored = restore(database.fact("about")), restore(database.fact("settings"))
         settings = settings.resuming(stored) if stored else settings
         self.target = settings.load_target()
         self.settings = settings.with_defaults(self.target)
@@ -165,7 +167,10 @@ class _Driver:
         kept = {name: identity for name, (_, identity) in recalled.items()}
         culprits = {name: bug.culprit for name, bug in self.kept.items()}
         ledger = Ledger(database.fact("ledger"), kept, bool(settings.strict), culprits)
-        failure_folder.tidy(self.out / "failures", ledger.bugs)
+        failure_folder.recover(failures := self.out / out_folder.FAILURES)
+        for bug in failure_folder.written_in(failures):
+            if bug.id not in ledger.bugs:
+                failure_folder.remove(failures / bug.id)
         origin = failure_folder.origin_of(
             game, self.target, not (settings.target or settings.program)
         )
@@ -195,6 +200,9 @@ class _Driver:
     def hire(self, judge: Judge, client: Any) -> contextlib.AbstractContextManager[Workers]:
         if not client:
             return local_workers(judge, self.options.jobs or usable_cores())
+        if unsent := bundle.untracked(judge.game, self.out):
+            names = clip(", ".join(unsent), 200)
+            self.say(f"Workers get no untracked files, so `git add` any that they need: {names}")
         if not (workers := cluster.Cluster(client, judge, self.out)).size():
             self.say("Waiting for a worker to join the scheduler.")
         return contextlib.nullcontext(workers)
@@ -219,12 +227,15 @@ def run_campaign(settings: Settings, options: Options) -> reports.Summary:
     with out_folder.claim(options.out, options.resume) as out:
         trouble: BaseException | None = None
         with open_database(out, write=True) as database:
+            had_finished = database.fact("finished")
             try:
                 _run(settings.with_absolute_paths(), options, out, database)
             except (KeyboardInterrupt, UserError, OSError, sqlite3.Error) as error:
                 trouble = error
             begun, finished = bool(database.fact("about")), database.fact("finished")
-        if finished or not begun:
+            chosen = database.fact("settings") or asdict(settings)
+        # At any other time, a folder of this name would be the user's.
+        if (chosen["ref"] or chosen["against"]) and not had_finished and (finished or not begun):
             shutil.rmtree(out / out_folder.TREES, ignore_errors=True)
         if trouble and not begun:
             out_folder.abandon(out)

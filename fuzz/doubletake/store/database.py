@@ -11,6 +11,7 @@ from ..model import batch
 from ..model.batch import BatchResult, Ruling
 from ..model.case import BATCH_SIZE
 from ..support.errors import UserError
+from ..support.redaction import redact
 
 NAME = "campaign.db"
 VERSION = 1
@@ -39,7 +40,7 @@ class Database:
         return json.loads(row[0]) if row else default
 
     def _put_facts(self, facts: Mapping[str, Any]) -> None:
-        rows = [(name, json.dumps(value)) for name, value in facts.items()]
+        rows = [(name, json.dumps(redact(value))) for name, value in facts.items()]
         self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", rows)
 
     def remember(self, **facts: Any) -> None:
@@ -50,7 +51,7 @@ class Database:
         self._db.executemany(
             "INSERT INTO tallies VALUES (?, ?, ?) "
             "ON CONFLICT DO UPDATE SET count = count + excluded.count",
-            [(*key, count) for key, count in tallies.items()],
+            [(*key, count) for key, count in zip(redact([*tallies]), tallies.values())],
         )
 
     def _add_batch(self, result: BatchResult, seconds: float) -> None:

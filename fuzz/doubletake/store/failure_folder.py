@@ -1,10 +1,10 @@
 """A failure folder: all that is needed to read, rerun and mend one bug."""
 
+import contextlib
 import json
 import shlex
-import shutil
 from pathlib import Path
-from typing import Any, Iterable, Sequence
+from typing import Any, Sequence
 
 from .. import checks
 from ..model import script
@@ -15,10 +15,16 @@ from ..model.target import Target
 from ..model.trial import Trial
 from ..support import files, git, typed
 from ..support.errors import UserError
+from ..support.redaction import redact, redact_bytes
 from ..targets import target_file
 
 RECORD = "failure.json"
 VERSION = 1
+# Any other file in a folder is the user's. Earlier releases wrote uncommitted.diff.
+_OUR_FILES = {
+    *(RECORD, "keys.txt", "target.toml", "uncommitted.diff", "a.log", "b.log"),
+    *("original.replay", "shrunk.replay", "player.replay", "a.state.json", "b.state.json"),
+}
 _READ = {Trial: Trial.from_json, Moment: Moment.from_json}
 _WRITE: typed.Conversions = {Trial: Trial.to_json, Moment: Moment.to_json}
 _REMEDY = "Name a folder from a campaign's failures/, copied whole."
@@ -35,7 +41,7 @@ def origin_of(game: Game, target: Target, is_default: bool) -> Origin:
         folder="",
         verifier=game.verifier,
         against=game.previous.provenance["commit"] if game.previous else None,
-        provenance={name: value for name, value in game.provenance.items() if name != "diff"},
+        provenance=dict(game.provenance),
         program=list(target.program),
     )
 
@@ -54,41 +60,65 @@ def write(folder: Path, explanation: Explanation, game: Game) -> None:
     record: dict[str, Any] = {
         "format": "doubletake failure",
         "version": VERSION,
-        **typed.dump(bug, _WRITE),
+        **redact(typed.dump(bug, _WRITE)),
     }
     record["origin"]["folder"] = str(folder.resolve())
     pictures = json.dumps(record.pop("stills"), separators=(",", ":"))
     contents = {
-        **explanation.files,
+        **{name: redact_bytes(data) for name, data in explanation.files.items()},
         # The pictures are long and for no one to read, so they get one line at the end.
         RECORD: f'{json.dumps(record, indent=1)[:-2]},\n "stills": {pictures}\n}}\n'.encode(),
         "keys.txt": _keys(bug.trial).encode(),
-        "target.toml": game.target.text.encode(),
+        "target.toml": redact_bytes(game.target.text.encode()),
     }
-    if diff := game.provenance.get("diff"):
-        contents["uncommitted.diff"] = diff.encode(errors="surrogateescape")
+    assert contents.keys() <= _OUR_FILES
     partial, old = (folder.with_name(f".{folder.name}.{age}") for age in ("partial", "old"))
-    for stale in (partial, old):
-        shutil.rmtree(stale, ignore_errors=True)
-    partial.mkdir(parents=True)
+    partial.mkdir(parents=True, exist_ok=True)
     for name, data in contents.items():
         (partial / name).write_bytes(data)
     if folder.exists():
         folder.rename(old)
     partial.rename(folder)
-    shutil.rmtree(old, ignore_errors=True)
+    if old.exists():
+        _retire(old, folder)
 
 
-def tidy(failures: Path, ids: Iterable[str]) -> None:
-    """After a crash: puts back a folder that was being replaced, and drops unrecorded ones."""
-    wanted = set(ids)
-    for old in failures.glob(".*.old"):
-        if not (folder := old.with_name(old.name.split(".")[1])).exists():
+def _retire(old: Path, new: Path) -> None:
+    """Removes a folder that was replaced. What the user had put there moves to the new one."""
+    for path in list(old.iterdir()):
+        if path.name not in _OUR_FILES:
+            path.rename(new / path.name)
+    remove(old)
+
+
+def remove(folder: Path) -> None:
+    """A folder in which the user has put files of their own stays, with only those."""
+    for name in _OUR_FILES:
+        (folder / name).unlink(missing_ok=True)
+    with contextlib.suppress(OSError):
+        folder.rmdir()
+
+
+def recover(failures: Path) -> None:
+    """Finishes or undoes the `write` that a crash interrupted."""
+    hidden = "." + "[0-9a-f]" * 6
+    for partial in failures.glob(f"{hidden}.partial"):
+        remove(partial)
+    for old in failures.glob(f"{hidden}.old"):
+        if (folder := failures / old.stem.removeprefix(".")).exists():
+            _retire(old, folder)
+        else:
             old.rename(folder)
-    for folder in failures.glob("*"):
-        ours = folder.suffix in (".partial", ".old") or (folder / RECORD).exists()
-        if ours and folder.name not in wanted:
-            shutil.rmtree(folder, ignore_errors=True)
+
+
+def written_in(failures: Path) -> list[Bug]:
+    """The bugs whose folders were written there, and not those that the user copied there."""
+    bugs = []
+    for record in sorted(failures.glob(f"*/{RECORD}")):
+        with contextlib.suppress(UserError):
+            if (bug := read(record.parent)).origin.folder == str(record.parent.resolve()):
+                bugs.append(bug)
+    return bugs
 
 
 def read(folder: Path) -> Bug:

@@ -1,4 +1,4 @@
-"""The --out folder: one campaign's, with one writer."""
+"""The --out folder: one campaign's, with one writer. It may hold the user's own files too."""
 
 import contextlib
 import fcntl
@@ -9,9 +9,19 @@ from pathlib import Path
 from typing import Iterator
 
 from ..support.errors import UserError
-from . import database
+from . import corpus, database
 
 TREES = "builds"  # Working trees of --ref and --against, kept until the campaign is complete.
+FAILURES = "failures"
+_DATABASE_FILES = [database.NAME + suffix for suffix in ("", "-wal", "-shm", "-journal")]
+# The files that are written again and again, each with a text that marks it as ours.
+_REWRITTEN = {
+    "summary.json": b'"format": "doubletake summary"',
+    "junit.xml": b'<testsuite name="doubletake ',
+    "index.html": b"default-src 'none'; img-src data:",
+    corpus.NAME: b'"format": "doubletake corpus"',
+}
+_MARK_WITHIN_BYTES = 4096
 
 
 def _new_dated() -> Path:
@@ -25,43 +35,69 @@ def _new_dated() -> Path:
     return out
 
 
+def _starts_with_mark(path: Path, mark: bytes) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return mark in file.read(_MARK_WITHIN_BYTES)
+
+
+def require_own_reports(out: Path) -> None:
+    """Refuses a campaign's folder in which a file of the user's has the name of one of ours."""
+    for name, mark in _REWRITTEN.items():
+        if os.path.lexists(path := out / name) and not _starts_with_mark(path, mark):
+            raise UserError(f"doubletake did not write {path}, and would replace it. Move it away.")
+
+
+def _require_room(out: Path, resume: bool) -> None:
+    names = (*_DATABASE_FILES, *_REWRITTEN, FAILURES, TREES)
+    taken = [name for name in names if os.path.lexists(out / name)]
+    has_campaign = database.NAME in taken
+    if resume and has_campaign:
+        require_own_reports(out)
+    elif taken:
+        advice = "add --resume to go on with it" if has_campaign else "move it away"
+        raise UserError(f"{out} already holds {taken[0]}. Choose another --out, or {advice}.")
+
+
 @contextlib.contextmanager
 def claim(out: Path | None, resume: bool) -> Iterator[Path]:
+    """If the block leaves no results behind, the folder is put back as it was."""
     if resume and not out:
         raise UserError("--resume needs the --out of the campaign to go on with.")
+    is_new = not (out and out.exists())
     out = out or _new_dated()
     out.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(out, os.O_RDONLY)
-    try:
+    with contextlib.ExitStack() as stack:
+        stack.callback(os.close, descriptor := os.open(out, os.O_RDONLY))
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise UserError(
                 f"another campaign is writing to {out}. Choose another --out."
             ) from None
-        ours = (database.NAME, "summary.json", "junit.xml", "index.html", "failures", TREES)
-        taken = [name for name in ours if (out / name).exists()]
-        if taken and not (resume and database.NAME in taken):
-            advice = "add --resume to go on with it" if database.NAME in taken else "move it away"
-            raise UserError(f"{out} already holds {taken[0]}. Choose another --out, or {advice}.")
-        # Keeps results out of the user's `git status`, and so out of "uncommitted changes".
+        _require_room(out, resume)
         if not any(out.iterdir()):
+            # Keeps results out of the user's `git status`, and so out of "uncommitted changes".
             (out / ".gitignore").write_text("*\n")
+            stack.callback(_release_if_unused, out, is_new)
         yield out
-    finally:
-        os.close(descriptor)
+
+
+def _release_if_unused(out: Path, is_new: bool) -> None:
+    if [path.name for path in out.glob("*")] == [".gitignore"]:
+        (out / ".gitignore").unlink()
+        if is_new:
+            out.rmdir()
 
 
 def abandon(out: Path) -> None:
-    """Takes back a claim on which no campaign began, so that the same --out can be used again."""
-    for suffix in ("", "-wal", "-shm"):
-        (out / (database.NAME + suffix)).unlink(missing_ok=True)
-    if [path.name for path in out.iterdir()] == [".gitignore"]:
-        (out / ".gitignore").unlink()
-        out.rmdir()
+    """Removes the database of a campaign that never began, so that --out can be used again."""
+    for name in _DATABASE_FILES:
+        (out / name).unlink(missing_ok=True)
 
 
 def size_mb(out: Path) -> float:
     """Of the results, which grow, and not of the builds, which do not."""
-    paths = [*out.glob("*"), *out.glob("failures/*/*")]
+    paths = [*out.glob("*"), *out.glob(f"{FAILURES}/*/*")]
     return sum(path.stat().st_size for path in paths if path.is_file()) / (1 << 20)

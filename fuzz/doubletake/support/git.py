@@ -9,8 +9,6 @@ from pathlib import Path
 
 from .errors import UserError
 
-MAX_UNTRACKED_FILES = 200
-MAX_UNTRACKED_BYTES = 1 << 20
 # These carry `git -c` settings, such as a CI job's credentials, and name no repository.
 _SETTING_VARIABLES = ("GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT")
 # A hook may be what started us, and `git diff` would otherwise rewrite the index.
@@ -66,12 +64,8 @@ def listed_files(top: Path, *options: str) -> list[str]:
     return run(top, "ls-files", "-z", "--exclude-standard", *options).split("\0")[:-1]
 
 
-def uncommitted_diff(top: Path) -> str:
-    """A patch from HEAD to the working tree, with small new files."""
+def is_dirty(top: Path) -> bool:
+    """Whether the working tree differs from HEAD, or has new files."""
     with tempfile.TemporaryDirectory() as elsewhere:  # LFS stores each changed file that it sees.
-        diff = ("-c", f"lfs.storage={elsewhere}", "diff", "--no-ext-diff", "--no-color")
-        patches = [run(top, *diff, "HEAD", "--")]
-        for name in listed_files(top, "--others")[:MAX_UNTRACKED_FILES]:
-            if (top / name).is_file() and (top / name).stat().st_size <= MAX_UNTRACKED_BYTES:
-                patches.append(run(top, *diff, "--no-index", "--", "/dev/null", name, ok=(0, 1)))
-    return "".join(patches)
+        diff = ("-c", f"lfs.storage={elsewhere}", "diff", "--no-ext-diff", "--shortstat")
+        return bool(run(top, *diff, "HEAD", "--") or listed_files(top, "--others"))

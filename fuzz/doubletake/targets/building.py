@@ -114,9 +114,8 @@ def _describe_programs(target: Target, names: Iterable[str]) -> tuple[dict[str, 
 def _describe_source(target: Target) -> dict[str, Any]:
     top = git.repository(target.root)
     if not top or not git.run(top, "rev-parse", "--verify", "-q", "HEAD", ok=(0, 1)):
-        return {"commit": None, "dirty": False, "diff": ""}
-    diff = git.uncommitted_diff(top)
-    return {"commit": git.commit(top, "HEAD"), "dirty": bool(diff), "diff": diff}
+        return {"commit": None, "dirty": False}
+    return {"commit": git.commit(top, "HEAD"), "dirty": git.is_dirty(top)}
 
 
 def build(target: Target, extra: Iterable[str], scratch: Scratch, say: Say) -> Game:

@@ -8,7 +8,7 @@ from support import ROOT
 distributed = pytest.importorskip("distributed")
 
 
-def test_a_worker_gets_submodules_and_linked_folders_but_nothing_ignored(tmp_path, monkeypatch):
+def test_a_worker_gets_submodules_and_linked_folders_but_nothing_untracked(tmp_path, monkeypatch):
     for name in ("engine", "art"):
         (tmp_path / name).mkdir()
         (tmp_path / name / "needed").write_text(name)
@@ -20,7 +20,8 @@ def test_a_worker_gets_submodules_and_linked_folders_but_nothing_ignored(tmp_pat
     (game / "art").symlink_to("../art")
     commit(game, "A game")
     git(game, "-c", "protocol.file.allow=always", "submodule", "add", "../engine")
-    (game / "engine/junk").touch()
+    for name in ("engine/junk", "engine/draft", ".env", "credentials.json", "art/.env"):
+        (game / name).write_text("private")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("PYTHONPATH", str(ROOT / "fuzz"))
     with distributed.LocalCluster(
@@ -31,3 +32,4 @@ def test_a_worker_gets_submodules_and_linked_folders_but_nothing_ignored(tmp_pat
     (sent,) = (tmp_path / "cache/doubletake").glob("source-*")
     found = {str(path.relative_to(sent)) for path in sent.glob("*/*")}
     assert found == {"art/needed", "engine/needed", "engine/.gitignore"}
+    assert not any(b"private" in path.read_bytes() for path in sent.rglob("*") if path.is_file())

@@ -33,10 +33,9 @@ def edit(folder, change):
 
 def test_a_folder_is_whole(found):
     assert {path.name for path in found.iterdir()} == {
-        *("failure.json", "keys.txt", "target.toml", "uncommitted.diff"),
+        *("failure.json", "keys.txt", "target.toml"),
         *("original.replay", "shrunk.replay", "a.state.json", "b.state.json", "a.log", "b.log"),
     }
-    assert "+help-draws" in (found / "uncommitted.diff").read_text()
     assert json.loads((found / "failure.json").read_text())["origin"]["provenance"]["dirty"]
 
 
