@@ -33,7 +33,7 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
         commit = game.previous.provenance["commit"]
         against = {"ref": settings.against, "commit": commit, "rules_changed": game.rules_changed}
     return {
-        **{name: value for name, value in game.provenance.items() if name != "diff"},
+        **game.provenance,
         "game": game.target.name,
         "target_text": game.target.text,
         "began": time.strftime("%Y-%m-%d %H:%M:%S %Z"),

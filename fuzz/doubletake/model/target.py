@@ -204,6 +204,7 @@ class Target:
     break_args: Annotated[Command, _command("step")] = ()
     replay_name: FileName = ""
     ok_exit: tuple[Status, ...] = (0,)
+    ok_messages: tuple[Text, ...] = ()
     desync_exit: tuple[BadStatus, ...] = (1,)
     incompatible_exit: tuple[BadStatus, ...] = (3,)
     compare_screens: bool = True
