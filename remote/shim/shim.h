@@ -144,6 +144,7 @@ int wait_for(const wait_t *wait);
 // ---- input.c, chance.c, faults.c, guard.c, snapshot.c ------------------------------------------
 
 void hook_stdio(void);
+void replace_in_stdio(void *function, void *replacement); // such as _IO_file_write
 void flush_terminal(void);
 
 typedef enum {

@@ -88,6 +88,7 @@ class SocketConnection(Connection):
         self._patience, self._on_hang = patience, on_hang
         self._start_seconds = target.limits.start_seconds * min(1.0, patience)
         self._heard = self._heard_before = 0  # Bytes of output, as of the last two requests.
+        self._judged: int | None = None  # Bytes of output, as of the last reply.
         self._socket = zmq.Context.instance().socket(zmq.REQ)
         self._socket.setsockopt(zmq.LINGER, 0)
         self._socket.setsockopt(zmq.RECONNECT_IVL, 1)
@@ -114,7 +115,21 @@ class SocketConnection(Connection):
         except zmq.Again:
             reply = self._await_reply(len(message), grace)
         self._start_seconds = 0.0
+        if self._target.host:
+            self._raise_report()
         return reply
+
+    def _raise_report(self) -> None:
+        """Ends a game that has logged a failure and plays on, so that its step is known.
+
+        What it logs while it starts is left for the end of the run, or it could not be greeted.
+        """
+        self.process.catch_up()
+        judged, self._judged = self._judged, self.process.written
+        if judged is not None and judged < self._judged:
+            fresh = self.process.log_since(judged)
+            if stop := endings.of_playing_on(fresh, self._target.ok_messages):
+                raise Stopped(stop, self.close())
 
     def _await_reply(self, request_bytes: int, grace: float) -> bytes:
         limit = self._target.limits.reply_seconds * (1 + request_bytes * SECONDS_PER_BYTE)
@@ -132,7 +147,8 @@ class SocketConnection(Connection):
                 self._exited(status)
         self._on_hang(self.process)
         log, recent = self.close(), self.process.log_since(self._heard)
-        raise Stopped(endings.of_silence(f"no reply within {limit:.1f} s", log, recent))
+        summary = f"no reply within {limit:.1f} s"
+        raise Stopped(endings.of_silence(summary, log, recent, self._target.ok_messages))
 
     def await_exit(self) -> None:
         seconds = self._target.limits.reply_seconds * max(1.0, min(self._patience, 10))
@@ -142,4 +158,5 @@ class SocketConnection(Connection):
     def _exited(self, status: int) -> NoReturn:
         log, recent = self.close(), self.process.log_since(self._heard_before)
         hosting.raise_refusal(self._target, status, log)
-        raise Stopped(endings.of_exit(status, self._target.ok_exit, log, recent), log)
+        stop = endings.of_exit(status, self._target.ok_exit, log, recent, self._target.ok_messages)
+        raise Stopped(stop, log)

@@ -4,6 +4,7 @@ import contextlib
 import math
 import os
 import re
+import select
 import signal
 import subprocess
 import threading
@@ -61,12 +62,29 @@ class Process:
         finally:
             os.close(sink)
         self.pid = self._child.pid
+        os.set_blocking(output, False)
+        self._output: int | None = output  # None once it has ended.
+        self._reading = threading.Lock()
         self._reader = threading.Thread(target=self._read, args=(output,), daemon=True)
         self._reader.start()
         threading.Thread(target=self._await_exit, daemon=True).start()
 
     def _read(self, output: int) -> None:
-        while chunk := os.read(output, LOG_BYTES):
+        waiting = select.poll()
+        waiting.register(output, select.POLLIN)
+        while waiting.poll() and self._read_chunk() != b"":
+            continue
+        with self._reading:
+            self._output = None
+            os.close(output)
+
+    def _read_chunk(self) -> bytes | None:
+        """Empty at the end of the output, and None if there is nothing to read just now."""
+        with self._reading:
+            try:
+                chunk = b"" if self._output is None else os.read(self._output, LOG_BYTES)
+            except BlockingIOError:
+                return None
             text = self._tail + chunk
             lost = max(0, len(text) - LOG_BYTES)
             if lost and self._keep and not self._kept:
@@ -74,7 +92,11 @@ class Process:
                     self._kept = text[match.start() :][: LOG_BYTES // 4] + b"\n[...]\n"
             self._tail = text[lost:]
             self.written += len(chunk)
-        os.close(output)
+            return chunk
+
+    def catch_up(self) -> None:
+        """Brings the log up to date with what the process has written until now."""
+        self._read_chunk()  # One chunk is all that a pipe holds.
 
     def _await_exit(self) -> None:
         # Not reaped until close(), so the group's id cannot pass to a stranger meanwhile.
