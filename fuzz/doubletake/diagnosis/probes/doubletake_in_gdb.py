@@ -111,12 +111,19 @@ def _read_libraries() -> None:
     do(f"set debug-file-directory {folders}", "sharedlibrary")
 
 
-def _crashed_stack() -> Stack:
+def _crashed_stack(faults: set[int]) -> Stack:
+    """`faults` are the addresses at which the game got a fatal signal so far."""
     _read_libraries()
     stack = list(frames())
-    # The game's own crash handler may have raised this signal, on top of the real fault.
-    handlers = [n for n, frame in enumerate(stack) if frame.type() == gdb.SIGTRAMP_FRAME]
-    return [describe(frame) for frame in stack[handlers[-1] + 1 if handlers else 0 :]]
+    # The game's own crash handler may have raised this signal, on top of the real fault. If the
+    # handler of any other signal crashes, such as that of Ctrl+C, the fault is the handler's own.
+    interrupted = [
+        depth
+        for depth in range(1, len(stack))
+        if stack[depth - 1].type() == gdb.SIGTRAMP_FRAME and stack[depth].pc() in faults
+    ]
+    faults.add(stack[0].pc())
+    return [describe(frame) for frame in stack[max(interrupted, default=0) :]]
 
 
 def _select_game() -> None:
@@ -207,8 +214,9 @@ def report(path: str, hang: bool) -> None:
     do("set auto-solib-add off", "handle all nostop noprint pass")
     do("handle SIGSTOP stop nopass" if hang else f"handle {FATAL_SIGNALS} stop pass")
     stopped = run()
+    faults: set[int] = set()
     while stopped and (hang or not is_host(gdb.selected_inferior())):  # It ends as its game did.
-        stack = _hung_stack() if hang else _crashed_stack()
+        stack = _hung_stack() if hang else _crashed_stack(faults)
         with open(path, "w") as file:
             json.dump(stack, file)
         # Some runtimes handle such signals as a matter of course, and others print a trace.
