@@ -1,6 +1,8 @@
 // Tells the host of a crash, which a game's own handler or its launcher would pass off as an exit.
 #include "shim.h"
 
+#include "processor.h"
+
 #include <unistd.h>
 
 enum {
@@ -11,8 +13,11 @@ static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
 static bool watched[NSIG];
 static struct sigaction wishes[NSIG]; // what the game has asked for
+static bool needs_sigill;             // see processor.c. Blocked, it would kill the game
 
 static void on_fault(int signal, siginfo_t *info, void *context) {
+    if (signal == SIGILL && info->si_code > 0 && emulate_trapped(context))
+        return;
     struct sigaction wish = wishes[signal];
     tell_host(NEWS_FAULT, signal);
     if (wish.sa_handler == SIG_DFL || wish.sa_handler == SIG_IGN) {
@@ -37,11 +42,13 @@ static int watch(int signal) {
 
 void watch_faults(void) {
     static char stack[HANDLER_STACK_BYTES];
-    if (is_sanitized()) // its report says more
-        return;
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    needs_sigill = trap_processor_chance();
+    if (!is_sanitized())
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     for (size_t i = 0; i < COUNT_OF(fault_signals); i++) {
         int signal = fault_signals[i];
+        if (is_sanitized() && !(signal == SIGILL && needs_sigill)) // its report says more
+            continue;
         watched[signal] = NEXT(sigaction)(signal, NULL, &wishes[signal]) == 0 && watch(signal) == 0;
     }
 }
@@ -50,8 +57,33 @@ static bool is_watched(int signal) {
     return signal > 0 && signal < NSIG && watched[signal];
 }
 
+// The same set, or `copy` without the signal that must stay open.
+static const sigset_t *allowed(const sigset_t *set, sigset_t *copy) {
+    if (!set || !needs_sigill)
+        return set;
+    *copy = *set;
+    sigdelset(copy, SIGILL);
+    return copy;
+}
+
+EXPORT int sigprocmask(int how, const sigset_t *restrict set, sigset_t *restrict oset) {
+    sigset_t copy;
+    return NEXT(sigprocmask)(how, allowed(set, &copy), oset);
+}
+
+EXPORT int pthread_sigmask(int how, const sigset_t *restrict newmask, sigset_t *restrict oldmask) {
+    sigset_t copy;
+    return NEXT(pthread_sigmask)(how, allowed(newmask, &copy), oldmask);
+}
+
 EXPORT int sigaction(int sig, const struct sigaction *restrict act,
                      struct sigaction *restrict oact) {
+    struct sigaction copy;
+    if (act && needs_sigill) {
+        copy = *act;
+        sigdelset(&copy.sa_mask, SIGILL);
+        act = &copy;
+    }
     if (!is_watched(sig))
         return NEXT(sigaction)(sig, act, oact);
     struct sigaction before = wishes[sig];

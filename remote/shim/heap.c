@@ -143,6 +143,17 @@ static void *take_orderly(size_t size, const void *site) {
     return block;
 }
 
+// ---- Pinned: at the same address under every setting, but filled as the others are -------------
+
+static void *fill_pinned(void *block, bool is_fresh) {
+    int perturb = (int)number_in("MALLOC_PERTURB_", 0);
+    if (heap_kind() == HEAP_ORDERLY && heap.spoilt)
+        memset(block, is_fresh ? FRESH_BYTE : FREED_BYTE, pinned_size(block));
+    else if (perturb)
+        memset(block, is_fresh ? ~perturb : perturb, pinned_size(block));
+    return block;
+}
+
 // ---- What the game calls -----------------------------------------------------------------------
 
 EXPORT void *malloc(size_t size) {
@@ -169,11 +180,15 @@ EXPORT void *calloc(size_t nmemb, size_t size) {
 }
 
 EXPORT size_t malloc_usable_size(void *ptr) {
+    if (pinned_size(ptr))
+        return pinned_size(ptr);
     return is_orderly(ptr) ? ((const size_t *)ptr)[-1] : NEXT(malloc_usable_size)(ptr);
 }
 
 EXPORT void free(void *ptr) {
-    if (!is_orderly(ptr))
+    if (pinned_size(ptr))
+        fill_pinned(ptr, false);
+    else if (!is_orderly(ptr))
         free_next(ptr);
     else if (heap.spoilt && !is_spared(CALLER))
         memset(ptr, FREED_BYTE, malloc_usable_size(ptr));
@@ -190,7 +205,10 @@ static bool must_move(const void *block, size_t size) {
 }
 
 EXPORT void *realloc(void *ptr, size_t size) {
-    if (!must_move(ptr, size))
+    void *pinned = ptr ? NULL : take_pinned(size);
+    if (pinned)
+        return fill_pinned(pinned, true);
+    if (!pinned_size(ptr) && !must_move(ptr, size))
         return NEXT(realloc)(ptr, size);
     void *moved = malloc(size);
     if (ptr && moved) {

@@ -141,6 +141,11 @@ typedef struct {
 // Waits in virtual time. Returns what `ask` did, 0 once the time is up, or -1 with EINTR.
 int wait_for(const wait_t *wait);
 
+// ---- seeds.c -----------------------------------------------------------------------------------
+
+void *take_pinned(size_t size);        // for realloc from NULL. NULL if any address will do
+size_t pinned_size(const void *block); // 0 if it is not from there
+
 // ---- input.c, chance.c, faults.c, guard.c, snapshot.c ------------------------------------------
 
 void hook_stdio(void);

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import signal
 import threading
 from operator import attrgetter, itemgetter
@@ -17,6 +18,8 @@ WATCH_SECONDS = 0.7
 BUSY_SECONDS = 0.3
 FATAL_SIGNALS = "SIGSEGV SIGBUS SIGABRT SIGFPE SIGILL SIGSYS SIGPIPE SIGXFSZ"
 SYSTEM_LIBRARIES = ("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/")
+# An instruction such as rdrand, which the shim does for the game: see remote/shim/processor.c.
+SHIMS_TRAP = re.compile(rb"\x66?[\x40-\x4f]?\x06[\x31\x01\xc7]")
 
 Stack = list[dict[str, Any]]
 
@@ -32,6 +35,13 @@ def is_host(inferior: Any) -> bool:
     return os.path.basename(inferior.progspace.filename or "") == "doubletake-host"
 
 
+def _is_shims_trap(stop: Any) -> bool:
+    if getattr(stop, "stop_signal", None) != "SIGILL":
+        return False
+    code = gdb.selected_inferior().read_memory(gdb.newest_frame().pc(), 4)
+    return bool(SHIMS_TRAP.match(bytes(code)))
+
+
 def resume(command: str = "continue") -> Any:
     """Runs until some process stops, and returns the event. None once the first one has ended."""
     stops: list[Any] = []
@@ -40,11 +50,14 @@ def resume(command: str = "continue") -> Any:
     try:
         gdb.execute(command)
         first = min(gdb.inferiors(), key=attrgetter("num"))
-        while first.pid and not gdb.selected_inferior().pid:  # Only a helper has ended.
-            try:
-                do(f"inferior {first.num}")
-            except gdb.error:  # It was about to end too.
-                return None
+        while first.pid:
+            if not gdb.selected_inferior().pid:  # Only a helper has ended.
+                try:
+                    do(f"inferior {first.num}")
+                except gdb.error:  # It was about to end too.
+                    return None
+            elif not _is_shims_trap(stops[-1]):
+                break
             gdb.execute("continue")
         return stops[-1] if first.pid else None
     finally:
