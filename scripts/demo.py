@@ -14,6 +14,7 @@ import interpreter
 
 interpreter.require(*interpreter.HARNESS)
 
+from doubletake.drivers.sandbox import POLICY_VARIABLE  # noqa: E402
 from doubletake.support.console import say  # noqa: E402
 from doubletake.support.errors import UserError  # noqa: E402
 from faultbench import catalogue, plant  # noqa: E402
@@ -25,7 +26,9 @@ FOLDER = Path("build/demo")  # It stays, so that the commands in the report work
 def harness(*arguments: str | Path) -> int:
     words = ["scripts/fuzz.py", *map(str, arguments)]
     say(f"\n$ {shlex.join(words)}", "bold")
-    return subprocess.run([sys.executable, *words]).returncode
+    # The copy is still our own game, so it may run where the sandbox is refused.
+    environment = {**os.environ, POLICY_VARIABLE: "optional"}
+    return subprocess.run([sys.executable, *words], env=environment).returncode
 
 
 def main() -> int:

@@ -6,8 +6,12 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / os.environ.get("BUILD", "build")
+HAS_NAMESPACES = not subprocess.run("unshare -rmpf --mount-proc true 2>&-", shell=True).returncode
+needs_namespaces = pytest.mark.skipif(not HAS_NAMESPACES, reason="this machine refuses namespaces")
 
 
 @functools.cache

@@ -44,9 +44,14 @@ class Game:
         return {"width": WIDTH, "height": len(rows), "cells": cells}
 
 
+def in_scratch(name):
+    """The sandbox lets one process leave a file for another only there."""
+    return os.path.join(os.environ["DOUBLETAKE_SCRATCH"], name)
+
+
 def is_unlucky():
     """True the first few times that any toy asks, like a steady bug, and then one time in four."""
-    with open(__file__ + ".asked", "a") as tally:
+    with open(in_scratch("asked"), "a") as tally:
         tally.write(".")
         return tally.tell() <= 12 or tally.tell() * 2654435761 % 1009 < 252
 
@@ -66,13 +71,14 @@ def misbehave(game, seed, code, pause):
         raise ValueError("no such room")
     while "hang" in QUIRKS and seed == 0 and turn == 3:
         announce_hang()
-    if "stall" in QUIRKS and turn == 3 and not os.path.exists(__file__ + ".stalled") and seed == 0:
-        open(__file__ + ".stalled", "w").close()
+    if "stall" in QUIRKS and turn == 3 and seed == 0 and not os.path.exists(in_scratch("stalled")):
+        open(in_scratch("stalled"), "w").close()
         ctypes.CDLL(None).pause()
     if "mortal" in QUIRKS and turn == 5 + seed % 3:
         sys.exit(0)
-    if "glutton" in QUIRKS and turn == 2:
-        game.hoard = bytearray(1 << 30)
+    hoard = []
+    while "glutton" in QUIRKS and turn == 2:
+        hoard.append(bytes(1 << 28))
     if "chatty" in QUIRKS:
         sys.stderr.write(f"{id(game)} {time.time()}\n" * 4000)
     if (

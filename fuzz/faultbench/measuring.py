@@ -1,6 +1,7 @@
 """Runs the harness on a planted copy, as a user would, and marks its report against the patches."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from doubletake.drivers.sandbox import POLICY_VARIABLE
 from doubletake.store import failure_folder
 from doubletake.support.text import last_lines
 
@@ -27,7 +29,11 @@ class Planted:
     def _harness(self, command: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
         program = [sys.executable, str(self._source / "scripts/fuzz.py"), command]
         words = [*program, "--target", str(self._folder / TARGET), *map(str, arguments)]
-        done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        # The copy is still our own game, so it may run where the sandbox is refused.
+        environment = {**os.environ, POLICY_VARIABLE: "optional"}
+        done = subprocess.run(
+            words, stdin=subprocess.DEVNULL, env=environment, capture_output=True, text=True
+        )
         if done.returncode == 130:
             raise KeyboardInterrupt
         return done

@@ -28,14 +28,30 @@ static pid_t next_member(DIR *processes) {
     return 0;
 }
 
-static bool is_asleep(pid_t pid) {
+// As ps shows it, or 0 if there is no such process.
+static char state_of(pid_t pid) {
     char text[256];
     snprintf(text, sizeof text, "/proc/%d/stat", pid);
     FILE *file = fopen(text, "re");
     const char *name_end = file && fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
     if (file)
         fclose(file);
-    return name_end && name_end[2] == 'S';
+    return name_end ? name_end[2] : '\0';
+}
+
+bool is_alive(pid_t pid) {
+    char state = state_of(pid);
+    return state && state != 'Z';
+}
+
+bool is_family_busy(void) {
+    bool busy = false;
+    DIR *processes = opendir("/proc");
+    for (pid_t pid; (pid = next_member(processes));) {
+        char state = state_of(pid);
+        busy |= state == 'R' || state == 'D';
+    }
+    return busy;
 }
 
 static _Noreturn void blame(pid_t pid) {
@@ -58,7 +74,7 @@ void check_for_stall(void) {
     pid_t youngest = 0;
     DIR *processes = opendir("/proc");
     for (pid_t pid; (pid = next_member(processes)); youngest = pid)
-        all_asleep &= is_asleep(pid);
+        all_asleep &= state_of(pid) == 'S';
     // A loop that polls is caught awake now and then.
     asleep_ms += all_asleep ? INSPECTION_MS : asleep_ms ? -INSPECTION_MS : 0;
     if (asleep_ms >= STALL_MS && youngest)

@@ -44,10 +44,16 @@ typedef struct {
     int mask_count;
     const char *folder;    // where the game starts
     const char *home;      // what its home holds at first, or NULL
-    bool keeps_home;       // its home is that very folder, and no copy
     folder_list_t private; // the game may write there, but only it sees the changes
     folder_list_t shared;  // the game really writes there
+    const char *changes;   // where the changes to private folders outlast the game, or NULL
+    uint64_t room_mb;      // for all private folders, and their snapshots
+    const char *trace;     // where to list the files that an unconfined game uses, or NULL
+    bool keeps_home;       // its home is that very folder, and no copy
+    bool ported;           // it serves the protocol itself: see ported/main.c
     bool unconfined;       // no namespaces
+    bool allows_network;   // the machine's own, and not a private one
+    bool allows_programs;  // although it is unconfined
     bool unattended;       // no keys, and no server
     char **command;
 

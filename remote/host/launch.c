@@ -1,7 +1,7 @@
 #include "launch.h"
 
 #include "../shim/channel.h"
-#include "sandbox.h"
+#include "calls.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,6 +61,9 @@ static void set_environment(const options_t *options, const launch_t *launch) {
                                               "DISPLAY",
                                               "WAYLAND_DISPLAY",
                                               "MAIL",
+                                              "PAGER",
+                                              "EDITOR",
+                                              "VISUAL",
                                               "OLDPWD",
                                               "XDG_CONFIG_HOME",
                                               "XDG_DATA_HOME",
@@ -75,6 +78,7 @@ static void set_environment(const options_t *options, const launch_t *launch) {
     setenv("PWD", options->folder, true);
     setenv("USER", PLAYER_NAME, true);
     setenv("LOGNAME", PLAYER_NAME, true);
+    setenv("SHELL", "/bin/sh", true);
     setenv("TERM", "xterm-256color", true);
     setenv("LANG", "C.UTF-8", false);
     setenv("TZ", "UTC", false);
@@ -108,8 +112,8 @@ void become_game(const options_t *options, const launch_t *launch) {
         give_up("the game cannot start in %s: %s", options->folder, strerror(errno));
     reset_signals();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    personality(ADDR_NO_RANDOMIZE); // some games seed themselves from an address
-    cut_off_network();              // and from now on setgid is ignored, and LD_PRELOAD is not
+    personality(ADDR_NO_RANDOMIZE);       // some games seed themselves from an address
+    watch_calls(options, launch->keeper); // from now on setgid is ignored, and LD_PRELOAD is not
 
     // A descriptor that our own parent left open would be a way out.
     syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);

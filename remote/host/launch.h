@@ -7,6 +7,7 @@
 typedef struct {
     const char *program, *shim, *home;
     int terminal, channel;
+    int keeper; // a socket to it
 } launch_t;
 
 _Noreturn void become_game(const options_t *options, const launch_t *launch);

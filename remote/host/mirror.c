@@ -50,8 +50,7 @@ bool remove_tree(int folder, const char *name) {
     return unlinkat(folder, name, AT_REMOVEDIR) == 0;
 }
 
-// A file that we may not read, such as another player's save, becomes an empty one.
-static bool copy_file(int source, int target, const char *name, const struct stat *status) {
+bool copy_file(int source, int target, const char *name, const struct stat *status) {
     int to = openat(target, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                     status->st_mode & ACCESSPERMS);
     if (to < 0)

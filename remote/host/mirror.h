@@ -3,6 +3,7 @@
 #define MIRROR_H
 
 #include <stdbool.h>
+#include <sys/stat.h>
 #include <time.h>
 
 // Each is an open folder. Where the target is an overlay, the source holds only its changes.
@@ -15,6 +16,9 @@ typedef struct {
 // Files last written before `epoch` count as equal if their times and sizes are. For later ones,
 // the kernel's clock is too coarse. Sets errno on failure.
 bool mirror(mirror_t folders, struct timespec epoch);
+
+// A file that we may not read, such as another player's save, becomes an empty one.
+bool copy_file(int source, int target, const char *name, const struct stat *status);
 
 bool remove_tree(int folder, const char *name); // true if it is not there afterwards
 

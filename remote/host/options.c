@@ -22,9 +22,13 @@ static const char usage[] =
     "  --home DIR     fill the game's home with a copy of DIR\n"
     "  --keep-home    make it DIR itself, so that the game's saves outlast it\n"
     "  --private DIR  let the game write to a private copy of DIR\n"
+    "  --changes DIR  keep the changes to private copies there, and start from them\n"
     "  --share DIR    let the game write to DIR itself\n"
     "  --unattended   press no keys: run it to its end, and print its output\n"
     "  --unconfined   without namespaces: the game can change your files\n"
+    "  --allow WHAT   'network': the real one; 'programs': also when unconfined\n"
+    "  --room MB      for the private copies together (default 1024)\n"
+    "  --trace FILE   unconfined, list the files that the game reads and writes there\n"
     "\n"
     "  --field NAME   compare this variable, or with 'auto' all, in place of the screen\n"
     "  --ignore PATH  but not this part of one\n"
@@ -90,6 +94,15 @@ static void add_text(text_list_t *list, const char *text) {
     list->texts[list->count++] = text;
 }
 
+static void allow(const char *what, options_t *options) {
+    if (strcmp(what, "network") == 0)
+        options->allows_network = true;
+    else if (strcmp(what, "programs") == 0)
+        options->allows_programs = true;
+    else
+        give_up("'%s' cannot be allowed; choose from: network, programs", what);
+}
+
 options_t parse_options(int argc, char **argv) {
     static const struct option known[] = {
         {"seed", required_argument, NULL, 's'},    {"size", required_argument, NULL, 'z'},
@@ -101,9 +114,11 @@ options_t parse_options(int argc, char **argv) {
         {"array", required_argument, NULL, 'A'},   {"clock", required_argument, NULL, 'C'},
         {"sdl", no_argument, NULL, 'S'},           {"film", required_argument, NULL, 'M'},
         {"ticks", required_argument, NULL, 'T'},   {"frame-ms", required_argument, NULL, 'L'},
+        {"allow", required_argument, NULL, 'W'},   {"room", required_argument, NULL, 'R'},
+        {"changes", required_argument, NULL, 'G'}, {"trace", required_argument, NULL, 'X'},
         {"help", no_argument, NULL, 'h'},          {0},
     };
-    options_t options = {.width = 80, .height = 24, .ticks = UINT64_MAX};
+    options_t options = {.width = 80, .height = 24, .room_mb = 1024, .ticks = UINT64_MAX};
     const char *folder = ".";
     for (int letter; (letter = getopt_long(argc, argv, "+:", known, NULL)) != -1;) {
         switch (letter) {
@@ -136,6 +151,18 @@ options_t parse_options(int argc, char **argv) {
             break;
         case 'c':
             options.unconfined = true;
+            break;
+        case 'W':
+            allow(optarg, &options);
+            break;
+        case 'R':
+            options.room_mb = parse_number(optarg, "size in MiB");
+            break;
+        case 'G':
+            options.changes = parse_folder(optarg);
+            break;
+        case 'X':
+            options.trace = optarg;
             break;
         case 'F':
             add_text(&options.fields, optarg);

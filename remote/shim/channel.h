@@ -15,6 +15,9 @@
 #define ENV_TERMINAL "DOUBLETAKE_TERMINAL" // the device number of the player's terminal
 
 #define PLAYER_NAME "player"
+// A process that has waited for input lowers this limit, which Linux no longer uses, to the inode
+// number of its program. Its descendants inherit that, whatever environment they are given.
+#define PLAYER_MARK RLIMIT_LOCKS
 #define THAW_SIGNAL SIGRTMAX // makes a frozen copy of the game start a live one
 
 // Times are nanoseconds of virtual time since the game started.
@@ -35,7 +38,8 @@ typedef enum {
 typedef enum {
     OBSTACLE_THREADS,
     OBSTACLE_FILES,
-    OBSTACLE_FORK
+    OBSTACLE_FORK,
+    OBSTACLE_CHILDREN
 } obstacle_t;
 
 typedef struct {

@@ -1,42 +1,87 @@
-// Games have shell escapes, and a bot finds them. So once a process has waited for input, it can
-// start no other. Its launcher, which has not waited, is left alone.
+// Games have shell escapes, pagers and mail commands, and a bot finds them. The sandbox makes such
+// a program harmless, but the bot should not spend its keys in it. So a program of the system's
+// that the game starts in mid-play ends as soon as it asks for a key, as if the player had left it.
+#include "guard.h"
+
 #include "shim.h"
 
-#include "filter.h"
-
-#include <sched.h>
-#include <stdlib.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <termios.h>
+#include <unistd.h>
 
-static bool is_running(const char *program) {
-    struct stat self;
-    struct stat other;
-    return stat("/proc/self/exe", &self) == 0 && stat(program, &other) == 0 &&
-           self.st_dev == other.st_dev && self.st_ino == other.st_ino;
+#define OWN_PROGRAM "/proc/self/exe"
+
+static bool is_side_program, is_fork;
+static pid_t games_group;          // which had the terminal...
+static struct termios games_modes; // ...and how
+
+static ino_t inode_of(const char *program) {
+    struct stat status;
+    return stat(program, &status) == 0 ? status.st_ino : 0;
+}
+
+static bool is_systems_program(void) {
+    char path[PATH_MAX] = "";
+    if (readlink(OWN_PROGRAM, path, sizeof path - 1) < 0)
+        return false;
+    return strncmp(path, "/usr/bin/", strlen("/usr/bin/")) == 0 ||
+           strncmp(path, "/bin/", strlen("/bin/")) == 0;
+}
+
+// A game in a window has no player at its terminal, so a read there would never return.
+static void close_input(void) {
+    int nothing = open("/dev/null", O_RDONLY);
+    dup2(nothing, STDIN_FILENO);
+    close(nothing);
+}
+
+// A menu may start the game proper, with its own interpreter. That program is no side program.
+__attribute__((constructor)) static void recognise_side_program(void) {
+    struct rlimit mark;
+    if (!hosted() || getrlimit(PLAYER_MARK, &mark) < 0 || mark.rlim_cur == mark.rlim_max ||
+        mark.rlim_cur == inode_of(OWN_PROGRAM) || !is_systems_program())
+        return;
+    int before = errno;
+    is_side_program = true;
+    int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
+    games_group = tcgetpgrp(terminal);
+    tcgetattr(terminal, &games_modes);
+    close(terminal);
+    if (!settings()->terminal && isatty(STDIN_FILENO))
+        close_input();
+    errno = before;
+}
+
+static _Noreturn void return_to_game(void) {
+    signal(SIGTTOU, SIG_IGN);
+    int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
+    tcsetpgrp(terminal, games_group);
+    tcsetattr(terminal, TCSANOW, &games_modes);
+    _exit(0);
+}
+
+static void note_fork(void) {
+    is_fork = true;
+}
+
+bool is_side_process(void) {
+    return is_side_program || is_fork;
 }
 
 void forbid_new_programs(void) {
+    if (is_side_program)
+        return_to_game();
+    pthread_atfork(NULL, NULL, note_fork);
     // A script that asks a question before it starts the game, or is the game, has nothing to
     // escape to, and can do nothing without other programs.
-    if (is_running("/bin/sh") || is_running("/bin/bash"))
-        return;
-    struct sock_filter statements[] = {
-        // clang-format off
-        LOAD_CALL,
-        IF_IS(SYS_execve, 1), REFUSE(EPERM),
-        IF_IS(SYS_execveat, 1), REFUSE(EPERM),
-#ifdef SYS_fork
-        IF_IS(SYS_fork, 1), REFUSE(EPERM),
-        IF_IS(SYS_vfork, 1), REFUSE(EPERM),
-#endif
-        // A filter cannot see its flags. glibc then falls back on clone.
-        IF_IS(SYS_clone3, 1), REFUSE(ENOSYS),
-        IF_IS_NOT(SYS_clone, 1), ALLOW,
-        LOAD(args[0]),
-        IF_HAS(CLONE_THREAD | SNAPSHOT_MARK, 1), ALLOW,
-        REFUSE(EPERM),
-        // clang-format on
-    };
-    if (!install_filter(statements, COUNT_OF(statements)))
-        abort(); // the host has installed one already, so the kernel can
+    ino_t program = inode_of(OWN_PROGRAM);
+    struct rlimit mark;
+    if (program != inode_of("/bin/sh") && program != inode_of("/bin/bash") &&
+        getrlimit(PLAYER_MARK, &mark) == 0)
+        setrlimit(PLAYER_MARK, &(struct rlimit){program, mark.rlim_max});
 }

@@ -1,11 +1,13 @@
 // Who a hosted game thinks that it is: its process id comes from the seed, and its user is always
 // the same, with the private home. Any game's process id may be varied.
+#include "guard.h"
 #include "vary.h"
 
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -25,13 +27,25 @@ static bool is_first_process(void) {
     return first == real_pid();
 }
 
+static pid_t made_up_pid(int64_t shift) {
+    return (pid_t)(LOWEST_PID + (seeded(DRAW_PID) + (uint64_t)shift) % PID_SPREAD);
+}
+
 EXPORT pid_t getpid(void) {
     int64_t shift = variation(VARY_PID, CALLER);
+    if (is_side_process()) // a shell passes its id to the kernel, and a fork must know that it is
+                           // one
+        return real_pid();
     if (hosted())
-        return (pid_t)(LOWEST_PID + (seeded(DRAW_PID) + (uint64_t)later(0, shift)) % PID_SPREAD);
+        return made_up_pid(later(0, shift));
     if (shift == UNVARIED || !is_first_process())
         return real_pid();
     return (pid_t)(BEYOND_ANY_PID + shift % BEYOND_ANY_PID);
+}
+
+static bool is_child(pid_t pid) {
+    siginfo_t child;
+    return waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
 // The process that the game means, or 0 for one that is not its own to signal: a made-up id from
@@ -39,8 +53,12 @@ EXPORT pid_t getpid(void) {
 static pid_t addressee(pid_t pid) {
     if (!hosted())
         return pid == getpid() ? real_pid() : pid;
+    if (is_side_process() && pid == made_up_pid(0))
+        pid = getppid();
     if (pid == 0 || pid == getpid() || pid == -getpgrp())
         return real_pid();
+    if (is_child(abs(pid)) || (pid == getppid() && pid != settings()->keeper))
+        return pid;
     return pid > 0 && !playing() && getsid(pid) == getsid(0) ? pid : 0;
 }
 

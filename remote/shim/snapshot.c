@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -34,11 +35,21 @@ typedef struct {
 static open_file_t open_files[MAX_OPEN_FILES];
 static size_t open_file_count;
 
+static bool has_address(int socket) {
+    struct sockaddr address;
+    socklen_t size = sizeof address;
+    return socket != settings()->channel && getsockname(socket, &address, &size) == 0 &&
+           size > sizeof address.sa_family;
+}
+
 static bool note_file(int listing, const char *name) {
     int descriptor = (int)strtol(name, NULL, 10);
     struct stat status;
-    if (*name == '.' || descriptor == listing || fstat(descriptor, &status) < 0 ||
-        !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+    if (*name == '.' || descriptor == listing || fstat(descriptor, &status) < 0)
+        return true;
+    if (S_ISSOCK(status.st_mode))
+        return !has_address(descriptor); // all copies would share its traffic
+    if (!(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
         return true;
     if (open_file_count == MAX_OPEN_FILES)
         return false;
@@ -154,6 +165,11 @@ static bool tell_outcome(pid_t copy) {
 }
 
 static bool freeze(void) {
+    siginfo_t child;
+    if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0) {
+        tell_host(NEWS_NOT_FROZEN, OBSTACLE_CHILDREN);
+        return false;
+    }
     if (has_threads() || !note_open_files() || !keep_contents()) {
         tell_host(NEWS_NOT_FROZEN, has_threads() ? OBSTACLE_THREADS : OBSTACLE_FILES);
         return false;

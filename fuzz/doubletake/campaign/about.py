@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Iterable
 
 from ..checks import Selection
-from ..drivers import home
+from ..drivers import sandbox
 from ..model import script
 from ..model.game import Game
 from ..model.step import Opening
@@ -17,9 +17,12 @@ from .settings import Settings
 
 
 def _notes(target: Target) -> list[str]:
-    if target.host:
-        return ["The game ran unconfined, and could change your files."] * target.unconfined
-    return [] if home.overlay() else [home.EMPTY_NOTE]
+    notes = []
+    if sandbox.is_unconfined(target):
+        notes.append("The game ran unconfined, with an empty home, and could change your files.")
+    if target.host and not sandbox.without_aslr():
+        notes.append("This machine keeps address randomization (ASLR) on, so runs may not repeat.")
+    return notes
 
 
 def _opening_to_json(opening: Opening) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from ..model.case import BATCH_SIZE, BOTS, REAL_TIME, SCOUT
 from ..model.target import SDL, Target
 from ..store import database
 from ..support.errors import UserError, suggest
-from ..targets import program, target_file
+from ..targets import target_file
 
 DEFAULT_CASES = 250
 MAX_TURNS = 1_000_000
@@ -100,7 +100,7 @@ class Settings:
             folder = Path(self.typed_in or Path.cwd())
             return sniffing.target_for(shlex.split(self.program), folder, bool(self.unconfined))
         target = target_file.load(Path(self.target) if self.target else None)
-        return program.unconfined(target) if self.unconfined else target
+        return replace(target, unconfined=True) if self.unconfined else target
 
     def with_absolute_paths(self) -> "Settings":
         paths = {name: getattr(self, name) for name in ("target", "known", "corpus", "typed_in")}

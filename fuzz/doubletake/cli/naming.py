@@ -9,19 +9,17 @@ from ..model.bug import Bug
 from ..model.target import Target
 from ..store import failure_folder
 from ..support.errors import UserError
-from ..targets import program, target_file
+from ..targets import target_file
 
 
 def accept_program(parser: argparse.ArgumentParser) -> None:
     """`main` then sets `program` to the words after --."""
-    group = parser.add_argument_group(
-        "an unmodified game", "End the command with: -- PROGRAM ARG..."
-    )
-    group.add_argument(
+    parser.add_argument_group("an unmodified game", "End the command with: -- PROGRAM ARG...")
+    parser.add_argument(
         "--unconfined",
         action="store_true",
         default=None,
-        help="where namespaces are not allowed: run it although it can change your files",
+        help="where namespaces are not allowed: run the game although it can change your files",
     )
 
 
@@ -32,7 +30,7 @@ def _typed(args: argparse.Namespace) -> Target:
 
 
 def _as_asked(args: argparse.Namespace, target: Target) -> Target:
-    return program.unconfined(target) if args.unconfined else target
+    return replace(target, unconfined=True) if args.unconfined else target
 
 
 def target(args: argparse.Namespace) -> Target:

@@ -11,6 +11,7 @@ from ..model.target import MAIN
 from ..support.errors import UserError
 from ..support.scratch import Scratch
 from ..support.text import last_lines
+from . import sandbox
 from .connection import Refused, Stopped
 from .launcher import Launcher
 from .session import open_session
@@ -52,10 +53,15 @@ def _alive(launcher: Launcher, game: Game, build: str) -> Game:
         return game
     why = stopped.stop.summary if stopped.stop else "it exited at once"
     output = last_lines(stopped.stop.log if stopped.stop else stopped.log, 12)
+    if refusal := sandbox.refusal_before_end(f"{output}\n{why}"):
+        raise UserError(
+            f"{game.target.name} did not start ({why}). The sandbox is the likely cause: "
+            f"{refusal}.\n{output}".rstrip()
+        )
     if game.target.host:
         raise UserError(
             f"{game.target.name} never asked for a key ({why}). Check that it runs "
-            "with an empty home; list other folders that it writes to as 'private' in a target "
+            "with an empty home; list the files that it needs there as 'from_home' in a target "
             f"file, which `doubletake init -- PROGRAM` writes.\n{output}".rstrip()
         )
     remedy = NO_LIBRARY if "error while loading shared libraries" in output else NO_SOCKET

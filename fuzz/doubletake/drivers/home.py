@@ -1,25 +1,15 @@
-"""Gives each process a home of its own, so that no run changes the user's or spoils the next.
-
-Where namespaces are allowed it is an overlay: the real home to read, with writes thrown away.
-Elsewhere it is an empty folder, and interpreters are told where their packages are.
-"""
+"""A home in the scratch folder: a hosted game's, and a ported game's outside the sandbox."""
 
 import contextlib
-import functools
 import os
-import pwd
 import shutil
-import subprocess
-import tempfile
+import threading
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.target import Target
-from ..support import cache
+from ..support.process import Process
 
-EMPTY_NOTE = (
-    "Each process had an empty home, since this machine allows no overlay of the real one. "
-    "If the game needs files from there, list them as 'from_home' in the target file."
-)
 _USER_FOLDERS = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME")
 _TOOLS = {
     "PYTHONUSERBASE": ".local",
@@ -32,36 +22,6 @@ _TOOLS = {
     "ASDF_DATA_DIR": ".asdf",
     "XAUTHORITY": ".Xauthority",
 }
-
-
-@functools.cache
-def _overlay(*named: str) -> tuple[str, list[Path]] | None:
-    """The program that covers folders, and the outermost of these. None if it cannot."""
-    folders = {Path(name).resolve() for name in named if name and os.path.isdir(name)}
-    outermost = sorted(f for f in folders if not folders & {*f.parents})
-    if not os.path.isdir(named[0]) or Path("/") in folders:
-        return None
-    with contextlib.suppress(OSError, subprocess.CalledProcessError):
-        program = str(cache.compiled(Path(__file__).with_name("overlay.c"), "-D_GNU_SOURCE"))
-        with tempfile.TemporaryDirectory() as empty:
-            trying = [program, empty, *map(str, outermost), "--", "true"]
-            subprocess.run(trying, check=True, capture_output=True)
-        return program, outermost
-    return None
-
-
-@functools.cache
-def _registered_home() -> str:
-    """Java, for one, asks the user database and not $HOME."""
-    try:
-        return pwd.getpwuid(os.getuid()).pw_dir
-    except KeyError:
-        return ""
-
-
-def overlay() -> tuple[str, list[Path]] | None:
-    named = (os.environ.get(name, "") for name in _USER_FOLDERS)
-    return _overlay(os.path.expanduser("~"), _registered_home(), *named)
 
 
 def bare(target: Target, home: Path) -> dict[str, str]:
@@ -80,11 +40,44 @@ def bare(target: Target, home: Path) -> dict[str, str]:
     return {**variables, **dict.fromkeys(_USER_FOLDERS, ""), "HOME": str(home)}
 
 
-def private(target: Target, scratch: Path, home: Path) -> tuple[list[str], dict[str, str]]:
-    """What to put before a command, and what in its environment. `home` is an empty folder."""
-    if not (found := overlay()):
-        return [], bare(target, home)
-    program, covered = found
-    # Our own files must be shared, and an interpreter should keep what it compiles.
-    shared = [f"+{path}" for path in (target.tree, scratch) if {*path.parents} & {*covered}]
-    return [program, str(home), *map(str, covered), *shared, "--"], {}
+@dataclass
+class Lease:
+    """A home that has moved to a usual name while its `process` runs. A link stays behind."""
+
+    home: Path
+    name: Path
+    process: Process | None = None
+
+    def end(self) -> None:
+        with contextlib.suppress(FileNotFoundError):  # Its room has been emptied.
+            self.home.unlink()
+            self.name.rename(self.home)
+        shutil.rmtree(self.name, ignore_errors=True)
+
+
+_leases: dict[int, list[Lease]] = {}  # By thread.
+
+
+def under_usual_name(home: Path, scratch: Path) -> Lease:
+    """Gives `home` the name that the last run's had, since a game may show where it saves.
+
+    The sandbox does that with a mount, so this is for unconfined games.
+    """
+    thread = threading.get_native_id()
+    running = []
+    for lease in _leases.get(thread, ()):
+        if lease.process and lease.process.wait(0) is None:
+            running.append(lease)
+        else:
+            lease.end()
+    _leases[thread] = running
+    for lease in running:
+        if lease.home == home:
+            return lease
+    number = 0
+    while (name := scratch / f"home-{thread:07}-{number}").exists():
+        number += 1
+    home.rename(name)
+    home.symlink_to(name)
+    running.append(Lease(home, name))
+    return running[-1]

@@ -21,7 +21,6 @@ def command(
     target: Target,
     folder: Path,
     home: Path,
-    shared: Iterable[Path],
     attended: bool,
     more: Iterable[str] = (),
 ) -> list[str]:
@@ -29,14 +28,13 @@ def command(
     options = [f"--folder={folder}", f"--home={home}"]
     options.append("--size={}x{}".format(*target.screen.size))
     options += ("--mask={2}x{3}+{0}+{1}".format(*mask) for mask in target.screen.masks)
-    options += (f"--private={target.root / path}" for path in target.expand(target.private))
-    options += (f"--share={path}" for path in shared)
-    options += ["--unattended"] * (not attended) + ["--unconfined"] * target.unconfined
+    if not attended:
+        options.append("--unattended")
     return [str(native.host(target.host == SDL)), *options, *more, "--"]
 
 
 def raise_refusal(target: Target, status: int | None, log: str) -> None:
-    """A game that the host cannot drive has not failed."""
-    if target.host and status == CANNOT_DRIVE and (said := _REFUSAL.search(log)):
+    """A game that the host cannot drive, or the sandbox cannot confine, has not failed."""
+    if status == CANNOT_DRIVE and (said := _REFUSAL.search(log)):
         output = "".join(f"\n| {line}" for line in log[: said.start()].splitlines()[-8:])
         raise UserError(f"{said[1]}.{output}")

@@ -2,18 +2,16 @@
 
 import contextlib
 import copy
-import functools
 import os
 import resource
 import shutil
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.target import Limits, Target
 from ..support.process import Process, cannot_run
 from ..support.scratch import Scratch
-from . import endings, home, hosting, native, watching
+from . import endings, home, hosting, native, sandbox, watching
 from .connection import Connection, SocketConnection
 from .setup import Setup
 
@@ -34,7 +32,7 @@ class Launch:
     folder: Path
     environment: dict[str, str]  # The harness's own...
     variables: dict[str, str]  # ...and what the setup adds to it.
-    in_home: list[str]  # Goes before the command, or before its debugger.
+    in_home: list[str]  # A ported game's sandbox. It goes before the command or its debugger.
     hosted: bool  # The command is the host's, and the game is a descendant of that.
 
 
@@ -46,16 +44,6 @@ def _limited(limits: Limits, capped: bool) -> list[str]:
         size, most = int(megabytes * 2**20), resource.getrlimit(which)[1]
         words.append(f"--{name}={size if most == resource.RLIM_INFINITY else min(size, most)}")
     return [*words, "--"]
-
-
-@functools.cache
-def _without_aslr() -> list[str]:
-    """What goes before a command. A container may forbid it."""
-    words = ["setarch", "--addr-no-randomize"]
-    with contextlib.suppress(OSError, subprocess.CalledProcessError):
-        subprocess.run([*words, "true"], check=True, capture_output=True)
-        return words
-    return []
 
 
 def _require_program(program: str, folder: Path) -> None:
@@ -73,6 +61,7 @@ class Launcher:
         self.patience = patience  # Scales the target's time limits.
         self.started = 0
         self.shared: list[Path] = []  # Further folders that a hosted game may write to.
+        self.trace: Path | None = None  # Where an unconfined game's use of files is listed.
         self.shim_settings: dict[str, str] = {}  # With any, every process gets the shim.
 
     def with_patience(self, patience: float) -> "Launcher":
@@ -113,15 +102,39 @@ class Launcher:
         stdout: Path | None = None,
     ) -> Process:
         self.started += 1
+        target = setup.game.resolve(setup.build)[0].target
+        own_home = self._home(setup, target, folder)
+        if not (own_home and sandbox.is_unconfined(target)):
+            return self._spawn(setup, command, folder, endpoint, stdout, own_home)
+        lease = home.under_usual_name(own_home, self.scratch.root)
+        lease.process = self._spawn(setup, command, folder, endpoint, stdout, lease.name)
+        return lease.process
+
+    def _home(self, setup: Setup, target: Target, folder: Path) -> Path | None:
+        """None for a ported game in the sandbox, which has a private copy of the real home."""
+        if setup.home:
+            return setup.home(self)
+        if not target.host and not sandbox.is_unconfined(target):
+            return None
+        hosting.home_beside(folder).mkdir(exist_ok=True)
+        return hosting.home_beside(folder)
+
+    def _spawn(
+        self,
+        setup: Setup,
+        command: list[str],
+        folder: Path,
+        endpoint: str,
+        stdout: Path | None,
+        own_home: Path | None,
+    ) -> Process:
         game = setup.game.resolve(setup.build)[0]
-        if game.target.host:
-            command, variables = self._hosted(setup, command, folder, bool(endpoint))
-            in_home: list[str] = []
+        variables = home.bare(game.target, own_home) if own_home else {}
+        if game.target.host and own_home:
+            command, in_home = self._hosted(setup, command, folder, own_home, bool(endpoint)), []
         else:
             _require_program(command[0], folder)
-            in_home, variables = home.private(game.target, self.scratch.root, self.new_folder())
-            if setup.home:
-                variables.update(home.bare(game.target, setup.home(self)))
+            in_home = sandbox.for_ported(game.target, self.scratch.root, self.trace)
         environment = {**self.scratch.environment, "DOUBLETAKE_ENDPOINT": endpoint}
         for name, options in _SANITIZER_OPTIONS.items():
             ours = options.format(memory_mb=int(game.target.limits.memory_mb))
@@ -137,7 +150,7 @@ class Launcher:
         ):
             return debugged
         capped = not {setup.build} & (game.sanitized | setup.game.uncapped)
-        fixed = _without_aslr() if setup.fixed_addresses and not game.target.host else []
+        fixed = sandbox.without_aslr() if setup.fixed_addresses and not game.target.host else []
         command = [*in_home, *fixed, *_limited(game.target.limits, capped), *command]
         environment.update(variables)
         with contextlib.ExitStack() as stack:
@@ -146,20 +159,17 @@ class Launcher:
         return process
 
     def _hosted(
-        self, setup: Setup, command: list[str], folder: Path, attended: bool
-    ) -> tuple[list[str], dict[str, str]]:
-        """The command under the host, and its variables. Only its recording's folder is shared."""
+        self, setup: Setup, command: list[str], folder: Path, own_home: Path, attended: bool
+    ) -> list[str]:
+        """The command under the host. Only its recording's folder is shared."""
         target = setup.game.resolve(setup.build)[0].target
-        own_home = setup.home(self) if setup.home else hosting.home_beside(folder)
-        own_home.mkdir(exist_ok=True)
-        variables = home.bare(target, own_home)
         names_recording = any(str(self.scratch.root) in word for word in command)
         start = folder if target.replay_name and not names_recording else target.root
         shared = [folder if attended else self.scratch.root, *self.shared]
-        more = watching.options(setup, folder)
-        more += ["--keep-home"] * bool(setup.home)
-        host = hosting.command(target, start, own_home, shared, attended, more)
-        return [*host, *command], variables
+        more = [*sandbox.options(target, shared, self.trace), *watching.options(setup, folder)]
+        if setup.home or sandbox.is_unconfined(target):
+            more.append("--keep-home")
+        return [*hosting.command(target, start, own_home, attended, more), *command]
 
     def spawn_in_debugger(self, launch: Launch) -> Process | None:
         """None leaves the process to run by itself."""

@@ -88,6 +88,9 @@ WindowSize = Annotated[
     ),
 ]
 Host = Annotated[str, _such_that(HOSTS.__contains__, " or ".join(f'"{host}"' for host in HOSTS))]
+Allowance = Annotated[
+    str, _such_that(("network", "programs").__contains__, '"network" or "programs"')
+]
 _ELSEWHERE = {"name": None}  # Not a key of the file.
 
 
@@ -188,9 +191,11 @@ class Target:
     builds: dict[str, Build] = field(default_factory=dict, metadata=_ELSEWHERE)
     # As typed after --, for a game that has no target file.
     program: tuple[str, ...] = field(default=(), metadata=_ELSEWHERE)
+    bundled: bool = field(default=False, metadata=_ELSEWHERE)  # Our own game, or an example.
     host: Host = ""  # What runs an unmodified game. Without one, it speaks the protocol itself.
     private: Arguments = ()
     unconfined: bool = False
+    allow: tuple[Allowance, ...] = ()
     keys: KeyMap = KeyMap()
     glyphs: Glyphs = Glyphs()
     screen: Layout = Layout()

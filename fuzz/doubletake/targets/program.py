@@ -81,9 +81,3 @@ def target_for(
     root = cache.entry("empty", lambda _: None) if installed else folder
     target = target_file.parse(text, root / "the command line")
     return replace(target, program=tuple(words))
-
-
-def unconfined(target: Target) -> Target:
-    if not target.host:
-        raise UserError("--unconfined is for unmodified games. Leave it out.")
-    return replace(target, unconfined=True)

@@ -95,7 +95,7 @@ def _target(raw: dict[str, Any]) -> Target:
         raise ValueError("'play' is missing. It is the command that starts the game.")
     if target.host:
         target = _hosted(target, raw)
-    elif stray := raw.keys() & {"private", "unconfined", "state"}:
+    elif stray := raw.keys() & {"allow", "state"}:
         raise ValueError(f"'{stray.pop()}' is for unmodified games. Add host = \"terminal\".")
     if not target.keys.moves:
         raise ValueError("'keys': every direction is disabled. Leave the bot at least one.")
@@ -153,6 +153,11 @@ def bundled_source() -> Path:
     )
 
 
+def _is_bundled(path: Path) -> bool:
+    source = bundled_source().resolve()
+    return any(path.is_relative_to(source / folder) for folder in ("fuzz/targets", "examples"))
+
+
 def load(path: Path | None) -> Target:
     """None stands for the bundled game's."""
     path = path or bundled_source() / _BUNDLED_TARGET
@@ -161,7 +166,8 @@ def load(path: Path | None) -> Target:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise UserError(f"{path}: larger than 1 MiB, so not a target file.")
-        return parse(re.sub(r"\r\n?", "\n", files.decode(data)), path.resolve())
+        target = parse(re.sub(r"\r\n?", "\n", files.decode(data)), path.resolve())
+        return dataclasses.replace(target, bundled=_is_bundled(target.path))
     except OSError as error:
         raise UserError(
             f"{path}: {error.strerror}. Name a target file; `doubletake init` writes one."

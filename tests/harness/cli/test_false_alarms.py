@@ -3,7 +3,6 @@
 import ctypes.util
 import json
 import mmap
-import os
 import subprocess
 import sys
 
@@ -14,29 +13,6 @@ from harness.pocket_game import Pocket
 from harness_support import campaign, fuzz, summary_of
 
 FLAGS = "--cases 2 --turns 10 --shrink-seconds 0 --check"
-
-
-class KeepsScores(Pocket):
-    def after_turn(self, turn):
-        with open(os.path.expanduser("~/.pocket/scores"), "r+") as scores:
-            self.state["gold"] += len(scores.read())
-            scores.write("+")
-
-
-@pytest.mark.parametrize("overlay", [True, False])
-def test_each_process_reads_the_real_home_and_writes_its_own(tmp_path, overlay):
-    (scores := tmp_path / "home/.pocket/scores").parent.mkdir(parents=True)
-    scores.write_text("mine")
-    environment = {**os.environ, "HOME": str(tmp_path / "home")}
-    if not overlay:  # Its helper cannot be compiled.
-        (tmp_path / "cc").symlink_to("/bin/false")
-        environment |= {"PATH": f"{tmp_path}:{os.environ['PATH']}", "XDG_CACHE_HOME": str(tmp_path)}
-    elif subprocess.run(["unshare", "-rm", "true"]).returncode:
-        pytest.skip("this user may not make namespaces")
-    target = install(tmp_path / "game", KeepsScores, "" if overlay else 'from_home = [".pocket"]')
-    done = fuzz("run", "--target", target, *FLAGS.split(), "replay", cwd=tmp_path, env=environment)
-    assert done.returncode == 0 and ("an empty home" in done.stdout) != overlay, done.output
-    assert scores.read_text() == "mine"
 
 
 class Particular(Pocket):

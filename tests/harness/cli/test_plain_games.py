@@ -69,7 +69,7 @@ def test_a_game_that_eats_memory_is_stopped_at_its_cap(tmp_path):
 
 def test_a_timeout_that_does_not_recur_is_no_hang(tmp_path):
     summary = run(tmp_path, "stall", "--check replay", expect=0, reply_seconds=0.5)
-    assert (tmp_path / "game/toy_game.py.stalled").exists()
+    assert "gave no reply in time" in json.dumps(summary)
     assert summary["passed"] == 3
 
 

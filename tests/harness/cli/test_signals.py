@@ -3,7 +3,6 @@
 import ctypes
 import os
 import signal
-import sys
 
 import pytest
 from harness.pocket import REPLAY, install
@@ -62,7 +61,7 @@ def test_a_failure_counts_however_it_is_reported(tmp_path, kind, where, check, f
 
 class FreezesOnce(Pocket):
     def after_turn(self, turn):
-        zoned, flag = "TZ" in os.environ, f"{sys.path[0]}/frozen"
+        zoned, flag = "TZ" in os.environ, f"{os.environ['DOUBLETAKE_SCRATCH']}/frozen"
         if self.seed == 0 and zoned == bool(os.environ["IN_B"]) and not os.path.exists(flag):
             os.mkdir(flag)
             signal.pause()

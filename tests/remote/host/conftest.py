@@ -10,6 +10,7 @@ import support
 
 HOST = support.BUILD / "tests/doubletake-host"
 GUESTS = support.BUILD / "tests/guests"
+ANYWHERE = [] if support.HAS_NAMESPACES else ["--unconfined"]
 
 
 class Hosted:
@@ -49,7 +50,7 @@ def host(launch, sockets, guests):
 
     def start(*command, options=(), seed=1, **settings):
         endpoint = f"ipc://{sockets}/host-{next(numbers)}"
-        words = [HOST, "--seed", str(seed), *options, "--", *command]
+        words = [HOST, "--seed", str(seed), *ANYWHERE, *options, "--", *command]
         return Hosted(launch(*words, endpoint=endpoint, **settings))
 
     return start
@@ -68,7 +69,12 @@ def run_host(sockets, guests):
     def run(*words):
         environment = {"PATH": "/usr/bin:/bin", "DOUBLETAKE_ENDPOINT": f"ipc://{sockets}/host"}
         return subprocess.run(
-            [HOST, *words], cwd=sockets, env=environment, capture_output=True, text=True, timeout=20
+            [HOST, *ANYWHERE, *words],
+            cwd=sockets,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=20,
         )
 
     return run

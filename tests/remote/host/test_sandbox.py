@@ -14,6 +14,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from support import needs_namespaces
+
+pytestmark = needs_namespaces
+
 
 @pytest.fixture
 def unhosted(guests):
@@ -26,7 +30,7 @@ def unhosted(guests):
 
 @pytest.fixture(params=["in a private folder", "elsewhere"])
 def save(request, tmp_path, guests):
-    """A file of the user's. Only what lies under /tmp or by the game is private unasked."""
+    """A file of the user's. /tmp is private from the start, and other folders when needed."""
     folder = tmp_path if "private" in request.param else guests.parent
     path = folder / f"save-{os.getpid()}"
     path.write_text("mine")
@@ -42,7 +46,7 @@ def facts(path):
 def test_the_users_files_stay_as_they_are(butler, unhosted, save, errand):
     before, game = facts(save), butler(f"show={save}", f"{errand}={save}")
     assert game.press("A") == "mine"
-    assert game.press("B") in ("done", "Read-only file system")
+    assert game.press("B") == "done"
     assert facts(save) == before
     unhosted(f"{errand}={save}")
     assert facts(save) != before
@@ -77,18 +81,40 @@ def test_a_shared_folder_is_really_written(butler, base):
 
 
 @pytest.mark.parametrize("errand", ["system", "spawn", "exec"])
-def test_no_shell_starts(butler, unhosted, tmp_path, errand):
+def test_no_shell_starts_in_an_unconfined_game(butler, unhosted, tmp_path, errand):
     errand = f"{errand}=touch {tmp_path}/escaped"
-    game = butler(errand, options=["--share", tmp_path])
-    assert game.press("A") in ("refused", "Operation not permitted")
+    assert butler(errand, options=["--unconfined"]).press("A") in (
+        "refused",
+        "Operation not permitted",
+    )
     assert not (tmp_path / "escaped").exists()
     unhosted(errand)
     assert (tmp_path / "escaped").exists()
 
 
-def test_no_process_starts(butler, unhosted):
-    assert butler("fork").press("A") == "Operation not permitted"
-    assert unhosted("fork").endswith("done")
+@pytest.mark.parametrize("errand", ["system", "spawn"])
+def test_a_shell_is_confined_as_the_game_is(butler, save, errand):
+    game = butler(f"{errand}=echo theirs >{save}", f"show={save}")
+    assert (game.press("A"), game.press("B")) == ("done", "theirs")
+    assert save.read_text() == "mine"
+
+
+def test_a_snapshot_takes_back_a_later_private_folder(butler, save):
+    game = butler(f"write={save}", f"show={save}")
+    assert game.ask("snapshot", slot=0) == {}
+    assert game.press("A B") == "mine+"
+    assert "error" not in game.ask("restore", slot=0)
+    assert game.press("B") == "mine"
+
+
+def test_changes_may_outlast_the_game(butler, save, tmp_path):
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as changes:
+        for expected in ("mine+", "mine++"):
+            game = butler(f"write={save}", f"show={save}", "exit=0", options=["--changes", changes])
+            assert game.press("A B") == expected
+            game.end("C")
+            assert [path.read_text() for path in Path(changes).rglob(save.name)] == [expected]
+    assert save.read_text() == "mine"
 
 
 @pytest.mark.parametrize("options", [[], ["--unconfined"]])
@@ -108,7 +134,8 @@ def test_no_socket_is_reached(butler, unhosted, sockets, kind):
         if kind != "udp":
             ours.listen()
         errand = f"{kind}={ours.getsockname() if kind == 'unix' else ours.getsockname()[1]}"
-        assert butler(errand, options=["--share", sockets]).press("A") == "Permission denied"
+        expected = {"tcp": "Connection refused", "udp": "done", "unix": "Permission denied"}[kind]
+        assert butler(errand, options=["--share", sockets]).press("A") == expected
         assert not select.select([ours], [], [], 0)[0]
         unhosted(errand)
         assert select.select([ours], [], [], 20)[0]

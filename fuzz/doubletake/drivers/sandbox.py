@@ -1,0 +1,137 @@
+"""The harness's side of the sandbox, which is the same for hosted and ported games.
+
+docs/hosting.md describes it, and remote/host/sandbox.h is where its source starts.
+"""
+
+import contextlib
+import functools
+import hashlib
+import math
+import os
+import platform
+import re
+import subprocess
+from pathlib import Path
+from typing import Iterable
+
+from ..model.target import Target
+from ..support import cache
+from ..support.console import meanwhile
+from ..support.errors import UserError
+from ..support.process import Process
+from ..support.text import last_lines
+from ..targets.target_file import bundled_source
+from . import native
+
+# Set to "optional", it lets every game run unconfined on a machine that refuses the sandbox.
+POLICY_VARIABLE = "DOUBLETAKE_SANDBOX"
+_PARTS = "ported/main areas calls errors mirror network options refusals request sandbox writes"
+_NOTICE = re.compile(r"doubletake-sandbox: (.*)")  # From remote/host/refusals.c.
+_WITHDRAWN = "the game played on"
+_REFUSED_CALL = re.compile(
+    "Permission denied|Operation not permitted|Read-only file system|Value too large"
+    "|Network is unreachable|Connection refused|failure in name resolution"
+)
+_FILE_LIMIT = "it limits the size of the game's files. Raise file_mb under [limits]"
+_FOLDER = "the game needs a folder that it could not provide. List it as 'private' in a target file"
+# Errors that the sandbox causes with no notice, and that a player would not meet.
+_OWN_ERRORS = {
+    "SIGXFSZ": _FILE_LIMIT,
+    "File size limit exceeded": _FILE_LIMIT,
+    "File too large": _FILE_LIMIT,
+    "No space left on device": _FILE_LIMIT,
+    "Read-only file system": _FOLDER,
+    "Value too large for defined data type": _FOLDER,
+    "Invalid cross-device link": (
+        "its private folders let the game neither rename a folder that was there before, nor move "
+        "a file from one of them to another. Pass --unconfined, if the game may change your files"
+    ),
+}
+_LAST_WORDS = 6  # Lines.
+
+
+@functools.cache
+def _program() -> Path:
+    """Unlike the host, it needs no library, so a game in Python needs nothing but a compiler."""
+    source, version = bundled_source() / "remote", hashlib.sha256()
+    files = [source / f"host/{part}.c" for part in _PARTS.split()]
+    for path in (*files, *sorted(source.glob("host/*.h")), source / "shim/channel.h"):
+        version.update(path.read_bytes())
+
+    def compile_into(folder: Path) -> None:
+        command = ["cc", "-std=c11", "-D_GNU_SOURCE", "-o", "doubletake-sandbox", *map(str, files)]
+        with meanwhile("Compiling doubletake's sandbox, which is needed only once"):
+            subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
+
+    name = f"sandbox.{platform.machine()}.{version.hexdigest()[:12]}"
+    try:
+        return cache.entry(name, compile_into) / "doubletake-sandbox"
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise UserError(
+            "the sandbox that protects your files cannot be built. Install a C compiler: sudo "
+            "apt-get install gcc libc6-dev. Or pass --unconfined, if the game may change them.\n"
+            + last_lines(getattr(error, "stderr", str(error)), 4)
+        ) from None
+
+
+@functools.cache
+def _is_allowed(hosted: bool) -> bool:
+    start = [str(native.host()), "--unattended"] if hosted else [str(_program())]
+    with contextlib.closing(Process([*start, "--", "true"], Path("/"), os.environ)) as process:
+        return process.wait(None) == 0
+
+
+def is_unconfined(target: Target) -> bool:
+    """Our own games are known to write only in their home, so they may do without the sandbox."""
+    if target.unconfined:
+        return True
+    optional = target.bundled or os.environ.get(POLICY_VARIABLE) == "optional"
+    return optional and not _is_allowed(bool(target.host))
+
+
+@functools.cache
+def without_aslr() -> list[str]:
+    """What goes before a command. Empty in a container that forbids it."""
+    words = ["setarch", "--addr-no-randomize"]
+    with contextlib.suppress(OSError, subprocess.CalledProcessError):
+        subprocess.run([*words, "true"], check=True, capture_output=True)
+        return words
+    return []
+
+
+def options(target: Target, shared: Iterable[Path], trace: Path | None) -> list[str]:
+    """Those that the host and the program for ported games have in common."""
+    words = [f"--private={target.root / path}" for path in target.expand(target.private)]
+    words += [f"--share={path}" for path in shared]
+    words += [f"--allow={what}" for what in target.allow]
+    words.append(f"--room={1024 + 2 * math.ceil(target.limits.file_mb)}")
+    if is_unconfined(target):
+        words.append("--unconfined")
+    if trace:
+        words.append(f"--trace={trace}")
+    return words
+
+
+def for_ported(target: Target, scratch: Path, trace: Path | None) -> list[str]:
+    """What goes before a ported game's command, or before its debugger."""
+    if is_unconfined(target) and not trace:
+        return []
+    return [str(_program()), f"--folder={target.root}", *options(target, [scratch], trace), "--"]
+
+
+def can_trace() -> bool:
+    with contextlib.suppress(UserError):
+        return bool(_program())
+    return False
+
+
+def refusal_before_end(log: str) -> str:
+    """What the sandbox denied a game just before its failure, and the remedy. Empty if nothing."""
+    notices = _NOTICE.findall(log)
+    if notices and notices[-1] != _WITHDRAWN:
+        return str(notices[-1])
+    last_words = last_lines(log, _LAST_WORDS)
+    # A game may log the error and play on, or show it and end at the next key.
+    if notices[:-1] and _REFUSED_CALL.search(last_words):
+        return str(notices[-2])
+    return next((reason for error, reason in _OWN_ERRORS.items() if error in last_words), "")
