@@ -1,6 +1,6 @@
 #include "game.h"
 
-#include "../shim/channel.h"
+#include "../shim/complaints.h"
 #include "family.h"
 #include "keeper.h"
 #include "terminal.h"
@@ -22,6 +22,7 @@ enum {
     OUTPUT_BYTES = 256 << 10,
     TERMINAL_BYTES = 4096, // a game can write this much before anybody reads
     QUICK_STEP_MS = 2,
+    FLUSH_MS = 1000,
     MAX_QUERIES = 16 // answered in one step
 };
 
@@ -42,6 +43,7 @@ struct game {
     pid_t waiter;  // the sender of the last news, outside the sandbox's numbering
     int64_t now;
     bool has_waited, idle, over;
+    void (*look)(game_t *game, occasion_t occasion);
     int fault; // a signal such as SIGSEGV, since it last waited
     int status;
     snapshot_t *snapshots[SLOT_COUNT];
@@ -51,6 +53,7 @@ struct game {
     char output[OUTPUT_BYTES];
     size_t output_size;
     bool is_terse; // in the last step
+    transcript_t transcript;
 };
 
 game_t *game_new(const options_t *options, const volatile sig_atomic_t *stop) {
@@ -61,6 +64,9 @@ game_t *game_new(const options_t *options, const volatile sig_atomic_t *stop) {
     int ends[2];
     must(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "make a socket pair");
     must(setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &(int){true}, sizeof(int)), "set a socket");
+    char stops[] = {'0' + (options->unattended ? OCCASION_OUTPUT : OCCASION_EXIT), '\0'};
+    if (options->film && options->fields.count && !options->sdl)
+        setenv(ENV_STOPS, stops, true);
     game->keeper = start_keeper(options, game->terminal.slave, ends[1], &game->line);
     game->channel = ends[0];
     close(ends[1]);
@@ -68,7 +74,19 @@ game_t *game_new(const options_t *options, const volatile sig_atomic_t *stop) {
     return game;
 }
 
+static void order(game_t *game, order_kind_t kind, int64_t value) {
+    send(game->channel, &(order_t){kind, value}, sizeof(order_t), MSG_NOSIGNAL);
+}
+
+// A game that has no key to quit by is killed, and its recording must not lose its end by that.
+static void flush_files(game_t *game) {
+    order(game, ORDER_FLUSH, 0);
+    poll(&(struct pollfd){game->channel, POLLIN, 0}, 1, FLUSH_MS);
+}
+
 void game_destroy(game_t *game) {
+    if (game->has_waited && !game->over)
+        flush_files(game);
     close(game->line);
     while (waitpid(game->keeper, NULL, 0) < 0 && errno == EINTR)
         continue;
@@ -78,11 +96,16 @@ void game_destroy(game_t *game) {
     free(game);
 }
 
+void game_on_stop(game_t *game, void (*look)(game_t *game, occasion_t occasion)) {
+    game->look = look;
+}
+
 // ---- Listening ---------------------------------------------------------------------------------
 
 static void show_output(game_t *game) {
     if (game->options->unattended)
         print_plainly(game->output, game->output_size, stdout);
+    transcript_note_output(&game->transcript, game->output, game->output_size);
     display_write(game->display, game->output, game->output_size);
 }
 
@@ -96,6 +119,13 @@ static bool read_output(game_t *game) {
                         sizeof game->output - game->output_size);
     game->output_size += size > 0 ? (size_t)size : 0;
     return size > 0 || (size < 0 && errno == EINTR);
+}
+
+static void show_output_so_far(game_t *game) {
+    while (read_output(game) && !*game->stop)
+        continue;
+    show_output(game);
+    game->output_size = 0;
 }
 
 static void note_end(game_t *game, int status) {
@@ -132,26 +162,38 @@ static int ask_keeper(game_t *game, task_t task) {
 
 // Says whether it is news that somebody waits for.
 static bool heed(game_t *game, const news_t *news) {
+    if (news->kind == NEWS_STOPPED) {
+        if (news->value == OCCASION_OUTPUT)
+            show_output_so_far(game);
+        game->look(game, (occasion_t)news->value);
+        order(game, ORDER_RESUME, 0);
+        return false;
+    }
     if (news->kind == NEWS_FAULT)
         game->fault = (int)news->value;
     if (news->kind == NEWS_DEAF && !game->options->unattended)
         give_up("%s has run for ten minutes of its own time, and never looked for a key. Check "
                 "that it is a game for %s, and its arguments",
                 game->options->command[0], game->options->sdl ? "SDL2" : "terminals");
-    return news->kind != NEWS_FAULT && news->kind != NEWS_DEAF;
+    return news->kind != NEWS_FAULT && news->kind != NEWS_DEAF && news->kind != NEWS_LOGGED;
 }
 
 static bool read_news(game_t *game, news_t *news) {
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct ucred))];
-    struct msghdr packet = {.msg_iov = &(struct iovec){news, sizeof *news},
-                            .msg_iovlen = 1,
+    char text[LOGGED_BYTES];
+    struct iovec parts[] = {{news, sizeof *news}, {text, sizeof text}};
+    struct msghdr packet = {.msg_iov = parts,
+                            .msg_iovlen = COUNT_OF(parts),
                             .msg_control = control,
                             .msg_controllen = sizeof control};
-    if (recvmsg(game->channel, &packet, 0) != sizeof *news)
+    ssize_t size = recvmsg(game->channel, &packet, 0);
+    if (size < (ssize_t)sizeof *news)
         return false;
+    if (news->kind == NEWS_LOGGED)
+        transcript_note_log(&game->transcript, (int)news->value, text, size - sizeof *news);
     struct ucred sender;
     memcpy(&sender, CMSG_DATA((struct cmsghdr *)control), sizeof sender);
-    if (news->kind == NEWS_WAITING) {
+    if (news->kind == NEWS_WAITING || news->kind == NEWS_STOPPED) {
         game->waiter = sender.pid;
         game->now = news->now;
     }
@@ -187,10 +229,6 @@ static bool await_news(game_t *game, news_t *news) {
     return false;
 }
 
-static void order(game_t *game, order_kind_t kind, int64_t value) {
-    send(game->channel, &(order_t){kind, value}, sizeof(order_t), MSG_NOSIGNAL);
-}
-
 // ---- Steps -------------------------------------------------------------------------------------
 
 static void finish_step(game_t *game) {
@@ -203,6 +241,8 @@ static void finish_step(game_t *game) {
     while (read_output(game) && !*game->stop)
         continue;
     show_output(game);
+    if (!game->over || game->status == 0)
+        transcript_print_complaints(&game->transcript);
     game->is_terse = !game->over && game->output_size < TERMINAL_BYTES;
 }
 
@@ -216,6 +256,7 @@ static bool pass_on_input(game_t *game) {
 
 void game_run(game_t *game, int64_t span) {
     game->output_size = 0;
+    transcript_begin_step(&game->transcript, game->now);
     order(game, ORDER_RESUME, span);
     finish_step(game);
 }
@@ -237,9 +278,14 @@ void game_begin(game_t *game) {
     }
 }
 
+void game_note_key(game_t *game, int code, bool ctrl) {
+    transcript_note_key(&game->transcript, code, ctrl, game->now);
+}
+
 void game_press(game_t *game, const dt_key_t *key) {
     if (game->over)
         return;
+    game_note_key(game, key->code, key->ctrl);
     display_press(game->display, key);
     pass_on_input(game);
     int64_t pause = key->timed ? key->frames * MILLISECOND * key->ms : KEY_TIME;
@@ -284,8 +330,11 @@ int game_status(const game_t *game) {
 }
 
 void game_print_last_words(const game_t *game) {
-    if (!game->options->unattended)
-        print_plainly(game->output, game->output_size, stderr);
+    if (game->options->unattended)
+        return;
+    print_plainly(game->output, game->output_size, stderr);
+    if (game->has_waited && game->status > 0)
+        transcript_explain_end(&game->transcript);
 }
 
 // ---- Snapshots ---------------------------------------------------------------------------------
@@ -333,6 +382,7 @@ bool game_restore(game_t *game, int slot, dt_error_t *error) {
         continue;
     game->process = 0;
     game->over = false;
+    transcript_forget(&game->transcript);
     terminal_restore(game->terminal, &snapshot->terminal);
     memcpy(game->display, snapshot->display, snapshot->display_size);
 

@@ -36,19 +36,33 @@ static uint64_t prompt_of(const picture_t *picture) {
     return mix(picture->rows[picture->cursor_y].topic, ' ');
 }
 
-static void list_fields(void *game, dt_fields_t *fields) {
+typedef struct {
+    uint64_t text, colours;
+} hashes_t;
+
+static hashes_t hashes_of(const picture_t *picture) {
+    hashes_t hashes = {0};
+    for (int y = 0; y < picture->height; y++) {
+        hashes.text = mix(hashes.text, picture->rows[y].text);
+        hashes.colours = mix(hashes.colours, picture->rows[y].colours);
+    }
+    return hashes;
+}
+
+uint64_t terminal_hash(game_t *game) {
     picture_t picture = game_picture(game);
-    uint64_t text = 0;
-    uint64_t colours = 0;
-    for (int y = 0; y < picture.height; y++) {
-        text = mix(text, picture.rows[y].text);
-        colours = mix(colours, picture.rows[y].colours);
-    }
+    hashes_t hashes = hashes_of(&picture);
+    return mix(mix(hashes.text, hashes.colours), prompt_of(&picture));
+}
+
+void list_terminal_fields(void *game, dt_fields_t *fields) {
+    picture_t picture = game_picture(game);
     dt_scene(fields, (uint32_t)layout_of(&picture));
-    if (!list_state(game, fields)) {
-        dt_uint(fields, "text", text);
-        dt_uint(fields, "colours", colours);
-    }
+    if (list_state(game, fields))
+        return;
+    hashes_t hashes = hashes_of(&picture);
+    dt_uint(fields, "text", hashes.text);
+    dt_uint(fields, "colours", hashes.colours);
     dt_uint(fields, "prompt", prompt_of(&picture));
 }
 
@@ -79,7 +93,6 @@ void describe_game(dt_server_desc_t *desc) {
         [MARK_INPUT] = {.name = "input", .count = COUNT_OF(inputs), .labels = inputs}};
     desc->draw = draw;
     desc->timing = true;
-    desc->fields = list_fields;
     desc->marks = marks;
     desc->mark_count = MARK_COUNT;
     desc->read_marks = read_marks;

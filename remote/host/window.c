@@ -2,13 +2,12 @@
 
 #include "../shim/channel.h"
 #include "../shim/sdl/stage.h"
+#include "film.h"
 #include "inspect.h"
 #include "row.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -26,7 +25,6 @@ typedef struct {
     stage_t *stage;
     uint64_t ticks;
     char hash[sizeof "0123456789abcdef"]; // of the last frame
-    FILE *film;                           // or NULL
 } window_t;
 
 static stage_t *share_stage(int channel) {
@@ -101,13 +99,9 @@ static void note_frame(window_t *window) {
     dt_screen_t frame;
     black_out(window);
     draw(window, &frame);
-    snprintf(window->hash, sizeof window->hash, "%016" PRIx64, hash_of(&frame));
-    if (!window->film || game_is_over(window->game))
-        return;
-    char *checkpoint = dt_checkpoint(list_fields, window);
-    fprintf(window->film, "[%" PRId64 ",%s,\"%s\"]\n", game_time(window->game) / MILLISECOND,
-            checkpoint ? checkpoint : "{}", window->hash);
-    free(checkpoint);
+    uint64_t hash = hash_of(&frame);
+    snprintf(window->hash, sizeof window->hash, "%016" PRIx64, hash);
+    film_take(window->game, OCCASION_WAIT, list_fields, window, hash);
 }
 
 // ---- Playing -----------------------------------------------------------------------------------
@@ -115,8 +109,11 @@ static void note_frame(window_t *window) {
 static void run_tick(window_t *window, const dt_tick_t *tick) {
     stage_t *stage = window->stage;
     stage->change_count = clamp(tick->change_count, STAGE_CHANGES);
-    for (int i = 0; i < stage->change_count; i++)
+    for (int i = 0; i < stage->change_count; i++) {
         stage->changes[i] = tick->changes[i];
+        if (tick->changes[i].value)
+            game_note_key(window->game, tick->changes[i].control, false);
+    }
     game_run(window->game, tick->ms ? tick->ms * MILLISECOND : FRAME_TIME);
     window->ticks++;
     note_frame(window);
@@ -155,8 +152,7 @@ static void serve(window_t *window, const volatile sig_atomic_t *stop) {
 
 void host_window(game_t *game, const options_t *options, const volatile sig_atomic_t *stop) {
     window_t window = {.game = game, .options = options, .stage = share_stage(game_channel(game))};
-    if (options->film && !(window.film = fopen(options->film, "we")))
-        give_up("cannot write the film %s: %s", options->film, strerror(errno));
+    film_open(options);
     game_begin(game);
     open_state(game, options);
     note_frame(&window);
@@ -164,6 +160,4 @@ void host_window(game_t *game, const options_t *options, const volatile sig_atom
         serve(&window, stop);
     while (options->unattended && window.ticks < options->ticks && !game_is_over(game) && !*stop)
         run_tick(&window, &(dt_tick_t){.ms = options->frame_ms});
-    if (window.film)
-        fclose(window.film);
 }

@@ -13,6 +13,7 @@
 #define ENV_SEED "DOUBLETAKE_SEED"         // decides the start time, the process id and entropy
 #define ENV_KEEPER "DOUBLETAKE_KEEPER"     // the process that adopts orphans and reports their ends
 #define ENV_TERMINAL "DOUBLETAKE_TERMINAL" // the device number of the player's terminal
+#define ENV_STOPS "DOUBLETAKE_STOPS" // the last occasion_t on which the game stops for the host
 
 #define PLAYER_NAME "player"
 // A process that has waited for input lowers this limit, which Linux no longer uses, to the inode
@@ -26,13 +27,23 @@
 #define SECOND INT64_C(1000000000)
 #define NEVER INT64_MAX
 
+// Why the game has stopped for the host to look at it.
 typedef enum {
-    NEWS_WAITING,    // `value` says whether only input can wake the game
+    OCCASION_WAIT,  // it waits for its player
+    OCCASION_EXIT,  // it is about to exit
+    OCCASION_OUTPUT // it has written to the terminal
+} occasion_t;
+
+typedef enum {
+    NEWS_WAITING, // `value` says whether only input can wake the game
+    NEWS_STOPPED, // `value` is another occasion_t. Any order lets it go on
+    NEWS_FLUSHED,
     NEWS_FROZEN,     // `value` is the process id of the copy
     NEWS_NOT_FROZEN, // `value` is an obstacle_t
     NEWS_LEFT,
-    NEWS_FAULT, // `value` is a signal such as SIGSEGV. The game's own handler runs next
-    NEWS_DEAF   // the game only sleeps, and has never looked for input
+    NEWS_LOGGED, // the game wrote text to the descriptor `value`. A copy follows in the packet
+    NEWS_FAULT,  // `value` is a signal such as SIGSEGV. The game's own handler runs next
+    NEWS_DEAF    // the game only sleeps, and has never looked for input
 } news_kind_t;
 
 typedef enum {
@@ -51,6 +62,7 @@ typedef struct {
 
 typedef enum {
     ORDER_RESUME, // `value` is how long it is until the next input
+    ORDER_FLUSH,  // write out what stdio holds back
     ORDER_FREEZE, // make a frozen copy
     ORDER_LEAVE   // make way for a thawed copy
 } order_kind_t;

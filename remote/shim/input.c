@@ -104,7 +104,7 @@ static ssize_t read_stream_hook(FILE *stream, void *bytes, ssize_t size) {
     return proceed ? read_stream(stream, bytes, size) : result;
 }
 
-static void hook_table(const char *name) {
+static void hook_table(const char *name, void *function, void *replacement) {
     enum {
         TABLE_ENTRIES = 21
     };
@@ -112,17 +112,21 @@ static void hook_table(const char *name) {
     uintptr_t page_size = (uintptr_t)getpagesize();
     for (int i = 0; table && i < TABLE_ENTRIES; i++) {
         char *page = (char *)&table[i] - (uintptr_t)&table[i] % page_size;
-        if (table[i] == (void *)read_stream && !mprotect(page, page_size, PROT_READ | PROT_WRITE))
-            table[i] = (void *)read_stream_hook;
+        if (table[i] == function && !mprotect(page, page_size, PROT_READ | PROT_WRITE))
+            table[i] = replacement;
     }
 }
 
-// stdio calls read inside libc, where no preloaded library sees it. But it gets there through
-// tables that glibc exports, and those serve every stream, however it was opened.
+// stdio calls read and write inside libc, where no preloaded library sees it. But it gets there
+// through tables that glibc exports, and those serve every stream, however it was opened.
+void replace_in_stdio(void *function, void *replacement) {
+    hook_table("_IO_file_jumps", function, replacement);
+    hook_table("_IO_wfile_jumps", function, replacement);
+}
+
 void hook_stdio(void) {
     read_stream = dlsym(RTLD_NEXT, "_IO_file_read");
-    hook_table("_IO_file_jumps");
-    hook_table("_IO_wfile_jumps");
+    replace_in_stdio((void *)read_stream, (void *)read_stream_hook);
 }
 
 // FIONREAD is a look for input, as in many a kbhit().

@@ -1,8 +1,10 @@
 // The shim's end of the channel.
+#include "stops.h"
 #include "vary.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -49,6 +51,11 @@ static void obey_host(bool idle) {
         }
         if (order.kind == ORDER_LEAVE)
             leave();
+        if (order.kind == ORDER_FLUSH) {
+            fflush(NULL);
+            tell_host(NEWS_FLUSHED, 0);
+            continue;
+        }
         if (!freeze_copy())
             continue;
         // A signal to one of its threads may have ended the last copy with an order unread.
@@ -56,6 +63,13 @@ static void obey_host(bool idle) {
             continue;
         tell_host(NEWS_WAITING, idle);
     }
+}
+
+void stop_for_host(occasion_t occasion) {
+    int before = errno;
+    tell_host(NEWS_STOPPED, occasion);
+    next_order();
+    errno = before;
 }
 
 static disturbance_t pending_disturbance(const sigset_t *blocked) {

@@ -87,7 +87,7 @@ def _demos(out: Path) -> list[bool]:
                 assert live.recording, live.log
                 playback = judge.replay(launcher, record.trial, live)
                 lengths.append(_tics(playback.log))
-                if failure := compare.of_replay(live, playback, record.trial, game.target.keys):
+                if failure := compare.of_replay(live, playback, record.trial, game.target):
                     alarms += 1
                     figure(f"demo {number}", "", failure.summary)
                 if number < RACES:

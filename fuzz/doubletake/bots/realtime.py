@@ -18,6 +18,7 @@ from ..support.errors import UserError
 from . import gestures
 from .base import Bot
 from .gestures import Gesture
+from .repertoire import barred
 from .turns import Turns
 
 Move = str | tuple[str, ...]  # A control to hold or move, or keys to type.
@@ -69,7 +70,7 @@ class RealTime(Bot):
         if not game.real_time:
             raise UserError("--bot realtime needs a game that has ticks. Leave it out.")
         keys = game.target.keys
-        self._barred = {*keys.never, *keys.quit[:1]}
+        self._barred = {*barred(keys), *keys.quit[:1]}
         self._guesses = not keys.hold
         self._weights: dict[Move, float] = dict.fromkeys(keys.hold, 1.0) or {**USUAL_CONTROLS}
         self._weights.update({(key,): EXTRA_WEIGHT for key in keys.extra})

@@ -73,6 +73,12 @@ FORMS: dict[str, Callable[[Typist, Random], str]] = {
 }
 
 
+def barred(keys: KeyMap) -> Keys:
+    """A bot that loaded by itself would find the save that `save-load` made in only one run."""
+    needed = {*WAYS_ON, *_ARROWS, *keys.moves, *keys.extra, *keys.hold, *keys.restart}
+    return (*keys.never, *(key for key in (*keys.save, *keys.load) if key not in needed))
+
+
 @functools.cache
 def hunches(keys: KeyMap, lines: bool) -> dict[str, float]:
     """Each move, which is a key or a form of line, and what it is thought worth before any try."""
@@ -84,5 +90,5 @@ def hunches(keys: KeyMap, lines: bool) -> dict[str, float]:
             **dict.fromkeys((*_LIKELY, *keys.moves, *keys.extra), 0.35),
             **dict.fromkeys((*WAYS_ON, *keys.dismiss, *keys.restart), 0.45),
         }
-    barred = {*keys.never, *(FORMS if "Enter" in keys.never else ())}
-    return {move: worth for move, worth in guessed.items() if move not in barred}
+    unwanted = {*barred(keys), *(FORMS if "Enter" in keys.never else ())}
+    return {move: worth for move, worth in guessed.items() if move not in unwanted}

@@ -18,7 +18,8 @@ from ..model.observation import Checkpoint, Observation
 from ..model.outcome import Stop
 from ..model.step import LOOK, Look, Step, Steps, press
 from .lore import Lore, Prompt
-from .repertoire import FORMS, Typist
+from .repertoire import FORMS, Typist, barred
+from .signs import SignsOfPlay
 
 LONGEST_BURST = 24  # Moves in one request.
 STALL = 3  # Moves in a row that change nothing.
@@ -58,13 +59,16 @@ class Camp:
 class Scout:
     """`start` gives a session that is ready for its first step, the same game each time."""
 
-    def __init__(self, game: Game, start: Callable[[], Session], rng: Random) -> None:
+    def __init__(
+        self, game: Game, start: Callable[[], Session], rng: Random, signs: SignsOfPlay
+    ) -> None:
+        self.signs = signs
         self.lore = Lore(game.target.keys)
         self.scenes: Counter[object] = Counter()
         self.taken = 0  # Steps, on all routes.
         self.stops: list[tuple[Steps, Stop]] = []  # Each crash or hang, with its route.
         self._game, self._start, self._rng = game, start, rng
-        self._typist = Typist(game.target.keys.never)
+        self._typist = Typist(barred(game.target.keys))
         self._marks: dict[str, int] = {}
         self._camps: list[Camp] = []
         self._here = self._best = Place([])
@@ -88,8 +92,10 @@ class Scout:
         return tuple(self._best.steps)
 
     def _advance(self, depth: int) -> None:
-        here = self._here
+        here, before, was_line = self._here, len(self._here.steps), self._here.prompt.lines
         alive = self._play(self._plan(depth - len(here.steps)))
+        if alive and not self.signs.are_enough and (screen := self._session.look()):
+            self.signs.note(screen.rows(), tuple(here.steps[before:]), len(here.steps), was_line)
         if (here.news, len(here.steps)) > (self._best.news, len(self._best.steps)):
             self._best = here
         if not alive or len(here.steps) >= depth or self.taken - self._last_news > PATIENCE:
@@ -208,6 +214,7 @@ class Scout:
         (slot,) = self._rng.choices(range(len(self._camps)), [*map(self._appeal, self._camps)])
         camp = self._camps[slot]
         camp.returns += 1
+        self.signs.forget_screen()
         self._here = camp.place.copy()
         self._last_news = self._last_camp = self.taken
         if camp.kept and not self._session.connection.gone:

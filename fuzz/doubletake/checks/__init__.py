@@ -116,8 +116,22 @@ def lacking(skipped: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def _taking_time(variation: Variation) -> Variation:
+    return {name: setting for name, setting in variation.items() if CHECKS[name].takes_time}
+
+
+def leading_side(trial: Trial) -> str:
+    """The live run that presses keys which the other does not; "" if there is none."""
+    if trial.replayed or _taking_time(trial.a) == _taking_time(trial.b):
+        return ""
+    return "b" if _taking_time(trial.b) else "a"
+
+
 def make_plan(game: Game, trial: Trial, side: str) -> Plan:
     plan = Plan(game, trial.seed, trial.cheat, playback=trial.demo, steps=trial.steps)
+    plan.another_day = trial.replayed and side == "b"
+    if game.traits.clock_runs and (leader := leading_side(trial)) not in ("", side):
+        plan.leader = make_plan(game, trial, leader)
     variation = trial.side(side)
     for name, check in CHECKS.items():
         if name in variation:

@@ -15,7 +15,7 @@ from ..model.note import Note
 from ..model.outcome import Failure, Outcome
 from ..model.script import parse, spell_step
 from ..model.step import Steps
-from ..model.target import Target
+from ..model.target import State, Target
 from ..model.trial import Setting, Trial
 from .plan import Plan
 from .subject import Subject
@@ -57,6 +57,7 @@ class Check:
     cosmetic = False  # It only changes what the game shows, or when.
     shows = False  # It may rightly change a screen, so it needs more than screens to compare.
     optional = False  # Many games have no use for it, so --strict does not insist.
+    takes_time = False  # It presses keys of its own, during which a game in real time runs on.
     interrupts = True  # Its events come between steps, and are no part of one.
 
     # Whether it can run.
@@ -87,6 +88,13 @@ class Check:
     def needs_word(self, game: Game) -> bool:
         """Whether it runs only if the user names it."""
         return self.shows and game.only_screens
+
+    def compares_screens(self, game: Game) -> bool:
+        """Whether a game with [state] must also show the same, as it would have to with none."""
+        if not self.shows:
+            return True
+        stateless = replace(game, target=replace(game.target, state=State()))
+        return self.name in game.named_checks and not (self.takes_time or self.missing(stateless))
 
     def gaps(self, game: Game) -> dict[str, str]:
         """The parts of it that cannot run, each with its remedy."""

@@ -54,6 +54,7 @@ class Leftovers(Check):
     differs = "The process has played other games before"
     capabilities = ("reset",)
     shows = True
+    takes_time = True
     share = 0.25
 
     def needs(self, game: Game) -> tuple[str, ...]:

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any, Callable, Protocol
+from pathlib import Path
+from typing import Any, Callable, NoReturn, Protocol
 
 from ..drivers.launcher import Launcher
 from ..drivers.session import Session
@@ -23,8 +24,11 @@ class Stage(Protocol):
     def reset(self, seed: int, record: bool = True) -> None:
         """Starts a new game in the same process."""
 
-    def move_to_new_process(self) -> None:
-        """Ends the process, and goes on in one that has only just started."""
+    def move_to_new_process(self, save: Path | None = None, resumes: bool = False) -> None:
+        """Ends the process, and goes on in one that has only just started. See `Setup`."""
+
+    def abandon(self, why: str) -> NoReturn:
+        """Ends a run that can no longer be held against the other."""
 
     def complain(self, summary: str, details: str = "") -> None:
         """Reports a desync that no checkpoint would show."""
@@ -41,6 +45,7 @@ class Plan(Setup):
     paces: dict[int, Pace] = field(default_factory=dict)  # ...but these, counted from 1.
     # Steps that must change nothing, each with the check that asks for them.
     asides: dict[int, tuple[str, Steps]] = field(default_factory=dict)
+    leader: "Plan | None" = None  # The other run, if this one must keep to its clock.
     only_last_look: bool = False
     prelude: list[Action] = field(default_factory=list)
     actions: defaultdict[int, list[Action]] = field(default_factory=lambda: defaultdict(list))

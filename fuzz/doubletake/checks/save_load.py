@@ -10,10 +10,13 @@ from ..drivers.connection import Refused, Stopped
 from ..model import script
 from ..model.game import Game
 from ..model.moment import Moment
+from ..model.observation import number_in
+from ..model.outcome import DIFFERENCES, Failure, Outcome, Transcript
 from ..model.step import Steps
-from ..model.trial import Setting
+from ..model.ticks import holds_of
+from ..model.trial import Setting, Trial
 from . import saves
-from .base import NEEDS_STATE, Check, shortened
+from .base import NEEDS_STATE, Check, Judging, shortened
 from .plan import Plan, Stage
 from .subject import Subject
 
@@ -35,6 +38,8 @@ def _save(slot: Path, stage: Stage) -> bool:
     try:
         stage.session.save(slot)
     except Refused as refusal:  # A game may have moments at which it cannot be saved.
+        if stage.session.target.host:  # Its keys may have done something else.
+            stage.abandon(refusal.reason)
         if SaveLoad.name in undone:
             reason = refusal.reason.replace(str(slot), "the save")
             undone[SaveLoad.name] = f"the game refused to save: {reason}"
@@ -52,8 +57,8 @@ def _load_in_place(slot: Path, detour: Steps, stage: Stage) -> bool:
     return False
 
 
-def _load_afresh(slot: Path, stage: Stage) -> None:
-    stage.move_to_new_process()
+def _load_afresh(slot: Path, resumes: bool, stage: Stage) -> None:
+    stage.move_to_new_process(slot, resumes)
     try:
         stage.session.load(slot)
     except Refused as refusal:
@@ -64,22 +69,45 @@ def _load_afresh(slot: Path, stage: Stage) -> None:
         raise Stopped(None) from None  # Whatever differs from here on says nothing more.
 
 
+def _running_clock(stage: Stage) -> int | None:
+    """None for a game whose clock waits for its player."""
+    if not stage.plan.game.traits.clock_runs:
+        return None
+    return number_in(stage.session.checkpoint(), "turn")
+
+
+def _starts_new_game(game: Game, trial: Trial, live: Transcript, count: int) -> bool:
+    """Whether the step of that number does."""
+    if game.target.state.clock:
+        before, after = (live.turn_at(Moment(n, late=True)) for n in (count - 1, count))
+        return before is not None and after is not None and after < before
+    holds = holds_of(trial.steps[count - 1 : count])
+    pressed = {change.control for hold in holds for change in hold.changes if change.value}
+    return not pressed.isdisjoint(game.target.keys.restart)
+
+
 def _save_and_load(load: str, detour: Steps, stage: Stage) -> None:
     # One path for all of a run's saves, as a player's save slot has.
     slot, plan = (
         stage.notes.setdefault("slot", stage.launcher.scratch.new_path(".save")),
         stage.plan,
     )
+    clock = _running_clock(stage)
     if not _save(slot, stage):
         return
+    has_exited = stage.session.connection.gone  # As many roguelikes do when they save.
     # Read now, since a game may delete a save as it loads it.
     if (saved := saves.contents(slot)) is None:
         stage.complain("the game says that it saved, but wrote no file")
-    if saved is None or load == "none":
+    if saved is None or (load == "none" and not has_exited):
         return
     stage.transcript.resumed = True
-    if load == "fresh" or not _load_in_place(slot, detour, stage):
-        _load_afresh(slot, stage)
+    target = plan.game.target
+    resumes = has_exited or bool(target.host and not target.keys.load)
+    if resumes or load == "fresh" or not _load_in_place(slot, detour, stage):
+        _load_afresh(slot, resumes, stage)
+    if has_exited or _running_clock(stage) != clock:  # A second save could not be the same.
+        return
     with contextlib.suppress(Refused):
         stage.session.save(again := stage.launcher.scratch.new_path(".save"))
         pair, upgraded = (saved, saves.contents(again) or b""), plan.later_build is not None
@@ -92,10 +120,11 @@ class SaveLoad(Check):
     differs = "Saves and loads in mid-play"
     capabilities = ("save", "load")
     shows = True
+    takes_time = True
     share = 0.25
 
     def missing(self, game: Game) -> str | None:
-        if game.filmed and not game.target.keys.save:
+        if game.target.host and not game.target.keys.save:
             return "the target file must give the 'save' and 'load' keys under [keys]"
         return NEEDS_STATE if game.filmed and game.only_screens else super().missing(game)
 
@@ -124,6 +153,16 @@ class SaveLoad(Check):
                 raise ValueError(f"unknown kind of load: {event['load']!r}")
             detour = script.parse(event.get("detour", ""))
             plan.actions[n].append(partial(_save_and_load, event["load"], detour))
+
+    def review(self, judge: Judging, trial: Trial, outcome: Outcome) -> Failure | None:
+        """A save need not hold the seed of the next game, which an unmodified game picks itself."""
+        failure, game = outcome.failure, judge.game
+        if failure and failure.kind in DIFFERENCES and game.target.host:
+            count = failure.moment.steps
+            is_at_save = count in trial.b.get(self.name, Setting()).events
+            if count and not is_at_save and _starts_new_game(game, trial, outcome.a, count):
+                return None
+        return failure
 
     def milder(self, setting: Setting) -> Iterator[Setting]:
         loads = {event["load"] for event in setting.events.values()}

@@ -57,6 +57,11 @@ def _noted_pace(game: Game, delay_ms: int) -> list[int]:
     return [frames, min(delay_ms, MAX_DELAY_MS) // frames]
 
 
+def _is_held_to_playback(game: Game) -> bool:
+    """Other pauses may rightly make another game, as when a key interrupts a roguelike's travel."""
+    return bool(game.target.host) and game.records
+
+
 class Timing(Steadied):
     name = "timing"
     differs = "Frames and milliseconds between keys; the clocks' speed"
@@ -69,7 +74,7 @@ class Timing(Steadied):
     def missing(self, game: Game) -> str | None:
         if game.real_time and not game.can("timing"):
             return "the game must offer the 'timing' capability"
-        if game.filmed and not game.records:
+        if (game.filmed or game.traits.clock_runs) and not game.records:
             return (
                 "in frames of another length, keys land on other ticks: it needs a 'replay' command"
             )
@@ -86,23 +91,22 @@ class Timing(Steadied):
         return super().can_steady(judge) and self._paces_clocks(game) and not game.filmed
 
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
-        if not game.can("timing") or rng.random() < 0.6:
+        if not game.can("timing") or rng.random() < 0.6 or game.traits.clock_runs:
             return Setting()
         return Setting(events=_pauses(game, length, 25, rng))
 
     def mixes(self, game: Game) -> bool:
-        return not game.filmed
+        return not _is_held_to_playback(game)
 
     def dealt(self, game: Game, serial: int) -> Setting:
         turn, rest = divmod(serial, READING_EVERY)
-        if rest or game.filmed or not self._paces_clocks(game):
+        if rest or _is_held_to_playback(game) or not self._paces_clocks(game):
             return Setting()
         return Setting({READING: READINGS[turn % len(READINGS)]})
 
     def own_trials(self, subject: Subject, case: Case) -> Iterator[Trial]:
-        """In a window, another pace makes another game, so that is held to its own recording."""
         rng = case.rng(self.name)
-        if subject.game.filmed and (not subject.number or rng.random() < self.share):
+        if _is_held_to_playback(subject.game) and (not subject.number or rng.random() < self.share):
             setting = self.vary(subject, rng)
             if self._paces_clocks(subject.game) and rng.random() < 1 / READING_EVERY:
                 setting = Setting({**setting.options, READING: min(READINGS)}, setting.events)

@@ -25,6 +25,7 @@ class UiKeys(Check):
     differs = "Help, menus and other keys that must change nothing"
     shows = True
     cosmetic = True
+    takes_time = True
 
     def missing(self, game: Game) -> str | None:
         if not game.target.keys.ui:
@@ -32,6 +33,8 @@ class UiKeys(Check):
         return super().missing(game)
 
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
+        if game.traits.clock_runs:  # Only one of two runs can lead the other: see following.py.
+            return Setting()
         return _sprinkled(game, length, 80, rng) if rng.random() < 0.4 else Setting()
 
     def vary(self, subject: Subject, rng: Random) -> Setting:

@@ -20,6 +20,7 @@ from ..support.console import say
 from ..support.errors import UserError
 from ..support.scratch import Scratch, open_scratch
 from ..targets import building
+from ..trials import canary
 from ..trials.judge import Judge
 from ..trials.prepare import prepare
 from . import naming
@@ -47,7 +48,7 @@ def _test(target: Target, bug: Bug, commit: str, scratch: Scratch) -> str:
     try:
         # One tree serves every commit, so builds are incremental.
         game = prepare(target, order, scratch.root, scratch, lambda _: None)
-        found = recheck(Judge(game, scratch), bug)
+        found = recheck(canary.with_traits(Judge(game, scratch)), bug)
         term, why = _TERMS[found.status], found.words
     except UserError as error:
         term, why = "skip", str(error).split(":")[0]

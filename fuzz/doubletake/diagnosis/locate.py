@@ -5,19 +5,20 @@ import dataclasses
 import itertools
 from typing import Callable, Collection, TypeVar
 
-from ..checks import make_plan
+from ..checks import leading_side, make_plan
 from ..drivers import replays
 from ..drivers.connection import Refused, Stopped
 from ..drivers.launcher import Launcher
 from ..drivers.session import Session
+from ..model.alignment import Alignment, Parting
 from ..model.difference import Difference, differences
 from ..model.divergence import Divergence, Inspection
-from ..model.film import Alignment
 from ..model.moment import START, Moment
 from ..model.observation import number_in, state_of
 from ..model.outcome import Transcript
 from ..model.screen import Screen
 from ..model.trial import Trial
+from ..trials import compare as verdicts
 from ..trials.judge import Judge
 from . import footage
 
@@ -63,11 +64,17 @@ class Locator:
         self._judge, self._launcher, self.trial = judge, launcher, trial
         self.moments = [moment for moment in trial.moments() if moment <= (until or trial.end)]
         self._seen: dict[Moment, Divergence] = {}
+        self._led: Transcript | None = None
         self._recorded = live = judge.play(launcher, trial, "a") if trial.replayed else None
-        self.alignment: Alignment | None = None  # With a playback that has a window too.
+        self.alignment: Alignment | None = None  # With a playback that the host saw too.
+        self.parting: Parting | None = None
         if live and live.film and live.recording:
-            if film := judge.replay(launcher, trial, live).film:
-                self.alignment = Alignment(live.film, film)
+            playback, target = judge.replay(launcher, trial, live), judge.game.target
+            self.alignment = verdicts.align(live, playback, target)
+            if self.alignment:
+                self.parting = self.alignment.parting()
+                if judge.visual and not self.parting:
+                    self.parting = verdicts.frames_part(live, playback, target)
 
     def twins(self, ticks: Collection[int], look: Callable[[Session], T]) -> dict[int, T]:
         """For ticks of run a: what `look` gives at the ticks of the playback that go with them."""
@@ -84,12 +91,34 @@ class Locator:
         a, b = (seen.get(tick, Inspection()) for seen in (live, self.twins([tick], look)))
         return Divergence(moment, a, b, compare(a, b))
 
+    def _in_terminal(self, live: Transcript, take: int) -> Inspection:
+        """The state of a playback in a terminal, where the live game had that take."""
+        if not (self.alignment and live.recording):
+            return Inspection()
+        plan, twin = make_plan(self._judge.game, self.trial, "b"), self.alignment.twin(take)
+        plan.dump_at = twin
+        playback = replays.verify(self._launcher, plan, live.recording, len(plan.steps))
+        is_parting = self.parting and self.parting.tick == take
+        if twin >= len(playback.film) or not (is_parting or self.alignment.by_clock):
+            return Inspection()
+        if not is_parting and playback.film[twin].clock != live.film[take].clock:
+            return Inspection()
+        return Inspection(None, playback.state)
+
     def _before(self, moment: Moment) -> Moment:
         return self.moments[max(0, self.moments.index(moment) - 1)]
 
+    def _leader(self, side: str) -> Transcript | None:
+        """The run whose clock that side keeps to, which is played only once."""
+        leader = leading_side(self.trial)
+        if not self._judge.game.traits.clock_runs or leader in ("", side):
+            return None
+        self._led = self._led or self._judge.play(self._launcher, self.trial, leader)
+        return self._led
+
     def live(self, side: str, moment: Moment) -> Inspection:
         judge, seen = dataclasses.replace(self._judge, stepwise=False), Inspection()
-        run = judge.begin(self._launcher, self.trial, side, {*self.moments})
+        run = judge.begin(self._launcher, self.trial, side, {*self.moments}, self._leader(side))
         with contextlib.closing(run):
             with contextlib.suppress(Stopped, Refused):
                 run.advance(self._before(moment))
@@ -107,6 +136,8 @@ class Locator:
             return Inspection()
         if self._judge.game.filmed:
             return self.twins([step], footage.inspect).get(step, Inspection())
+        if self.alignment:
+            return self._in_terminal(live, step)
         plan = make_plan(self._judge.game, self.trial, "b")
         told = replays.inspect(self._launcher, plan, live.recording, len(plan.steps), step)
         stepped = step != number_in(live.checkpoints.get(self._before(moment)), "step")
@@ -132,8 +163,10 @@ class Locator:
 
     def locate(self, noticed: Moment) -> Divergence:
         """The start of the difference that was noticed at a moment, which may be long before."""
-        if self.alignment and (parting := self.alignment.parting()):
-            return self._at_tick(Moment(noticed.steps), parting.tick)
+        if self.parting and self._judge.game.filmed:
+            return self._at_tick(Moment(noticed.steps), self.parting.tick)
+        if self.parting:
+            return self.at(Moment(noticed.steps))
         moments = self.moments
         high = max(i for i, moment in enumerate(moments) if moment <= noticed)
         if not self._judge.game.can("dump") or not self.at(moments[high]).fields:

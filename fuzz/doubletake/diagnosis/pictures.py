@@ -83,7 +83,7 @@ def _around(tick: int) -> range:
 def with_pictures(judge: Judge, launcher: Launcher, bug: Bug, trial: Trial) -> Bug:
     game, locator = judge.game, Locator(judge, launcher, trial)
     first = bug.side if bug.kind not in DIFFERENCES and not trial.replayed else "a"
-    parting = locator.alignment and locator.alignment.parting()
+    parting = locator.parting
     focus = parting.tick if parting else footage.tick_at(game, launcher, trial, first, bug.moment)
     a, history = footage.of_run(game, launcher, trial, first, _around(focus), _frame)
     b: dict[int, _Frame] = {}

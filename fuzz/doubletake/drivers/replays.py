@@ -67,9 +67,9 @@ def _seconds(target: Target, steps: int) -> float:
 def _playback(target: Target, status: int | None, details: dict[str, Any], log: str) -> Playback:
     said = details.get("status")
     if status is None:
-        stop = endings.of_silence("the replay command did not finish", log, log)
+        stop = endings.of_silence("the replay command did not finish", log, log, target.ok_messages)
         return Playback("stopped", stop=stop, log=log)
-    ended = endings.of_exit(status, target.ok_exit, log, "" if said else log)
+    ended = endings.of_exit(status, target.ok_exit, log, "" if said else log, target.ok_messages)
     if not ended and said == "crash":
         ended = Stop(
             "crash", str(details.get("error") or "the replay command reports a crash"), log
@@ -103,8 +103,10 @@ def verify(
     folder = launcher.new_folder(setup.folder_name)
     status, verdicts, log = _run(launcher, setup, words, _seconds(game.target, frames), folder)
     playback = _playback(game.target, status, verdicts[-1] if verdicts else {}, log)
-    if not game.filmed:
+    if not game.target.host:
         return playback
+    if not game.filmed:
+        return replace(playback, film=films.read(folder), state=films.dump(folder))
     # A verifier may do without a window. A playback that gives up may exit as it always does.
     gave_up = not (film := films.read(folder)) and status and not verdicts
     return replace(
@@ -128,7 +130,7 @@ def verify_all(
             _, verdicts, log = _run(
                 launcher, setup, words, seconds, launcher.new_folder(setup.folder_name)
             )
-            for details in () if endings.reported(log) else verdicts:
+            for details in () if endings.reported(log, game.target.ok_messages) else verdicts:
                 if details["status"] in ("ok", "desync"):
                     together[str(details.get("file"))] = Playback(details["status"], details)
     return [

@@ -10,26 +10,22 @@ import functools
 import glob
 import itertools
 import operator
-import shutil
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Callable, Container, Iterator, Sequence
 
 from PIL import Image
 
-from ..model.film import IDLE_TICKS, Film
+from ..model.film import Film
 from ..model.game import Game
 from ..model.keys import MODIFIERS
-from ..model.observation import Checkpoint, Observation, number_in
+from ..model.observation import Checkpoint, Observation
 from ..model.screen import Screen
 from ..model.script import spell_step
 from ..model.step import LOOK, Hold, Look, Press, Script, Step, press, presses
 from ..model.target import Keys
 from ..model.ticks import as_holds, left_held, letting_go
-from ..support import files
 from ..support.errors import Unavailable, UserError
-from . import films, hosting
 from .connection import Connection, Refused, Stopped
 from .launcher import Launcher
 from .setup import Setup
@@ -202,8 +198,12 @@ class Session:
         return Image.frombytes("RGB", (width, height), rgb) if rgb else Image.new("RGB", (1, 1))
 
     def film(self) -> Film:
-        """Once it is closed: what the host saw after each tick of play."""
+        """Once it is closed: what the host saw after each tick or key."""
         return ()
+
+    def left_out(self) -> dict[str, str]:
+        """The paths of the state that are not compared, each with the reason."""
+        return {}
 
     def in_play(self) -> bool:
         return bool(self.view(0))
@@ -488,61 +488,14 @@ class TickSession(ScriptedSession):
         return not keys
 
 
-class WindowSession(TickSession):
-    """An unmodified game in a window. What a ported game does on request, it does by its keys."""
-
-    def __init__(self, connection: Connection, game: Game, lane: int = 0) -> None:
-        super().__init__(connection, game, lane)
-        self._folder = connection.recording.parent
-        self._plays_back = False
-        self._last_played: int | None = None  # The tick after which it was told to quit.
-
-    def begin(self, setup: Setup, record: Path | None = None) -> None:
-        self._plays_back = bool(setup.playback)
-        if size := self.target.screen.window:
-            setup = replace(setup, window={"width": size[0], "height": size[1], **setup.window})
-        if self.game.can("window"):
-            self.ask("window", **setup.window)
-        if not self._plays_back:
-            self.apply([*presses(self.target.keys.start), *setup.earlier])
-            self.idle(1 if setup.earlier else 0)
-            self.apply(presses(self.target.keys.new_game))
-
-    def colours(self) -> Sequence[int]:
-        """Of the coarse picture's cells."""
-        return [*self.ask("screen")["bg"]]
-
-    def save(self, path: Path) -> None:
-        """`path` becomes a folder, with the files that the keys write in the game's home."""
-        home, before = hosting.home_beside(self._folder), self.checkpoint()
-        with files.copying_changes(home, path):
-            (after,) = self.apply([*presses(self.target.keys.save), LOOK]).checkpoints
-        if number_in(before, "turn") != number_in(after, "turn"):
-            raise UserError(
-                "the game's clock runs on during its 'save' keys, so a run that saves falls out "
-                "of step. Under [keys], name keys that save while it is paused, or none."
-            )
-        if not path.exists():
-            raise Refused("the 'save' keys wrote no file in its home")
-
-    def load(self, path: Path) -> None:
-        shutil.copytree(path, hosting.home_beside(self._folder), dirs_exist_ok=True)
-        self.apply(presses(self.target.keys.load))
-
-    def _wind_down(self) -> Keys:
-        self.idle(IDLE_TICKS if self.game.records else 1)
-        self._last_played = self.ticks
-        return () if self._plays_back else self.target.keys.quit
-
-    def film(self) -> Film:
-        end = None if self._last_played is None else self._last_played + 1
-        return films.read(self._folder)[:end]
-
-
 def open_session(launcher: Launcher, setup: Setup) -> Session:
     """Starts a game. Nothing has been asked of it yet."""
+    from .hosted_session import TerminalSession, WindowSession  # They are made of the classes here.
+
     game = setup.game.resolve(setup.build)[0]
-    kind = TickSession if game.real_time else ScriptedSession if game.scripted else Session
-    return (WindowSession if game.filmed and game.real_time else kind)(
-        launcher.connect(setup), game
-    )
+    kind: type[Session] = Session
+    if game.real_time:
+        kind = WindowSession if game.target.host else TickSession
+    elif game.scripted:
+        kind = TerminalSession if game.target.host else ScriptedSession
+    return kind(launcher.connect(setup), game)

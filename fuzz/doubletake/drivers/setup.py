@@ -28,6 +28,9 @@ class Setup:
     earlier: Steps = ()  # Played before the 'new_game' keys, in a game that starts by them.
     frame_ms: int = 0  # How long a hosted playback's frames take; 0 for the usual time...
     most_ticks: int = 0  # ...and when it is cut off.
+    dump_at: int | None = None  # The take of a playback in a terminal whose whole state is kept.
+    save: Path | None = None  # A hosted game starts with the files of this save.
+    resumes: bool = False  # It exited as it saved, and is started again to go on: no 'start' keys.
     fixed_addresses: bool = False  # The same in every process, where the kernel allows.
     home: Callable[["Launcher"], Path] | None = None  # Gives a home whose changes are kept.
     seat: int | None = None  # The player whose machine it is told that it is.

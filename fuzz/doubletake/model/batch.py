@@ -18,6 +18,7 @@ PLAYED = "played"  # By IN_PLAY, LASTED and MOVED.
 SHORT = "cut short"  # By `shortfall`.
 BROKEN = "broken"  # By "check:part reason".
 SCOUTED = "scouted"  # Not cases, but the scout's STEPS and SCREENS in all of them.
+LEFT_OUT = "left out"  # By a path of the state, a tab, and the reason.
 MARK, HONEST_MARK, TRAIL = "mark", "honest mark", "trail"
 
 STEPS, SCREENS = "keys", "screens"
@@ -35,6 +36,11 @@ IN_MENUS = (
     "the bot never got past its menus: nothing that it steered made the picture vary as play does. "
     "Give the game arguments that start play, or in a target file the keys that do, as 'start' "
     "under [keys]"
+)
+AT_A_QUESTION = (
+    "the bot never got past a menu or a question: its keys brought up only a few different "
+    "screens. Give the game arguments that start play, or in a target file the keys that do, as "
+    "'start' under [keys]. If play itself has so few screens, name the game's state under [state]"
 )
 
 

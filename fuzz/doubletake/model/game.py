@@ -18,6 +18,16 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Traits:
+    """What experiments before a campaign found out about an unmodified game."""
+
+    animated: bool = False  # Its terminal's screen changes while no key is pressed.
+    clock_runs: bool = False  # So does the clock of its [state].
+    recording_grows: bool = False  # A longer game's recording holds that of its start.
+    playback_looks_alike: bool = False  # Its playback draws the frames that a live game does.
+
+
+@dataclass(frozen=True)
 class Game:
     target: Target
     built: tuple[str, ...] = (MAIN,)
@@ -34,6 +44,8 @@ class Game:
     seats: int = 1
     turnless: tuple[str, ...] = ()  # Keys that were seen to take no turn.
     slow: bool = False  # So slow that cases which shared its process would report late.
+    traits: Traits = Traits()
+    named_checks: tuple[str, ...] = ()  # As the user wrote them after --check.
     marks: tuple[Mark, ...] = ()
     opening: Opening | None = None  # The way through its menus, if one was sought and found.
     previous: "Game | None" = None

@@ -18,6 +18,8 @@ _CHORD_OF = {
     for code, characters in _TYPED.items()
     for shifted, character in enumerate(characters)
 }
+_CHARACTER_OF = {chord: character for character, chord in _CHORD_OF.items()}
+IDLE_KEY = "Ctrl+Shift+D6"  # As good as no key, in nearly any game.
 CODES = (
     *_TYPED,
     *(f"NumPad{digit}" for digit in range(10)),
@@ -71,3 +73,8 @@ def control(name: str) -> str:
 def typing(text: str) -> tuple[str, ...]:
     """The keys that type `text`, which is printable ASCII."""
     return tuple(_CHORD_OF[character] for character in text)
+
+
+def typed_by(chord: str) -> str:
+    """The printable character that a key types, or "" if there is none."""
+    return _CHARACTER_OF.get(chord, "")

@@ -9,7 +9,7 @@ from .moment import START, Moment
 from .observation import Checkpoint, number_in
 
 Kind = Literal["desync", "visual", "crash", "hang", "sanitizer", "invariant"]
-VISUAL: Kind = "visual"  # The pixels differ, and the state agrees.
+VISUAL: Kind = "visual"  # The screens differ, and the state that is read agrees.
 DIFFERENCES = "desync", VISUAL  # In a failure of any other kind, the game stops.
 Side = Literal["a", "b"]
 
@@ -48,12 +48,15 @@ class Transcript:
     recording: Path | None = None  # The game's own file, if it is complete...
     unrecorded: str = ""  # ...or else why not.
     resumed: bool = False  # A load or a new game came between, where a recording may rightly end.
+    killed: bool = False  # It has no 'quit' keys, so its recording may lack the end.
+    lost: str = ""  # Why it could not be kept in step with the other run, and went no further.
     log: str = ""
     film: Film = ()
+    left_out: dict[str, str] = field(default_factory=dict)  # Of its state: why, by the path.
 
     @property
     def over(self) -> bool:
-        return bool(self.ended or self.stop or self.refusal)
+        return bool(self.ended or self.stop or self.refusal or self.lost)
 
     def length(self, steps: int) -> int:
         """Of its recording: the steps, or the frames at 60 a second that it would fill."""
@@ -85,6 +88,7 @@ class Playback:
     stop: Stop | None = None
     log: str = ""
     film: Film = ()
+    state: Any = None  # At the take that was asked for, in a terminal.
 
 
 @dataclass(frozen=True)
@@ -97,8 +101,8 @@ class Outcome:
     def shortfall(self) -> str:
         """Why the runs did not both go the whole way; empty if they did."""
         for run in (self.a, self.b):
-            if isinstance(run, Transcript) and run.refusal:
-                return run.refusal
+            if isinstance(run, Transcript) and (run.refusal or run.lost):
+                return run.refusal or run.lost
         if self.b or self.failure:
             return ""
         return self.a.stop.summary if self.a.stop else self.a.unrecorded

@@ -8,7 +8,7 @@ from ..checks import CHECKS, credited, lacking
 from ..model import batch
 from ..model.bug import Bug
 from ..model.outcome import VISUAL
-from ..model.target import SDL
+from ..model.target import SDL, TERMINAL
 from ..store import failure_folder
 from ..store.database import open_database
 from ..support.errors import UserError
@@ -30,7 +30,6 @@ class Row:
     first_seconds: float
     known: bool
     assumed: int = 0  # Of its cases, those that were counted by their symptom alone.
-    lesser: bool = False  # It would fail the run only under --strict.
     met_by: frozenset[str] = frozenset()  # The checks that any of its cases needed.
 
     @property
@@ -48,11 +47,11 @@ class Row:
 
     @property
     def fails(self) -> bool:
-        return not (self.known or self.lesser)
+        return not self.known
 
     @property
     def standing(self) -> str:
-        return "known" if self.known else "visual" if self.lesser else "new"
+        return "known" if self.known else "new"
 
     @property
     def path(self) -> str:
@@ -83,6 +82,7 @@ class Summary:
     unchecked: int  # Cases that passed with no check completed.
     undiagnosed: int  # Cases that failed, and have not been examined yet.
     scouted: dict[str, int]  # Its keys, and each case's distinct screens, added up.
+    left_out: dict[str, str]  # The paths of the state that were not compared, with the reasons.
     interrupted: bool = False
 
     @property
@@ -115,8 +115,8 @@ class Summary:
             return f"nothing was checked: {why}"
         for sign, why in batch.WITHOUT_PLAY.items():
             if self.cases and self.played is not None and sign not in self.played:
-                in_window = self.about.get("host") == SDL
-                return batch.IN_MENUS if in_window and sign == batch.IN_PLAY else why
+                stuck = {SDL: batch.IN_MENUS, TERMINAL: batch.AT_A_QUESTION}
+                return stuck.get(self.about.get("host", ""), why) if sign == batch.IN_PLAY else why
         asked = [name.strip() for name in (self.settings["check"] or "").split(",")]
         for name in (name for name in self.about["checks"] if name not in self.checks):
             vital = name in asked or (name in CHECKS and not CHECKS[name].varies)
@@ -163,6 +163,7 @@ class Summary:
             "cut_short": self.cut_short,
             "unchecked": self.unchecked,
             "undiagnosed": self.undiagnosed,
+            "state": {"left_out": self.left_out},
             "never_reached": self.never_reached,
             "marks": self.marks,
             "marks_without_cheats": self.honest_marks,
@@ -238,7 +239,6 @@ def read(out: Path) -> Summary:
                 entry["first_seconds"],
                 name in known,
                 entry.get("assumed", 0),
-                bug.kind == VISUAL and not settings["strict"],
                 _met_by(ledger, bug),
             )
             for name, entry in ledger["bugs"].items()
@@ -263,6 +263,7 @@ def read(out: Path) -> Summary:
             progress=database.progress(PROGRESS_POINTS),
             played=database.tallies(batch.PLAYED) if "inventory" in about else None,
             scouted=database.tallies(batch.SCOUTED),
+            left_out=dict(name.split("\t", 1) for name in database.tallies(batch.LEFT_OUT)),
             cut_short=database.tallies(batch.SHORT),
             unchecked=database.unchecked(),
             undiagnosed=database.passed(symptom["case"] for symptom in ledger.get("open", ())),

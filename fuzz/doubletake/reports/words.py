@@ -19,11 +19,6 @@ from .summary import Summary
 MAX_LABELS = 6
 MAX_REASONS = 8
 PIECE_WIDTH = 36
-FEW_SCREENS = 10
-STUCK = (
-    ". So few suggest that it is stuck at a question: give the answer as 'start' under [keys], in "
-    "the target file that `init -- PROGRAM` writes"
-)
 PLAIN_PLAY = "plain play"  # What finds a bug that needs no check.
 
 
@@ -49,7 +44,6 @@ def rerun(bug: Bug, folder: str | Path) -> str:
 def verdict(summary: Summary) -> str:
     new = sum(row.fails for row in summary.rows)
     known = sum(row.known for row in summary.rows)
-    lesser = len(summary.rows) - new - known
     cases = f"{summary.passed:,} of {plural(summary.cases, 'case')} passed"
     if summary.unchecked and not summary.undiagnosed:
         cases += f", {summary.unchecked:,} of them with no check completed"
@@ -61,7 +55,6 @@ def verdict(summary: Summary) -> str:
     else:
         found = ("No new bugs" if known else "No bugs") + ("" if summary.complete else " so far")
     found += f", {known} known" if known else ""
-    found += f", {plural(lesser, 'visual difference')}" if lesser else ""
     return f"{found}: {cases}" + ("." if summary.complete else "; the run is not complete.")
 
 
@@ -104,9 +97,11 @@ def coverage(summary: Summary) -> list[tuple[str, str]]:
         seen = "" if hosted else "a player was in view and "
         lines.append(("Played", f"in {moved}, {seen}the keys changed the game"))
     if scouted := summary.scouted:
-        each = round(scouted[batch.SCREENS] / max(1, summary.cases))
-        reach = f"{plural(scouted[batch.STEPS], 'key')}, to {plural(each, 'distinct screen')}"
-        lines.append(("Scouted", f"{reach} a case" + STUCK * (each < FEW_SCREENS)))
+        each = round(scouted.get(batch.SCREENS, 0) / max(1, summary.cases))
+        reach = (
+            f"{plural(scouted.get(batch.STEPS, 0), 'key')}, to {plural(each, 'distinct screen')}"
+        )
+        lines.append(("Scouted", f"{reach} a case"))
     if (unseen := summary.never_reached) and not hosted:
         lines.append(("Never reached", "; ".join(f"{n} {_some(v)}" for n, v in unseen.items())))
     elif not (summary.marks or hosted):
@@ -114,10 +109,9 @@ def coverage(summary: Summary) -> list[tuple[str, str]]:
     for why, cases in Counter(summary.cut_short).most_common(MAX_REASONS):
         lines.append(("Cut short", f"{plural(cases, 'case')}, {why}"))
     lines += [("Counts", words) for words in _counts(summary)]
-    if any(row.lesser for row in summary.rows):
-        lines.append(
-            ("Visual", "pixels that differ while the state agrees fail only with --strict")
-        )
+    for reason in dict.fromkeys(summary.left_out.values()):
+        paths = [path for path, own in summary.left_out.items() if own == reason]
+        lines.append(("Not compared", f"{_some(paths)}: {reason}"))
     if summary.undiagnosed:
         lines.append(("Not diagnosed", f"{plural(summary.undiagnosed, 'case')} that failed"))
     for row in (row for row in summary.rows if row.known and row.assumed):

@@ -96,10 +96,12 @@ def _check_group(
     runs.play(mixes, record)
 
 
-def _check_alone(judge: Judge, record: Record, subject: Subject) -> None:
+def _check_alone(runs: SecondRuns, record: Record, subject: Subject) -> None:
+    judge = runs.judge
     for name in judge.checks:
         for trial in CHECKS[name].own_trials(subject, record.player.case):
-            record.add(trial, outcome := judge.outcome(trial), [name])
+            with judge.launcher() as launcher:
+                runs.add(record, trial, outcome := judge.perform(launcher, trial), [name])
             if outcome.failure:
                 break
 
@@ -119,7 +121,7 @@ def _check(runs: SecondRuns, records: Sequence[Record]) -> None:
         for group in _chunks(alike, game.cases_at_once):
             _check_group(runs, group, subjects)
     for record in records:
-        _check_alone(runs.judge, record, subjects[record.player.case.number])
+        _check_alone(runs, record, subjects[record.player.case.number])
 
 
 def _sum_up(records: Sequence[Record]) -> BatchResult:
@@ -140,7 +142,7 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
         compared = _mixable(judge) or not game.records
         look_every = LOOK_EVERY if compared else TRAIL_EVERY
         # What a screen shows is often gone by the next step.
-        fleeting = game.only_screens or game.real_time
+        fleeting = bool(game.target.host) or game.real_time
         first_runs = FirstRuns(launcher, game, 1 if fleeting else look_every, judge.tell)
         records = []
         for cheat in (True, False):  # A cheat holds for a whole process.

@@ -2,9 +2,7 @@
 
 import contextlib
 import itertools
-import re
 from dataclasses import replace
-from typing import Iterator
 
 from ..checks import CHECKS, make_plan
 from ..checks.plan import Plan
@@ -14,6 +12,7 @@ from ..drivers.setup import Setup
 from ..model import batch
 from ..model.case import REAL_TIME, SCOUT, USUAL_KEYS, Case
 from ..model.game import Game
+from ..model.keys import IDLE_KEY
 from ..model.moment import Moment
 from ..model.observation import digest_of, number_in
 from ..model.outcome import Transcript
@@ -22,7 +21,7 @@ from ..model.target import MAIN
 from ..model.trial import Trial
 from ..support.errors import UserError
 from ..support.text import clip, last_lines
-from . import compare, first_run
+from . import first_run, recordings, traits
 from .judge import Judge
 from .record import Record
 from .run import Run
@@ -30,7 +29,6 @@ from .run import Run
 SEEDS = (1, 2, 0x5DEECE66D, 0x9E3779B97F4A7C15)
 STEPS = 24
 CONTROL_RUNS = 2
-IDLE_KEY = "Ctrl+Shift+D6"  # As good as no key, in nearly any game.
 SAME_FOR_ANY_KEYS = (
     "A short game went the same way with other directions. Check the directions under [keys]."
 )
@@ -127,22 +125,12 @@ def doubt_keys(judge: Judge, launcher: Launcher, short: Record) -> str:
     return SAME_FOR_ANY_KEYS if other != steps and next(seen) == next(seen) else ""
 
 
-def _tampered(recording: bytes) -> Iterator[bytes]:
-    """With other numbers and the same shape: in the second half, to spare a header, or all over."""
-    for spared in (len(recording) // 2, 0):
-        rest = re.sub(rb"[1-8]", lambda digit: bytes([digit[0][0] + 1]), recording[spared:])
-        if rest != recording[spared:]:
-            yield recording[:spared] + rest
-
-
 def prove_replay_command(judge: Judge, launcher: Launcher, short: Record) -> str:
     """Raises UserError if it cannot fail. Returns a doubt, if it fails only on nonsense."""
-    game, trial, live = judge.game, short.trial, short.first
+    game, live = judge.game, short.first
 
     def rejects(forgery: bytes) -> bool:
-        (forged := launcher.new_recording(game.target)).write_bytes(forgery)
-        playback = judge.replay(launcher, trial, replace(live, recording=forged))
-        return bool(compare.of_replay(live, playback, trial, game.target.keys))
+        return recordings.is_rejected(judge, launcher, short, forgery)
 
     takes_file = any("{replay" in word for word in game.target.builds[MAIN].replay)
     if live.recording and not live.recording.exists() and takes_file:
@@ -152,11 +140,13 @@ def prove_replay_command(judge: Judge, launcher: Launcher, short: Record) -> str
         )
     if not live.recording or not live.recording.is_file():
         return ""
-    tampered = list(_tampered(live.recording.read_bytes()))
+    tampered = list(recordings.with_other_numbers(live.recording.read_bytes()))
     if any(map(rejects, tampered)):
         return ""
     if rejects(b"This is no recording.\n"):
-        return PASSES_TAMPERING if tampered else ""
+        return PASSES_TAMPERING if tampered and not game.target.host else ""
+    if game.target.host:  # Each case's playback is put to the test: see recordings.py.
+        return ""
     raise UserError(
         "the 'replay' command passes a recording that was tampered with, and a file of nonsense, "
         "so no desync could be seen. Make it exit with 1 when the game differs from its recording."
@@ -224,6 +214,18 @@ def turnless_keys(judge: Judge, launcher: Launcher, short: Record) -> tuple[str,
     return tuple(key for key in changes if changes[key]) or tuple(changes)
 
 
+def with_traits(judge: Judge) -> Judge:
+    """For a command that compares runs, and does not need all of `prove`."""
+    if not judge.game.target.host:
+        return judge
+    with judge.but(patience=1.0).launcher() as launcher:
+        if not (short := sample(judge, launcher)):
+            return judge
+        return replace(
+            judge, game=replace(judge.game, traits=traits.measure(judge, launcher, short))
+        )
+
+
 def prove(judge: Judge) -> Game:
     """The game, with what it cannot bear. Raises UserError if a pass would mean nothing."""
     game = judge.game
@@ -231,6 +233,7 @@ def prove(judge: Judge) -> Game:
         if not (short := sample(judge, launcher)):
             return game
         prove_comparison(judge, launcher, short)
+        game = replace(game, traits=traits.measure(judge, launcher, short))
         doubts = ["" if game.target.bot or game.target.host else doubt_keys(judge, launcher, short)]
         plain = any(not CHECKS[name].varies for name in judge.checks)
         if game.records and (plain or game.rivals or game.previous):

@@ -1,15 +1,18 @@
 """Holds two runs against each other: the one place that decides whether something failed."""
 
 import itertools
+from typing import Iterator
 
-from ..model.film import Alignment
+from ..model.alignment import Alignment, Leeway, Parting, parting_by_looks
 from ..model.moment import Moment
 from ..model.observation import Checkpoint, differing_sections, number_in
-from ..model.outcome import VISUAL, Failure, Playback, Transcript
+from ..model.outcome import VISUAL, Failure, Kind, Playback, Transcript
 from ..model.step import presses
-from ..model.target import KeyMap
+from ..model.target import SDL, KeyMap, Target
 from ..model.trial import Trial
 from ..support.text import last_lines
+
+SCREENS_DIFFER = "the screens differ, and the state that is read agrees"
 
 
 def _outlives(other: Transcript, ended: Transcript) -> bool:
@@ -32,11 +35,13 @@ def of_runs(a: Transcript, b: Transcript) -> Failure | None:
             summary = f"the runs differ in {', '.join(sections)}"
             details = own.details if own and own.kind == "desync" else ""
             return Failure("desync", moment, summary, "b", details, a.turn_at(moment))
-    for ended, other in () if own else ((a, b), (b, a)):
+    if own or a.lost or b.lost:
+        return own
+    for ended, other in ((a, b), (b, a)):
         if _outlives(other, ended):
             summary = "the game ends in one run and goes on in the other"
             return Failure("desync", ended.reached, summary, turn=ended.turn_at(ended.reached))
-    return own
+    return None
 
 
 def _moment_of_step(live: Transcript, step: int | None) -> Moment:
@@ -46,12 +51,64 @@ def _moment_of_step(live: Transcript, step: int | None) -> Moment:
     return live.reached
 
 
+def _paired_takes(a: Transcript, b: Transcript) -> Iterator[tuple[int, int]]:
+    """Takes of two live runs that should look the same. Either may have had frames of its own."""
+    before = -1, -1
+    for moment in sorted(a.checkpoints.keys() & b.checkpoints.keys()):
+        ours, theirs = (number_in(run.checkpoints[moment], "step") for run in (a, b))
+        if ours is None or theirs is None:
+            continue
+        if ours - before[0] == theirs - before[1]:
+            yield from zip(range(before[0] + 1, ours + 1), range(before[1] + 1, theirs + 1))
+        elif not moment.late:  # A menu or a save may leave a message, until the next key.
+            yield ours, theirs
+        before = ours, theirs
+
+
 def of_frames(a: Transcript, b: Transcript) -> Failure | None:
-    """For two live runs whose states agree: the first tick at which their pixels do not."""
-    for tick, (ours, theirs) in enumerate(zip(a.film, b.film)):
-        if ours.frame != theirs.frame:
-            summary, turn = "the pixels differ, and the state agrees", ours.checkpoint.get("turn")
-            return Failure(VISUAL, _moment_of_step(a, tick), summary, turn=turn)
+    """For two live runs whose states agree: the first take at which their screens do not."""
+    for ours, theirs in _paired_takes(a, b):
+        if ours < len(a.film) and theirs < len(b.film):
+            if a.film[ours].frame != b.film[theirs].frame:
+                return _at_take(a, ours, VISUAL, SCREENS_DIFFER)
+    return None
+
+
+def _at_take(live: Transcript, index: int, kind: Kind, summary: str) -> Failure:
+    turn = number_in(live.film[index].checkpoint, "turn")
+    return Failure(kind, _moment_of_step(live, index), summary, turn=turn)
+
+
+def _leeway(live: Transcript, target: Target) -> Leeway:
+    keys, in_window = target.keys, target.host == SDL
+    return Leeway(
+        cut_off=live.killed,
+        new_games=live.resumed or bool(keys.restart) or not (in_window and keys.hold),
+        overlays=not keys.hold,
+        quit_keys=0 if in_window else len(keys.quit),
+        any_globals="auto" in target.state.fields,
+    )
+
+
+def align(live: Transcript, playback: Playback, target: Target) -> Alignment | None:
+    """None if the host saw nothing of one of the two."""
+    if not (live.film and playback.film):
+        return None
+    return Alignment(live.film, playback.film, _leeway(live, target))
+
+
+def frames_part(live: Transcript, playback: Playback, target: Target) -> Parting | None:
+    """Where a window's playback first looks different, whatever the state says."""
+    frames = ([take.frame for take in film] for film in (live.film, playback.film))
+    return parting_by_looks(next(frames), next(frames), _leeway(live, target))
+
+
+def of_played_frames(live: Transcript, playback: Playback, target: Target) -> Failure | None:
+    """For a playback whose state agrees with the live game's."""
+    alignment = align(live, playback, target)
+    if alignment and alignment.is_whole and (parting := frames_part(live, playback, target)):
+        if parting.twin < len(playback.film) - 1:  # A recording may end with the first game.
+            return _at_take(live, parting.tick, VISUAL, SCREENS_DIFFER)
     return None
 
 
@@ -83,7 +140,7 @@ def _ends_elsewhere(final: Checkpoint, last: Checkpoint) -> bool:
     return bool(differing_sections(*({name: c[name] for name in common} for c in (final, last))))
 
 
-def of_replay(live: Transcript, playback: Playback, trial: Trial, keys: KeyMap) -> Failure | None:
+def of_replay(live: Transcript, playback: Playback, trial: Trial, target: Target) -> Failure | None:
     """Whether the game's own recording fails to bring back the live run."""
     end, details = live.reached, playback.details
     if playback.stop:
@@ -99,11 +156,10 @@ def of_replay(live: Transcript, playback: Playback, trial: Trial, keys: KeyMap) 
         )
         words = str(details.get("error") or last_lines(playback.log, 6))
         return Failure("desync", end, summary, details=words, turn=live.turn_at(end))
-    if live.film and playback.film and (parting := Alignment(live.film, playback.film).parting()):
-        turn = number_in(live.film[parting.tick].checkpoint, "turn")
-        return Failure("desync", _moment_of_step(live, parting.tick), parting.words, turn=turn)
-    if not live.film and _ends_elsewhere(live.checkpoints.get(end), details.get("last")):
-        if not _may_end_early(live, details["last"]["step"], trial, keys):
+    if (alignment := align(live, playback, target)) and (parting := alignment.parting()):
+        return _at_take(live, parting.tick, "desync", parting.words)
+    if not target.host and _ends_elsewhere(live.checkpoints.get(end), details.get("last")):
+        if not _may_end_early(live, details["last"]["step"], trial, target.keys):
             summary = "the replay does not end where the live game ended"
             return Failure("desync", end, summary, turn=live.turn_at(end))
     return None

@@ -66,6 +66,7 @@ def play(
         for n, player in enumerate(players)
     ]
     for record, scouting in zip(records, scouted):
+        record.in_menus = scouting.is_stuck
         for trial, failure in scouting.stops:
             record.add_failure(trial, failure)
     return records

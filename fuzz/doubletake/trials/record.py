@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, field, replace
 from typing import Iterator, Sequence
 
+from ..bots.signs import ENOUGH_SCREENS
 from ..checks import CHECKS
 from ..model import batch, script
 from ..model.batch import CaseResult
@@ -26,6 +27,7 @@ class Record:
     cut_short: dict[str, str] = field(default_factory=dict)  # Why, by check; "" for the first run.
     scouted: dict[str, int] = field(default_factory=dict)  # The tallies of that kind.
     in_menus: bool = False  # Nothing shows that it got past them.
+    experiments: dict[object, str] = field(default_factory=dict)  # See recordings.shortfall.
     tell: batch.Tell = batch.tell_nobody
 
     @property
@@ -51,12 +53,17 @@ class Record:
         outcome: Outcome,
         checks: Sequence[str],
         neighbours: tuple[Trial, ...] = (),
+        doubt: str = "",
     ) -> None:
-        """A check counts only if both runs went the whole way, and its variation took place."""
+        """A check counts only if both runs went the whole way, and its variation took place.
+
+        `doubt` says why the comparison could not have failed, if it could not.
+        """
         if outcome.failure:
             self.add_failure(trial, outcome.failure, checks, neighbours)
         for name in checks:
-            if why := "" if outcome.failure else outcome.shortfall or outcome.undone.get(name):
+            why = outcome.shortfall or outcome.undone.get(name) or doubt
+            if why and not outcome.failure:
                 self.cut_short[name] = why
             else:
                 self.checked.add(name)
@@ -67,6 +74,16 @@ class Record:
         checks = tuple(sorted(self.checked))
         return CaseResult(case.number, case.bot, case.seed, case.cheat, len(steps), digest, checks)
 
+    def _film_shows_play(self) -> bool:
+        """'start' keys may fail to start a game, and a menu has state and frames too."""
+        game, film = self.player.game, self.first.film
+        if game.target.state.clock:
+            return len({take.clock for take in film}) > 1
+        if game.filmed and game.only_screens:
+            enough = min(ENOUGH_SCREENS, self.player.case.length // 2)
+            return len({take.frame for take in film}) >= enough
+        return True
+
     def signs_of_play(self) -> Iterator[str]:
         """Those of `batch.WITHOUT_PLAY`, until one is lacking."""
         enough = min(batch.FEWEST_STEPS, self.player.case.length)
@@ -76,7 +93,7 @@ class Record:
             if len(states) < enough:
                 states.add(digest_of(checkpoint))
         moved = len(states) >= min(enough, max(2, len(checkpoints)))
-        in_play = self.player.in_play and not self.in_menus
+        in_play = self.player.in_play and not self.in_menus and self._film_shows_play()
         for sign, shown in zip(batch.WITHOUT_PLAY, (in_play, self.first.answered >= enough, moved)):
             if not shown:
                 return
@@ -87,6 +104,8 @@ class Record:
         yield from ((batch.PLAYED, sign) for sign in self.signs_of_play())
         for name in self.cut_short.keys() - self.checked:
             yield batch.SHORT, batch.shortfall(name, self.cut_short[name])
+        for path, reason in self.first.left_out.items():
+            yield batch.LEFT_OUT, f"{path}\t{reason}"
         for mark, values in zip(player.game.marks, zip(*(values for _, values in player.timeline))):
             for value in (value for value in set(values) if 0 <= value < len(mark.labels)):
                 yield batch.MARK, f"{mark.name}={mark.labels[value]}"

@@ -4,7 +4,7 @@ import contextlib
 from bisect import bisect_right
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Collection, Iterator
+from typing import Any, Collection, Iterator, NoReturn
 
 from ..checks.plan import Plan
 from ..drivers import endings
@@ -15,10 +15,17 @@ from ..model.moment import START, Moment
 from ..model.observation import Observation
 from ..model.outcome import Transcript
 from ..model.step import LOOK, Look, Step, paced
+from .following import Follower, OutOfStep, moments_of
 from .spare_lanes import SpareLanes
 
 NOT_QUIT = "the game did not quit, so its recording could not be replayed"
 NOT_WRITTEN = "the game wrote no recording where 'reset' asked for one"
+NO_RECORDING = "the game wrote no recording"
+EMPTY = "the game's recording was empty"
+TORN = "the game was killed while its recording was half written"
+NAME_QUIT_KEYS = ". Under [keys], name the 'quit' keys, so that it can finish the file"
+# A file of a multiple of one of these sizes ends where a buffer did: stdio's, or libstdc++'s.
+BUFFER_BYTES = 4096, 8191
 _UNBORN = Moment(-1, late=True)
 
 
@@ -32,6 +39,21 @@ def noting_stops(*transcripts: Transcript) -> Iterator[None]:
     except Refused as refusal:
         for transcript in transcripts:
             transcript.refusal = str(refusal)
+    except OutOfStep as lost:
+        for transcript in transcripts:
+            transcript.lost = str(lost)
+
+
+def _flaw_of(recording: Path, killed: bool) -> str:
+    """Why an unmodified game's recording cannot be played back. It was never asked to make one."""
+    remedy = NAME_QUIT_KEYS if killed else ""
+    if not recording.exists():
+        return NO_RECORDING + remedy
+    if not recording.is_file():
+        return ""
+    if not (size := recording.stat().st_size):
+        return EMPTY + remedy
+    return TORN + remedy if killed and any(size % own == 0 for own in BUFFER_BYTES) else ""
 
 
 def conclude(seats: list[tuple[Session, Transcript]], quit: bool = True) -> None:
@@ -42,13 +64,19 @@ def conclude(seats: list[tuple[Session, Transcript]], quit: bool = True) -> None
         with noting_stops(*(transcript for _, transcript in seats)):
             complete = session.quit()
     log = session.close()
-    reported = endings.reported(log)
+    reported = endings.reported(log, session.target.ok_messages)
     for session, transcript in seats:
         transcript.log, transcript.stop = log, transcript.stop or reported
         transcript.recording = session.recording() if complete else None
         if not transcript.recording:
             transcript.unrecorded = NOT_WRITTEN if complete else NOT_QUIT
-        transcript.film = session.film()
+        transcript.killed = not (transcript.ended or session.target.keys.quit)
+        if transcript.recording and session.target.host:
+            transcript.unrecorded = _flaw_of(transcript.recording, transcript.killed)
+            if transcript.unrecorded:
+                transcript.recording = None
+        transcript.film = [*transcript.film, *session.film()]
+        transcript.left_out = session.left_out()
 
 
 class Run:
@@ -62,9 +90,16 @@ class Run:
         spare: SpareLanes | None = None,
         record: bool = True,
         stepwise: bool = False,
+        led_by: Transcript | None = None,
     ) -> None:
-        """`seat` is a lane of a shared process. `stepwise` tells the very step of a crash."""
+        """`seat` is a lane of a shared process. `stepwise` tells the very step of a crash.
+
+        `led_by` is what came of the plan's leader, if that has been played already.
+        """
         self.launcher, self.plan = launcher, plan
+        self._follower = None
+        if plan.leader:
+            self._follower = Follower(plan.leader, led_by or _lead(launcher, plan.leader))
         self._spare, self._record = spare, record
         self._seat = seat or (spare.take(plan) if spare else None)
         self.session = self._seat or open_session(launcher, plan)
@@ -73,6 +108,8 @@ class Run:
         self._end = Moment(len(plan.steps), late=True)
         self._looks = {self._end} & {*looks} if plan.only_last_look else looks
         game = self.session.game
+        if game.only_screens:  # A menu or a save may leave a message, until the next key.
+            self._looks = {*self._looks} - {Moment(n, True) for n in (*plan.asides, *plan.actions)}
         self._stepwise = stepwise or not game.scripted
         self._steps = (
             [paced(step, plan.pace) for step in plan.steps] if plan.pace else [*plan.steps]
@@ -89,6 +126,7 @@ class Run:
         eventful = {START, self._end, *self._looks}
         eventful.update(Moment(n, late=True) for n in (*plan.asides, *plan.actions))
         eventful.update(map(Moment, range(len(plan.steps) + 1)) if self._one_by_one else ())
+        eventful.update(self._follower.moments if self._follower else ())
         self._eventful = sorted(eventful)
 
     def advance(self, to: Moment) -> None:
@@ -104,8 +142,14 @@ class Run:
         self.transcript.reached = next(iter(self._awaited), max(START, self._moment))
 
     def _reach(self, moment: Moment) -> None:
-        self._script += self._steps[max(0, self._moment.steps) : moment.steps]
+        steps = self._steps[max(0, self._moment.steps) : moment.steps]
         self._moment = moment
+        if steps and self._follower and self._follower.guides(moment):
+            self._send()
+            self._follower.take(self.session, steps[0], moment)
+            self.transcript.answered = moment.steps
+        else:
+            self._script += steps
         if moment.late:
             self._act(moment.steps)
         elif moment == START:
@@ -114,6 +158,9 @@ class Run:
                 action(self)
         elif self._one_by_one:
             self._send(self.plan.view_radius)
+        if self._follower and self._follower.must_catch_up(moment):
+            self._send()
+            self._follower.catch_up(self.session, moment)
         if moment in self._looks:
             self._script.append(LOOK)
             self._awaited.append(moment)
@@ -147,7 +194,10 @@ class Run:
         return seen
 
     def _keep(self, seen: Observation) -> None:
-        self.transcript.checkpoints.update(zip(self._awaited, seen.checkpoints))
+        checkpoints = seen.checkpoints
+        if earlier := len(self.transcript.film):  # A step counts the takes of the whole film.
+            checkpoints = [{**own, "step": own.get("step", 0) + earlier} for own in checkpoints]
+        self.transcript.checkpoints.update(zip(self._awaited, checkpoints))
         del self._awaited[: len(seen.checkpoints)]
 
     def _new_recording(self) -> Path | None:
@@ -158,14 +208,19 @@ class Run:
     def reset(self, seed: int, record: bool = True) -> None:
         self.session.reset(seed, self._new_recording() if record else None)
 
-    def move_to_new_process(self) -> None:
+    def move_to_new_process(self, save: Path | None = None, resumes: bool = False) -> None:
         self.close()
-        later = self.plan.later_build
-        setup = self.plan if later is None else replace(self.plan, build=later)
+        self.transcript.film = [*self.transcript.film, *self.session.film()]
+        setup = replace(self.plan, save=save, resumes=resumes)
+        if self.plan.later_build is not None:
+            setup.build = self.plan.later_build
         self._seat = self._spare.take(setup) if self._spare else None
         earlier, self.session = self.session, self._seat or open_session(self.launcher, setup)
         self.session.begin(setup)
         self.session.follow(earlier)
+
+    def abandon(self, why: str) -> NoReturn:
+        raise OutOfStep(why)
 
     def complain(self, summary: str, details: str = "") -> None:
         self.transcript.complaint = self.transcript.complaint or (self._moment, summary, details)
@@ -196,4 +251,12 @@ class Run:
     def close(self) -> None:
         if not self.is_seated:
             log = self.session.close()
-            self.transcript.stop = self.transcript.stop or endings.reported(log)
+            reported = endings.reported(log, self.session.target.ok_messages)
+            self.transcript.stop = self.transcript.stop or reported
+
+
+def _lead(launcher: Launcher, plan: Plan) -> Transcript:
+    """Plays a leader for its follower's sake. `launcher` may be a debugger's, so it is not used."""
+    plain = Launcher(launcher.scratch, launcher.patience)
+    with contextlib.closing(Run(plain, plan, moments_of(plan))) as run:
+        return run.finish()

@@ -4,14 +4,15 @@ import contextlib
 from dataclasses import dataclass, replace
 from typing import Sequence
 
-from ..checks import CHECKS, make_plan
+from ..checks import CHECKS, leading_side, make_plan
+from ..checks.timing import Timing
 from ..drivers import replays
 from ..drivers.launcher import Launcher
 from ..drivers.session import Session, open_session
 from ..model.moment import Moment
-from ..model.outcome import Outcome, Transcript
-from ..model.trial import Trial, Variation
-from . import compare
+from ..model.outcome import Outcome, Playback, Transcript
+from ..model.trial import Setting, Trial, Variation
+from . import compare, recordings
 from .judge import Judge
 from .record import Record
 from .run import NOT_QUIT, Run, conclude
@@ -25,6 +26,10 @@ class _Seat:
     session: Session
     second: Transcript
     neighbours: tuple[Trial, ...]
+
+
+def _trial_of(record: Record, mix: Variation) -> Trial:
+    return replace(record.trial, b={**record.player.habits, **mix}, replayed=False)
 
 
 @dataclass(frozen=True)
@@ -48,37 +53,83 @@ class SecondRuns:
         playbacks = iter(replays.verify_all(self.launcher, plans, files, longest))
         for record, trial, live in runs:
             playback = next(playbacks) if live.recording else None
-            failure = (
-                compare.of_replay(live, playback, trial, game.target.keys) if playback else None
-            )
-            record.add(trial, Outcome(failure, live, playback), checks)
+            outcome = Outcome(None, live, playback)
+            if playback:
+                failure = compare.of_replay(live, playback, trial, game.target)
+                outcome = replace(outcome, failure=failure)
+            self.add(record, trial, outcome, checks)
+
+    def add(
+        self,
+        record: Record,
+        trial: Trial,
+        outcome: Outcome,
+        checks: Sequence[str],
+        neighbours: tuple[Trial, ...] = (),
+    ) -> None:
+        """Notes what came of a trial, and looks closer at one that passed."""
+        doubt, second = "", outcome.b
+        if isinstance(second, Playback) and not outcome.failure:
+            doubt = recordings.shortfall(self.judge, self.launcher, record, outcome.a, second)
+        record.add(trial, outcome, checks, neighbours, doubt)
+        target = self.judge.game.target
+        if target.state.fields and target.compare_screens and not outcome.failure:
+            if isinstance(second, Transcript):
+                self._compare_screens(record, trial, outcome.a, second, checks)
+            elif second and self.judge.game.traits.playback_looks_alike and not trial.checks:
+                if failure := compare.of_played_frames(outcome.a, second, target):
+                    record.add_failure(trial, failure, checks)
+
+    def _compare_screens(
+        self, record: Record, trial: Trial, a: Transcript, b: Transcript, checks: Sequence[str]
+    ) -> None:
+        """The state may leave something out, so screens count wherever they would without it."""
+        quiet = [name for name in checks if CHECKS[name].compares_screens(self.judge.game)]
+        failure = compare.of_frames(a, b) if quiet else None
+        if failure and len(quiet) < len(checks):
+            trial = replace(trial, b={**trial.a, **{name: trial.b[name] for name in quiet}})
+            failure = replace(self.judge, visual=True).perform(self.launcher, trial).failure
+        if failure:
+            record.add_failure(trial, failure, quiet)
 
     def play(self, mixes: Sequence[tuple[Record, Variation]], record: bool) -> None:
         """One after another, in the lanes of a process for as long as that lasts."""
-        game, waiting = self.judge.game, list(mixes)
+        waiting = []
+        for case, mix in mixes:
+            trial = _trial_of(case, mix)
+            if self.judge.game.traits.clock_runs and leading_side(trial):
+                # Run a must keep to the clock of run b, so the case's first run will not do.
+                self.add(case, trial, self.judge.perform(self.launcher, trial), [*mix])
+            else:
+                waiting.append((case, mix))
         while waiting:
             seats = self._fill_process(waiting, record)
             for seat in seats:
-                first, second = seat.record.first, seat.second
-                outcome = Outcome(compare.of_runs(first, second), first, second)
-                seat.record.add(seat.trial, outcome, seat.checks, seat.neighbours)
-                if not outcome.failure and game.filmed and game.target.state.fields:
-                    self._compare_frames(seat)
+                self.add(seat.record, *self._judged(seat), seat.checks, seat.neighbours)
             sound = [s for s in seats if record and s.second.recording and not s.record.symptoms]
             again = [replace(s.trial, a=s.trial.b, b={}, replayed=True) for s in sound]
             self._verify([(s.record, t, s.second) for s, t in zip(sound, again)], self.plain)
 
-    def _compare_frames(self, seat: _Seat) -> None:
-        """Pixels count only under variations that cannot rightly change them."""
+    def _judged(self, seat: _Seat) -> tuple[Trial, Outcome]:
         trial, first = seat.trial, seat.record.first
-        failure = compare.of_frames(first, seat.second)
-        quiet = [name for name in seat.checks if not CHECKS[name].shows]
-        if failure and len(quiet) < len(seat.checks):
-            trial = replace(trial, b={**trial.a, **{name: trial.b[name] for name in quiet}})
-            second = self.judge.play(self.launcher, trial, "b", first) if quiet else first
-            failure = compare.of_frames(first, second)
-        if failure:
-            seat.record.add_failure(trial, failure, quiet)
+        outcome = Outcome(compare.of_runs(first, seat.second), first, seat.second)
+        if not outcome.failure or outcome.failure.kind != "desync":
+            return trial, outcome
+        if self.judge.game.target.host:
+            return trial, self.judge.reviewed(self.launcher, trial, outcome)
+        if not self._may_differ_by_pauses(seat):
+            return trial, outcome
+        unpaced = trial.with_setting("b", Timing.name, trial.a.get(Timing.name, Setting()))
+        return unpaced, self.judge.perform(self.launcher, unpaced)
+
+    def _may_differ_by_pauses(self, seat: _Seat) -> bool:
+        """A key may rightly cut a move short, so long as each run's recording brings it back."""
+        trial = seat.trial
+        if not (self.judge.game.records and Timing.name in seat.checks) or seat.record.symptoms:
+            return False
+        own = replace(trial, a=trial.b, b={}, replayed=True)
+        outcome = self.judge.perform(self.launcher, own)
+        return not (outcome.failure or outcome.shortfall)
 
     def _fill_process(self, waiting: list[tuple[Record, Variation]], record: bool) -> list[_Seat]:
         game = self.judge.game
@@ -86,7 +137,7 @@ class SecondRuns:
         with contextlib.ExitStack() as stack:
             while waiting:
                 case, mix = waiting.pop(0)
-                trial = replace(case.trial, b={**case.player.habits, **mix}, replayed=False)
+                trial = _trial_of(case, mix)
                 plan = make_plan(game, trial, "b")
                 if not seats:
                     session = open_session(self.launcher, plan)
@@ -113,8 +164,10 @@ class SecondRuns:
         quits = all(seat.record.first.unrecorded != NOT_QUIT for seat in seats)
         conclude([(session, whole)], quits)
         for seat in staying:
-            seat.second.film = whole.film
-            if whole.unrecorded != NOT_QUIT:
+            seat.second.film, seat.second.killed = whole.film, whole.killed
+            if seat.session is session:
+                seat.second.recording = whole.recording
+            elif whole.unrecorded != NOT_QUIT:
                 seat.second.recording = seat.session.recording()
         if whole.stop:
             alone = (s for s in seats if self.judge.suited_to(whole.stop.kind).failure(s.trial))

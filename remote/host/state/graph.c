@@ -16,6 +16,7 @@ typedef struct {
     const char *path;
     int depth;
     int64_t count;          // of what it points to, or SINGLE
+    const member_t *member; // if it is one
     const member_t *onward; // if it is the member that chains its own struct's kind
     link_t link;
 } pointer_t;
@@ -117,6 +118,7 @@ static void note_pointer(graph_t *graph, type_t *type, const uint8_t *bytes, own
                            .type = type,
                            .path = keep_text(graph, graph->path->str),
                            .depth = depth,
+                           .member = owner.member,
                            .count = count_by_rule(graph, owner.type, owner.bytes)};
     const type_t *target = type_target(&graph->rules->types, type);
     if (owner.type && target->members == owner.type->members)
@@ -312,6 +314,41 @@ static link_t follow(graph_t *graph, const pointer_t *pointer) {
 
 // ---- The whole ---------------------------------------------------------------------------------
 
+// Why some of what a pointer leads to is not read, or NULL.
+static const char *shortfall_of(const pointer_t *pointer) {
+    const char *text = pointer->link.text ? pointer->link.text : "";
+    const object_t *object = pointer->link.object;
+    if (strcmp(text, "(too large)") == 0)
+        return "it is beyond the limits on the state's size";
+    if (strcmp(text, "(too deep)") == 0)
+        return "it is nested too deeply";
+    if (strcmp(text, "(not followed)") == 0)
+        return "its elements are of a type that is not read";
+    if (strcmp(text, "(set)") == 0)
+        return "nothing says what it points to, or that is of a type that is not read";
+    if (object && pointer->type->is_raw && pointer->count == SINGLE && !pointer->link.is_list &&
+        !object->type.has_vtable)
+        return "if it points to several elements, only the first is read";
+    return NULL;
+}
+
+static void report_left_out(const graph_t *graph) {
+    left_out_t *left_out = &graph->rules->left_out;
+    for (guint i = 0; i < graph->roots->len && !graph->rules->has_been_read; i++) {
+        const root_t *root = &g_array_index(graph->rules->roots, root_t, i);
+        left_out_members(left_out, root->value.type, root->name, true);
+    }
+    graph->rules->has_been_read = true;
+    for (guint i = 0; i < graph->pointers->len; i++) {
+        const pointer_t *pointer = graph->pointers->pdata[i];
+        const char *reason = shortfall_of(pointer);
+        if (reason)
+            left_out_pointer(left_out, pointer->member, pointer->path, reason);
+        for (const object_t *each = pointer->link.object; each; each = each->next)
+            left_out_members(left_out, &each->type, each->path, false);
+    }
+}
+
 static int compare_addresses(gconstpointer left, gconstpointer right) {
     uint64_t a = *(const uint64_t *)left;
     uint64_t b = *(const uint64_t *)right;
@@ -342,6 +379,8 @@ graph_t *graph_read(rules_t *rules, pid_t pid) {
         pointer_t *pointer = graph->pointers->pdata[i];
         pointer->link = follow(graph, pointer);
     }
+    if (rules->left_out.report)
+        report_left_out(graph);
     return graph;
 }
 

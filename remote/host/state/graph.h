@@ -6,7 +6,7 @@
 #ifndef STATE_GRAPH_H
 #define STATE_GRAPH_H
 
-#include "root.h"
+#include "left_out.h"
 
 typedef struct {
     GPatternSpec *pointer; // its path
@@ -19,6 +19,8 @@ typedef struct {
     GArray *roots;     // root_t
     GArray *arrays;    // array_rule_t
     GPtrArray *ignore; // GPatternSpec
+    left_out_t left_out;
+    bool has_been_read;
 } rules_t;
 
 typedef struct object {

@@ -1,6 +1,7 @@
 #include "state.h"
 
 #include "graph.h"
+#include "pattern.h"
 
 struct state {
     program_t program;
@@ -8,10 +9,9 @@ struct state {
     root_t clock; // has no name if there is none
 };
 
-// Keeps a root unless it is ignored or has been named before.
+// Keeps a root unless it has been named before.
 static void add_root(rules_t *rules, GHashTable *names, root_t root) {
-    g_autoptr(GString) path = g_string_new(root.name);
-    if (is_ignored(rules, path) || g_hash_table_contains(names, root.name)) {
+    if (g_hash_table_contains(names, root.name)) {
         root_clear(&root);
         return;
     }
@@ -28,8 +28,6 @@ static void add_all_variables(state_t *state, GHashTable *names) {
             !g_hash_table_add(addresses, &each->address))
             continue;
         type_t *type = type_of(&state->rules.types, &each->die);
-        if (type->kind == TYPE_OPAQUE || !type->size)
-            continue;
         char *name = g_hash_table_contains(names, each->name)
                          ? g_strconcat(each->file, ":", each->name, NULL)
                          : g_strdup(each->name);
@@ -51,7 +49,24 @@ static bool add_fields(state_t *state, const char *const *fields, dt_error_t *er
             return false;
         }
     }
-    return state->rules.roots->len ||
+    return true;
+}
+
+// Drops the roots that are ignored, and those of "auto" that cannot be read.
+static bool keep_readable_roots(state_t *state, dt_error_t *error) {
+    rules_t *rules = &state->rules;
+    for (guint i = 0; i < rules->roots->len;) {
+        const root_t *root = &g_array_index(rules->roots, root_t, i);
+        g_autoptr(GString) path = g_string_new(root->name);
+        bool is_unread = root->value.type->kind == TYPE_OPAQUE || !root->value.type->size;
+        if (is_unread)
+            left_out_path(&rules->left_out, root->name, TYPE_NOT_READ);
+        if (is_unread || is_ignored(rules, path))
+            g_array_remove_index(rules->roots, i);
+        else
+            i++;
+    }
+    return rules->roots->len ||
            dt_fail(error,
                    "[state] leaves no field of %s to read. If it keeps its state in a local "
                    "variable, name that, as in \"main::game\"",
@@ -75,7 +90,23 @@ static bool add_array(state_t *state, const char *text, dt_error_t *error) {
     if (!is_global)
         rule.global.value.type = NULL;
     g_array_append_val(state->rules.arrays, rule);
-    return is_global || strpbrk(pointer, ".*>"); // only a member has others beside it
+    if (!is_global && !strpbrk(pointer, ".*>")) // only a member has others beside it
+        return false;
+    return pattern_can_match(&state->rules.types, state->rules.roots, pointer,
+                             is_global ? "" : rule.counter) ||
+           dt_fail(error,
+                   "'%s' in 'arrays' matches no pointer in the fields of [state] that '%s' could "
+                   "count. Correct it, or remove it",
+                   text, rule.counter);
+}
+
+static bool add_ignored(state_t *state, const char *path, dt_error_t *error) {
+    g_ptr_array_add(state->rules.ignore, g_pattern_spec_new(path));
+    return pattern_can_match(&state->rules.types, state->rules.roots, path, NULL) ||
+           dt_fail(error,
+                   "'%s' in 'ignore' matches nothing in the fields of [state]. Spell it as a "
+                   "difference does, as in \"*.redraw\", or remove it",
+                   path);
 }
 
 static void clear_array_rule(gpointer data) {
@@ -86,12 +117,15 @@ static void clear_array_rule(gpointer data) {
 }
 
 static bool read_desc(state_t *state, const state_desc_t *desc, dt_error_t *error) {
+    if (!add_fields(state, desc->fields, error))
+        return false;
     for (const char *const *each = desc->ignore; each && *each; each++)
-        g_ptr_array_add(state->rules.ignore, g_pattern_spec_new(*each));
+        if (!add_ignored(state, *each, error))
+            return false;
     for (const char *const *each = desc->arrays; each && *each; each++)
         if (!add_array(state, *each, error))
             return false;
-    return add_fields(state, desc->fields, error) &&
+    return keep_readable_roots(state, error) &&
            (!desc->clock || parse_number(state, &state->clock, desc->clock, error));
 }
 
@@ -103,6 +137,7 @@ state_t *state_new(pid_t pid, const state_desc_t *desc, dt_error_t *error) {
     rules->ignore = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free);
     g_array_set_clear_func(rules->roots, root_clear);
     g_array_set_clear_func(rules->arrays, clear_array_rule);
+    left_out_open(&rules->left_out, desc->left_out);
     types_open(&rules->types, &state->program);
     if (program_open(&state->program, pid, error) && read_desc(state, desc, error))
         return state;
@@ -117,12 +152,13 @@ void state_destroy(state_t *state) {
     g_ptr_array_unref(state->rules.ignore);
     g_array_unref(state->rules.arrays);
     g_array_unref(state->rules.roots);
+    left_out_close(&state->rules.left_out);
     types_close(&state->rules.types);
     program_close(&state->program);
     g_free(state);
 }
 
-bool state_read_clock(state_t *state, pid_t pid, int64_t *clock) {
+static bool state_read_clock(state_t *state, pid_t pid, int64_t *clock) {
     return state->clock.name && root_read_number(&state->clock, pid, clock);
 }
 

@@ -7,12 +7,15 @@
 
 #include <sys/types.h>
 
+typedef void left_out_fn(const char *path, const char *reason);
+
 // The lists end with NULL, and may be NULL.
 typedef struct {
     const char *const *fields; // "players[0]", "world.level", "main::game"; or just "auto"
     const char *const *ignore; // paths, in which * stands for anything: "*.redraw"
     const char *const *arrays; // pointers to many, with what counts them: "*.items[item_count]"
     const char *clock;         // optional: a whole number, which becomes the checkpoint's turn
+    left_out_fn *left_out;     // optional: is told once of each path that is not read
 } state_desc_t;
 
 typedef struct state state_t;
@@ -24,8 +27,5 @@ void state_destroy(state_t *state); // accepts NULL
 
 // Lists the fields as they are now, in that process or in a fork of it.
 void state_list(state_t *state, pid_t pid, dt_fields_t *fields);
-
-// False if there is no clock, or it is behind a pointer that leads nowhere.
-bool state_read_clock(state_t *state, pid_t pid, int64_t *clock);
 
 #endif

@@ -7,6 +7,7 @@ static type_t *compile(types_t *types, Dwarf_Die *die);
 static void free_type(gpointer data) {
     type_t *type = data;
     g_clear_pointer(&type->members, g_array_unref);
+    g_clear_pointer(&type->unread, g_array_unref);
     g_clear_pointer(&type->enumerators, g_array_unref);
     g_free(type);
 }
@@ -111,17 +112,26 @@ static member_t describe_member(types_t *types, Dwarf_Die *die) {
     return member;
 }
 
+static void add_unread(type_t *type, const char *name, const char *reason) {
+    unread_t member = {name ? name : "(a base class or union)", reason};
+    g_array_append_val(type->unread, member);
+}
+
 static void add_member(type_t *type, member_t member) {
     const type_t *inner = member.type;
     type->holds_pointers |= inner->holds_pointers;
     type->holds_unions |= inner->holds_unions;
     size_t end =
         member.offset + (member.bits ? (member.first_bit + member.bits + 7) / 8 : inner->size);
-    if (inner->kind == TYPE_OPAQUE || !inner->size || end > type->size)
-        return;
-    if (member.name) {
+    if (inner->kind == TYPE_OPAQUE) {
+        add_unread(type, member.name, TYPE_NOT_READ);
+    } else if (!inner->size || end > type->size) {
+        if (member.name) // else it is an empty base class
+            add_unread(type, member.name, "its size is not known");
+    } else if (member.name) {
         g_array_append_val(type->members, member);
     } else if (inner->kind == TYPE_STRUCT) { // a base, or an anonymous struct or union
+        g_array_append_vals(type->unread, inner->unread->data, inner->unread->len);
         type->has_vtable |= inner->has_vtable && member.offset == 0;
         for (guint i = 0; i < inner->members->len; i++) {
             member_t each = g_array_index(inner->members, member_t, i);
@@ -194,13 +204,16 @@ static type_t struct_type(types_t *types, Dwarf_Die *die) {
     if (type.is_foreign && container_type(types, die, &type))
         return type;
     type.members = g_array_new(false, false, sizeof(member_t));
+    type.unread = g_array_new(false, false, sizeof(unread_t));
     Dwarf_Die each;
     for (bool more = first_child(die, &each); more; more = next_sibling(&each)) {
         int tag = dwarf_tag(&each);
         if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) ||
-            dwarf_hasattr(&each, DW_AT_declaration) || dwarf_hasattr(&each, DW_AT_virtuality))
+            dwarf_hasattr(&each, DW_AT_declaration))
             continue;
-        if (dwarf_hasattr(&each, DW_AT_artificial))
+        if (dwarf_hasattr(&each, DW_AT_virtuality))
+            add_unread(&type, NULL, "a virtual base is not read");
+        else if (dwarf_hasattr(&each, DW_AT_artificial))
             type.has_vtable = true;
         else
             add_member(&type, describe_member(types, &each));
@@ -232,7 +245,11 @@ static type_t *compile_anew(types_t *types, Dwarf_Die *die) {
         return keep(types, enum_type(types, die));
     case DW_TAG_array_type:
         return keep(types, first_child(die, &inner) ? array_type(types, die, inner) : (type_t){0});
-    case DW_TAG_pointer_type:
+    case DW_TAG_pointer_type: {
+        type_t *pointer = keep(types, pointer_type(TYPE_POINTER, sizeof(void *), type_die(die)));
+        pointer->is_raw = true;
+        return pointer;
+    }
     case DW_TAG_reference_type:
     case DW_TAG_rvalue_reference_type:
         return keep(types, pointer_type(TYPE_POINTER, sizeof(void *), type_die(die)));
@@ -246,7 +263,7 @@ static type_t *compile_anew(types_t *types, Dwarf_Die *die) {
             return keep(types, pointer_type(TYPE_STRING, sizeof(void *[4]), inner));
         if (!dwarf_hasattr(die, DW_AT_declaration))
             return keep(types, struct_type(types, die));
-        return compile(types, g_hash_table_lookup(types->program->definitions, name));
+        return type_named(types, name);
     default:
         return keep(types, (type_t){.size = size_of(die)});
     }
@@ -271,6 +288,10 @@ type_t *type_target(types_t *types, type_t *pointer) {
     return pointer->element;
 }
 
+type_t *type_named(types_t *types, const char *name) {
+    return compile(types, g_hash_table_lookup(types->program->definitions, name));
+}
+
 // A vtable's symbol is _ZTV and the class: each name after its length, as in _ZTVN4game3OrcE.
 type_t *type_of_vtable(types_t *types, uint64_t vtable) {
     const char *symbol = program_symbol(types->program, vtable);
@@ -286,7 +307,7 @@ type_t *type_of_vtable(types_t *types, uint64_t vtable) {
         at += strnlen(at, length);
     }
     g_autofree char *name = g_strndup(last, length);
-    type_t *type = compile(types, g_hash_table_lookup(types->program->definitions, name));
+    type_t *type = type_named(types, name);
     return type->has_vtable ? type : NULL;
 }
 

@@ -31,14 +31,21 @@ typedef struct {
     uint64_t value;
 } enumerator_t;
 
+// A member that cannot be read.
+typedef struct {
+    const char *name, *reason;
+} unread_t;
+
 struct type {
     type_kind_t kind;
     size_t size;
     bool is_char, is_foreign, has_vtable, holds_pointers, holds_unions;
+    bool is_raw;         // a plain pointer, which may as well lead to an array
     size_t count;        // of an array's elements
     type_t *element;     // of an array. For a pointer or a vector, ask type_target
     Dwarf_Die target;    // made into a type only when needed: pointers form cycles
     GArray *members;     // member_t, with those of bases and anonymous structs among them
+    GArray *unread;      // unread_t, of a struct
     GArray *enumerators; // enumerator_t, of a whole number that is an enum
 };
 
@@ -53,9 +60,12 @@ void types_close(types_t *types);
 
 type_t *type_of(types_t *types, Dwarf_Die *variable);
 type_t *type_target(types_t *types, type_t *pointer);
+type_t *type_named(types_t *types, const char *name);    // opaque if no struct is called that
 type_t *type_of_vtable(types_t *types, uint64_t vtable); // NULL if the class is unknown
 const member_t *type_member(const type_t *type, const char *name);
 bool is_constant(Dwarf_Die *variable);
+
+#define TYPE_NOT_READ "it is of a type that is not read"
 
 static inline bool is_whole_number(const type_t *type) {
     return type->kind == TYPE_SIGNED || type->kind == TYPE_UNSIGNED;

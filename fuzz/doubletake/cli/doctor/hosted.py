@@ -4,8 +4,12 @@ from collections import Counter
 from dataclasses import replace
 
 from ...bots.repertoire import FORMS
+from ...checks import CHECKS
+from ...checks.save_load import FRESH, SaveLoad
 from ...drivers.connection import Refused
+from ...model.batch import AT_A_QUESTION
 from ...model.case import SCOUT, USUAL_KEYS, Case
+from ...model.trial import Setting
 from ...support.errors import UserError
 from ...support.text import clip, plural
 from ...trials import canary
@@ -15,6 +19,7 @@ from .common import Concern, started
 
 SCOUTED_STEPS = 4000
 KEYS_SHOWN = 16
+SAVE_EVERY = 4  # Steps.
 
 
 def snapshots(judge: Judge) -> str:
@@ -30,8 +35,8 @@ def snapshots(judge: Judge) -> str:
 def keys(judge: Judge) -> str:
     with judge.launcher() as launcher:
         case = Case(0, 0, SCOUT, judge.game.target.fit_seed(1), False, USUAL_KEYS)
-        scout = new_scout(launcher, judge.game, case)
-        scout.explore(SCOUTED_STEPS, USUAL_KEYS)
+        with new_scout(launcher, judge.game, case) as scout:
+            scout.explore(SCOUTED_STEPS, USUAL_KEYS)
     changes: Counter[str] = Counter()
     quits = set()
     for habits in scout.lore.values():
@@ -43,6 +48,8 @@ def keys(judge: Judge) -> str:
     words = f"{plural(len(scout.scenes), 'distinct screen')} in {plural(scout.taken, 'key')}."
     words += f"\nMost came from: {best}" * bool(best)
     words += f"\nIt ended after: {clip(', '.join(sorted(quits)), 200)}" * bool(quits)
+    if judge.game.only_screens and not (scout.signs.are_enough or scout.stops):
+        raise UserError(f"{AT_A_QUESTION}.\n{words}")
     if scout.stops:
         raise Concern(f"{words}\nIt crashed or hung too, which `run` will explain.")
     return words
@@ -59,3 +66,33 @@ def same_seed(judge: Judge) -> str:
             "`run` shows where; list what may rightly differ as 'masks' under [screen]."
         )
     return f"two processes gave the same screens for {plural(len(short.trial.steps), 'key')}"
+
+
+def state(judge: Judge) -> str:
+    if not judge.game.target.state.fields:
+        return ""
+    with judge.launcher() as launcher:
+        if not (short := canary.sample(judge, launcher)):
+            raise Concern("not tested, since no short game went well.")
+    names = next(iter(short.first.checkpoints.values()))["digest"]
+    lines = [f"{plural(len(names), 'variable')} read through debug info"]
+    lines += [f"Not compared: {path}, as {why}" for path, why in short.first.left_out.items()]
+    return "\n".join(lines)
+
+
+def save_keys(judge: Judge) -> str:
+    """A save may rightly fail at a prompt, so several moments are tried."""
+    if CHECKS[SaveLoad.name].missing(judge.game):
+        return ""
+    with judge.launcher() as launcher:
+        if not (short := canary.sample(judge, launcher)):
+            raise Concern("not tested, since no short game went well.")
+    why = ""
+    for count in range(0, len(short.trial.steps) + 1, SAVE_EVERY):
+        saving = {SaveLoad.name: Setting(events={count: FRESH})}
+        outcome = judge.outcome(replace(short.trial, a={}, b=saving, replayed=False))
+        if outcome.failure:
+            raise Concern(f"after a load, {outcome.failure.summary}. `run` will explain that.")
+        if not (why := outcome.shortfall or outcome.undone.get(SaveLoad.name, "")):
+            return "a save was written, and loaded in a new process"
+    raise UserError(f"{why}. Check 'save' and 'load' under [keys].")

@@ -20,14 +20,6 @@ def frames(judge: Judge) -> str:
     return f"it has ticks, and frames of {width}x{height} pixels"
 
 
-def state(judge: Judge) -> str:
-    if not judge.game.target.state.fields:
-        return ""
-    with started(judge) as session:
-        names = [*session.checkpoint()["digest"]]
-    return f"{plural(len(names), 'variable')} read through debug info"
-
-
 def same_seed(judge: Judge) -> str:
     with judge.launcher() as launcher:
         if not (short := canary.sample(judge, launcher, STEPS)):

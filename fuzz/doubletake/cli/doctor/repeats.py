@@ -14,7 +14,7 @@ from ...model.observation import differing_sections
 from ...model.target import MAIN
 from ...support.errors import UserError
 from ...support.text import clip, last_lines, plural
-from ...trials import canary
+from ...trials import canary, recordings
 from ...trials.judge import Judge
 from .common import Concern, compared, require, started, type_keys
 
@@ -106,7 +106,8 @@ def replay(judge: Judge) -> str:
         return ""
     with judge.launcher() as launcher:
         if not (short := canary.sample(judge, launcher)) or not (file := short.first.recording):
-            raise Concern("not tested, since the game does not quit.")
+            why = short.first.unrecorded if short else "no short game went well"
+            raise Concern(f"not tested, since {why}.")
         judge = replace(judge, game=canary.with_room_to_replay(judge.game, launcher, short))
         doubt = canary.prove_replay_command(judge, launcher, short)
         playback = judge.replay(launcher, short.trial, short.first)
@@ -116,6 +117,8 @@ def replay(judge: Judge) -> str:
             f"the 'replay' command must exit with 0 on the game's own recording, but gave: "
             f"{outcome}.\n{playback.details.get('error') or last_lines(playback.log, 8)}".rstrip(),
         )
+        if judge.game.target.host:
+            doubt = recordings.shortfall(judge, launcher, short, short.first, playback)
         told = replays.inspect(launcher, Setup(judge.game, short.trial.seed), file, canary.STEPS, 1)
     if doubt:
         raise Concern(doubt)

@@ -9,6 +9,7 @@ from ...drivers import handshake
 from ...drivers.connection import Stopped
 from ...model.game import Game
 from ...support.errors import UserError
+from ...trials import canary
 from ...trials.judge import Judge
 from . import basics, capabilities, hosted, realtime, repeats
 from .common import Concern, how_it_stopped
@@ -30,17 +31,20 @@ _TESTS: dict[str, _Test] = {
 _HOSTED_TESTS: dict[str, _Test] = {
     "snapshots": hosted.snapshots,
     "keys": hosted.keys,
+    "state": hosted.state,
     "bot": basics.own_bot,
     "same seed": hosted.same_seed,
     "canary": repeats.seeds_differ,
     "replay": repeats.replay,
+    "save keys": hosted.save_keys,
 }
 _REAL_TIME_TESTS: dict[str, _Test] = {
     "frames": realtime.frames,
-    "state": realtime.state,
+    "state": hosted.state,
     "same seed": realtime.same_seed,
     "canary": repeats.seeds_differ,
     "replay": repeats.replay,
+    "save keys": hosted.save_keys,
 }
 
 
@@ -68,6 +72,7 @@ class Suite:
     def _start(self, judge: Judge) -> str:
         self._learn(game := handshake.greet(judge.game, judge.scratch))
         if game.target.host:
+            self.judge = canary.with_traits(self.judge)
             return "it runs under the host, and waits for a key"
         if not game.capabilities:
             return "it speaks the plain protocol"

@@ -1,0 +1,82 @@
+"""Finds out by experiment how an unmodified game behaves, so that it is compared fairly."""
+
+import contextlib
+from dataclasses import replace
+
+from ..checks import make_plan
+from ..drivers.launcher import Launcher
+from ..model.alignment import Leeway, parting_by_looks
+from ..model.film import IDLE_TICKS
+from ..model.game import Traits
+from ..model.keys import IDLE_KEY
+from ..model.moment import Moment
+from ..model.observation import digest_of
+from ..model.step import Hold, Steps, press
+from ..model.ticks import letting_go
+from ..model.trial import Trial
+from . import recordings
+from .judge import Judge
+from .record import Record
+from .run import Run
+
+IDLE_KEYS = 20  # Two seconds of a terminal game's time.
+STILL_SCREENS = (
+    3  # A still game may show its first screen, a complaint about the key, and one more.
+)
+SETTLING_TICKS, WATCHED_TICKS = 30, 60  # A move may take a moment to play out.
+
+
+def _is_animated(judge: Judge, launcher: Launcher, seed: int) -> bool:
+    trial = Trial(seed, False, (press(IDLE_KEY),) * IDLE_KEYS)
+    plan = replace(make_plan(judge.game, trial, "a"), compared=False)
+    with contextlib.closing(Run(launcher, plan, trial.moments())) as run:
+        run.advance(trial.end)
+    return len({*map(digest_of, run.transcript.checkpoints.values())}) > STILL_SCREENS
+
+
+def _idle(judge: Judge, after: Steps) -> tuple[Steps, Steps]:
+    """Steps in which the game comes to rest, and steps in which it is then watched."""
+    if judge.game.real_time:
+        return (Hold(letting_go(after), SETTLING_TICKS),), (Hold((), WATCHED_TICKS),)
+    return (press(IDLE_KEY),) * 2, (press(IDLE_KEY),) * IDLE_KEYS
+
+
+def _clock_runs(judge: Judge, launcher: Launcher, short: Record) -> bool:
+    """Tried at the start, which may be a menu, and again after some play, which may end it."""
+    played = short.trial.steps
+    steps: Steps = ()
+    watched = []
+    for part in ((), played[: len(played) // 2], played[len(played) // 2 :]):
+        settling, waiting = _idle(judge, (*steps, *part))
+        steps += part + settling
+        watched.append((Moment(len(steps)), Moment(len(steps) + len(waiting))))
+        steps += waiting
+    run = judge.play(launcher, Trial(short.trial.seed, False, steps), "a")
+    if any(run.turn_at(start) != run.turn_at(end) for start, end in watched):
+        return True
+    # With no sign either way, a game in a window is taken to be like most.
+    return judge.game.real_time and len({take.clock for take in run.film}) <= 1
+
+
+def _playback_looks_alike(judge: Judge, launcher: Launcher, short: Record) -> bool:
+    """With no input to lose and on the same day, only a difference by design is left."""
+    trial = Trial(short.trial.seed, False, (Hold((), IDLE_TICKS),))
+    live = judge.play(launcher, trial, "a")
+    if not live.recording or not (film := judge.replay(launcher, trial, live).film):
+        return False
+    frames = ([take.frame for take in own] for own in (live.film, film))
+    return not parting_by_looks(next(frames), next(frames), Leeway(cut_off=live.killed))
+
+
+def measure(judge: Judge, launcher: Launcher, short: Record) -> Traits:
+    """`short` is a short game that went well."""
+    game, state = judge.game, judge.game.target.state
+    if not game.target.host:
+        return Traits()
+    has_frames = game.filmed and game.records and bool(state.fields)
+    return Traits(
+        animated=not game.real_time and _is_animated(judge, launcher, short.trial.seed),
+        clock_runs=bool(state.clock) and _clock_runs(judge, launcher, short),
+        recording_grows=game.records and recordings.grows(judge, launcher, short),
+        playback_looks_alike=has_frames and _playback_looks_alike(judge, launcher, short),
+    )
