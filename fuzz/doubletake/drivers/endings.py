@@ -11,6 +11,7 @@ from . import last_message
 
 _WENT_ON = "[the game went on]"  # The host's note, after output that may tell of a failure.
 _BOX = "error message box: "  # The shim's words for SDL's, before it aborts the game.
+_AT_FRAME = r"[ \t]+at (?:[\w.$/<>]+\(|.*:\d+:\d)"
 
 # These are failures wherever they stand, even if the game plays on. The group is the summary.
 # The host passes on only text that has one of the signs in remote/shim/complaints.h.
@@ -26,10 +27,7 @@ _REPORTS: tuple[tuple[Kind, str], ...] = (
     ("crash", r"^(.+)\n+stack traceback:\n\t"),  # Lua, and the error screen of LÖVE
     ("crash", r"\.lua:\d+: ((?:attempt to|bad argument|assertion failed).*)"),  # From pcall
     # Java, JavaScript and C#. The message may have several lines.
-    (
-        "crash",
-        r"\b([\w.$]*(?:Error|Exception)\b.*)\n(?:.*\n){0,3}?[ \t]+at .*(?:\)|:\d+|line \d+)$",
-    ),
+    ("crash", rf"\b([\w.$]*(?:Error|Exception)\b.*)\n(?:.*\n){{0,3}}?{_AT_FRAME}"),
     ("crash", r"\.rb:\d+:in [`'].*': (.* \([A-Z][\w:]*\))$"),  # Ruby
     # Perl's own errors, as an eval catches them.
     ("crash", r"^((?:Can't (?:call|locate object|use)|Illegal \w+|Not an? \w+) .* line \d+)"),

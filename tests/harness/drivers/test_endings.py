@@ -42,3 +42,34 @@ def test_an_ordinary_end_is_no_stop():
 def test_a_silent_script_whose_game_has_died_is_no_hang():
     assert endings.of_silence("no reply", "", "").kind == "hang"
     assert endings.of_silence("no reply", "", "Segmentation fault").kind == "crash"
+
+
+@pytest.mark.parametrize(
+    "log, summary",
+    [
+        ("WARN java.io.IOException: full\n\tat G.save(G.java:4)\n", "java.io.IOException: full"),
+        ("failed: TypeError: no x\n    at turn (/g/main.js:2:9)\n", "TypeError: no x"),
+        (
+            "g.rb:3:in `/': divided by 0 (ZeroDivisionError)\n",
+            "divided by 0 (ZeroDivisionError)",
+        ),
+        ("g.lua:3: attempt to call a nil value\n", "attempt to call a nil value"),
+        ("Illegal division by zero at g.pl line 3.\n", "Illegal division by zero at g.pl line 3"),
+        ("Assertion failure at f (g.c:3), triggered 1 time:\n  'hp > 0'\n", "hp > 0"),
+    ],
+)
+def test_a_logged_failure_is_known_in_each_runtimes_words(log, summary):
+    assert endings.reported(log).summary == summary
+    assert not endings.reported(log, [summary])
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "Error: no such command\n  at the door, you can go north (n)\n",
+        'Traceback (most recent call last):\n  File "g.py", line 1, in f\nKeyboardInterrupt\n',
+        'Exception ignored in: <f>\nTraceback (most recent call last):\n  File "g.py"\nOSError\n',
+    ],
+)
+def test_what_only_resembles_a_failure_is_none(log):
+    assert not endings.reported(log)
