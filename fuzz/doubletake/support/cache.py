@@ -2,13 +2,10 @@
 
 import contextlib
 import fcntl
-import hashlib
 import os
-import platform
 import re
 import shutil
 import stat
-import subprocess
 from pathlib import Path
 from typing import Callable, Iterator
 
@@ -49,17 +46,6 @@ def locked(directory: Path) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
-
-
-def compiled(source: Path, *options: str) -> Path:
-    """What `cc` makes of one C file. Raises OSError or CalledProcessError if it cannot."""
-    version = hashlib.sha256(source.read_bytes()).hexdigest()[:12]
-
-    def compile_into(folder: Path) -> None:
-        command = ["cc", "-O2", *options, "-o", str(folder / source.stem), str(source)]
-        subprocess.run(command, check=True, capture_output=True)
-
-    return entry(f"{source.stem}.{platform.machine()}.{version}", compile_into) / source.stem
 
 
 def entry(name: str, fill: Callable[[Path], object]) -> Path:

@@ -131,5 +131,9 @@ class Process:
                 (os.kill if self._on_terminal else os.killpg)(self.pid, signal.SIGKILL)
             self._exited.wait()
             self._child.wait()
+            # A ported game's sandbox leaves its keeper in the group, as one more child of ours.
+            with contextlib.suppress(ChildProcessError):
+                while not self._on_terminal:
+                    os.waitid(os.P_PGID, self.pid, os.WEXITED)
             self._reader.join(0.5)  # A child that left the group may hold the pipe open.
         return self.log
