@@ -21,6 +21,9 @@ enum {
     FREED_BYTE = 0xfe
 };
 
+// How far below the arena its twin lies. Small hash tables keep their order under such a shift.
+#define TWIN_DISTANCE (UINT64_C(65536) * 3 * 5 * 7 * 11 * 13 * 17 * 31)
+
 typedef enum {
     HEAP_UNKNOWN,
     HEAP_PLAIN,
@@ -34,6 +37,8 @@ static struct {
     bool falling, spoilt;
     char *arena;
     atomic_size_t used;
+    char *twin;            // of the arena, or NULL. The first blocks lie there instead
+    atomic_llong to_move;  // how many more do
     unsigned char perturb; // 0 if there is none, or if glibc sees to it
 } heap;
 
@@ -41,6 +46,14 @@ static void (*_Atomic next_free)(void *block);
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's other name for its own
 void *__libc_malloc(size_t size);
+
+static char *map_arena(void *place) {
+    char *arena = mmap(place, ARENA_SIZE, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (arena == MAP_FAILED)
+        abort();
+    return arena;
+}
 
 static void choose_heap(void) {
     heap.kind = HEAP_PLAIN;
@@ -53,10 +66,10 @@ static void choose_heap(void) {
     if (perturb && NEXT(malloc) != __libc_malloc)
         heap.perturb = (unsigned char)strtoul(perturb, NULL, 10);
     if (orderly) {
-        heap.arena = mmap(NULL, ARENA_SIZE, PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (heap.arena == MAP_FAILED)
-            abort();
+        heap.arena = map_arena(NULL);
+        heap.to_move = (long long)number_in("DOUBLETAKE_MOVED", 0);
+        if (heap.to_move) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            heap.twin = map_arena((void *)(uintptr_t)((uintptr_t)heap.arena - TWIN_DISTANCE));
         heap.falling = strcmp(orderly, "falling") == 0;
         heap.spoilt = strcmp(orderly, "spoilt") == 0;
         heap.kind = HEAP_ORDERLY;
@@ -128,8 +141,12 @@ static void *take_shuffled(size_t size) {
 // here is a memory bug. The modes then bring back one danger at a time: "falling" turns round
 // every comparison of addresses, and "spoilt" fills fresh and freed blocks.
 
+static bool is_in(const char *arena, const void *block) {
+    return arena && (uintptr_t)block - (uintptr_t)arena < ARENA_SIZE;
+}
+
 static bool is_orderly(const void *block) {
-    return heap.arena && (uintptr_t)block - (uintptr_t)heap.arena < ARENA_SIZE;
+    return is_in(heap.arena, block) || is_in(heap.twin, block);
 }
 
 static void *take_orderly(size_t size, const void *site) {
@@ -138,7 +155,8 @@ static void *take_orderly(size_t size, const void *site) {
     if (start >= ARENA_SIZE || room > ARENA_SIZE - start)
         return NEXT(calloc)(1, size);
     bool falling = heap.falling && !is_spared(site);
-    char *block = &heap.arena[(falling ? ARENA_SIZE - start - room : start) + HEADER_SIZE];
+    char *arena = heap.twin && heap.to_move-- > 0 ? heap.twin : heap.arena;
+    char *block = &arena[(falling ? ARENA_SIZE - start - room : start) + HEADER_SIZE];
     memcpy(block - sizeof size, &size, sizeof size);
     return block;
 }

@@ -5,6 +5,7 @@
 //     DOUBLETAKE_DATE="2031-05-04 03:00:00"     the calendar starts at this local time, and runs
 //     DOUBLETAKE_SHUFFLE=7                      malloc hands out addresses in a random order
 //     DOUBLETAKE_ORDERLY=rising|falling|spoilt  malloc depends only on the order of its calls
+//     DOUBLETAKE_MOVED=40                       and its first blocks lie far below the rest
 //
 // So do those of vary.h. The host adds those of channel.h. Time is then virtual, and the game runs
 // step by step.

@@ -35,7 +35,7 @@ PATIENCE = 1.0  # Whatever the experiments here find is confirmed afterwards.
 # Never variations of a campaign, but the experiments that explain one: see shim/heap.c.
 ORDERLY, REVERSED, FILLED = (Setting({"orderly": mode}) for mode in ("rising", "falling", "spoilt"))
 STACKS = [Setting({**ORDERLY.options, "stack": byte}) for byte in (0xA5, 0x01)]
-STACK_SHIFT = 4112  # Bytes. What an unset slot holds may be an address on the stack.
+STACK_SHIFT = 4112  # Bytes. An unset slot may hold an address on a ported game's stack.
 _ORDERLY_WORDS = {
     "rising": "memory zeroed and never reused, at rising addresses",
     "falling": "memory zeroed and never reused, at falling addresses",
@@ -72,10 +72,12 @@ class Heap(Check):
         if "perturb" in setting.options:
             # glibc fills freed blocks with this byte, and new ones with its complement.
             plan.environment["MALLOC_PERTURB_"] = str(int(setting.options["perturb"]))
-            # Blocks that come back from the thread cache are not perturbed.
-            plan.environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0"
+            # Blocks that come back from the thread cache are not perturbed. But to do without
+            # the cache moves blocks too, which some games cannot bear.
+            if not super().gaps(plan.game):
+                plan.environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0"
             plan.shimmed |= not gaps  # For allocators other than glibc's.
-        for name in {"shuffle", "orderly"} & setting.options.keys():
+        for name in {"shuffle", "orderly", "moved"} & setting.options.keys():
             if gaps:
                 raise Unavailable(gaps["addresses"])
             plan.shimmed = True
