@@ -82,7 +82,8 @@ static void set_environment(const options_t *options, const launch_t *launch) {
     setenv("TERM", "xterm-256color", true);
     setenv("LANG", "C.UTF-8", false);
     setenv("TZ", "UTC", false);
-    setenv("ESCDELAY", "25", true); // or curses would hold Esc back until ten keys later
+    setenv("ESCDELAY", "25", true);          // or curses would hold Esc back until ten keys later
+    setenv("PERL_PERTURB_KEYS", "0", false); // or addresses would decide the order of its hashes
     // A game with several front ends must settle for the terminal.
     setenv("SDL_VIDEODRIVER", "none", true);
     setenv("SDL_AUDIODRIVER", "none", true);

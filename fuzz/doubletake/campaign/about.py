@@ -1,13 +1,13 @@
 """What a campaign tested, and whether that is still what a resumed one would test."""
 
 import time
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, Iterable
 
 from ..checks import Selection
 from ..drivers import sandbox
 from ..model import script
-from ..model.game import Game
+from ..model.game import Game, Traits
 from ..model.step import Opening
 from ..model.target import Target
 from ..support import git
@@ -51,6 +51,7 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
         "uncapped": sorted(game.uncapped),
         "slow": game.slow,
         "turnless": game.turnless,
+        "traits": asdict(game.traits),
         "opening": game.opening and _opening_to_json(game.opening),
         "host": game.target.host,
         "notes": [*game.doubts, *_notes(game.target)],
@@ -60,6 +61,7 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
 def as_begun(game: Game, about: Any) -> Game:
     """`game` with what was found out about it when the campaign began."""
     game = replace(game, turnless=tuple(about.get("turnless", ())))
+    game = replace(game, traits=Traits(**about.get("traits", {})))
     uncapped = game.uncapped.union(about.get("uncapped", ()))
     if opening := about.get("opening"):
         steps, *proof = map(script.parse, (opening["steps"], *opening["proof"]))

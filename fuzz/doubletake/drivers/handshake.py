@@ -89,7 +89,7 @@ def _with_claims(game: Game, hello: Any) -> Game:
         )
     try:
         capabilities = frozenset(map(str, hello.get("capabilities", ())))
-        if game.filmed and game.target.keys.save:  # Its session does both by the game's keys.
+        if game.target.host and game.target.keys.save:  # Its session does both by the game's keys.
             capabilities |= {"save", "load"}
         if hello.get("watch") is True:
             capabilities |= {"watch"}
