@@ -144,6 +144,7 @@ void after_being_woken(const void *site, pthread_mutex_t *held) {
 
 // NULL for a thread that is left alone.
 static thread_t *prepare(task_t task, const pthread_attr_t *attributes) {
+    count_thread(task.site, task.argument);
     if (variation(VARY_FIRST, task.site) == UNVARIED &&
         variation(VARY_STACK, task.site) == UNVARIED)
         return NULL;

@@ -53,6 +53,10 @@ uint64_t random_word(uint64_t seed, uint64_t index);
 
 bool is_spared(const void *site); // while the harness seeks the one call that matters
 
+// ---- census.c ----------------------------------------------------------------------------------
+
+void count_thread(const void *site, void *argument); // one that is about to be started from there
+
 // ---- The variations, as other files need them --------------------------------------------------
 
 // Reverses the items for an odd seed, and shuffles them for an even one.

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <termios.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -16,6 +17,7 @@ struct {
 } game;
 
 static const char *fault;
+static bool is_slippery; // in some games only
 static volatile sig_atomic_t interrupted;
 
 static bool has_fault(const char *name) {
@@ -47,9 +49,9 @@ static void act(int key) {
     game.steps++;
     while (has_fault("hang"))
         continue;
-    if (has_fault("gold") && key == 'g')
+    if (has_fault("gold") && !is_slippery)
         game.gold += unset_number();
-    if (has_fault("bruises") && key == 'b')
+    if (is_slippery)
         game.bruises += unset_number();
     if (has_fault("after-interrupt") && interrupted)
         cave_in();
@@ -70,6 +72,7 @@ static void draw(void) {
 
 int main(int argc, char **argv) {
     fault = argc > 1 ? argv[1] : "";
+    is_slippery = has_fault("bruises") && time(NULL) % 2;
     struct termios modes;
     tcgetattr(STDIN_FILENO, &modes);
     modes.c_lflag &= ~(tcflag_t)(ICANON | ECHO);

@@ -4,6 +4,7 @@ import contextlib
 import logging
 import os
 import queue
+import traceback
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Iterator
@@ -92,7 +93,11 @@ def _work(parcel: _Parcel) -> Any:
         own = {k: v for k, v in scratch.environment.items() if k not in _SET_BY_DASK}
         scratch = replace(scratch, environment=own | brief.variables)
         game = _game_here(brief, scratch)
-        result = parcel.task(Judge(game, scratch, tuple(check.name for check in brief.checks)))
+        try:
+            result = parcel.task(Judge(game, scratch, tuple(check.name for check in brief.checks)))
+        except Exception as error:  # If it were raised, it would pass for a failure of the cluster.
+            error.add_note(traceback.format_exc())
+            return error
     return _moved(result, game.target.tree, brief.game.target.tree)
 
 
@@ -152,6 +157,8 @@ class Cluster:
                 f"the cluster failed: {error!r}. Workers need doubletake installed, and the "
                 "scheduler must stay up."
             ) from None
+        if isinstance(result, Exception):
+            raise result
         if isinstance(result, _Lacking):
             self._start(replace(self._brief, archives=self._archives), task, then, True)
         else:

@@ -10,7 +10,7 @@ from typing import Any, Callable
 
 from .. import checks, reports
 from ..bots import custom
-from ..diagnosis.explain import shorten
+from ..diagnosis.explain import report_error, shorten
 from ..diagnosis.recheck import recall
 from ..model.batch import BatchResult
 from ..model.bug import Explanation
@@ -24,11 +24,12 @@ from ..support.errors import UserError
 from ..support.redaction import restore
 from ..support.scratch import Scratch, open_scratch
 from ..support.text import clip
-from ..targets import building
+from ..targets import building, inventory
 from ..trials import canary, opening
 from ..trials.judge import Judge
 from ..trials.prepare import Order, prepare
 from . import about, bundle, cases, cluster
+from .drafts import Drafts
 from .ledger import SHORT_ENOUGH, Ledger
 from .loop import Loop, gather
 from .progress import Update, show_progress
@@ -58,6 +59,7 @@ class _Driver:
         folders = failure_folder.find(Path(settings.known)) if settings.known else []
         kept = map(failure_folder.read, folders)
         self.kept = {bug.id: bug for bug in kept}
+        self._announced: set[str] = set()  # The ids of bugs.
         if self.settings.bot == "custom":
             custom.locate(self.target)
         if self.begun:
@@ -139,9 +141,10 @@ class _Driver:
     def _file(self, game: Game, guard: Callable[[BatchResult], None], found: Explanation) -> None:
         guard(BatchResult())
         bug, folder = found.bug, self.out / "failures" / found.bug.id
-        again = folder.exists()
         failure_folder.write(folder, found, game)
-        if not again:
+        report_error(found)
+        if bug.id not in self._announced:
+            self._announced.add(bug.id)
             age = "Known" if bug.id in self.kept else "New"
             self.say(f"{age} bug {bug.id}: {headline(bug)}", "bold red")
 
@@ -153,7 +156,14 @@ class _Driver:
         ]
         filed = [failure_folder.read(self.out / "failures" / name) for name in long]
         tasks = [
-            partial(shorten, bug=b, symptoms=bugs[b.id].starts, seconds=seconds) for b in filed
+            partial(
+                shorten,
+                bug=bug,
+                identity=bugs[bug.id].identity,
+                symptoms=bugs[bug.id].starts,
+                seconds=seconds,
+            )
+            for bug in filed
         ]
         for shorter in gather(loop.workers, tasks, update, "Shrinking bugs further"):
             if shorter:
@@ -166,20 +176,26 @@ class _Driver:
         recalled = dict(zip(self.kept, gather(workers, tasks, update, "Rerunning known bugs")))
         kept = {name: identity for name, (_, identity) in recalled.items()}
         culprits = {name: bug.culprit for name, bug in self.kept.items()}
-        ledger = Ledger(database.fact("ledger"), kept, bool(settings.strict), culprits)
-        failure_folder.recover(failures := self.out / out_folder.FAILURES)
-        for bug in failure_folder.written_in(failures):
-            if bug.id not in ledger.bugs:
-                failure_folder.remove(failures / bug.id)
+        ledger = Ledger(
+            database.fact("ledger"),
+            kept,
+            bool(settings.strict),
+            culprits,
+            inventory.name_of(game.target),
+        )
+        drafts = Drafts(self.out / out_folder.FAILURES, game, ledger.bugs)
+        self._announced.update(ledger.bugs)
         origin = failure_folder.origin_of(
             game, self.target, not (settings.target or settings.program)
         )
         loop = Loop(
+            judge,
             settings,
             replace(origin, campaign_seed=str(settings.seed)),
             database,
             cases.Cases(game, settings, database),
             ledger,
+            drafts,
             workers,
             guard := self._guard(judge),
             partial(self._file, game, guard),
@@ -188,6 +204,8 @@ class _Driver:
         try:
             loop.run(update)
         finally:
+            for folder in drafts.folders:
+                self.say(f"Kept a failure whose diagnosis is not finished: {folder}")
             with contextlib.suppress(OSError, sqlite3.Error):  # What stopped the run matters more.
                 if archive := cases.learned(game, database):
                     corpus.write(self.out, game, archive)
@@ -230,7 +248,7 @@ def run_campaign(settings: Settings, options: Options) -> reports.Summary:
             had_finished = database.fact("finished")
             try:
                 _run(settings.with_absolute_paths(), options, out, database)
-            except (KeyboardInterrupt, UserError, OSError, sqlite3.Error) as error:
+            except (KeyboardInterrupt, Exception) as error:
                 trouble = error
             begun, finished = bool(database.fact("about")), database.fact("finished")
             chosen = database.fact("settings") or asdict(settings)
@@ -244,5 +262,7 @@ def run_campaign(settings: Settings, options: Options) -> reports.Summary:
             return replace(reports.write_all(out), interrupted=bool(trouble))
         with contextlib.suppress(OSError, sqlite3.Error):
             reports.write_all(out)
+        if not isinstance(trouble, (UserError, OSError, sqlite3.Error)):
+            raise trouble
         kept = "" if finished else f"\nResults so far are kept; --resume --out {out} goes on."
         raise UserError(f"{trouble}{kept}")

@@ -10,7 +10,7 @@ from typing import Any, Iterator, Mapping, Sequence
 
 from ..model.batch import Ruling
 from ..model.bug import Bug, Explanation
-from ..model.cause import Cause, Excuse, Glance, Identity, Symptom, id_of
+from ..model.cause import Cause, Excuse, Glance, Identity, Symptom, bug_id
 from ..model.moment import Moment
 from ..model.outcome import VISUAL
 from ..support import typed
@@ -18,6 +18,8 @@ from ..support import typed
 # A symptom that has led to one bug is then only counted, but for the cases with these ordinals.
 ALWAYS_EXAMINED = 2
 SAMPLE_EVERY = 128
+# A symptom names only a whole variable, such as `game`, so bugs in its members look alike.
+ALWAYS_EXAMINED_IF_MEMBER = 8
 # One that has led to a known bug could hide a new one in a green run, so it is examined more.
 ALWAYS_EXAMINED_IF_KNOWN = 32
 SAMPLE_EVERY_IF_KNOWN = 8
@@ -43,6 +45,7 @@ class Entry:
     culprit: str = ""  # As `Bug.culprit`.
     aliases: list[Identity] = field(default_factory=list)  # Other causes that came to the same.
     visual: bool = False
+    shows_at: str = ""  # Its first suspect's line, even if that is only a symptom.
 
 
 @dataclass
@@ -91,6 +94,10 @@ _READ = {Symptom: Symptom.from_json, Moment: Moment.from_json}
 _WRITE: typed.Conversions = {Symptom: Symptom.to_json, Moment: Moment.to_json}
 
 
+def _shows_at(bug: Bug) -> str:
+    return f"{bug.suspects[0].file}:{bug.suspects[0].line}" if bug.suspects else ""
+
+
 class Ledger:
     def __init__(
         self,
@@ -98,14 +105,15 @@ class Ledger:
         kept: Mapping[str, Identity | None] = {},
         strict: bool = False,
         culprits: Mapping[str, str] = {},
+        game: str = "",
     ) -> None:
         """`kept` are the bugs of --known, as they look today, and `culprits` are theirs.
 
-        `strict` assumes none of them.
+        `strict` assumes none of them. `game` sets the ids apart from those of other games.
         """
         read = typed.load(_Stored, stored or {}, _READ)
         self.bugs, self._leads = read.bugs, read.leads
-        self._kept, self._strict = kept, strict
+        self._kept, self._strict, self._game = kept, strict, game
         self._kept_culprits = {name: culprits.get(name, "") for name in kept if kept[name]}
         self._open = deque(_Open(*numbered) for numbered in enumerate(read.open))
         self._serial = len(self._open)
@@ -128,6 +136,13 @@ class Ledger:
     def is_settled(self, cases: int) -> bool:
         return not self._open or self._open[0].symptom.case >= cases
 
+    def awaits_cause(self, question: Question) -> bool:
+        return any(item.serial == question.serial and not item.found for item in self._open)
+
+    def is_novel(self, symptom: Symptom) -> bool:
+        """Whether no symptom like it has been ruled on."""
+        return not self._lead(symptom)
+
     def add(self, symptoms: Sequence[Symptom], seconds: float) -> None:
         """Those of one batch."""
         unsound = {symptom.case for symptom in symptoms if not symptom.varied}
@@ -143,15 +158,20 @@ class Ledger:
         leads = [x for x in self._leads if x.symptom == looks and present.issuperset(x.checks)]
         return max(leads, key=lambda lead: len(lead.checks)) if leads else None
 
+    def _is_in_member(self, name: str) -> bool:
+        own = self.bugs[name].identity
+        return bool(own and own.sort == "desync" and any("." in part for part in own.traits))
+
     def _is_sampled(self, lead: Lead, ordinal: int) -> bool:
         if lead.bug in self._kept or lead.excuse:
             every = 1 if self._strict else SAMPLE_EVERY_IF_KNOWN
             return ordinal < ALWAYS_EXAMINED_IF_KNOWN or ordinal % every == 0
-        return ordinal < ALWAYS_EXAMINED or ordinal in (8, 32) or ordinal % SAMPLE_EVERY == 0
+        first = ALWAYS_EXAMINED_IF_MEMBER if self._is_in_member(lead.bug) else ALWAYS_EXAMINED
+        return ordinal < first or ordinal in (8, 32) or ordinal % SAMPLE_EVERY == 0
 
     def _familiar(self) -> list[Identity]:
         """The desyncs that a glance may find again. A known one could hide a new one."""
-        entries = [entry for name, entry in self.bugs.items() if name not in self._kept]
+        entries = [entry for _, entry in self._new_entries()]
         found = (own for entry in entries for own in (entry.identity, *entry.aliases))
         return [own for own in found if own and own.sort == "desync" and not own.flaky]
 
@@ -211,16 +231,27 @@ class Ledger:
 
     # Ruling.
 
+    def _new_entries(self) -> Iterator[tuple[str, Entry]]:
+        return ((name, entry) for name, entry in self.bugs.items() if name not in self._kept)
+
     def _lookalike(self, cause: Cause) -> str | None:
-        """One desync shows in many parts of the state, so among new ones only lines count."""
         found = cause.identity
-        blurred = replace(found, traits=()) if found.sort == "desync" else found
-        own = {n: entry.identity for n, entry in self.bugs.items() if n not in self._kept}
-        for is_same in (blurred.is_like, blurred.may_be):
-            for name, identity in own.items():
-                if is_same(identity) if identity else name == cause.id:
+        for name, entry in self._new_entries():
+            if entry.identity.is_like(found) if entry.identity else name == cause.id:
+                return name
+        for name, entry in self._new_entries():
+            if own := entry.identity:
+                # A desync that comes by chance shows in many parts of the state.
+                by_chance = found.sort == "desync" and (own.flaky or found.flaky)
+                if own.may_be(found) or (by_chance and own.id == found.id):
                     return name
         return None
+
+    def _unused_id(self, *words: str) -> str:
+        name = bug_id(self._game, *words)
+        while name in self._kept or name in self.bugs:
+            name = bug_id(self._game, name)
+        return name
 
     def _name(self, cause: Cause) -> str:
         """The id of the bug that it is, or else of the new one that it would be."""
@@ -231,25 +262,24 @@ class Ledger:
         for name, entry in self.bugs.items():
             if any(map(found.is_like, entry.aliases)):
                 return name
-        if alike := self._lookalike(cause):
-            # In quite another part of the state, it is worth a search for a culprit of its own.
-            entry = self.bugs[alike]
-            elsewhere = entry.identity and not found.is_like(entry.identity)
-            if not (entry.culprit and elsewhere) or found.exact or found.flaky:
-                return alike
-        taken = cause.id in self._kept or cause.id in self.bugs
-        return id_of((*cause.signature, "apart", *found.traits)) if taken else cause.id
+        return self._lookalike(cause) or self._unused_id(cause.id, cause.detail)
 
     def _renamed(self, name: str, cause: Cause, bug: Bug) -> str:
         """Now that it is explained: one mistake is one bug, whichever check met it."""
         if name in self.bugs or name in self._kept:
             return name
-        if not bug.culprit:
-            return self._lookalike(cause) or name
         culprits = {**self._kept_culprits, **{n: e.culprit for n, e in self.bugs.items()}}
-        own = id_of((bug.kind, "by", bug.culprit))  # A vague cause's id would fit other bugs too.
-        name = name if cause.exact or own in self.bugs or own in self._kept else own
-        return next((other for other in culprits if culprits[other] == bug.culprit), name)
+        for other, culprit in culprits.items():
+            if culprit and culprit == bug.culprit:
+                return other
+        # Fields are related after all if one line writes them, and no culprits say otherwise.
+        for other, entry in self._new_entries():
+            alike = entry.identity and entry.identity.id == cause.id and not cause.exact
+            same_line = entry.shows_at and entry.shows_at == _shows_at(bug)
+            if alike and same_line and not (entry.culprit and bug.culprit):
+                return other
+        # A vague cause's id would fit other bugs too.
+        return name if cause.exact or not bug.culprit else self._unused_id(bug.kind, bug.culprit)
 
     def _to_explain(self, item: _Open, cause: Cause) -> str:
         # To differ once from a first run that had gone wrong is no second bug.
@@ -296,7 +326,16 @@ class Ledger:
                 self.bugs[name].aliases.append(found.identity)
         needed = sorted(found.trial.checks & symptom.trial.checks)
         self._add_lead(Lead(symptom.looks, needed, name := name or self._name(found)))
+        self._widen(name, found.identity)
         return Ruling(symptom, name, explanation=explanation)
+
+    def _widen(self, name: str, found: Identity) -> None:
+        """Fields that have come to differ together are related from then on."""
+        entry = self.bugs[name]
+        if found.sort == "desync" and name not in self._kept and entry.identity:
+            causes = (own for own in (entry.identity, *entry.aliases) if own.id == found.id)
+            if not {*found.traits} <= {trait for own in causes for trait in own.traits}:
+                entry.aliases.append(found)
 
     def _add_lead(self, new: Lead) -> None:
         if not any(replace(lead, seen=0) == new for lead in self._leads):
@@ -309,6 +348,7 @@ class Ledger:
         first.visual = bug.kind == VISUAL
         entry = self.bugs.setdefault(name, first)
         entry.keys, entry.recurred, entry.culprit = bug.keys, bool(cause.hits), bug.culprit
+        entry.shows_at = _shows_at(bug)
         entry.identity = replace(cause.identity, flaky=bug.flaky)
         return replace(item.explanation, bug=bug)
 

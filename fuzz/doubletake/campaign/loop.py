@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Callable, Sequence
 
+from ..diagnosis.drafting import draft, draft_if_it_recurs
 from ..diagnosis.examine import examine, glance
 from ..diagnosis.explain import explain
 from ..model import batch
@@ -16,7 +17,9 @@ from ..store.database import Database
 from ..support.signals import uninterrupted
 from ..support.text import plural
 from ..trials.batch import run_batch
+from ..trials.judge import Judge
 from .cases import Cases
+from .drafts import Drafts
 from .ledger import GLANCE, Ledger, Question
 from .progress import Update
 from .settings import Settings
@@ -55,11 +58,13 @@ def task_for(question: Question, origin: Origin, settings: Settings) -> Task:
 
 @dataclass
 class Loop:
+    judge: Judge
     settings: Settings
     origin: Origin
     database: Database
     cases: Cases
     ledger: Ledger
+    drafts: Drafts
     workers: Workers
     guard: Callable[[BatchResult], None]  # Raises if a result cannot be trusted or kept.
     file: Callable[[Explanation], None]
@@ -72,6 +77,9 @@ class Loop:
         # Merged batches whose symptoms are not all settled, each with its time and its facts.
         self._unsettled: deque[tuple[BatchResult, float, dict[str, Any]]] = deque()
         self._rulings: list[Ruling] = []
+        self._ruled = self._committed  # The cases that are committed with all their rulings.
+        self._ruled_on: set[int] = set()  # Those that have had a ruling since.
+        self._drafted: set[str] = set()  # The looks of symptoms.
         self._halted = False
         self._announced: set[str] = set()  # Kinds of failure.
 
@@ -96,12 +104,15 @@ class Loop:
     def run(self, update: Update) -> None:
         try:
             while not self._halted and (self.done < 1 or self.ledger.backlog):
-                self._hand_out()
+                with uninterrupted():
+                    self._hand_out()
                 self.workers.collect(TICK_SECONDS)
                 with uninterrupted():
                     self._merge()
                     self._commit_settled()
                 update(min(1.0, self.done), self._progress())
+            if self._halted:  # The later cases do not count.
+                self.drafts.discard(range(self._committed, self.cases.merged))
         finally:
             if not self._halted:  # What was played is kept, with its symptoms still open.
                 self._commit(len(self._unsettled))
@@ -118,12 +129,40 @@ class Loop:
 
     def _hand_out(self) -> None:
         for question in self.ledger.questions():
+            self._draft(question)
             task = task_for(question, self.origin, self.settings)
             self.workers.submit(task, partial(self.ledger.answer, question), urgent=True)
         room = 0 if self.settings.fail_fast else MAX_BACKLOG
         if self.done < 1 and self.ledger.backlog <= room:
             for cases in self.cases.deal(2 * self.workers.size() + 2):
                 self.workers.submit(partial(run_batch, cases=cases), self._receive)
+
+    def _draft(self, question: Question) -> None:
+        """Writes a folder before each of the long parts of a diagnosis."""
+        symptom = question.symptom
+        origin = replace(self.origin, case=symptom.case)
+        if question.cause:
+            self._keep(question, draft(self.judge, symptom, question.cause, question.name, origin))
+        elif question.name != GLANCE and self.ledger.is_novel(symptom):
+            if symptom.looks not in self._drafted:
+                self._drafted.add(symptom.looks)
+                task = partial(draft_if_it_recurs, symptom=symptom, origin=origin)
+                self.workers.submit(task, partial(self._confirmed, question), urgent=True)
+
+    def _confirmed(self, question: Question, found: Explanation | None) -> None:
+        if found and self.ledger.awaits_cause(question):
+            with uninterrupted():
+                self._keep(question, found)
+
+    def _keep(self, question: Question, found: Explanation) -> None:
+        """The oldest batch is committed with its symptoms open, so that kill -9 cannot lose them.
+
+        A later one must wait, since --fail-fast may end the campaign before it.
+        """
+        self.guard(BatchResult())
+        if self._unsettled and self.ledger.is_settled(self._committed):
+            self._commit(1)
+        self.drafts.keep(question.symptom, found)
 
     def _announce(self, sighting: Sighting) -> None:
         """A diagnosis takes a while, and someone may be watching."""
@@ -147,17 +186,22 @@ class Loop:
 
     def _commit_settled(self) -> None:
         while not self._halted:
-            cases = self._committed + (len(self._unsettled[0][0].cases) if self._unsettled else 0)
+            has_open = self._ruled < self._committed or not self.ledger.is_settled(self._committed)
+            batches = 1 if self._unsettled and not has_open else 0
+            cases = self._committed + (len(self._unsettled[0][0].cases) if batches else 0)
             for ruling in self.ledger.settle(cases):
                 if ruling.explanation:
                     self._halted = True  # If this fails, the ledger is ahead of the folders.
                     self.file(ruling.explanation)
                     self._halted = False
                 self._rulings.append(ruling)
-            if not (self.ledger.is_settled(cases) and (self._unsettled or self._rulings)):
+                self._ruled_on.add(ruling.symptom.case)
+            if not (self.ledger.is_settled(cases) and (batches or has_open)):
                 return
-            before = self._committed
-            self._commit(min(1, len(self._unsettled)))
+            self._commit(batches)
+            self.drafts.discard(self._ruled_on)
+            self._ruled_on.clear()
+            before, self._ruled = self._ruled, cases
             self._halted = self._has_new_bug() or (
                 before < TRIAL_PERIOD <= cases and self._is_futile()
             )

@@ -17,12 +17,13 @@ from pathlib import Path
 from .. import checks
 from ..checks import CHECKS
 from ..checks.subject import Subject
+from ..diagnosis.drafting import draft
 from ..diagnosis.examine import examine
-from ..diagnosis.explain import explain
+from ..diagnosis.explain import explain, report_error
 from ..drivers import replays
 from ..drivers.setup import Setup
-from ..model.bug import Explanation, Origin
-from ..model.cause import Cause, Symptom
+from ..model.bug import Explanation
+from ..model.cause import Cause, Symptom, bug_id
 from ..model.game import Game
 from ..model.observation import number_in
 from ..model.outcome import Playback
@@ -35,7 +36,7 @@ from ..support.console import say
 from ..support.errors import UserError
 from ..support.scratch import open_scratch
 from ..support.text import last_lines, plural
-from ..targets import target_file
+from ..targets import inventory, target_file
 from ..trials.judge import Judge
 from ..trials.prepare import Order, prepare
 from . import TARGET_HELP, demo_triage
@@ -75,7 +76,7 @@ def _verify(judge: Judge, path: Path, noted: notes.Notes) -> Playback:
     return playback
 
 
-def _search(judge: Judge, played: Trial, origin: Origin) -> Explanation | None:
+def _search(judge: Judge, played: Trial) -> tuple[Symptom, Cause] | None:
     subject = Subject(judge.game, 0, played, tuple(range(len(played.steps) + 1)))
     for name, check in CHECKS.items():
         if name not in judge.checks and check.varies:
@@ -86,7 +87,7 @@ def _search(judge: Judge, played: Trial, origin: Origin) -> Explanation | None:
             if failure := (outcome := judge.outcome(trial)).failure:
                 symptom = Symptom(0, trial, failure, (name,), check.varies)
                 if isinstance(cause := examine(judge, symptom), Cause):
-                    return explain(judge, symptom, cause, cause.id, origin, SHRINK_SECONDS)
+                    return symptom, cause
                 why = cause.reason
             else:
                 why = outcome.shortfall or outcome.undone.get(name, "")
@@ -105,14 +106,24 @@ def _explain(args: argparse.Namespace, judge: Judge, target: Target, played: Tri
     """Whether it found a cause."""
     selection = checks.select(judge.game, checks.parse(args.check))
     origin = failure_folder.origin_of(judge.game, target, not args.target)
-    if not (found := _search(replace(judge, checks=selection.enabled), played, origin)):
+    judge = replace(judge, checks=selection.enabled)
+    if not (failed := _search(judge, played)):
         for name, reason in selection.skipped.items():
             say(f"Not tried: {name} ({reason})", "dim")
         say("No cause found. The player's build may differ: try --ref and --check all.", "bold")
         return False
-    found.files["player.replay"] = args.replay.read_bytes()
+    symptom, cause = failed
+    name = bug_id(inventory.name_of(judge.game.target), cause.id, cause.detail)
     with out_folder.claim(args.out, resume=False) as out:
-        failure_folder.write(folder := out / "failures" / found.bug.id, found, judge.game)
+        folder = out / out_folder.FAILURES / name
+
+        def keep(found: Explanation) -> None:
+            found.files["player.replay"] = args.replay.read_bytes()
+            failure_folder.write(folder, found, judge.game)
+
+        keep(draft(judge, symptom, cause, name, origin))
+        keep(found := explain(judge, symptom, cause, name, origin, SHRINK_SECONDS))
+    report_error(found)
     print_bug(found.bug, str(folder))
     return True
 

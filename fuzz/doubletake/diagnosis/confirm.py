@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..model.outcome import Failure
 from ..model.trial import Trial
@@ -14,16 +15,22 @@ CERTAIN_RUNS = 10
 FLAKY_RUNS = 20
 
 
-def confirm(
-    judge: Judge, trial: Trial, kind: str, runs: int = STEADY_RUNS
-) -> tuple[Failure | None, int, int]:
-    """The failure if it recurs alone, and in how many of how many runs."""
+class Reruns(NamedTuple):
+    failure: Failure | None  # The first.
+    hits: int
+    tries: int
+    wanders: bool  # It came at different steps, so chance decides when and where it shows.
+
+
+def confirm(judge: Judge, trial: Trial, kind: str, runs: int = STEADY_RUNS) -> Reruns:
+    """Whether the failure recurs alone, and in how many of how many runs."""
     failures: list[Failure | None] = []
     steady, flaky = (1, 1) if kind == "hang" else (runs, FLAKY_RUNS)
     while len(failures) < (steady if all(failures) else flaky):
         failures.append(judge.suited_to(kind).failure(trial))
     hits = [failure for failure in failures if failure]
-    return hits[0] if hits else None, len(hits), len(failures)
+    wanders = len({failure.moment.steps for failure in hits}) > 1
+    return Reruns(hits[0] if hits else None, len(hits), len(failures), wanders)
 
 
 def attempts_for(hits: int, tries: int, doubt: float) -> int:

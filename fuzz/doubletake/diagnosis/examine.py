@@ -1,13 +1,14 @@
 """From a symptom to its cause, by experiment: confirm it, narrow it, and rule out our own tools."""
 
 import functools
+import re
 from dataclasses import replace
 from typing import Callable, Iterator
 
 from ..checks import CHECKS, owner
 from ..checks.base import Check
-from ..model.cause import Cause, Excuse, Glance, Symptom
-from ..model.outcome import DIFFERENCES, VISUAL
+from ..model.cause import Cause, Excuse, Glance, Symptom, are_unrelated, first_parts
+from ..model.outcome import DIFFERENCES, VISUAL, Failure
 from ..model.step import Steps
 from ..model.trial import Trial
 from ..trials.canary import harm_words
@@ -15,6 +16,7 @@ from ..trials.judge import Judge
 from .confirm import CERTAIN_RUNS, FLAKY_RUNS, STEADY_RUNS, confirm, fitted
 from .identify import identify
 from .narrow import narrow
+from .threads import starts_threads
 
 SLACK_STEPS = 64  # Taking a variation away may delay a failure that does not need it.
 STALL = "the game gave no reply in time, and then passed alone: a busy machine, or a rare hang"
@@ -26,11 +28,30 @@ UNSTEADY = (
 
 def _study(judge: Judge, trial: Trial, kind: str, runs: int = STEADY_RUNS) -> Cause | None:
     """None if the failure never recurs."""
-    failure, hits, tries = confirm(judge, trial, kind, runs)
+    failure, hits, tries, wanders = confirm(judge, trial, kind, runs)
     if not failure:
         return None
     bench = fitted(judge, failure.kind, hits, tries)
-    return replace(identify(bench, *narrow(bench, trial, failure)), hits=hits, tries=tries)
+    cause = identify(bench, *narrow(bench, trial, failure, wanders or hits < tries))
+    if wanders and failure.kind == "desync":  # Its first fields would tell it from itself.
+        cause = replace(cause, traits=frozenset())
+    return replace(cause, hits=hits, tries=tries)
+
+
+def _sections(failure: Failure) -> list[str]:
+    named = re.search(r"differs? in ([\w.:-]+(?:, [\w.:-]+)*)$", failure.summary)
+    return named[1].split(", ") if named else []
+
+
+def _may_be(seen: Failure, cause: Cause) -> bool:
+    """Whether a rerun's cause can be that of the failure that was seen, going by its symptom."""
+    found = cause.failure
+    if found.moment.steps <= seen.moment.steps:
+        return True
+    if (found.kind in DIFFERENCES) != (seen.kind in DIFFERENCES):
+        return False
+    by_chance = cause.flaky or not (cause.traits or cause.exact)
+    return by_chance or not are_unrelated(_sections(seen), _sections(found))
 
 
 def _among_neighbours(judge: Judge, trial: Trial, symptom: Symptom) -> Trial:
@@ -45,6 +66,11 @@ def _among_neighbours(judge: Judge, trial: Trial, symptom: Symptom) -> Trial:
     return trial
 
 
+def _recurs_exactly(judge: Judge, trial: Trial, failure: Failure) -> bool:
+    reruns = (judge.failure(trial) for _ in range(STEADY_RUNS))
+    return all(again and again.moment.steps == failure.moment.steps for again in reruns)
+
+
 def _or_flaky_anyway(judge: Judge, cause: Cause) -> Cause:
     """A failure that comes by chance seems to need whichever check was there when it came.
 
@@ -54,8 +80,12 @@ def _or_flaky_anyway(judge: Judge, cause: Cause) -> Cause:
     if kind == "desync" and cause.trial.checks and (cause.flaky or not owner(cause.trial)):
         if judge.but(attempts=FLAKY_RUNS if cause.flaky else STEADY_RUNS).failure(bare):
             plainer = _study(judge, bare, kind, CERTAIN_RUNS)
-            if plainer and (plainer.flaky or _parts_alike(cause, plainer)):
+            if plainer and _parts_alike(cause, plainer):
                 return plainer
+            # What comes at the same step each time is no chance, whatever else in the game is.
+            if plainer and plainer.flaky:
+                if cause.flaky or not _recurs_exactly(judge, cause.trial, cause.failure):
+                    return plainer
     return cause
 
 
@@ -107,18 +137,33 @@ def _guises(
                 yield other if other and other.trial.checks else None
 
 
+def _in_plain_replay(judge: Judge, cause: Cause) -> Cause | None:
+    trial = replace(cause.trial, a={}, b={}, replayed=True)
+    return _study(judge, trial, "desync") if judge.game.records and judge.failure(trial) else None
+
+
 def _unvaried(judge: Judge, cause: Cause) -> Cause | None:
     """What fails the game's own replay will also upset a check that runs its turns again."""
-    if all(CHECKS[name].cosmetic for name in cause.trial.checks) or not judge.game.records:
+    if all(CHECKS[name].cosmetic for name in cause.trial.checks):
         return None
-    trial = replace(cause.trial, a={}, b={}, replayed=True)
-    return _study(judge, trial, "desync") if judge.failure(trial) else None
+    return _in_plain_replay(judge, cause)
+
+
+def _accounts_for(judge: Judge, check: Check, plainer: Cause, cause: Cause) -> bool:
+    """The same steps may hold a second bug, which an experiment of `check` then finds instead."""
+    if cause.failure.kind == "sanitizer":
+        return plainer.id == cause.id
+    if cause.divergence and plainer.divergence:
+        fits = not are_unrelated(first_parts(cause.divergence), first_parts(plainer.divergence))
+    else:
+        fits = plainer.failure.moment.steps <= cause.failure.moment.steps
+    return fits or check.is_cure(judge, cause.trial)
 
 
 def _beneath(judge: Judge, cause: Cause, steps: Steps, isolated: Isolating) -> Cause:
     for check in CHECKS.values():
         if check.may_underlie(judge, cause) and (plainer := isolated(check)):
-            if cause.failure.kind != "sanitizer" or plainer.id == cause.id:
+            if _accounts_for(judge, check, plainer, cause):
                 return plainer
     # With nothing of its own to be known by, it is the same as one that parts in the same fields.
     if cause.divergence and not cause.exact and not owner(cause.trial):
@@ -137,26 +182,33 @@ def _cured(judge: Judge, trial: Trial, isolated: Isolating) -> Cause | None:
 
 
 def _find(judge: Judge, symptom: Symptom) -> Cause | None:
-    trial = symptom.trial.up_to(symptom.failure.moment.steps + SLACK_STEPS)
-    if symptom.failure.kind == VISUAL:
+    seen = symptom.failure
+    trial = symptom.trial.up_to(seen.moment.steps + SLACK_STEPS)
+    if seen.kind == VISUAL:
         return _study(judge, trial, VISUAL)
     isolated = _isolating(judge, trial)
     if cause := _cured(judge, trial, isolated):
         return cause
-    cause = _study(judge, _among_neighbours(judge, trial, symptom), symptom.failure.kind)
+    cause = _study(judge, _among_neighbours(judge, trial, symptom), seen.kind)
+    if cause and not _may_be(seen, cause):  # The steps after the failure lead to another.
+        cut = trial.up_to(seen.moment.steps)
+        cause = _study(judge, _among_neighbours(judge, cut, symptom), seen.kind)
     if not cause:
         # The heap of a shared process is the one thing that no rerun recreates.
-        hidden = filter(None, map(isolated, CHECKS.values()))
-        return None if symptom.failure.kind == "hang" else next(hidden, None)
+        hidden = (own for own in map(isolated, CHECKS.values()) if own and _may_be(seen, own))
+        return None if seen.kind == "hang" else next(hidden, None)
     cause = _beneath(judge, cause, symptom.trial.steps, isolated)
     bare = _or_flaky_anyway(judge, cause)
     return cause if bare is cause else _beneath(judge, bare, symptom.trial.steps, isolated)
 
 
 def as_filed_today(judge: Judge, cause: Cause, whole: Trial) -> Cause:
-    """A kept desync may be from before the check that now claims it."""
+    """A kept desync may be from before the check that now claims it, or from one not asked for."""
     if cause.failure.kind != "desync" or owner(cause.trial):
         return cause
+    if not cause.trial.checks <= {*judge.checks} and (plain := _in_plain_replay(judge, cause)):
+        if not are_unrelated(first_parts(cause.divergence), first_parts(plain.divergence)):
+            cause = plain
     isolated = _isolating(judge, whole)
     return _cured(judge, whole, isolated) or _beneath(judge, cause, whole.steps, isolated)
 
@@ -176,16 +228,18 @@ def _tool_at_fault(judge: Judge, cause: Cause) -> Excuse | None:
 def _is_unsteady(judge: Judge, symptom: Symptom) -> bool:
     """The host fixes all that a game can read, but for the order in which its threads run.
 
-    That may rightly move a picture by a frame, so only what always recurs is held against it.
+    That may rightly move a picture by a frame, so only what always recurs is held against a game
+    that has threads.
     """
     seen = symptom.failure
     if not (judge.game.filmed and judge.game.only_screens and seen.kind == "desync"):
         return False
     trial = symptom.trial.up_to(seen.moment.steps + SLACK_STEPS)
+    if not starts_threads(judge, trial):
+        return False
     if judge.failure(replace(trial, b=trial.a, replayed=False)):
         return True
-    reruns = (judge.failure(trial) for _ in range(STEADY_RUNS))
-    return not all(again and again.moment.steps == seen.moment.steps for again in reruns)
+    return not _recurs_exactly(judge, trial, seen)
 
 
 def glance(judge: Judge, symptom: Symptom) -> Glance:

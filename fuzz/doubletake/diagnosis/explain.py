@@ -1,26 +1,27 @@
 """Shrinks a cause, and gathers all the evidence about it."""
 
-import json
+import sys
+import traceback
 from dataclasses import replace
-from typing import Any, Sequence
+from typing import Any, Iterator, Sequence
 
-from .. import checks
 from ..checks import CHECKS
-from ..model.bug import NAMING, Bug, Draw, Explanation, Origin
-from ..model.cause import Cause, Symptom
+from ..model.bug import Bug, Draw, Explanation, Origin
+from ..model.cause import Cause, Identity, Symptom
 from ..model.difference import representative
 from ..model.divergence import Divergence
-from ..model.frames import Frame, culprit
-from ..model.game import Game
+from ..model.frames import Frame
 from ..model.moment import Moment
 from ..model.observation import number_in
 from ..model.outcome import DIFFERENCES
 from ..model.trial import Trial
-from ..support.text import last_lines
+from ..support.errors import UserError
+from ..support.text import printable
 from ..trials.judge import Judge
 from . import blame, pictures, screenshots
 from .blame import unrecorded
 from .confirm import CERTAIN_RUNS, confirm, fitted
+from .drafting import bug_of, files_of
 from .examine import examine
 from .identify import stray_draw
 from .locate import Locator
@@ -30,30 +31,14 @@ from .spread import spread_of
 MAX_DIFFERENCES = 40
 DRAWS_BEFORE, DRAWS_AFTER = 3, 5
 STEPS_TO_SURFACE = 4
-SHADOW_MAP = "Shadow bytes around"  # ASan ends its report with a page that says little.
 
 
 def _rated(judge: Judge, cause: Cause) -> Cause:
     """A few failures in a row may be luck, and `repro` would then call the bug fixed too soon."""
     if cause.flaky or cause.failure.kind == "hang":
         return cause
-    _, hits, tries = confirm(judge, cause.trial, cause.failure.kind, CERTAIN_RUNS)
-    return replace(cause, hits=max(1, hits), tries=tries)
-
-
-def _site(cause: Cause) -> Frame | None:
-    # An assertion stands where something went wrong; a checker of invariants runs afterwards.
-    asserted = any("assert" in frame.function for frame in cause.stack)
-    aborted = any("abort" in frame.function for frame in cause.stack)
-    checker = cause.failure.kind == "invariant" and aborted and not asserted
-    return None if checker else culprit(cause.stack)
-
-
-def _pinned(game: Game, trial: Trial) -> Trial:
-    for name, setting in trial.b.items():
-        if name not in trial.a and (pin := CHECKS[name].pin(game, setting)):
-            trial = trial.with_setting("a", name, pin)
-    return trial
+    reruns = confirm(judge, cause.trial, cause.failure.kind, CERTAIN_RUNS)
+    return replace(cause, hits=max(1, reruns.hits), tries=reruns.tries)
 
 
 def _draws(draws: list[Any] | None, first: int) -> list[Draw]:
@@ -115,13 +100,11 @@ def _evidence(judge: Judge, name: str, cause: Cause) -> dict[str, bytes]:
         if (recording := outcome.a.recording) and recording.is_file():
             files[f"{name}.replay"] = recording.read_bytes()
     logs = {"a": outcome.a.log, "b": outcome.b.log if outcome.b else ""}
-    if cause.failure.kind not in DIFFERENCES:
-        logs[cause.failure.side] = cause.failure.details
-    if seen := cause.divergence:
-        for side, inspection in (("a", seen.a), ("b", seen.b)):
-            if state := inspection.state or inspection.checkpoint:
-                files[f"{side}.state.json"] = json.dumps(state, indent=1).encode()
-    return {**files, **{f"{side}.log": log.encode() for side, log in logs.items()}}
+    return {
+        **files,
+        **{f"{side}.log": log.encode() for side, log in logs.items()},
+        **files_of(cause),
+    }
 
 
 def _lasts(judge: Judge, cause: Cause, whole: Trial) -> bool | None:
@@ -144,6 +127,34 @@ def _with_screenshots(judge: Judge, bug: Bug, trial: Trial) -> Bug:
         return replace(bug, screenshots=screenshots.around(locator, focus, judge.game.target))
 
 
+def _stages(
+    judge: Judge,
+    symptom: Symptom,
+    cause: Cause,
+    name: str,
+    origin: Origin,
+    seconds: float,
+    blame_seconds: float,
+) -> Iterator[Explanation]:
+    """Each explanation says more than the one before."""
+    small = _rated(judge, shrunk(judge, cause, seconds)) if cause.hits else cause
+    bench = fitted(judge, cause.failure.kind, small.hits, small.tries)
+    bug = bug_of(judge, symptom, cause, small, name, origin)
+    files = {**_evidence(bench, "original", cause), **_evidence(bench, "shrunk", small)}
+    if small.divergence:
+        bug = _with_divergence(bug, small.divergence)
+    yield Explanation(bug, files)
+    if small.divergence and small.divergence.hidden:
+        bug = _with_surfaced(bench, bug, symptom.trial)
+    lasts, spread = _lasts(bench, cause, symptom.trial), spread_of(
+        bench, cause, symptom.trial.steps
+    )
+    yield Explanation(bug := replace(bug, lasts=lasts, spread=spread), files)
+    bug = blame.with_suspects(bench, bug, blame_seconds, small.failure.details)
+    yield Explanation(bug, files)
+    yield Explanation(_with_screenshots(bench, bug, small.trial), files)
+
+
 def explain(
     judge: Judge,
     symptom: Symptom,
@@ -153,61 +164,52 @@ def explain(
     seconds: float,
     blame_seconds: float = blame.SECONDS,
 ) -> Explanation:
-    """`name` is the bug's id, and `seconds` the time for shrinking."""
-    small = _rated(judge, shrunk(judge, cause, seconds)) if cause.hits else cause
-    bench = fitted(judge, cause.failure.kind, small.hits, small.tries)
-    trial, failure = small.trial, small.failure
-    # A hang's own summary holds the short limit of the reruns.
-    silent = failure.kind == "hang" and failure.summary.startswith("no reply")
-    bug = Bug(
-        id=name,
-        signature=list(cause.signature),
-        kind=failure.kind,
-        checks=checks.blame(cause.trial, symptom.varied),
-        summary="the game stops answering" if silent else failure.summary,
-        details=last_lines(failure.details.partition(SHADOW_MAP)[0], 30),
-        trial=_pinned(judge.game, trial),
-        original=_pinned(judge.game, cause.trial),
-        keys=checks.length(trial),
-        side=failure.side,
-        moment=failure.moment,
-        turn=failure.turn,
-        hits=small.hits,
-        tries=small.tries,
-        origin=origin,
-        naming=NAMING,
-        lasts=_lasts(bench, cause, symptom.trial),
-        spread=spread_of(bench, cause, symptom.trial.steps),
-        site=_site(small),
-        stack=small.stack,
-    )
-    files = {**_evidence(bench, "original", cause), **_evidence(bench, "shrunk", small)}
-    if small.divergence:
-        bug = _with_divergence(bug, small.divergence)
-        if small.divergence.hidden:
-            bug = _with_surfaced(bench, bug, symptom.trial)
-    bug = blame.with_suspects(bench, bug, blame_seconds, failure.details)
-    return Explanation(_with_screenshots(bench, bug, trial), files)
+    """`name` is the bug's id, and `seconds` the time for shrinking.
+
+    A mistake of our own must not cost the user the bug, nor the rest of a night's campaign. So the
+    bug is then given as far as it was explained, with the `error` for the caller to report.
+    """
+    found = Explanation(bug_of(judge, symptom, cause, cause, name, origin), files_of(cause))
+    try:
+        for found in _stages(judge, symptom, cause, name, origin, seconds, blame_seconds):
+            pass
+    except (UserError, OSError):
+        raise
+    except Exception:
+        return replace(found, error=traceback.format_exc())
+    return found
+
+
+def report_error(found: Explanation) -> None:
+    if found.error:
+        print(
+            f"doubletake: internal error while explaining bug {found.bug.id}, whose folder holds "
+            f"what was found until then. Please report this:\n{printable(found.error)}",
+            file=sys.stderr,
+        )
 
 
 def shorten(
-    judge: Judge, bug: Bug, symptoms: Sequence[Symptom], seconds: float
+    judge: Judge, bug: Bug, identity: Identity | None, symptoms: Sequence[Symptom], seconds: float
 ) -> Explanation | None:
     """The bug explained from another of its cases, if that comes out shorter."""
     for symptom in symptoms:
         cause = examine(judge, symptom)
-        if isinstance(cause, Cause) and list(cause.signature) == bug.signature:
-            origin = replace(bug.origin, case=symptom.case)
-            other = explain(judge, symptom, cause, bug.id, origin, seconds, blame_seconds=0)
-            same_line = bug.kind == "desync" or other.bug.site == bug.site
-            if other.bug.keys < bug.keys and same_line:
-                kept = replace(
-                    other.bug,
-                    checks=bug.checks,
-                    suspects=bug.suspects,
-                    advice=bug.advice,
-                    unrecorded=bug.unrecorded and unrecorded.first(judge, other.bug),
-                )
-                return replace(other, bug=kept)
-            break
+        if not isinstance(cause, Cause) or list(cause.signature) != bug.signature:
+            continue
+        if identity and not identity.is_like(cause.identity):
+            continue
+        origin = replace(bug.origin, case=symptom.case)
+        other = explain(judge, symptom, cause, bug.id, origin, seconds, blame_seconds=0)
+        same_line = bug.kind == "desync" or other.bug.site == bug.site
+        if other.bug.keys >= bug.keys or not same_line:
+            return None
+        kept = replace(
+            other.bug,
+            checks=bug.checks,
+            suspects=bug.suspects,
+            advice=bug.advice,
+            unrecorded=bug.unrecorded and unrecorded.first(judge, other.bug),
+        )
+        return replace(other, bug=kept)
     return None

@@ -13,7 +13,7 @@ from typing import Any, Sequence
 from .. import checks
 from ..checks import CHECKS
 from ..model import frames
-from ..model.cause import Cause, Signature
+from ..model.cause import Cause, Signature, first_parts
 from ..model.divergence import Divergence
 from ..model.frames import Frame
 from ..model.moment import START, Moment
@@ -93,7 +93,7 @@ def _desync(judge: Judge, trial: Trial, failure: Failure) -> Cause:
             return Cause(trial, failure, signature, divergence=divergence)
         if origin := _bad_start(judge, trial, divergence) or _born_in(trial, divergence):
             return Cause(trial, failure, (*vague, origin), divergence=divergence)
-    return Cause(trial, failure, vague, False, divergence.parts, divergence=divergence)
+    return Cause(trial, failure, vague, False, first_parts(divergence), divergence=divergence)
 
 
 def stop_traits(site: Frame | None, log: str, stack: Sequence[Frame]) -> frozenset[str]:

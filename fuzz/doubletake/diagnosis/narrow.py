@@ -1,16 +1,18 @@
 """Takes away every check, side and option that a failure can do without.
 
 Where several variations reach the same code, the trial ends up with the plainest of them, so that
-one bug has one cause.
+one bug has one cause. A trial that fails without a variation, but for another bug, proves nothing.
 """
 
 from dataclasses import dataclass, replace
 
 from .. import checks
 from ..checks import CHECKS
-from ..model.outcome import Failure
+from ..model.cause import Cause, are_unrelated, first_parts
+from ..model.outcome import VISUAL, Failure
 from ..model.trial import Setting, Trial
 from ..trials.judge import Judge
+from .identify import identify
 
 
 @dataclass
@@ -18,6 +20,22 @@ class _Narrowing:
     judge: Judge
     trial: Trial
     failure: Failure
+    by_chance: bool
+    seen: Cause | None = None  # Where the failure is, once that had to be looked up.
+
+    def is_another_bug(self, candidate: Trial, found: Failure) -> bool:
+        """A failure at another step may be the same one delayed, so its place decides."""
+        if found.moment.steps == self.failure.moment.steps or self.by_chance:
+            return False
+        if found.kind in ("hang", VISUAL):
+            return False
+        if found.kind == "desync" and self.judge.game.only_screens:
+            return False
+        self.seen = self.seen or identify(self.judge, self.trial, self.failure)
+        other = identify(self.judge, candidate, found)
+        if found.kind == "desync":
+            return are_unrelated(first_parts(self.seen.divergence), first_parts(other.divergence))
+        return not self.seen.identity.is_like(other.identity)
 
     def take(self, candidate: Trial) -> bool:
         """Goes on from `candidate` if it fails too."""
@@ -26,7 +44,7 @@ class _Narrowing:
             # A later crash in the same script takes the checkpoints before it along.
             candidate = candidate.up_to(self.failure.moment.steps)
             found = self.judge.failure(candidate)
-        if not found or found.kind != self.failure.kind:
+        if not found or found.kind != self.failure.kind or self.is_another_bug(candidate, found):
             return False
         self.trial, self.failure = candidate, found
         return True
@@ -54,14 +72,19 @@ class _Narrowing:
 
     def prefer_plainer(self) -> None:
         for check in reversed(CHECKS.values()):
-            if any(map(self.take, check.plainer(self.judge, self.trial, self.failure))):
+            allowed = self.trial.checks.union(self.judge.checks)
+            candidates = check.plainer(self.judge, self.trial, self.failure)
+            if any(self.take(trial) for trial in candidates if trial.checks <= allowed):
                 self.drop_checks()
 
 
-def narrow(judge: Judge, trial: Trial, failure: Failure) -> tuple[Trial, Failure]:
+def narrow(
+    judge: Judge, trial: Trial, failure: Failure, by_chance: bool = False
+) -> tuple[Trial, Failure]:
+    """A failure that comes `by_chance` may show at any step, and in any field."""
     if failure.side == "a":
         trial = replace(trial, b={}, replayed=False)
-    narrowing = _Narrowing(judge, trial, failure)
+    narrowing = _Narrowing(judge, trial, failure, by_chance)
     if owner := checks.owner(trial):  # Its sides must go on differing in that alone.
         for name in sorted(trial.checks - {owner.name}):
             narrowing.take(narrowing.trial.without(name))

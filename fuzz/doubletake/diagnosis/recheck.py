@@ -5,15 +5,15 @@ import itertools
 from dataclasses import dataclass, replace
 from typing import Iterator, Sequence
 
-from ..checks import CHECKS
+from ..checks import CHECKS, make_plan
 from ..model import frames
 from ..model.bug import NAMING, Bug
-from ..model.cause import Cause, Identity, id_of
+from ..model.cause import Cause, Identity, cause_id, first_parts
 from ..model.game import PREVIOUS
 from ..model.outcome import DIFFERENCES, Failure
 from ..model.step import presses
 from ..model.trial import Trial
-from ..support.errors import Unavailable
+from ..support.errors import Unavailable, UserError
 from ..support.text import plural
 from ..trials.judge import Judge
 from ..trials.prepare import Order
@@ -55,11 +55,26 @@ def _longer_trials(judge: Judge, bug: Bug) -> Iterator[tuple[Trial, str]]:
         yield replace(original, steps=longer), f"the original keys and {SLACK_STEPS} more"
 
 
+def _require_readable(judge: Judge, bug: Bug) -> None:
+    """A folder may have been edited, and only the checks know what their settings may hold."""
+    for trial, side in itertools.product((bug.trial, bug.original), "ab"):
+        try:
+            make_plan(judge.game, trial, side)
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise UserError(
+                f"the folder of {bug.id} is damaged: a variation is wrong ({error!r}). "
+                "Copy it again from its campaign."
+            ) from error
+        except Unavailable:
+            continue  # The run that needs it will say so.
+
+
 def _rerun(judge: Judge, bug: Bug) -> Recheck:
     if judge.game.target.name != bug.origin.target_name:
         raise Unavailable(f"it was found in '{bug.origin.target_name}', not in this game.")
     if bug.kind == "desync" and not bug.trial.replayed and not judge.game.comparable:
         raise Unavailable("the game offers no checkpoints, and its screens are not compared.")
+    _require_readable(judge, bug)
     runs = max(STEADY_RUNS, attempts_for(bug.hits, bug.tries, DOUBT))
     doubt = ""
     for run in range(1, runs + 1):
@@ -92,8 +107,6 @@ def recheck(judge: Judge, bug: Bug) -> Recheck:
         return _rerun(judge.suited_to(bug.kind), bug)
     except Unavailable as error:
         return Recheck(Status.INCONCLUSIVE, str(error))
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        return Recheck(Status.INCONCLUSIVE, f"its variation is damaged: {error!r}")
 
 
 def _as_kept(bug: Bug) -> Identity:
@@ -102,7 +115,9 @@ def _as_kept(bug: Bug) -> Identity:
     if bug.kind in ("crash", "sanitizer", "hang"):
         exact = bool(bug.site)
         traits = traits if bug.kind == "hang" else stop_traits(bug.site, bug.details, bug.stack)
-    return Identity.of(id_of(tuple(bug.signature)), bug.kind, bug.summary, exact, traits, bug.flaky)
+    return Identity.of(
+        cause_id(tuple(bug.signature)), bug.kind, bug.summary, exact, traits, bug.flaky
+    )
 
 
 def _is_same(bug: Bug, cause: Cause) -> bool:
@@ -126,7 +141,7 @@ def _as_it_is_now(judge: Judge, bug: Bug, trial: Trial, failure: Failure) -> Ide
     cause = as_filed_today(judge, cause, bug.original)
     if cause.divergence and not cause.exact:  # Another case may show it where this one spreads to.
         with judge.launcher() as launcher:
-            spread = Locator(judge, launcher, bug.original).at(bug.original.end).parts
+            spread = first_parts(Locator(judge, launcher, bug.original).at(bug.original.end))
         cause = replace(cause, traits=cause.traits and cause.traits | spread)
     return cause.identity
 

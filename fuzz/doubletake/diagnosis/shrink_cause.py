@@ -19,6 +19,8 @@ FEW_STEPS = 8
 
 
 def _is_same(cause: Cause, other: Cause) -> bool:
+    if cause.failure.kind == "desync" and not cause.flaky:
+        return other.identity.is_like(cause.identity)
     return other.id == cause.id and (cause.failure.kind == "desync" or other.traits == cause.traits)
 
 

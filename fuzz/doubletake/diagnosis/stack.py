@@ -68,7 +68,9 @@ def _gdb(launch: Launch, *options: str) -> list[str]:
 
 def gdb_behind_env(launch: Launch, call: str, *options: str) -> list[str]:
     """gdb cannot load a script, but it can follow `env` into one."""
-    probe = ("-x", str(PROBES / "doubletake_in_gdb.py"), "-ex", f"python {call}")
+    probe = ["-x", str(PROBES / "doubletake_in_gdb.py"), "-ex", f"python {call}"]
+    if "-batch" in options:  # With no person at gdb, a Ctrl+C is one of the game's keys.
+        probe[:0] = "-ex", "handle SIGINT nostop noprint pass"
     return _gdb(launch, *probe, *options, "--args", "env", *launch.command)
 
 

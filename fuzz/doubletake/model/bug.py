@@ -154,3 +154,4 @@ class Bug:
 class Explanation:
     bug: Bug
     files: dict[str, bytes] = field(default_factory=dict)  # Recordings, states and logs, by name.
+    error: str = ""  # The traceback of an exception of our own that cut it short.

@@ -2,8 +2,9 @@
 
 import functools
 import hashlib
+import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Collection
 
 from ..support.text import without_numbers
 from . import frames
@@ -16,10 +17,48 @@ from .trial import Trial
 Signature = tuple[str, ...]
 
 _STORED = "kind", "summary", "side", "details"  # Of a symptom's failure.
+_COORDINATE = re.compile(r"(?:^|(?<=[._]))([dvp]?)[xyz]$|(?<=[a-z])[XYZ]$")  # x, dy, posX
+
+# Memory that was never set may hold a stale pointer, so its bug can seem to need other addresses.
+# One that does depend on their order is proven by experiment, and has another signature.
+_SYNONYMS: dict[Signature, Signature] = {
+    ("desync", "heap contents"): ("desync", "heap", "contents"),
+    ("desync", "heap addresses"): ("desync", "heap", "contents"),
+    ("desync", "heap stack"): ("desync", "heap", "stack"),
+}
 
 
 def id_of(signature: Signature) -> str:
     return hashlib.sha256("\n".join(signature).encode()).hexdigest()[:6]
+
+
+def bug_id(game: str, *cause: str) -> str:
+    """The id under which a new bug is filed. It differs from game to game."""
+    return id_of((game, *cause))
+
+
+def cause_id(signature: Signature) -> str:
+    """The same for signatures that stand for one cause."""
+    return id_of(_SYNONYMS.get(signature, signature))
+
+
+def first_parts(divergence: Divergence | None) -> frozenset[str]:
+    """The parts of the state that differ, such as `game.gold`. A list or a position is one part."""
+    if not divergence:
+        return frozenset()
+    parts = set()
+    for difference in divergence.fields:
+        path = difference.path.removeprefix("digest.").removesuffix(".(order)").partition("[")[0]
+        parts.add(_COORDINATE.sub(r"\1xy", path))
+    return frozenset(parts)
+
+
+def are_unrelated(traits: Collection[str], others: Collection[str]) -> bool:
+    """Whether both are known, and have nothing in common. `game` is related to `game.gold`."""
+    if not traits or not others:
+        return False
+    pairs = ((f"{trait}.", f"{other}.") for trait in traits for other in others)
+    return not any(a.startswith(b) or b.startswith(a) for a, b in pairs)
 
 
 @dataclass(frozen=True)
@@ -91,8 +130,7 @@ class Identity:
         return Identity(id, sort, exact, tuple(sorted(traits)), flaky)
 
     def is_like(self, other: "Identity") -> bool:
-        disjoint = self.traits and other.traits and not {*self.traits} & {*other.traits}
-        return self.id == other.id and not disjoint
+        return self.id == other.id and not are_unrelated(self.traits, other.traits)
 
     def may_be(self, other: "Identity") -> bool:
         """What comes by chance shows in many ways, which experiments cannot tell apart."""
@@ -115,7 +153,15 @@ class Cause:
 
     @property
     def id(self) -> str:
-        return id_of(self.signature)
+        return cause_id(self.signature)
+
+    @property
+    def detail(self) -> str:
+        """What tells it from others with its signature, and stays the same as lines move."""
+        site = frames.culprit(self.stack)
+        if site and self.traits:
+            return f"{site.file.rpartition('/')[2]} {site.statement}"
+        return min(self.traits, default="")
 
     @property
     def flaky(self) -> bool:

@@ -58,7 +58,7 @@ def statement_at(source: str, function_line: int, line: int) -> str:
 
 def from_log(log: str) -> list[Frame]:
     """The stack with which the game ended, innermost first. Empty if it printed none."""
-    readers = (_sanitizer, _go, _rust, _faulthandler, _python, _java, _node)
+    readers = (_sanitizer, _go, _rust, _faulthandler, _python, _java, _node, _lua)
     return next((frames for read in readers if (frames := read(log))), [])
 
 
@@ -140,4 +140,13 @@ def _node(log: str) -> list[Frame]:
         r"^    at (?:async )?(?:(?P<function>[^/\n]+?) \()?"
         r"(?:file://)?(?P<file>.+?):(?P<line>\d+):\d+\)?(?: \{)?$",
         _last_block("    at ", log),
+    )
+
+
+def _lua(log: str) -> list[Frame]:
+    """LÖVE's own scripts have their names in brackets, as C functions do, and are left out."""
+    _, found, trace = log.rpartition("stack traceback:\n")
+    return _frames(
+        r"^\t(?P<file>[^\[\n].*?):(?P<line>\d+): in (?:\w+ ')?(?P<function>[^'\n]+)",
+        trace if found else "",
     )

@@ -16,6 +16,7 @@ from ..support.redaction import redact
 NAME = "campaign.db"
 VERSION = 1
 _APPLICATION_ID = 0x44544B45  # "DTKE"
+_EXCUSED = "excused"  # A kind of tally, by "case reason".
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -81,9 +82,10 @@ class Database:
             self._tally({(batch.CHECKED, name): -1 for name in void})
             names = ruling.symptom.checks or [""]
             self._tally({(batch.SHORT, batch.shortfall(n, excuse.reason)): 1 for n in names})
-            self._tally(
-                {(batch.BROKEN, f"{excuse.part} {excuse.reason}"): 1} if excuse.part else {}
-            )
+            if excuse.part:
+                self._tally({(batch.BROKEN, f"{excuse.part} {excuse.reason}"): 1})
+            else:
+                self._tally({(_EXCUSED, f"{number} {excuse.reason}"): 1})
         bugs = [*dict.fromkeys(bugs + ruling.bug.split())]
         query = "UPDATE cases SET checks = ?, bugs = ? WHERE number = ?"
         self._db.execute(query, (" ".join(checks), " ".join(bugs), number))
@@ -121,6 +123,11 @@ class Database:
     def tallies(self, kind: str) -> dict[str, int]:
         query = "SELECT name, count FROM tallies WHERE kind = ? AND count > 0"
         return dict(self._db.execute(query, (kind,)))
+
+    def excused(self) -> Counter[str]:
+        """How many cases had a failure that was excused, by the reason."""
+        reasons = dict(name.split(" ", 1) for name in self.tallies(_EXCUSED))
+        return Counter(reasons.values())
 
     def progress(self, most: int) -> list[tuple[float, int]]:
         """At most `most` stretches of the run: when each ended, and the turns played in it."""

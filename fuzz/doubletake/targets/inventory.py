@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 from typing import Iterator, Mapping
 
-from ..model.target import Target
+from ..model.target import MAIN, Target
 from ..support import git
 
 MAX_FILES = 20_000
@@ -30,6 +30,12 @@ def programs(target: Target, build: str) -> dict[str, Path]:
     if target.host and words and (installed := which(words[0], hosted=True)):
         paths[words[0]] = Path(installed)
     return {word: path for word, path in paths.items() if path.is_absolute() and path.is_file()}
+
+
+def name_of(target: Target) -> str:
+    """What tells the game from others. A target file that gives no name is seldom named for it."""
+    files = {Path(word).name for word in programs(target, MAIN)}
+    return " ".join([target.name, *sorted(files)])
 
 
 def _under_root(root: Path) -> Iterator[Path]:

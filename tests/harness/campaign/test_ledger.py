@@ -152,7 +152,10 @@ def desync(of, check, part, culprit):
         ([("window", "map", "look"), ("timing", "rng", "pulse")], [1, 1]),
         ([("window", "map", ""), ("timing", "rng", "")], [1, 1]),
         ([("window", "map", "look"), ("window", "rng", "pulse")], [1, 1]),
-        ([("window", "map", "look"), ("window", "rng", "look"), ("window", "hp", "")], [3]),
+        ([("window", "map", "look"), ("window", "rng", "look"), ("window", "rng", "")], [3]),
+        ([("window", "game.gold", ""), ("window", "game.hp", "")], [1, 1]),
+        ([("window", "game", ""), ("window", "game.hp", "")], [2]),
+        ([("heap contents", "screen", ""), ("heap addresses", "screen", "")], [2]),
     ],
 )
 def test_one_culprit_is_one_row_and_two_are_two(causes, rows):

@@ -131,11 +131,10 @@ def test_a_search_that_runs_out_of_time_keeps_the_bug(drifting):
     assert "ran out of time" in after.advice and replace(after, advice=bug.advice) == bug
 
 
-def test_a_search_that_breaks_keeps_the_bug(drifting, monkeypatch):
-    judge, bug = drifting
+def test_our_own_exception_is_no_advice(drifting, monkeypatch):
     monkeypatch.setattr(blame.writes, "suspects", lambda *_: 1 / 0)
-    after = blame.with_suspects(judge, bug, seconds=60)
-    assert "ZeroDivisionError" in after.advice and replace(after, advice=bug.advice) == bug
+    with pytest.raises(ZeroDivisionError):
+        blame.with_suspects(*drifting, seconds=60)
 
 
 def test_a_list_that_loads_in_another_order_left_no_member_out(drifting):

@@ -14,7 +14,9 @@ from doubletake.diagnosis.examine import examine
 from doubletake.diagnosis.explain import explain
 from doubletake.diagnosis.recheck import Status, recall, recheck
 from doubletake.model.bug import Origin
-from doubletake.model.cause import Excuse
+from doubletake.model.cause import Excuse, Symptom
+from doubletake.model.script import parse
+from doubletake.model.trial import Setting, Trial
 
 MIX = "ui-keys", "observer", "environment", "save-load"
 ORIGIN = Origin("pocket", "", None, False, "", "", None, {})
@@ -74,6 +76,18 @@ def test_a_tool_that_breaks_the_game_late_is_an_excuse_and_a_date_that_does_is_a
     excuse = cause_with(bool)
     assert isinstance(excuse, Excuse) and excuse.part == "environment:date"
     assert checks.blame(cause_with(lambda time: ":" in time).trial, True) == ["environment"]
+
+
+def test_narrowing_does_not_stray_to_a_later_bug_that_needs_less(tmp_path):
+    class TwoBugs(HelpHurts):
+        def after_turn(self, turn):
+            self.state["gold"] += turn == 2 and "TZ" in self.environment
+
+    judge = judge_of(TwoBugs, tmp_path, "ui-keys", "environment")
+    mix = {"ui-keys": Setting(events={5: "QuestionMark"}), "environment": Setting({"zone": "UTC"})}
+    trial = Trial(1, False, parse("Up") * 8, b=mix)
+    cause = examine(judge, Symptom(0, trial, judge.failure(trial)))
+    assert (cause.trial.checks, cause.traits) == ({"environment"}, {"gold"})
 
 
 def with_faults(*faults):

@@ -25,10 +25,10 @@ INTO_A_PANIC = (
 )
 
 
-def cause_of(target, trial):
+def cause_of(target, trial, *asked):
     with open_scratch() as scratch:
         judge = Judge(
-            prepare(target_file.load(target), Order(), scratch.root, scratch, print), scratch
+            prepare(target_file.load(target), Order(), scratch.root, scratch, print), scratch, asked
         )
         return examine(judge, Symptom(0, trial, judge.failure(trial)))
 
@@ -45,7 +45,9 @@ def test_what_a_new_process_lacks_of_an_earlier_game_is_a_leftover(planted):
     keys = parse("NumPad9 NumPad9 NumPad9 Up Up NumPad7 Down N Right NumPad9")
     load = {"save-load": Setting(events={9: {"load": "fresh"}})}
     cause = cause_of(
-        planted("chunk-cache-survives"), Trial(1002718475651769081, False, keys, b=load)
+        planted("chunk-cache-survives"),
+        Trial(1002718475651769081, False, keys, b=load),
+        "leftovers",
     )
     assert cause.signature == ("desync", "leftovers")
 
@@ -66,5 +68,7 @@ def test_a_check_is_not_needed_for_showing_a_desync_before_a_crash_hides_it():
         return None
 
     trial = Trial(1, False, parse("Up Up"), b={"heap": Setting({"perturb": 1}), "ui-keys": HELP})
-    narrowed, failure = narrow(SimpleNamespace(failure=judge, game=Game(Target())), trial, desync)
+    narrowed, failure = narrow(
+        SimpleNamespace(failure=judge, game=Game(Target()), checks=()), trial, desync
+    )
     assert (narrowed.checks, failure) == ({"heap"}, desync)

@@ -3,7 +3,6 @@
 // name, or "click". With "story", Space or D starts an endless film; with "demo", waiting does.
 // F5 saves, F9 loads and N starts anew. FAULT is one of those below, or "none".
 #include <SDL.h>
-#include <sys/stat.h>
 
 enum {
     COLUMNS = 32,
@@ -79,9 +78,6 @@ int main(int argc, char **argv) {
     SDL_Init(SDL_INIT_VIDEO);
     SDL_Window *window = SDL_CreateWindow("", 0, 0, COLUMNS, ROWS, SDL_WINDOW_RESIZABLE);
     Uint32 *tint = is(fault, "unset") ? malloc(1 << 16) : calloc(1, 1 << 16);
-    struct stat process; // its time differs from run to run, as a thread's progress does
-    if (is(fault, "race") && stat("/proc/self/status", &process) == 0)
-        tint[1 << 13] = (Uint32)process.st_mtim.tv_nsec;
     for (;;) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
             if (event.type == SDL_QUIT)

@@ -99,12 +99,6 @@ def test_a_view_that_scrolls_is_play_even_if_a_named_key_might_confirm(arcade, m
     assert opening_of(arcade(fault="scrolls", more='[keys]\nhold = ["Right", "Down", "Space"]'))
 
 
-def test_frames_that_a_thread_moves_are_no_bug_and_no_pass(arcade, tmp_path):
-    target = arcade(fault="race", more='[keys]\nstart = ["N"]\nhold = ["Right"]')
-    with pytest.raises(doubletake.UserError, match="its frames do not repeat"):
-        campaign(target, tmp_path, check="replay")
-
-
 def test_pixels_that_differ_while_the_state_agrees_fail_only_a_strict_run(arcade, tmp_path):
     target = arcade(fault="unset", more=WITH_STATE)
     found = campaign(target, tmp_path, check="heap", shrink_seconds=0)

@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Iterator
 
+from ...drivers.connection import Stopped
 from ...model import frames
 from ...model.bug import Bug
 from ...model.game import Game
 from ...model.moment import START, Moment
 from ...model.suspect import Suspect
 from ...model.ticks import lengthened
+from ...support.errors import UserError
 from ...trials.judge import Judge
 from .. import footage
 from ..locate import Locator
@@ -84,7 +86,7 @@ def _usual_advice(game: Game, bug: Bug) -> str:
 
 
 def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
-    """Whatever goes wrong in the search, the bug is kept, with what was found until then."""
+    """If the game cannot be searched to the end, the bug gets what was found until then."""
     if bug.kind != "desync":
         found = _of_stop(judge, bug, log)
         return replace(
@@ -101,8 +103,10 @@ def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
         found.extend(_of_difference(inquiry, replace(parted, unrecorded=lacking)))
     except Fruitless as fruitless:
         advice = str(fruitless)
-    except Exception as error:
-        advice = f"the search for suspects failed: {error!r}"
+    except Stopped:
+        advice = "the game ended while it was examined"
+    except UserError as error:
+        advice = f"the game could not be examined: {error}"
     found[:0] = (quoting.at(judge.game.target, frame, "draws") for frame in _first_draws(bug))
     found.sort(key=lambda suspect: suspect.is_symptom)
     places = {(suspect.file, suspect.line): suspect for suspect in reversed(found)}
