@@ -6,7 +6,6 @@ from typing import Sequence
 
 from .. import checks
 from ..checks import CHECKS
-from ..checks.replay import Replay
 from ..model.bug import NAMING, Bug, Explanation, Origin
 from ..model.cause import Cause, Symptom, bug_id
 from ..model.frames import Frame, culprit, from_log
@@ -37,8 +36,10 @@ def _pinned(game: Game, trial: Trial) -> Trial:
 
 def _filed_under(asked: Sequence[str], symptom: Symptom, cause: Cause) -> list[str]:
     """A bug may need what a plain run does too, such as other games in the same process."""
-    needed = checks.blame(cause.trial, symptom.varied)
-    return [name for name in needed if name in asked] or [Replay.name]
+    trial = cause.trial
+    for name in trial.checks.difference(asked):
+        trial = trial.without(name)
+    return checks.blame(trial, symptom.varied)
 
 
 def bug_of(

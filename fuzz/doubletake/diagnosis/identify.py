@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any, Sequence
 
 from .. import checks
-from ..checks import CHECKS
+from ..checks import CHECKS, synonyms
 from ..model import frames
 from ..model.cause import Cause, Signature, first_parts
 from ..model.divergence import Divergence
@@ -64,7 +64,8 @@ def vague_signature(trial: Trial) -> Signature:
     if owner := checks.owner(trial):
         return "desync", *owner.isolated_as(trial.b.get(owner.name, Setting()))
     settings = checks.at_fault(trial).settings()
-    return "desync", *sorted({f"{n} {CHECKS[n].facet(s)}".strip() for _, n, s in settings})
+    needs = {f"{n} {CHECKS[n].facet(s)}".strip() for _, n, s in settings}
+    return synonyms.usual(("desync", *sorted(needs)))
 
 
 def _bad_start(judge: Judge, trial: Trial, divergence: Divergence) -> str:

@@ -5,10 +5,10 @@ import itertools
 from dataclasses import dataclass, replace
 from typing import Iterator, Sequence
 
-from ..checks import CHECKS, make_plan
+from ..checks import CHECKS, make_plan, synonyms
 from ..model import frames
 from ..model.bug import NAMING, Bug
-from ..model.cause import Cause, Identity, cause_id, first_parts
+from ..model.cause import Cause, Identity, Signature, first_parts, id_of
 from ..model.game import PREVIOUS
 from ..model.outcome import DIFFERENCES, Failure
 from ..model.step import presses
@@ -109,20 +109,24 @@ def recheck(judge: Judge, bug: Bug) -> Recheck:
         return Recheck(Status.INCONCLUSIVE, str(error))
 
 
+def _signature(bug: Bug) -> Signature:
+    return synonyms.usual(tuple(bug.signature))
+
+
 def _as_kept(bug: Bug) -> Identity:
-    exact = tuple(bug.signature) != vague_signature(bug.trial)
+    exact = _signature(bug) != vague_signature(bug.trial)
     traits: frozenset[str] = frozenset()
     if bug.kind in ("crash", "sanitizer", "hang"):
         exact = bool(bug.site)
         traits = traits if bug.kind == "hang" else stop_traits(bug.site, bug.details, bug.stack)
     return Identity.of(
-        cause_id(tuple(bug.signature)), bug.kind, bug.summary, exact, traits, bug.flaky
+        id_of(_signature(bug)), bug.kind, bug.summary, exact, traits, bug.flaky
     )
 
 
 def _is_same(bug: Bug, cause: Cause) -> bool:
     culprit = frames.culprit(cause.stack)
-    if tuple(bug.signature) == cause.signature:
+    if _signature(bug) == cause.signature:
         texts = {frame.statement for frame in (bug.site, culprit) if frame and frame.statement}
         return len(texts) < 2 or bug.kind == "invariant"
     if bug.naming == NAMING or bug.kind == "desync" or bug.kind != cause.failure.kind:

@@ -8,6 +8,6 @@ def starts_threads(judge: Judge, trial: Trial) -> bool:
     """Whether either run of the trial does. Those of SDL itself and of drivers do not count."""
     with judge.launcher() as launcher:
         launcher.shared.append(folder := launcher.new_folder())
-        launcher.shim_settings["DOUBLETAKE_CENSUS"] = str(mark := folder / "threads")
+        launcher.shim_settings["DOUBLETAKE_CENSUS"] = str(mark := folder / "started")
         judge.perform(launcher, trial)
         return mark.exists()

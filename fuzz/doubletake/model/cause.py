@@ -19,14 +19,6 @@ Signature = tuple[str, ...]
 _STORED = "kind", "summary", "side", "details"  # Of a symptom's failure.
 _COORDINATE = re.compile(r"(?:^|(?<=[._]))([dvp]?)[xyz]$|(?<=[a-z])[XYZ]$")  # x, dy, posX
 
-# Memory that was never set may hold a stale pointer, so its bug can seem to need other addresses.
-# One that does depend on their order is proven by experiment, and has another signature.
-_SYNONYMS: dict[Signature, Signature] = {
-    ("desync", "heap contents"): ("desync", "heap", "contents"),
-    ("desync", "heap addresses"): ("desync", "heap", "contents"),
-    ("desync", "heap stack"): ("desync", "heap", "stack"),
-}
-
 
 def id_of(signature: Signature) -> str:
     return hashlib.sha256("\n".join(signature).encode()).hexdigest()[:6]
@@ -35,11 +27,6 @@ def id_of(signature: Signature) -> str:
 def bug_id(game: str, *cause: str) -> str:
     """The id under which a new bug is filed. It differs from game to game."""
     return id_of((game, *cause))
-
-
-def cause_id(signature: Signature) -> str:
-    """The same for signatures that stand for one cause."""
-    return id_of(_SYNONYMS.get(signature, signature))
 
 
 def first_parts(divergence: Divergence | None) -> frozenset[str]:
@@ -153,7 +140,7 @@ class Cause:
 
     @property
     def id(self) -> str:
-        return cause_id(self.signature)
+        return id_of(self.signature)
 
     @property
     def detail(self) -> str:

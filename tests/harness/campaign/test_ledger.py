@@ -155,7 +155,6 @@ def desync(of, check, part, culprit):
         ([("window", "map", "look"), ("window", "rng", "look"), ("window", "rng", "")], [3]),
         ([("window", "game.gold", ""), ("window", "game.hp", "")], [1, 1]),
         ([("window", "game", ""), ("window", "game.hp", "")], [2]),
-        ([("heap contents", "screen", ""), ("heap addresses", "screen", "")], [2]),
     ],
 )
 def test_one_culprit_is_one_row_and_two_are_two(causes, rows):
