@@ -66,3 +66,15 @@ def test_a_crash_after_rdtsc_keeps_its_own_line(tmp_path):
     build(tmp_path, "-include", "x86intrin.h", ON_START="srand(__rdtsc())", ON_ARRIVAL="abort()")
     output = run(tmp_path, "--check", "replay", "--", "./ferry", expect=1)[1]
     assert "SIGABRT, in steer at" in output
+
+
+def test_a_seed_from_a_block_is_excused_and_named(tmp_path):
+    build(tmp_path, ON_START="srand((unsigned)(uintptr_t)malloc(40))", CURRENT="rand()")
+    output = run(tmp_path, "--cases", 3, "--", "./ferry", expect=0)[1]
+    assert "takes its seed from the address" in output
+
+
+def test_hashing_several_addresses_is_still_a_bug(tmp_path):
+    build(tmp_path, CURRENT="(uintptr_t)malloc(40) * 2654435761U >> 20 ^ (uintptr_t)malloc(9) % 97")
+    summary = run(tmp_path, "--", "./ferry", expect=1)[0]
+    assert [failure["check"] for failure in summary["failures"]] == ["heap"]

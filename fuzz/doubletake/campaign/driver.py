@@ -99,6 +99,7 @@ class _Driver:
         for ref in filter(None, (order.ref, order.against)):
             git.commit(building.repository_of(self.target), ref)
         game = prepare(self.target, order, self.out.resolve() / out_folder.TREES, scratch, self.say)
+        game = replace(game, named_checks=checks.parse(settings.check) or ())
         if settings.bot == "custom" and not game.can("watch", "screen"):
             # It reads whole screens, which such a game sends one key at a time.
             game = replace(game, capabilities=game.capabilities - {"script"}, lanes=1)

@@ -12,7 +12,6 @@ from ..model.batch import Ruling
 from ..model.bug import Bug, Explanation
 from ..model.cause import Cause, Excuse, Glance, Identity, Symptom, bug_id
 from ..model.moment import Moment
-from ..model.outcome import VISUAL
 from ..support import typed
 
 # A symptom that has led to one bug is then only counted, but for the cases with these ordinals.
@@ -44,7 +43,6 @@ class Entry:
     assumed: int = 0  # Of its symptoms, those that only looked like it.
     culprit: str = ""  # As `Bug.culprit`.
     aliases: list[Identity] = field(default_factory=list)  # Other causes that came to the same.
-    visual: bool = False
     shows_at: str = ""  # Its first suspect's line, even if that is only a symptom.
 
 
@@ -127,11 +125,6 @@ class Ledger:
     @property
     def backlog(self) -> int:
         return len(self._open)
-
-    @property
-    def grave(self) -> set[str]:
-        """The bugs that would fail the run, were they new."""
-        return {name for name, entry in self.bugs.items() if self._strict or not entry.visual}
 
     def is_settled(self, cases: int) -> bool:
         return not self._open or self._open[0].symptom.case >= cases
@@ -345,7 +338,6 @@ class Ledger:
         assert item.explanation
         bug, symptom = replace(item.explanation.bug, id=name), item.symptom
         first = Entry(symptom.case, item.seconds, symptom.failure.moment, bug.keys)
-        first.visual = bug.kind == VISUAL
         entry = self.bugs.setdefault(name, first)
         entry.keys, entry.recurred, entry.culprit = bug.keys, bool(cause.hits), bug.culprit
         entry.shows_at = _shows_at(bug)

@@ -220,7 +220,7 @@ class Loop:
 
     def _has_new_bug(self) -> bool:
         known = self.database.fact("known") if self.settings.fail_fast else self.ledger.bugs
-        return bool(self.ledger.grave - set(known or ()))
+        return bool(self.ledger.bugs.keys() - set(known or ()))
 
     def _is_futile(self) -> bool:
         played, checked = (self.database.tallies(kind) for kind in (batch.PLAYED, batch.CHECKED))

@@ -39,8 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--strict",
         action="store_true",
         default=None,
-        help="refuse to skip a wanted check, fail on a visual difference, and examine every "
-        "failure that looks known",
+        help="refuse to skip a wanted check, and examine every failure that looks known",
     )
     add("--known", metavar="DIR", help="kept failure folders; only other bugs fail the run")
     naming.accept_program(parser)

@@ -14,6 +14,7 @@ from ..model.outcome import DIFFERENCES
 from ..model.trial import Trial
 from ..support.text import last_lines
 from ..trials.judge import Judge
+from . import interference
 
 SHADOW_MAP = "Shadow bytes around"  # ASan ends its report with a page that says little.
 UNFINISHED = "its diagnosis is not finished; if a campaign was stopped, `run --resume` completes it"
@@ -96,5 +97,6 @@ def draft_if_it_recurs(judge: Judge, symptom: Symptom, origin: Origin) -> Explan
     failure = judge.suited_to(seen.kind).but(patience=1.0).failure(trial)
     if not failure or failure.kind != seen.kind:
         return None
+    interference.rule_out(judge, trial, failure)
     cause = Cause(trial, failure, (seen.kind, "unexamined"), False, stack=from_log(failure.details))
     return draft(judge, symptom, cause, bug_id(judge.game.target.name, symptom.looks), origin)

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import Callable, Iterator
 
-from ..checks import CHECKS, owner
+from ..checks import CHECKS, address_seed, owner
 from ..checks.base import Check
 from ..model.cause import Cause, Excuse, Glance, Symptom, are_unrelated, first_parts
 from ..model.outcome import DIFFERENCES, VISUAL, Failure
@@ -13,6 +13,7 @@ from ..model.step import Steps
 from ..model.trial import Trial
 from ..trials.canary import harm_words
 from ..trials.judge import Judge
+from . import interference
 from .confirm import CERTAIN_RUNS, FLAKY_RUNS, STEADY_RUNS, confirm, fitted
 from .identify import identify
 from .narrow import narrow
@@ -254,10 +255,11 @@ def glance(judge: Judge, symptom: Symptom) -> Glance:
 
 def examine(judge: Judge, symptom: Symptom) -> Cause | Excuse:
     seen = symptom.failure
+    interference.rule_out(judge, symptom.trial.up_to(seen.moment.steps + SLACK_STEPS), seen)
     if _is_unsteady(judge, symptom):
         return Excuse(UNSTEADY)
     if cause := _find(judge, symptom):
-        return _tool_at_fault(judge, cause) or cause
+        return _tool_at_fault(judge, cause) or address_seed.excuse(judge, cause) or cause
     if seen.kind == "hang":
         return Excuse(STALL)
     trial = symptom.trial.up_to(seen.moment.steps + SLACK_STEPS)
