@@ -353,6 +353,20 @@ bool make_writable(const char *folder, const char *name) {
     return false;
 }
 
+bool can_remove_folder(const char *parent, const char *name) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", parent, name);
+    const area_t *area = area_around(path, NULL);
+    bool is_fixed = area && (strcmp(area->path, path) == 0 || is_foreign_path(path));
+    return !is_fixed || !may_user_write(parent, "");
+}
+
+bool is_overlaid(const char *folder) {
+    const area_t *area = area_around(folder, NULL);
+    return area && area->kind == AREA_OVERLAY &&
+           faccessat(area->original, path_in(area, folder), F_OK, 0) == 0;
+}
+
 void reveal_socket(const char *path) {
     const area_t *area = area_around(path, NULL);
     if (!area || area->kind != AREA_OVERLAY ||

@@ -41,6 +41,8 @@ void add_home(const char *path, int folder); // it is in place already, and join
 // be empty. Returns false if the user may, but the game still cannot.
 bool make_writable(const char *folder, const char *name);
 bool may_user_write(const char *folder, const char *name);
+bool can_remove_folder(const char *parent, const char *name); // if the user could
+bool is_overlaid(const char *folder); // it is a real one, which the game sees through an overlay
 
 // An overlay hides the sockets in its folder. This brings back the one at `path`, if there is one.
 void reveal_socket(const char *path);

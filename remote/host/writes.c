@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -60,7 +59,7 @@ typedef struct {
     path_t folder;
     char name[NAME_MAX + 1]; // empty if the path means the folder itself
     mode_t type;             // 0 if nothing has that name yet
-    bool read_only;
+    uint64_t mount;          // through which the game reaches the folder
 } place_t;
 
 // Replaces the path of a link with the path that the link holds.
@@ -73,6 +72,11 @@ static bool follow(path_t *path, const place_t *place) {
            PATH_MAX;
 }
 
+static uint64_t mount_of(int folder, const char *path) {
+    struct statx status;
+    return statx(folder, path, AT_EMPTY_PATH, STATX_MNT_ID, &status) == 0 ? status.stx_mnt_id : 0;
+}
+
 static bool locate_last_part(path_t path, bool enters, place_t *place) {
     struct stat status;
     place->type = lstat(path.text, &status) == 0 ? status.st_mode & S_IFMT : 0;
@@ -82,8 +86,7 @@ static bool locate_last_part(path_t path, bool enters, place_t *place) {
     int folder = open(is_folder ? path.text : dirname(path.text), O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
         return false;
-    struct statvfs mount;
-    place->read_only = fstatvfs(folder, &mount) == 0 && mount.f_flag & ST_RDONLY;
+    place->mount = mount_of(folder, "");
     bool named = name_descriptor(folder, &place->folder);
     close(folder);
     return named;
@@ -115,28 +118,46 @@ static bool locate(const request_t *request, const path_call_t *call, place_t *p
     return false;
 }
 
-static void prepare_path(const request_t *request, const path_call_t *call) {
-    place_t place;
-    if (!locate(request, call, &place))
-        return;
-    // To remove or replace an entry, the folder's permission counts, and not the entry's.
-    const char *name = call->use == USE_ENTRY && !S_ISREG(place.type) ? "" : place.name;
-    bool provided = make_writable(place.folder.text, name);
-    if (call->use == USE_ENTRY)
-        provided &= make_writable(place.folder.text, "");
-    // A folder that the game opened before it became private is still the read-only one.
-    if (provided && place.read_only && may_user_write(place.folder.text, place.name))
-        provided = !locate(request, call, &place) || !place.read_only;
-    if (!provided && call->use != USE_PROBE)
-        report_refusal("it could not give the game a private copy of %s to write to. List that "
-                       "folder as 'private' in the target file",
-                       place.folder.text);
+// A folder that the game opened before it became private is still the one that it was then.
+static bool is_stale(const request_t *request, const path_call_t *call, place_t *place) {
+    uint64_t present = mount_of(AT_FDCWD, place->folder.text);
+    return place->mount != present && may_user_write(place->folder.text, place->name) &&
+           locate(request, call, place) && place->mount != present;
 }
 
-void prepare_write(const request_t *request) {
-    for (size_t i = 0; i < path_call_count; i++)
-        if (path_calls[i].call == request->data.nr)
-            prepare_path(request, &path_calls[i]);
+static void prepare_path(const request_t *request, const path_call_t *call, place_t *place) {
+    // To remove or replace an entry, the folder's permission counts, and not the entry's.
+    const char *name = call->use == USE_ENTRY && !S_ISREG(place->type) ? "" : place->name;
+    bool provided = make_writable(place->folder.text, name);
+    if (call->use == USE_ENTRY)
+        provided &= make_writable(place->folder.text, "");
+    if (call->use == USE_ENTRY && S_ISDIR(place->type))
+        provided &= can_remove_folder(place->folder.text, place->name);
+    if (call->use != USE_PROBE && (!provided || is_stale(request, call, place)))
+        report_refusal("it could not give the game a private copy of %s to write to. List that "
+                       "folder as 'private' in the target file",
+                       place->folder.text);
+}
+
+// The kernel takes each private folder for a disk, and moves no folder of an overlay's original.
+static void check_rename(const place_t *from, const place_t *to) {
+    char path[sizeof from->folder + sizeof from->name];
+    snprintf(path, sizeof path, "%s/%s", from->folder.text, from->name);
+    if (mount_of(AT_FDCWD, from->folder.text) != mount_of(AT_FDCWD, to->folder.text) ||
+        (S_ISDIR(from->type) && is_overlaid(path)))
+        report_refusal("its private folders do not let the game rename %s. Pass --unconfined, if "
+                       "the game may change your files",
+                       path);
+}
+
+void prepare_write(const request_t *request, bool reports_renames) {
+    place_t places[2]; // only a rename has two
+    size_t count = 0;
+    for (const path_call_t *call = path_calls; call < &path_calls[path_call_count]; call++)
+        if (call->call == request->data.nr && locate(request, call, &places[count]))
+            prepare_path(request, call, &places[count++]);
+    if (count == 2 && reports_renames)
+        check_rename(&places[0], &places[1]);
 }
 
 void trace_use(const request_t *request, int trace) {

@@ -138,6 +138,13 @@ def test_a_hosted_game_may_run_programs_and_call_itself(run, courier, errand):
 
 
 @needs_namespaces
+def test_a_rename_that_the_sandbox_prevents_is_no_crash(run, courier, elsewhere):
+    (elsewhere / "saves").mkdir()
+    target = courier("run", "perl -e 'exit !rename(q(saves), q(old))'", folder=elsewhere)
+    assert f"rename {elsewhere}/saves" in run(target, expect=2)
+
+
+@needs_namespaces
 def test_a_program_that_never_ends_is_not_the_games_hang(run, courier):
     target = courier("run", "exec yes >/dev/null", more="[limits]\nreply_seconds = 1")
     assert "waiting for /usr/bin/yes" in run(target, expect=2)
