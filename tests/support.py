@@ -1,9 +1,11 @@
 """What the tests share: the checkout, and its builds."""
 
+import atexit
 import fcntl
 import functools
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -28,3 +30,13 @@ def make(*targets):
     finally:
         os.close(descriptor)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+@functools.cache
+def preloadable(library):
+    """A link to it, since LD_PRELOAD cannot name a file in a checkout with a space in its path."""
+    folder = tempfile.TemporaryDirectory()
+    atexit.register(folder.cleanup)
+    link = Path(folder.name, library.name)
+    link.symlink_to(library)
+    return link

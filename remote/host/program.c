@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include "alias.h"
 #include "host.h"
 
 #include <fcntl.h>
@@ -70,11 +71,11 @@ char *find_shim(bool with_sdl) {
     char *shim = realpath(expected, NULL);
     if (!shim)
         give_up("%s is missing; build it with `make %s`", expected, with_sdl ? "sdl-host" : "host");
-    if (strpbrk(shim, " :"))
-        give_up("LD_PRELOAD cannot name %s; move it to a path with no space or colon", shim);
+    char *plain = plain_path_to(shim);
+    free(shim);
     free(expected);
     free(self);
-    return shim;
+    return plain;
 }
 
 static bool read_header(int file, ElfW(Ehdr) * header) {

@@ -8,7 +8,7 @@ import pytest
 
 import support
 
-SHIM = support.BUILD / "lib/libdoubletake-shim.so"
+SHIM = support.preloadable(support.BUILD / "lib/libdoubletake-shim.so")
 RISING = "<" * 11
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import support
 
-SHIM = support.BUILD / "lib/libdoubletake-shim.so"
+SHIM = support.preloadable(support.BUILD / "lib/libdoubletake-shim.so")
 # A variable, two of its values, and the ways of fuzz/faults/mill that must tell them apart.
 VARIATIONS = [
     ("TIES", None, 1, "qsort qsort_r"),
