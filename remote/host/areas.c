@@ -367,18 +367,19 @@ bool is_overlaid(const char *folder) {
            faccessat(area->original, path_in(area, folder), F_OK, 0) == 0;
 }
 
-void reveal_socket(const char *path) {
+void reveal_channel(const char *path) {
     const area_t *area = area_around(path, NULL);
     if (!area || area->kind != AREA_OVERLAY ||
         faccessat(area->changes, path_in(area, path), F_OK, 0) == 0)
         return;
     struct statx seen;
-    if (statx(AT_FDCWD, path, 0, STATX_TYPE, &seen) < 0 || !S_ISSOCK(seen.stx_mode) ||
+    if (statx(AT_FDCWD, path, 0, STATX_TYPE, &seen) < 0 ||
+        !(S_ISSOCK(seen.stx_mode) || S_ISFIFO(seen.stx_mode)) ||
         seen.stx_attributes & STATX_ATTR_MOUNT_ROOT)
         return;
-    int socket = openat(area->original, path_in(area, path), O_PATH | O_CLOEXEC);
-    mount(path_to(socket).text, path, NULL, MS_BIND, NULL);
-    close(socket);
+    int channel = openat(area->original, path_in(area, path), O_PATH | O_CLOEXEC);
+    mount(path_to(channel).text, path, NULL, MS_BIND, NULL);
+    close(channel);
 }
 
 bool is_made_by_game(const char *path) {

@@ -44,8 +44,8 @@ bool may_user_write(const char *folder, const char *name);
 bool can_remove_folder(const char *parent, const char *name); // if the user could
 bool is_overlaid(const char *folder); // it is a real one, which the game sees through an overlay
 
-// An overlay hides the sockets in its folder. This brings back the one at `path`, if there is one.
-void reveal_socket(const char *path);
+// An overlay cuts off the sockets and named pipes in its folder. This brings back one at `path`.
+void reveal_channel(const char *path);
 bool is_made_by_game(const char *path); // it lies in a private area, and only there
 
 // Both set errno on failure.

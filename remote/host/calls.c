@@ -206,7 +206,7 @@ static answer_t answer(const request_t *request) {
         if (game_options->unconfined)
             trace_use(request, trace);
         else
-            prepare_write(request, !game_options->ported);
+            prepare_write(game_options, request);
         return (answer_t){0};
     }
 }

@@ -110,7 +110,7 @@ answer_t answer_network_call(const options_t *options, const request_t *request)
     path_t path;
     if (options->allows_network) {
         if (address.family == AF_UNIX && find_socket_file(request, &address, &path))
-            reveal_socket(path.text);
+            reveal_channel(path.text);
         return (answer_t){0};
     }
     if (!is_known)

@@ -62,6 +62,16 @@ typedef struct {
     uint64_t mount;          // through which the game reaches the folder
 } place_t;
 
+typedef struct {
+    char text[PATH_MAX + NAME_MAX + 1];
+} full_path_t;
+
+static full_path_t path_of(const place_t *place) {
+    full_path_t path;
+    snprintf(path.text, sizeof path.text, "%s/%s", place->folder.text, place->name);
+    return path;
+}
+
 // Replaces the path of a link with the path that the link holds.
 static bool follow(path_t *path, const place_t *place) {
     char target[PATH_MAX] = "";
@@ -111,7 +121,7 @@ static bool locate(const request_t *request, const path_call_t *call, place_t *p
         if (!follows)
             return call->use != USE_NEW || !place->type;
         if (!S_ISLNK(place->type))
-            return !place->type || S_ISREG(place->type) || S_ISDIR(place->type);
+            return !S_ISCHR(place->type) && !S_ISBLK(place->type);
         if (!follow(&path, place))
             return false;
     }
@@ -141,22 +151,29 @@ static void prepare_path(const request_t *request, const path_call_t *call, plac
 
 // The kernel takes each private folder for a disk, and moves no folder of an overlay's original.
 static void check_rename(const place_t *from, const place_t *to) {
-    char path[sizeof from->folder + sizeof from->name];
-    snprintf(path, sizeof path, "%s/%s", from->folder.text, from->name);
+    full_path_t path = path_of(from);
     if (mount_of(AT_FDCWD, from->folder.text) != mount_of(AT_FDCWD, to->folder.text) ||
-        (S_ISDIR(from->type) && is_overlaid(path)))
+        (S_ISDIR(from->type) && is_overlaid(path.text)))
         report_refusal("its private folders do not let the game rename %s. Pass --unconfined, if "
                        "the game may change your files",
-                       path);
+                       path.text);
 }
 
-void prepare_write(const request_t *request, bool reports_renames) {
+void prepare_write(const options_t *options, const request_t *request) {
     place_t places[2]; // only a rename has two
     size_t count = 0;
-    for (const path_call_t *call = path_calls; call < &path_calls[path_call_count]; call++)
-        if (call->call == request->data.nr && locate(request, call, &places[count]))
-            prepare_path(request, call, &places[count++]);
-    if (count == 2 && reports_renames)
+    for (const path_call_t *call = path_calls; call < &path_calls[path_call_count]; call++) {
+        place_t *place = &places[count];
+        if (call->call != request->data.nr || !locate(request, call, place))
+            continue;
+        if (call->use != USE_FILE || !S_ISFIFO(place->type))
+            prepare_path(request, call, place);
+        else if (options->allows_network)
+            reveal_channel(path_of(place).text);
+        count++;
+    }
+    // Most games fall back on copying. A ported game has no steps that would withdraw the report.
+    if (count == 2 && !options->ported)
         check_rename(&places[0], &places[1]);
 }
 
@@ -169,8 +186,8 @@ void trace_use(const request_t *request, int trace) {
         bool opens = call->flags != NO_ARGUMENT;
         uint64_t flags = opens ? request->data.args[call->flags] : O_WRONLY;
         if ((flags & O_ACCMODE) != O_WRONLY && !(flags & O_TRUNC) && place.type)
-            dprintf(trace, "r %s/%s\n", place.folder.text, place.name);
+            dprintf(trace, "r %s\n", path_of(&place).text);
         if (flags & WRITING)
-            dprintf(trace, "w %s/%s\n", place.folder.text, place.name);
+            dprintf(trace, "w %s\n", path_of(&place).text);
     }
 }

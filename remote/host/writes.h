@@ -2,6 +2,7 @@
 #ifndef WRITES_H
 #define WRITES_H
 
+#include "host.h"
 #include "request.h"
 
 typedef enum {
@@ -27,9 +28,8 @@ typedef struct {
 extern const path_call_t path_calls[];
 extern const size_t path_call_count;
 
-// Makes the places that the call names private, or reports that it cannot. Most games fall back on
-// copying when a rename fails, so that is worth reporting only if the report can be withdrawn.
-void prepare_write(const request_t *request, bool reports_renames);
+// Makes the places that the call names private, or reports that it cannot.
+void prepare_write(const options_t *options, const request_t *request);
 
 // Appends "r PATH" for a file that the call opens to read, and "w PATH" for one that it changes.
 void trace_use(const request_t *request, int trace);
