@@ -237,6 +237,8 @@ static void finish_step(game_t *game) {
         game->has_waited = true;
         game->idle = news.value;
         game->fault = 0; // some runtimes handle such signals as a matter of course
+        if (keeper_awaits_end_of_step())
+            ask_keeper(game, (task_t){.kind = TASK_END_STEP});
     }
     while (read_output(game) && !*game->stop)
         continue;
@@ -343,6 +345,7 @@ bool game_snapshot(game_t *game, int slot, dt_error_t *error) {
     static const char *const obstacles[] = {
         [OBSTACLE_THREADS] = "the game has threads, and a copy would not",
         [OBSTACLE_FILES] = "the game has too many files open, or one that cannot be copied",
+        [OBSTACLE_CHILDREN] = "the game has started a program, and a copy would not have it",
         [OBSTACLE_FORK] = "the system allows no more processes"};
     news_t news;
     if (!game->over)

@@ -33,12 +33,6 @@ class Divergence:
         return {re.split(r"[.[]", difference.path)[0] for difference in self.fields}
 
     @property
-    def parts(self) -> frozenset[str]:
-        """As `sections`, but those of a checkpoint's digest each count too."""
-        paths = (difference.path.removeprefix("digest.") for difference in self.fields)
-        return frozenset(re.split(r"[.[]", path)[0] for path in paths)
-
-    @property
     def hidden(self) -> bool:
         """Whether the checkpoints differ although the dumps agree."""
         return bool(self.fields) and self.a.state is not None and self.a.state == self.b.state

@@ -1,5 +1,6 @@
 """A campaign's answer, read from its folder. Every report is made from this."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -82,7 +83,11 @@ class Summary:
     unchecked: int  # Cases that passed with no check completed.
     undiagnosed: int  # Cases that failed, and have not been examined yet.
     scouted: dict[str, int]  # Its keys, and each case's distinct screens, added up.
+<<<<<<< ours
     left_out: dict[str, str]  # The paths of the state that were not compared, with the reasons.
+=======
+    excused: Counter[str]  # Cases whose failure was put down to threads or a busy machine.
+>>>>>>> theirs
     interrupted: bool = False
 
     @property
@@ -111,6 +116,10 @@ class Summary:
         """Why the lack of new bugs would prove nothing."""
         if self.undiagnosed:
             return f"{plural(self.undiagnosed, 'failed case')} had not been diagnosed"
+        if 2 * self.excused.total() > self.cases:
+            why = self.excused.most_common(1)[0][0]
+            share = f"{self.excused.total():,} of {plural(self.cases, 'case')}"
+            return f"{share} could not be judged: {why}"
         if not self.checks and (why := self.why_cut_short("")):
             return f"nothing was checked: {why}"
         for sign, why in batch.WITHOUT_PLAY.items():
@@ -263,7 +272,11 @@ def read(out: Path) -> Summary:
             progress=database.progress(PROGRESS_POINTS),
             played=database.tallies(batch.PLAYED) if "inventory" in about else None,
             scouted=database.tallies(batch.SCOUTED),
+<<<<<<< ours
             left_out=dict(name.split("\t", 1) for name in database.tallies(batch.LEFT_OUT)),
+=======
+            excused=database.excused(),
+>>>>>>> theirs
             cut_short=database.tallies(batch.SHORT),
             unchecked=database.unchecked(),
             undiagnosed=database.passed(symptom["case"] for symptom in ledger.get("open", ())),

@@ -4,6 +4,7 @@ import textwrap
 from dataclasses import dataclass
 
 from ..checks import CHECKS
+from ..diagnosis.drafting import UNFINISHED
 from ..model.bug import Bug
 from ..model.outcome import DIFFERENCES, VISUAL
 from ..model.suspect import Suspect, Why
@@ -70,6 +71,8 @@ def listing(suspect: Suspect, reach: int) -> list[str]:
 
 def advice(bug: Bug) -> str:
     """Its check's remedy; or what would earn a suspect, if there is none but symptoms."""
+    if bug.advice == UNFINISHED:
+        return bug.advice
     for name in sorted(bug.trial.b.keys() & CHECKS.keys()):
         if remedy := CHECKS[name].advice(bug.trial.b[name]):
             return remedy
