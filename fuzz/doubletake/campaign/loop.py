@@ -155,13 +155,12 @@ class Loop:
                 self._keep(question, found)
 
     def _keep(self, question: Question, found: Explanation) -> None:
-        """The oldest batch is committed with its symptoms open, so that kill -9 cannot lose them.
-
-        A later one must wait, since --fail-fast may end the campaign before it.
-        """
+        """What was played is committed with its symptoms open, so kill -9 cannot lose them."""
         self.guard(BatchResult())
-        if self._unsettled and self.ledger.is_settled(self._committed):
-            self._commit(1)
+        if not self.settings.fail_fast:
+            self._commit(len(self._unsettled))
+        elif self._unsettled and self.ledger.is_settled(self._committed):
+            self._commit(1)  # The campaign may end with this batch.
         self.drafts.keep(question.symptom, found)
 
     def _announce(self, sighting: Sighting) -> None:
