@@ -83,11 +83,8 @@ class Summary:
     unchecked: int  # Cases that passed with no check completed.
     undiagnosed: int  # Cases that failed, and have not been examined yet.
     scouted: dict[str, int]  # Its keys, and each case's distinct screens, added up.
-<<<<<<< ours
     left_out: dict[str, str]  # The paths of the state that were not compared, with the reasons.
-=======
     excused: Counter[str]  # Cases whose failure was put down to threads or a busy machine.
->>>>>>> theirs
     interrupted: bool = False
 
     @property
@@ -272,11 +269,8 @@ def read(out: Path) -> Summary:
             progress=database.progress(PROGRESS_POINTS),
             played=database.tallies(batch.PLAYED) if "inventory" in about else None,
             scouted=database.tallies(batch.SCOUTED),
-<<<<<<< ours
             left_out=dict(name.split("\t", 1) for name in database.tallies(batch.LEFT_OUT)),
-=======
             excused=database.excused(),
->>>>>>> theirs
             cut_short=database.tallies(batch.SHORT),
             unchecked=database.unchecked(),
             undiagnosed=database.passed(symptom["case"] for symptom in ledger.get("open", ())),
