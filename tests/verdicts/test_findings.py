@@ -54,6 +54,7 @@ def test_bugs_in_unrelated_fields_get_a_row_each(tmp_path):
     assert sorted(row["fields"] for row in rows_of(game)) == [["game.bruises"], ["game.gold"]]
 
 
+@pytest.mark.long
 def test_the_same_cause_has_another_id_in_another_game(tmp_path):
     ids = set()
     for name in ("granite", "marble"):
@@ -99,7 +100,10 @@ def test_a_hang_at_the_first_key_is_reported(tmp_path):
 
 @pytest.mark.parametrize(
     "module, function, stop",
-    [("examine", "narrow", signal.SIGKILL), ("explain", "shrunk", signal.SIGINT)],
+    [
+        ("examine", "narrow", signal.SIGKILL),
+        pytest.param("explain", "shrunk", signal.SIGINT, marks=pytest.mark.long),
+    ],
 )
 def test_an_interrupted_diagnosis_leaves_a_folder_that_resume_completes(
     crashing, tmp_path, module, function, stop
