@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / os.environ.get("BUILD", "build")
 HAS_NAMESPACES = not subprocess.run("unshare -rmpf --mount-proc true 2>&-", shell=True).returncode
 needs_namespaces = pytest.mark.skipif(not HAS_NAMESPACES, reason="this machine refuses namespaces")
+FIXES_ADDRESSES = not subprocess.run("setarch -R true 2>&-", shell=True).returncode
+needs_fixed_addresses = pytest.mark.skipif(not FIXES_ADDRESSES, reason="this machine keeps ASLR on")
 
 
 @functools.cache

@@ -11,6 +11,7 @@ from harness.pocket import REPLAY, install
 from harness.pocket_game import Pocket
 
 from harness_support import campaign, fuzz, summary_of
+from support import needs_fixed_addresses
 
 FLAGS = "--cases 2 --turns 10 --shrink-seconds 0 --check"
 
@@ -67,6 +68,7 @@ int main(int argc, char **argv) {
 """
 
 
+@needs_fixed_addresses
 @pytest.mark.parametrize(
     "option", ["-fsanitize=address", "-fsanitize=thread", "-l:libjemalloc.so.2"]
 )

@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from support import needs_namespaces
+
 
 def assert_repeats(game, scripts):
     """Returns the screens."""
@@ -22,6 +24,7 @@ def test_memory_time_and_entropy(host, guests, launcher):
     assert assert_repeats(game, ["A", "B", "C D"])[:2] == ["1", "2"]
 
 
+@needs_namespaces
 def test_files_and_their_offsets(butler, tmp_path):
     (tmp_path / "old").write_text("xyz")
     (tmp_path / "doomed").write_text("here")
