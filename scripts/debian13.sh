@@ -39,6 +39,7 @@ rsync --recursive --links --perms --checksum --delete --exclude-from="$checkout/
     "$checkout/" "$tree$copy/"
 
 # Not chroot: the kernel refuses user namespaces there, and the sandbox needs them.
+# Signals are reset because a background job ignores some, which tests send.
 # shellcheck disable=SC2016 # the inner shell expands them
 unshare --mount sh -euc '
     tree=$1 copy=$2
@@ -49,5 +50,6 @@ unshare --mount sh -euc '
     pivot_root . mnt
     umount --lazy /mnt
     cd "$copy"
-    exec env -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin TERM="${TERM:-dumb}" "$@"
+    exec env -i --default-signal \
+        HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin TERM="${TERM:-dumb}" "$@"
 ' sh "$tree" "$copy" "$@" 9>&-
