@@ -4,6 +4,8 @@ A question echoes what is typed, and a menu has few screens. So this counts the 
 that keys brought about, leaving out the echo and whatever moves by itself.
 """
 
+import string
+from collections import Counter
 from typing import Callable, Sequence
 
 from ..model.keys import typed_by
@@ -13,6 +15,9 @@ from ..model.step import Press, Steps
 # games show these many within their first hundred keys.
 ENOUGH_SCREENS = 16
 ENOUGH_ANSWERS = 5  # To lines. A question has about three: for a wrong line, an empty one and help.
+FIRST_LOOKS = 30  # It takes about so many to learn which rows echo.
+ECHOES = 3  # A row echoes if it has shown the last key this often, and in half of its changes.
+MOST_ECHO_ROWS = 2  # A prompt and a message. A game may well be about typing into more.
 
 Rows = Sequence[str]
 
@@ -23,12 +28,31 @@ class SignsOfPlay:
     def __init__(self, left_alone: Callable[[int], Rows] | None = None) -> None:
         self._left_alone = left_alone
         self._before: Rows | None = None
+        self._typed_before = ""
+        self._looks = 0
         self._screens: set[tuple[str, ...]] = set()
-        self._answers: set[tuple[str, ...]] = set()
+        self._answers: set[frozenset[str]] = set()
+        self._words: set[str] = set()
+        # By the row's number: how often it changed, and how often to show the last key.
+        self._changes: Counter[int] = Counter()
+        self._echoes: Counter[int] = Counter()
 
     @property
     def are_enough(self) -> bool:
-        return len(self._screens) >= ENOUGH_SCREENS or len(self._answers) >= ENOUGH_ANSWERS
+        if len(self._answers) >= ENOUGH_ANSWERS:
+            return True
+        if self._looks < FIRST_LOOKS or len(self._screens) < ENOUGH_SCREENS:
+            return False
+        echoing = {
+            y
+            for y, count in self._echoes.most_common(MOST_ECHO_ROWS)
+            if count >= max(ECHOES, self._changes[y] / 2)
+        }
+        screens = {
+            tuple(row for y, row in enumerate(screen) if y not in echoing)
+            for screen in self._screens
+        }
+        return len(screens) >= ENOUGH_SCREENS
 
     def forget_screen(self) -> None:
         """For a game that has been put back to another place."""
@@ -38,31 +62,41 @@ class SignsOfPlay:
         """`rows` are on screen after `steps`, which end a route of `depth` steps."""
         if self._left_alone and (idle := self._left_alone(depth)):
             rows = [_without(row, idle_row) for row, idle_row in zip(rows, idle)]
-        rows = [row.rstrip() for row in rows]
+        keys = [typed_by(step.key) for step in steps if isinstance(step, Press)]
+        typed = "".join(keys)
         before, self._before = self._before, rows
+        recent, self._typed_before = self._typed_before + typed, typed
         if before is None:
             return
-        typed = "".join(typed_by(step.key) for step in steps if isinstance(step, Press))
-        news = {row: _news_in(row, before, typed) for row in rows if row not in before}
-        if not any(news.values()):
-            return
+        # A row that was on screen before may only have scrolled.
+        words = (word for row in rows if row not in before for word in row.split())
+        answer = tuple(word for word in words if not _is_echo(word, recent))
         if is_line:
-            self._answers.add(tuple(filter(None, news.values())))
-        else:
-            self._screens.add(tuple(news.get(row, row) for row in rows))
+            self._note_answer({word for word in answer if any(map(str.isalnum, word))})
+        elif answer:
+            self._looks += 1
+            self._screens.add(tuple(rows))
+            self._note_echoes(before, rows, keys[-1] if keys else "")
+
+    def _note_answer(self, words: set[str]) -> None:
+        """The game's own words come again. The echo of a stray control key seldom does."""
+        said = frozenset(words & self._words)
+        self._words |= words
+        if said and not any(said <= earlier for earlier in self._answers):
+            self._answers.add(said)
+
+    def _note_echoes(self, before: Rows, rows: Rows, key: str) -> None:
+        for y, (old, new) in enumerate(zip(before, rows)):
+            if key.strip() and old != new:
+                self._changes[y] += 1
+                self._echoes[y] += any(now == key != was for was, now in zip(old, new))
+
+
+def _is_echo(word: str, typed: str) -> bool:
+    """It may be quoted. A lone sign, such as a player's @, is the game's own."""
+    letters = word.strip(string.punctuation)
+    return bool(letters) and letters in typed
 
 
 def _without(row: str, idle_row: str) -> str:
     return "".join(" " if ours == theirs else ours for ours, theirs in zip(row, idle_row))
-
-
-def _news_in(row: str, before: Rows, typed: str) -> str:
-    """What is left of a row once the echo of `typed` is taken out."""
-    if any(old.startswith(row) for old in before if old):  # Something was rubbed out.
-        return ""
-    start = max((old for old in before if row.startswith(old)), key=len, default="")
-    rest = row[len(start) :]
-    if set(rest) <= {*typed, " "} and start:
-        return ""
-    head, found, tail = rest.rpartition(typed.strip() or "\n")
-    return (head + tail if found else rest).rstrip()

@@ -33,7 +33,7 @@ class UiKeys(Check):
         return super().missing(game)
 
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
-        if game.traits.clock_runs:  # Only one of two runs can lead the other: see following.py.
+        if game.filmed or game.traits.clock_runs:  # See following.py: only one run can lead.
             return Setting()
         return _sprinkled(game, length, 80, rng) if rng.random() < 0.4 else Setting()
 

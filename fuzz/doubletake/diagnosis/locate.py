@@ -144,11 +144,17 @@ class Locator:
         draws = told.get("draws") if stepped or "draws" not in told else []
         return Inspection(None, told.get("state"), draws, told.get("screen"))
 
+    def _runs_on(self, moment: Moment) -> bool:
+        """Whether the game's clock went on during the leader's keys that end at this moment."""
+        if not self._led:
+            return False
+        return self._led.turn_at(moment) != self._led.turn_at(moment.earlier) or moment == START
+
     def at(self, moment: Moment) -> Divergence:
         if moment not in self._seen:
             a = self.live("a", moment)
             b = self._replayed(self._recorded, moment) if self._recorded else self.live("b", moment)
-            self._seen[moment] = Divergence(moment, a, b, compare(a, b))
+            self._seen[moment] = Divergence(moment, a, b, compare(a, b), self._runs_on(moment))
         return self._seen[moment]
 
     def _from_checkpoints(self, seen: Divergence) -> Divergence:

@@ -119,9 +119,7 @@ def _as_kept(bug: Bug) -> Identity:
     if bug.kind in ("crash", "sanitizer", "hang"):
         exact = bool(bug.site)
         traits = traits if bug.kind == "hang" else stop_traits(bug.site, bug.details, bug.stack)
-    return Identity.of(
-        id_of(_signature(bug)), bug.kind, bug.summary, exact, traits, bug.flaky
-    )
+    return Identity.of(id_of(_signature(bug)), bug.kind, bug.summary, exact, traits, bug.flaky)
 
 
 def _is_same(bug: Bug, cause: Cause) -> bool:

@@ -26,6 +26,7 @@ class Divergence:
     a: Inspection
     b: Inspection
     fields: list[Difference] = field(default_factory=list)
+    has_run_on: bool = False  # The rules ran during the event that led to it.
 
     @property
     def sections(self) -> set[str]:
@@ -42,7 +43,7 @@ class Divergence:
         """The dump's field that an event changed, before any rule could spread it; or nothing."""
         # Starting a game runs rules too, so a difference in several sections there has spread.
         at_event = self.moment.late or (not self.moment.steps and len(self.sections) == 1)
-        if not (self.fields and at_event and self.a.state is not None):
+        if not (self.fields and at_event and self.a.state is not None) or self.has_run_on:
             return ""
         return ".".join(self.fields[0].field.split(".")[:2])
 

@@ -19,7 +19,7 @@ from ..model.step import LOOK, Change, Hold, Step, press
 from ..model.ticks import as_holds
 
 USUAL_FRAME_MS = 16
-SPARE_FRAMES = 8  # That a follower may need beyond the leader's, to reach the same tick.
+START_FRAMES = 8  # By which a new game that follows another may have run on.
 # A clock that stands still for fewer frames than this may merely be slow. Otherwise it is paused.
 SLOWEST_TICK = 30
 OUT_OF_STEP = "two ticks fell into one frame, so a key could not reach both runs at the same tick"
@@ -55,6 +55,9 @@ class Follower:
         self._first = min(self._detours, default=None)
         self.moments = moments_of(leader)
         self._most_ticks = max(self._ticks_in_frames(), default=1) or 1  # In one frame.
+        self._by_time = leader.game.traits.ticks_by_time
+        # Frames so short that none holds two ticks, and that a tick leaves time for one more.
+        self._frame_ms = max(1, USUAL_FRAME_MS // (self._most_ticks + 1)) if self._by_time else 0
         self._clock = 0  # The follower's own, from its first catching up.
 
     def _frames_of(self, moment: Moment) -> range:
@@ -78,10 +81,10 @@ class Follower:
     def catch_up(self, session: Session, moment: Moment) -> None:
         """A clock that is farther off than those keys can explain is left for the comparison."""
         frame = self._frame_at[moment]
-        spent = frame - self._frame_at.get(moment.earlier, 0) if moment.late else SPARE_FRAMES
+        spent = frame - self._frame_at.get(moment.earlier, 0) if moment.late else START_FRAMES
         self._clock = number_in(session.checkpoint(), "turn") or 0
         if 0 < self._clocks[frame] - self._clock <= spent * self._most_ticks:
-            self._run_to(session, self._clocks[frame], (), spent + SPARE_FRAMES)
+            self._run_to(session, self._clocks[frame], (), spent + SLOWEST_TICK)
             self._require_in_step(self._clocks[frame])
 
     # Taking a step.
@@ -107,33 +110,31 @@ class Follower:
     def _imitate(self, session: Session, frame: int, changes: tuple[Change, ...]) -> None:
         before, after = self._clocks[frame - 1], self._clocks[frame]
         if after < before:  # A new game or level, at which the clock starts again.
-            for _ in range(SPARE_FRAMES):
-                self._send(session, Hold(changes, 1))
+            for _ in range(SLOWEST_TICK):
+                self._send(session, Hold(changes, 1, self._frame_ms))
                 changes = ()
                 if self._clock < before:
                     break
-            self._run_to(session, after, (), SPARE_FRAMES)
+            self._run_to(session, after, (), SLOWEST_TICK)
         elif self._clock < after:
-            self._run_to(session, after, changes, SPARE_FRAMES)
-        elif self._clock == after and not self._is_just_before_tick(frame):
+            self._run_to(session, after, changes, SLOWEST_TICK)
+        elif self._clock == after and not self._is_between_ticks(frame):
             self._send(session, Hold(changes, 1))
         elif changes:  # A whole frame might tick, so the keys come in a very short one.
             self._send(session, Hold(changes, 1, ms=1))
 
-    def _is_just_before_tick(self, frame: int) -> bool:
-        """Whether the follower's clock may tick in a frame in which the leader's did not yet."""
-        clocks = self._clocks
-        ticks_next = frame + 1 < len(clocks) and clocks[frame + 1] != clocks[frame]
-        return ticks_next and clocks[max(0, frame - SLOWEST_TICK)] != clocks[frame]
+    def _is_between_ticks(self, frame: int) -> bool:
+        """Whether the leader's clock is only waiting for its time, and is not paused."""
+        later = self._clocks[min(frame + SLOWEST_TICK, len(self._clocks) - 1)]
+        return self._by_time and self._clocks[frame] != later
 
     def _run_to(self, session: Session, clock: int, changes: tuple[Change, ...], most: int) -> None:
-        """Where a frame may hold several ticks, the last ones get short frames of their own."""
-        short_ms = max(1, USUAL_FRAME_MS // (self._most_ticks + 1))
-        for _ in range(most * self._most_ticks):
-            if (lacking := clock - self._clock) <= 0:
+        """`most` is the time allowed, in usual frames."""
+        for _ in range(most * (self._most_ticks + 1)):
+            if self._clock >= clock:
                 return
-            ms = short_ms if lacking < self._most_ticks else 0
-            self._send(session, Hold(changes, 1, ms) if self._real_time else press(IDLE_KEY))
+            idle = Hold(changes, 1, self._frame_ms) if self._real_time else press(IDLE_KEY)
+            self._send(session, idle)
             changes = ()
 
     def _send(self, session: Session, step: Step) -> None:

@@ -19,7 +19,8 @@ CANNOT_FAIL = (
     "the 'replay' command play to the end without a key and exit with 1 on a desync, or name the "
     "game's state and its clock under [state]"
 )
-FIRST_STEPS = 12  # So few that a game seldom ends in them, and enough to outweigh a short header.
+FIRST_STEPS = 12  # So few that a game seldom ends in them.
+TELLING_BYTES = 64  # A shorter recording may be like another game's by chance.
 
 
 def with_other_numbers(recording: bytes) -> Iterator[bytes]:
@@ -50,13 +51,17 @@ def _contents(live: Transcript) -> bytes:
 
 def _of_start(judge: Judge, launcher: Launcher, trial: Trial) -> bytes:
     """The recording of a game that quits after the trial's first few steps."""
-    start = trial.up_to(min(FIRST_STEPS, len(trial.steps) // 2))
-    return _contents(judge.play(launcher, start, "a"))
+    count = min(FIRST_STEPS, len(trial.steps) // 2)
+    while True:
+        start = _contents(judge.play(launcher, trial.up_to(count), "a"))
+        if len(start) >= TELLING_BYTES or not count or (count := 2 * count) > len(trial.steps) // 2:
+            return start
 
 
 def _holds(whole: bytes, start: bytes) -> bool:
-    """A header may count the turns, and the last part tells how the game ended."""
-    return start[len(start) // 3 : len(start) * 2 // 3] in whole
+    """The first part may count the turns, and the last may tell how the game ended."""
+    first, last = len(start) // 3, len(start) * 5 // 6
+    return start[first:last] in whole[: last + TELLING_BYTES]
 
 
 def grows(judge: Judge, launcher: Launcher, short: Record) -> bool:

@@ -1,6 +1,7 @@
 """Finds out by experiment how an unmodified game behaves, so that it is compared fairly."""
 
 import contextlib
+import itertools
 from dataclasses import replace
 
 from ..checks import make_plan
@@ -11,10 +12,11 @@ from ..model.game import Traits
 from ..model.keys import IDLE_KEY
 from ..model.moment import Moment
 from ..model.observation import digest_of
-from ..model.step import Hold, Steps, press
+from ..model.step import Hold, Pace, Steps, paced, press
 from ..model.ticks import letting_go
 from ..model.trial import Trial
 from . import recordings
+from .following import USUAL_FRAME_MS
 from .judge import Judge
 from .record import Record
 from .run import Run
@@ -58,6 +60,19 @@ def _clock_runs(judge: Judge, launcher: Launcher, short: Record) -> bool:
     return judge.game.real_time and len({take.clock for take in run.film}) <= 1
 
 
+def _ticks_by_time(judge: Judge, launcher: Launcher, short: Record) -> bool:
+    def clocks(ms: int) -> list[int]:
+        steps = (*short.trial.steps, Hold(letting_go(short.trial.steps), WATCHED_TICKS))
+        trial = Trial(short.trial.seed, False, tuple(paced(s, Pace(1, ms)) for s in steps))
+        return [take.clock for take in judge.play(launcher, trial, "a").film]
+
+    quick, slow = (
+        sum(max(0, after - before) for before, after in itertools.pairwise(clocks(ms)))
+        for ms in (USUAL_FRAME_MS, 3 * USUAL_FRAME_MS)
+    )
+    return slow > 1.5 * quick
+
+
 def _playback_looks_alike(judge: Judge, launcher: Launcher, short: Record) -> bool:
     """With no input to lose and on the same day, only a difference by design is left."""
     trial = Trial(short.trial.seed, False, (Hold((), IDLE_TICKS),))
@@ -74,9 +89,11 @@ def measure(judge: Judge, launcher: Launcher, short: Record) -> Traits:
     if not game.target.host:
         return Traits()
     has_frames = game.filmed and game.records and bool(state.fields)
+    clock_runs = bool(state.clock) and _clock_runs(judge, launcher, short)
     return Traits(
         animated=not game.real_time and _is_animated(judge, launcher, short.trial.seed),
-        clock_runs=bool(state.clock) and _clock_runs(judge, launcher, short),
+        clock_runs=clock_runs,
+        ticks_by_time=clock_runs and game.real_time and _ticks_by_time(judge, launcher, short),
         recording_grows=game.records and recordings.grows(judge, launcher, short),
         playback_looks_alike=has_frames and _playback_looks_alike(judge, launcher, short),
     )
