@@ -14,6 +14,9 @@ ok_exit = [0, 1, 2, 130, 255]
 [keys]
 start = ["A"]
 hold = ["A", "D"]
+
+[state]
+fields = ["ferry"]
 """
 
 

@@ -1,7 +1,7 @@
 // A ferry that the letters steer, in a terminal or IN_WINDOW. A test fills in these macros:
 //
 //     ON_START    statements that run first
-//     ON_ARRIVAL  statements that run after the sixth move
+//     ON_ARRIVAL  statements that run after TRIP moves
 //     ON_QUIT     statements that run when Q is pressed
 //     CURRENT     a number that is added to each move
 #include <stdint.h>
@@ -18,6 +18,9 @@
 #endif
 #ifndef ON_QUIT
 #define ON_QUIT
+#endif
+#ifndef TRIP
+#define TRIP 6
 #endif
 #ifndef CURRENT
 #define CURRENT 0
@@ -42,7 +45,7 @@ static void steer(int letter) {
     if (letter < 'a' || letter > 'm')
         return;
     ferry.x = (ferry.x + (unsigned)letter + (unsigned)(CURRENT)) % WIDTH;
-    if (++ferry.moves == 6) {
+    if (++ferry.moves == TRIP) {
         ON_ARRIVAL;
     }
 }

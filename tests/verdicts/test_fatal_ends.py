@@ -55,15 +55,13 @@ def test_the_statuses_that_init_writes_do_not_hide_a_death(tmp_path):
     assert "exit status 255, after: could not find a pier" in run(tmp_path, *REPLAY, expect=1)[1]
 
 
-@pytest.mark.parametrize(
-    "loss", ['fputs("A fatal wave! You failed.\\n", stderr); exit(1)', 'puts("Sunk."); exit(1)']
-)
-def test_losing_and_quitting_with_status_1_pass(tmp_path, loss):
-    build(tmp_path, ON_ARRIVAL=loss, ON_QUIT='fputs("Ashore already\\n", stderr); exit(1)')
-    assert not run(tmp_path, *REPLAY, "--", "./ferry", expect=0)[0]["failures"]
+def test_losing_and_quitting_with_status_1_pass(tmp_path):
+    loss = 'fputs("A fatal wave! You failed.\\n", stderr); exit(1)'
+    build(tmp_path, TRIP=25, ON_ARRIVAL=loss, ON_QUIT='fputs("Ashore\\n", stderr); exit(1)')
+    assert not run(tmp_path, *REPLAY, "--turns", 100, "--", "./ferry", expect=0)[0]["failures"]
 
 
-@pytest.mark.parametrize("log", ["", "filename='ferry.log'"])
+@pytest.mark.parametrize("log", ["", pytest.param("filename='ferry.log'", marks=pytest.mark.long)])
 def test_a_logged_python_traceback_is_a_crash_with_its_line(tmp_path, log):
     (tmp_path / "ferry.py").write_text(PYTHON_GAME % log)
     output = run(tmp_path, *REPLAY, "--", sys.executable, "-S", "ferry.py", expect=1)[1]

@@ -74,6 +74,7 @@ def test_a_seed_from_a_block_is_excused_and_named(tmp_path):
     assert "takes its seed from the address" in output
 
 
+@pytest.mark.long
 def test_hashing_several_addresses_is_still_a_bug(tmp_path):
     build(tmp_path, CURRENT="(uintptr_t)malloc(40) * 2654435761U >> 20 ^ (uintptr_t)malloc(9) % 97")
     summary = run(tmp_path, "--", "./ferry", expect=1)[0]

@@ -73,3 +73,21 @@ def test_a_logged_failure_is_known_in_each_runtimes_words(log, summary):
 )
 def test_what_only_resembles_a_failure_is_none(log):
     assert not endings.reported(log)
+
+
+@pytest.mark.parametrize(
+    "output, is_crash",
+    [
+        ("FATAL: no map\n[after a key that may quit]\n", True),
+        ("Score: 7\nError: no level 9\nPress a key\n", True),
+        ("game: scores: Bad address\n", True),
+        ("Score: 7\ninvalid score -5\n", True),
+        ("invalid input\nWhat length: \n[after a key that may quit]\n", False),
+        ("Mission failed.\n", False),
+        ("Demo a.lmp recorded\n[on standard error] Demo a.lmp recorded\n", False),
+        ("Sunk.\n", False),
+        ("", False),
+    ],
+)
+def test_the_last_lines_decide_what_an_allowed_status_means(output, is_crash):
+    assert bool(endings.of_exit(1, (0, 1), output, output)) == is_crash
