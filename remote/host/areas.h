@@ -6,18 +6,7 @@
 #define AREAS_H
 
 #include "host.h"
-
-typedef struct {
-    char text[sizeof "/proc/self/fd//" + 32];
-} short_path_t;
-
-short_path_t path_to(int descriptor);
-int open_folder(const char *path);
-bool is_within(const char *path, const char *folder); // or is that folder
-
-// The flags are those of mount. Returns as a system call does.
-int change_mount(const char *path, unsigned flags, uint64_t set, uint64_t clear);
-void bind_mount(int source, const char *path, uint64_t cleared_flags);
+#include "mounts.h"
 
 // Comes first. `user_is_root` is about the user outside the sandbox.
 void open_store(const char *path, bool user_is_root);

@@ -1,6 +1,6 @@
 #include "request.h"
 
-#include "areas.h"
+#include "mounts.h"
 
 #include <fcntl.h>
 #include <stdio.h>

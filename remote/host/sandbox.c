@@ -122,6 +122,7 @@ static void replace_devices(const options_t *options, int terminal) {
     static const char *const harmless[] = {"/dev/null",   "/dev/zero",    "/dev/full",
                                            "/dev/random", "/dev/urandom", "/dev/tty"};
     static const char *const links[][2] = {{"/proc/self/fd", "/dev/fd"},
+                                           {"pts/ptmx", "/dev/ptmx"},
                                            {"fd/0", "/dev/stdin"},
                                            {"fd/1", "/dev/stdout"},
                                            {"fd/2", "/dev/stderr"}};
@@ -139,6 +140,8 @@ static void replace_devices(const options_t *options, int terminal) {
     add_device(console, "/dev/console"); // where ttyname finds it, by the same name every time
     for (size_t i = 0; i < COUNT_OF(links); i++)
         must(symlink(links[i][0], links[i][1]), "make a link");
+    must(mkdir("/dev/pts", S_IRWXU), "make /dev/pts");
+    mount("pts", "/dev/pts", "devpts", MS_NOSUID | MS_NOEXEC, "ptmxmode=666"); // for its own ptys
     must(mkdir("/dev/shm", S_IRWXU), "make /dev/shm");
     need(change_mount("/dev", 0, MS_RDONLY, 0), "protect /dev");
 }

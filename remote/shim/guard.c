@@ -8,13 +8,21 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
 #define OWN_PROGRAM "/proc/self/exe"
+
+enum {
+    SETTLING_US = 200,
+    SETTLING_TRIES = 5000 // a child that outlasts these spins, and is not waited for again
+};
 
 static bool is_side_program, is_fork;
 static pid_t games_group;          // which had the terminal...
@@ -84,4 +92,44 @@ void forbid_new_programs(void) {
     if (program != inode_of("/bin/sh") && program != inode_of("/bin/bash") &&
         getrlimit(PLAYER_MARK, &mark) == 0)
         setrlimit(PLAYER_MARK, &(struct rlimit){program, mark.rlim_max});
+}
+
+static void read_text(const char *path, char *text, size_t room) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t size = file < 0 ? 0 : NEXT(read)(file, text, room - 1);
+    text[later(0, size)] = '\0';
+    close(file);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): processes nest
+static bool has_busy_descendant(long thread) {
+    char path[64];
+    char children[256];
+    snprintf(path, sizeof path, "/proc/%ld/task/%ld/children", thread, thread);
+    read_text(path, children, sizeof children);
+    char *rest = children;
+    for (long child; (child = strtol(rest, &rest, 10));) {
+        char status[64]; // the state follows an id, and a name of up to 16 bytes
+        snprintf(path, sizeof path, "/proc/%ld/stat", child);
+        read_text(path, status, sizeof status);
+        const char *name_end = strrchr(status, ')');
+        if ((name_end && (name_end[2] == 'R' || name_end[2] == 'D')) || has_busy_descendant(child))
+            return true;
+    }
+    return false;
+}
+
+void let_children_settle(void) {
+    static bool spins;
+    int before = errno;
+    siginfo_t ended;
+    if (!spins && waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0) {
+        // It always pauses once, since a child that waits for the keeper looks asleep.
+        int tries = 0;
+        do {
+            NEXT(usleep)(SETTLING_US);
+            spins = ++tries == SETTLING_TRIES;
+        } while (!spins && has_busy_descendant(gettid()));
+    }
+    errno = before;
 }

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -36,6 +37,17 @@ static bool call(const char *port) {
     return called;
 }
 
+static bool await_command(const char *command) {
+    if (fork() == 0)
+        _exit(system(command));
+    for (int tenths = 0; tenths < 50; tenths++) {
+        if (waitpid(-1, NULL, WNOHANG) > 0)
+            return true;
+        usleep(100000);
+    }
+    return false;
+}
+
 static bool borrow_memory(const char *megabytes) {
     void *volatile block = malloc(strtoul(megabytes, NULL, 10) << 20);
     bool got = block != NULL;
@@ -51,6 +63,8 @@ static bool run_errand(const char *errand, const char *argument) {
         return system(argument) == 0;
     if (strcmp(errand, "try") == 0)
         return system(argument) != -1;
+    if (strcmp(errand, "await") == 0)
+        return await_command(argument);
     if (strcmp(errand, "call") == 0)
         return call(argument);
     if (strcmp(errand, "memory") == 0)

@@ -130,6 +130,9 @@ def test_a_hosted_game_saves_in_a_teams_folder(run, courier, elsewhere):
         ("run", "sh -i"),
         ("run", "cat >/dev/null </dev/tty"),
         ("run", "(seq 20000 | tail -1) &"),
+        ("run", "exec 3<>/dev/ptmx"),
+        ("await", "seq 100000 | sort >/dev/null"),
+        ("run", "sleep 3600 &"),
         ("call", ""),
     ],
 )

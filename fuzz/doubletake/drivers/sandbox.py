@@ -25,7 +25,8 @@ from . import native
 
 # Set to "optional", it lets every game run unconfined on a machine that refuses the sandbox.
 POLICY_VARIABLE = "DOUBLETAKE_SANDBOX"
-_PARTS = "ported/main areas calls errors mirror network options refusals request sandbox writes"
+_PARTS = """ported/main areas calls errors mirror mounts network options refusals request sandbox
+    writes"""
 _NOTICE = re.compile(r"doubletake-sandbox: (.*)")  # From remote/host/refusals.c.
 _WITHDRAWN = "the game played on"
 _REFUSED_CALL = re.compile(
