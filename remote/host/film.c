@@ -38,11 +38,11 @@ void film_open(const options_t *options) {
 void film_take(game_t *game, occasion_t occasion, dt_fields_fn *list_fields, void *context,
                uint64_t picture_hash) {
     static const char *const occasions[] = {
-        [OCCASION_WAIT] = "wait", [OCCASION_OUTPUT] = "output", [OCCASION_EXIT] = "exit"};
+        [OCCASION_WAIT] = "", [OCCASION_OUTPUT] = ",\"output\"", [OCCASION_EXIT] = ",\"exit\""};
     if (!film || game_is_over(game))
         return;
     char *checkpoint = dt_checkpoint(list_fields, context);
-    fprintf(film, "[%" PRId64 ",%s,\"%016" PRIx64 "\",\"%s\"]\n", game_time(game) / MILLISECOND,
+    fprintf(film, "[%" PRId64 ",%s,\"%016" PRIx64 "\"%s]\n", game_time(game) / MILLISECOND,
             checkpoint ? checkpoint : "{}", picture_hash, occasions[occasion]);
     free(checkpoint);
 }

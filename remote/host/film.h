@@ -1,7 +1,8 @@
 // The film: a file with one line, called a take, for each time that the host looks at the game.
 //
-//     [milliseconds, checkpoint, "hash of the picture", "occasion"]
+//     [milliseconds, checkpoint, "hash of the picture"]
 //
+// If the game was not waiting for its player, "output" or "exit" follows as a fourth item.
 // The harness holds a live game's film against that of its playback, or of a second run. Beside
 // the film lies a file whose name ends in ".left-out". Each of its lines has a path that was not
 // read, a tab, and the reason.

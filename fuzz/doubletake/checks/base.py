@@ -40,6 +40,9 @@ class Judging(Protocol):
     def failure(self, trial: Trial) -> Failure | None:
         """Runs the trial alone."""
 
+    def outcome(self, trial: Trial) -> Outcome:
+        """The same, with all that came of it."""
+
     def but(
         self, patience: float | None = None, attempts: int | None = None, pinpoints: bool = False
     ) -> "Judging":
@@ -168,6 +171,10 @@ class Check:
     def review(self, judge: Judging, trial: Trial, outcome: Outcome) -> Failure | None:
         """The failure of a trial that it takes part in, unless it allows for that."""
         return outcome.failure
+
+    def may_rightly_differ(self, judge: Judging, trial: Trial) -> bool:
+        """Whether two live runs that differ in this respect need not agree."""
+        return False
 
     # Narrowing and shrinking.
 

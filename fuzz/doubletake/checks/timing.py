@@ -157,6 +157,13 @@ class Timing(Steadied):
                 return judge.failure(real)
         return failure
 
+    def may_rightly_differ(self, judge: Judging, trial: Trial) -> bool:
+        """A key may cut a move short, so long as each run's own recording brings it back."""
+        if not judge.game.records:
+            return False
+        own = judge.outcome(replace(trial, a=trial.b, b={}, replayed=True))
+        return not (own.failure or own.shortfall)
+
     def plainer(self, judge: Judging, trial: Trial, failure: Failure) -> Iterator[Trial]:
         """A live game runs frames and a replay none, which may be all that sets them apart."""
         still = {self.name: NO_FRAMES}

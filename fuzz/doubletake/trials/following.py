@@ -133,7 +133,7 @@ class Follower:
         for _ in range(most * (self._most_ticks + 1)):
             if self._clock >= clock:
                 return
-            idle = Hold(changes, 1, self._frame_ms) if self._real_time else press(IDLE_KEY)
+            idle: Step = Hold(changes, 1, self._frame_ms) if self._real_time else press(IDLE_KEY)
             self._send(session, idle)
             changes = ()
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Sequence
 
 from ..checks import CHECKS, leading_side, make_plan
-from ..checks.timing import Timing
 from ..drivers import replays
 from ..drivers.launcher import Launcher
 from ..drivers.session import Session, open_session
@@ -117,19 +116,13 @@ class SecondRuns:
             return trial, outcome
         if self.judge.game.target.host:
             return trial, self.judge.reviewed(self.launcher, trial, outcome)
-        if not self._may_differ_by_pauses(seat):
+        if seat.record.symptoms:  # Its first run has failed already, so nothing is excused.
             return trial, outcome
-        unpaced = trial.with_setting("b", Timing.name, trial.a.get(Timing.name, Setting()))
-        return unpaced, self.judge.perform(self.launcher, unpaced)
-
-    def _may_differ_by_pauses(self, seat: _Seat) -> bool:
-        """A key may rightly cut a move short, so long as each run's recording brings it back."""
-        trial = seat.trial
-        if not (self.judge.game.records and Timing.name in seat.checks) or seat.record.symptoms:
-            return False
-        own = replace(trial, a=trial.b, b={}, replayed=True)
-        outcome = self.judge.perform(self.launcher, own)
-        return not (outcome.failure or outcome.shortfall)
+        for name in seat.checks:
+            if CHECKS[name].may_rightly_differ(self.judge, trial):
+                without = trial.with_setting("b", name, trial.a.get(name, Setting()))
+                return without, self.judge.perform(self.launcher, without)
+        return trial, outcome
 
     def _fill_process(self, waiting: list[tuple[Record, Variation]], record: bool) -> list[_Seat]:
         game = self.judge.game

@@ -24,8 +24,8 @@ def explore(project):
         def explore(never=(), without=()):
             own = replace(target, keys=replace(target.keys, never=never))
             changed = replace(game, target=own, capabilities=game.capabilities - {*without})
-            scout = new_scout(Launcher(scratch), changed, Case(1, 0, SCOUT, 1, False, 400))
-            return scout, [step.key for step in scout.explore(3000, 400)]
+            with new_scout(Launcher(scratch), changed, Case(1, 0, SCOUT, 1, False, 400)) as scout:
+                return scout, [step.key for step in scout.explore(3000, 400)]
 
         yield explore
 

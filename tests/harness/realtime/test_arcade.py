@@ -8,8 +8,6 @@ import pytest
 import doubletake
 from doubletake import checks
 from doubletake.model.case import REAL_TIME, make_case
-from doubletake.reports import summary
-from doubletake.store.database import open_database
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import target_file
 from doubletake.trials import opening
@@ -99,11 +97,8 @@ def test_a_view_that_scrolls_is_play_even_if_a_named_key_might_confirm(arcade, m
     assert opening_of(arcade(fault="scrolls", more='[keys]\nhold = ["Right", "Down", "Space"]'))
 
 
-def test_pixels_that_differ_while_the_state_agrees_fail_only_a_strict_run(arcade, tmp_path):
+def test_pixels_that_differ_while_the_state_agrees_fail_the_run(arcade, tmp_path):
     target = arcade(fault="unset", more=WITH_STATE)
     found = campaign(target, tmp_path, check="heap", shrink_seconds=0)
     (row,) = found["failures"]
-    assert (found["exit_code"], row["kind"], row["check"]) == (0, "visual", "heap")
-    with open_database(tmp_path, write=True) as database:
-        database.remember(settings={**database.fact("settings"), "strict": True})
-    assert summary.read(tmp_path).exit_code == 1
+    assert (found["exit_code"], row["kind"], row["check"]) == (1, "visual", "heap")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from doubletake.model.film import LOST_TICKS, Alignment, Take
+from doubletake.model.alignment import Alignment, Leeway
+from doubletake.model.film import LOST_TICKS, Take
 
 LONG = 2 * LOST_TICKS
 
@@ -50,3 +51,21 @@ def test_a_playback_that_ends_early_has_parted():
 
 def test_a_clock_that_stands_still_excuses_nothing():
     assert parts_at(by_clock([0] * 100, cheat_from=10), by_clock([0] * 100)) == 10
+
+
+@pytest.mark.parametrize("overlays, tick", [(False, 40), (True, None)])
+def test_a_stretch_that_heals_counts_unless_the_bot_may_have_opened_a_map(overlays, tick):
+    live = by_looks(range(40), range(-LONG, 0), range(100, 200))
+    parting = Alignment(live, by_looks(range(200)), Leeway(overlays=overlays)).parting()
+    assert (parting and parting.tick) == tick
+
+
+def test_a_shared_last_screen_clears_nothing():
+    live, playback = (by_looks(range(n, n + 100), ["game over"] * LONG) for n in (0, 500))
+    assert Alignment(live, playback, Leeway(overlays=True)).parting().tick == 0
+
+
+def test_a_playback_of_the_last_game_alone_is_neither_a_desync_nor_whole():
+    live = by_clock([*range(50), *range(80)], cheat_from=50)
+    alignment = Alignment(live, by_clock(range(80), cheat_from=0))
+    assert not alignment.parting() and alignment.is_of_later_game and not alignment.is_whole

@@ -7,7 +7,7 @@ import pytest
 from doubletake.model.moment import Moment
 from doubletake.model.outcome import Playback, Transcript
 from doubletake.model.script import parse
-from doubletake.model.target import KeyMap
+from doubletake.model.target import KeyMap, Target
 from doubletake.model.trial import Trial
 from doubletake.trials import compare
 
@@ -17,7 +17,9 @@ LIVE = Transcript({END: {"step": 2, "digest": "b"}}, reached=END, answered=2)
 
 def replayed(last, live=LIVE, keys="Up Up"):
     trial = Trial(1, False, parse(keys))
-    return compare.of_replay(live, Playback("ok", {"last": last}), trial, KeyMap(restart=("N",)))
+    return compare.of_replay(
+        live, Playback("ok", {"last": last}), trial, Target(keys=KeyMap(restart=("N",)))
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from ...bots.repertoire import FORMS
 from ...checks import CHECKS
-from ...checks.save_load import FRESH, SaveLoad
+from ...checks.base import Check
+from ...checks.subject import Subject
 from ...drivers.connection import Refused
 from ...model.batch import AT_A_QUESTION
 from ...model.case import SCOUT, USUAL_KEYS, Case
-from ...model.trial import Setting
 from ...support.errors import UserError
 from ...support.text import clip, plural
 from ...trials import canary
@@ -19,7 +19,6 @@ from .common import Concern, started
 
 SCOUTED_STEPS = 4000
 KEYS_SHOWN = 16
-SAVE_EVERY = 4  # Steps.
 
 
 def snapshots(judge: Judge) -> str:
@@ -80,19 +79,31 @@ def state(judge: Judge) -> str:
     return "\n".join(lines)
 
 
-def save_keys(judge: Judge) -> str:
+def _try_out(judge: Judge, check: Check, subject: Subject) -> None:
     """A save may rightly fail at a prompt, so several moments are tried."""
-    if CHECKS[SaveLoad.name].missing(judge.game):
+    why = ""
+    for trial in check.attempts(subject):
+        if (outcome := judge.outcome(trial)).failure:
+            raise Concern(f"under {check.name}, {outcome.failure.summary}. `run` will explain it.")
+        if not (why := outcome.shortfall or outcome.undone.get(check.name, "")):
+            return
+    raise Concern(f"{check.name} was never completed: {why}.")
+
+
+def sequences(judge: Judge) -> str:
+    """Those under [keys] that open a menu, save, load or start a new game."""
+    game = judge.game
+    usable = [
+        check
+        for check in CHECKS.values()
+        if check.takes_time and not (check.missing(game) or check.needs_word(game))
+    ]
+    if not usable:
         return ""
     with judge.launcher() as launcher:
         if not (short := canary.sample(judge, launcher)):
             raise Concern("not tested, since no short game went well.")
-    why = ""
-    for count in range(0, len(short.trial.steps) + 1, SAVE_EVERY):
-        saving = {SaveLoad.name: Setting(events={count: FRESH})}
-        outcome = judge.outcome(replace(short.trial, a={}, b=saving, replayed=False))
-        if outcome.failure:
-            raise Concern(f"after a load, {outcome.failure.summary}. `run` will explain that.")
-        if not (why := outcome.shortfall or outcome.undone.get(SaveLoad.name, "")):
-            return "a save was written, and loaded in a new process"
-    raise UserError(f"{why}. Check 'save' and 'load' under [keys].")
+    subject = Subject(game, 0, short.trial, tuple(range(len(short.trial.steps) + 1)))
+    for check in usable:
+        _try_out(judge, check, subject)
+    return f"a short game passed {', '.join(check.name for check in usable)}"

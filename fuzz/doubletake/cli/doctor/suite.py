@@ -36,7 +36,7 @@ _HOSTED_TESTS: dict[str, _Test] = {
     "same seed": hosted.same_seed,
     "canary": repeats.seeds_differ,
     "replay": repeats.replay,
-    "save keys": hosted.save_keys,
+    "sequences": hosted.sequences,
 }
 _REAL_TIME_TESTS: dict[str, _Test] = {
     "frames": realtime.frames,
@@ -44,7 +44,7 @@ _REAL_TIME_TESTS: dict[str, _Test] = {
     "same seed": realtime.same_seed,
     "canary": repeats.seeds_differ,
     "replay": repeats.replay,
-    "save keys": hosted.save_keys,
+    "sequences": hosted.sequences,
 }
 
 
