@@ -131,6 +131,7 @@ def test_our_own_exception_is_reported_as_such_and_the_bug_is_kept(crashing, tmp
     assert "inconclusive" not in done.stdout
 
 
+@support.needs_fixed_addresses
 @pytest.mark.parametrize("threads, status", [("single", 1), ("threaded", 2)])
 def test_frames_that_do_not_repeat_are_excused_only_by_a_thread(tmp_path, threads, status):
     flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "sdl2"], text=True)
