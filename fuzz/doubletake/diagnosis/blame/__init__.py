@@ -8,10 +8,12 @@ from typing import Iterator
 from ...drivers.connection import Stopped
 from ...model import frames
 from ...model.bug import Bug
+from ...model.cause import are_unrelated, first_parts
 from ...model.game import Game
 from ...model.moment import START, Moment
 from ...model.suspect import Suspect
 from ...model.ticks import lengthened
+from ...model.trial import Trial
 from ...support.errors import UserError
 from ...trials.judge import Judge
 from .. import footage
@@ -62,10 +64,20 @@ def _until_parting(judge: Judge, bug: Bug) -> Bug:
     )
 
 
+def _differs_alike(judge: Judge, bug: Bug, live: Trial) -> bool:
+    """Live runs may differ for a reason of their own, such as their pauses, and not for the bug."""
+    if not (failure := judge.failure(live)) or failure.kind != bug.kind:
+        return False
+    with judge.launcher() as launcher:
+        seen = Locator(judge, launcher, live).locate(failure.moment)
+    filed = first_parts(replace(seen, fields=bug.differences))
+    return seen.moment.steps == bug.moment.steps and not are_unrelated(first_parts(seen), filed)
+
+
 def _of_difference(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
     # Two live runs can be held side by side, which a playback cannot.
     live = replace(bug.trial, replayed=False)
-    if bug.trial.replayed and live.a and not live.b and inquiry.judge.failure(live):
+    if bug.trial.replayed and live.a and not live.b and _differs_alike(inquiry.judge, bug, live):
         bug = replace(bug, trial=live)
     yield from (read := reads.suspects(inquiry, bug))
     if not bug.differences:
