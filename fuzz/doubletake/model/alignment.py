@@ -5,6 +5,7 @@ are paired by the game's clock. Without a clock, each film is searched for what 
 """
 
 import functools
+import itertools
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
@@ -71,6 +72,12 @@ def _matches(live: Sequence[Hashable], playback: Sequence[Hashable]) -> list[int
     return matches
 
 
+def _longest_unknown(stretch: Sequence[Hashable], known: set[Hashable]) -> int:
+    """A live game with slow frames skips some of the playback's, but never many in a row."""
+    runs = itertools.groupby(stretch, known.__contains__)
+    return max((len([*run]) for is_known, run in runs if not is_known), default=0)
+
+
 def parting_by_looks(
     live: Sequence[Hashable], playback: Sequence[Hashable], leeway: Leeway
 ) -> Parting | None:
@@ -93,7 +100,7 @@ def parting_by_looks(
             twin = min(twin + 1, len(playback) - 1)
             return Parting(tick, twin, words) if is_long and not has_ended else None
         ours = matches[tick : tick + LOOK_AHEAD].count(None)
-        theirs = sum(looks not in known for looks in playback[twin + 1 : twin + 1 + LOOK_AHEAD])
+        theirs = _longest_unknown(playback[twin + 1 : twin + 1 + LOOK_AHEAD], known)
         if min(ours, theirs) < LOST_TICKS:
             continue
         # Each may open on a title or a wipe of its own. Play that agrees afterwards clears that.
