@@ -8,6 +8,7 @@ import pytest
 from ferry_game import build, build_for_sdl, run
 
 from harness_support import fuzz
+from support import needs_fixed_addresses
 
 TARGET = """\
 name = "ferry"
@@ -47,6 +48,7 @@ def test_a_home_and_a_game_with_odd_paths_are_tested(tmp_path):
     assert "Checked: replay 1, heap 1" in output
 
 
+@needs_fixed_addresses
 def test_a_global_gets_a_suspect_and_no_debuginfod_server_is_asked(tmp_path):
     (tmp_path / "stripped.c").write_text("int unused;")
     shared = ["cc", "-shared", "-s", "-Wl,--build-id", "stripped.c", "-o", "libstripped.so"]

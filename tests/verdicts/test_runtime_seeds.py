@@ -6,6 +6,10 @@ from pathlib import Path
 import pytest
 from ferry_game import build, run
 
+from support import needs_fixed_addresses
+
+pytestmark = needs_fixed_addresses
+
 LUA_GAME = """\
 local cargo = {}
 for _, name in ipairs{"salt", "wool", "tin", "ale", "rye", "tar"} do cargo[%s] = name end
