@@ -165,11 +165,21 @@ def _own_sources() -> Iterator[Any]:
                 yield table
 
 
+def _line_starts(table: Any) -> set[int]:
+    """gdb 13 crashes if it is made to go through the lines of a file that holds only data."""
+    lines = table.linetable()
+    try:
+        lines.has_line(1)
+    except RuntimeError:
+        return set()
+    return {entry.pc for entry in lines}
+
+
 def _statics() -> Iterator[tuple[str, Any]]:
     """Globals, and the statics of files and of functions."""
     for table in _own_sources():
         blocks = {("", n): b for n, b in enumerate((table.global_block(), table.static_block()))}
-        for start in {entry.pc for entry in table.linetable()}:
+        for start in _line_starts(table):
             block, inner = gdb.block_for_pc(start), []
             while block and not (block.is_static or block.is_global):
                 inner.append(block)
