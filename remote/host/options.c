@@ -30,7 +30,7 @@ static const char usage[] =
     "  --room MB      for the private copies together (default 1024)\n"
     "  --trace FILE   unconfined, list the files that the game reads and writes there\n"
     "\n"
-    "  --field NAME   compare this variable, or with 'auto' all, in place of the screen\n"
+    "  --field NAME   compare this variable, or with 'auto' all, in checkpoints\n"
     "  --ignore PATH  but not this part of one\n"
     "  --array P[N]   the pointer P leads to N elements\n"
     "  --clock NAME   the variable that counts the game's ticks\n"

@@ -81,7 +81,7 @@ bool is_side_process(void) {
     return is_side_program || is_fork;
 }
 
-void forbid_new_programs(void) {
+void begin_play(void) {
     if (is_side_program)
         return_to_game();
     pthread_atfork(NULL, NULL, note_fork);

@@ -164,9 +164,9 @@ bool owns_entropy(const void *site); // we do, for the code there. NULL if that 
 void fill_with_entropy(void *bytes, size_t size, const void *site);
 pid_t real_pid(void);
 void watch_faults(void);
-void forbid_new_programs(void);
+void begin_play(void); // at the first wait for input. A side program ends there: see guard.c
 
-// A flag of clone that tells a snapshot from a fork, and otherwise only keeps debuggers off it.
+// A flag of clone that keeps debuggers off a snapshot.
 #define SNAPSHOT_MARK CLONE_UNTRACED
 
 // Makes a frozen copy of the process, and tells the host. Returns true in each thawed one.

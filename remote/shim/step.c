@@ -86,7 +86,7 @@ static disturbance_t pending_disturbance(const sigset_t *blocked) {
 disturbance_t end_step(bool idle, void (*on_resume)(void)) {
     int before = errno;
     if (!has_played)
-        forbid_new_programs();
+        begin_play();
     has_played = true;
 
     // A handler may wait for input itself, as "Really quit?" does. It must not start in here.

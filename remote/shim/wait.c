@@ -4,6 +4,7 @@
 // waits for input and nothing else can wake it before that time is up. A game that never waits,
 // but only looks for input, ends its step in the first sleep that reaches that time, when its
 // frame is drawn. If it does not sleep either, the looks themselves take time.
+#include "guard.h"
 #include "shim.h"
 
 #include <sys/wait.h>
@@ -85,6 +86,8 @@ int wait_for(const wait_t *wait) {
     if (!keeps_time() || (wait->ask && !wait->for_input && has_children()))
         return wait_really(wait);
 
+    if (!wait->ask)
+        let_children_settle();
     int64_t until = clock_after(wait->timeout);
     bool polls = !wait->for_input && looks_since_sleep > 0;
     for (;;) {
@@ -104,6 +107,8 @@ int wait_for(const wait_t *wait) {
         } else if (wake == NEVER) {
             return wait_really(wait);
         } else {
+            if (!playing() && wake > DEAF_TIME && is_side_process())
+                return wait_really(wait); // it runs in the background, and need not hurry
             if (!playing() && wake > DEAF_TIME)
                 tell_host(NEWS_DEAF, 0);
             looks_since_sleep = 0;

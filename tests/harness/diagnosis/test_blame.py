@@ -58,6 +58,7 @@ def test_the_member_that_a_rollback_keeps_is_named(tmp_path):
     assert (why, function) == ("omits", "gunner_t.wins") and "wins" in line
 
 
+@support.needs_fixed_addresses
 def test_the_caller_is_named_and_the_rule_that_it_calls_is_a_symptom(tmp_path):
     target = duel(tmp_path, "sound-draws-rng") / "ported.toml"
     bug = bug_of(tmp_path, target, "--cases 1 --jobs 1 --shrink-seconds 1 --check replay")
