@@ -8,7 +8,7 @@ SETUP := scripts/setup.sh
 .DELETE_ON_ERROR:
 .PHONY: all help clean install test lint
 
--include mk/remote.mk mk/host.mk mk/game.mk mk/harness.mk
+-include mk/remote.mk mk/shim.mk mk/host.mk mk/game.mk mk/harness.mk
 
 clean: ## Remove everything that was built
 	rm -rf $(BUILD)

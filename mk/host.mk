@@ -1,8 +1,6 @@
-# The host, which runs an unmodified game, and the shim, which is preloaded into any game.
-# Neither has debug info unless CFLAGS asks, so that a game's stack shows no source but its own.
+# The host, which runs an unmodified game with the shim of mk/shim.mk preloaded.
+# It has no debug info unless CFLAGS asks, so that a game's stack shows no source but its own.
 HOST := $(BUILD)/bin/doubletake-host
-SHIM := $(BUILD)/lib/libdoubletake-shim.so
-SDL_SHIM := $(BUILD)/lib/libdoubletake-shim-sdl.so
 STATE_SOURCES := $(wildcard remote/host/state/*.c)
 HOST_SOURCES := $(wildcard remote/host/*.c) $(STATE_SOURCES)
 HOST_HEADERS := $(wildcard remote/*/*.h remote/*/*/*.h)
@@ -11,26 +9,16 @@ HOST_INCLUDES = $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(HOST_PACK
 HOST_FLAGS = $(filter-out -g,$(DT_FLAGS)) $(HOST_INCLUDES)
 HOST_LIBS = $(DT_LIBS) $(shell pkg-config --libs $(HOST_PACKAGES)) -lutil
 
-.PHONY: host sdl-host shim host-checked sdl-checked state-reader
+.PHONY: host sdl-host host-checked sdl-checked state-reader
 
 host: $(HOST) $(SHIM) ## Build the host for unmodified games, and the shim
 sdl-host: $(HOST) $(SDL_SHIM) ## Build the host and the shim for games on SDL2
-shim: $(SHIM)
 
 $(HOST): $(HOST_SOURCES) $(HOST_HEADERS) $(BUILD)/lib/libdoubletake.a mk/host.mk
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	@$(CC) $(HOST_FLAGS) $(CFLAGS) -o $@ $(HOST_SOURCES) $(BUILD)/lib/libdoubletake.a $(HOST_LIBS) \
 		$(if $(filter -g%,$(CFLAGS)),,-Wl,--strip-debug)
-
-# Bound at once, since the loader's lazy binding calls back into what the shim replaces.
-$(SDL_SHIM): $(wildcard remote/shim/sdl/*.[ch]) remote/library/doubletake.h
-$(SDL_SHIM): SHIM_FLAGS = $(shell pkg-config --cflags sdl2)
-$(SHIM) $(SDL_SHIM): $(wildcard remote/shim/*.[ch]) mk/host.mk
-	@echo "  LINK  $@"
-	@mkdir -p $(@D)
-	@$(CC) -std=c11 -D_GNU_SOURCE -Wall -Wextra $(CFLAGS) -fPIC -fvisibility=hidden -shared \
-		$(SHIM_FLAGS) -Wl,-z,now -o $@ $(filter %.c,$^) $(LDFLAGS) -ldl -lpthread
 
 # The tests drive this one. It lies one folder down, as the host expects, from the same shim.
 $(BUILD)/tests/doubletake-host: $(HOST_SOURCES) $(HOST_HEADERS) $(DT_CHECKED) mk/host.mk

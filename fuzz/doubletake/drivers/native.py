@@ -18,7 +18,7 @@ SHIM_PACKAGES = "gcc libc6-dev make"
 HOST_PACKAGES = (
     f"{SHIM_PACKAGES} pkgconf libczmq-dev libcjson-dev libvterm-dev libdw-dev libglib2.0-dev"
 )
-_RULES = ("mk/remote.mk", "mk/host.mk")
+_RULES = ("mk/remote.mk", "mk/shim.mk", "mk/host.mk")
 _PASSED_ON = {"PATH", "TMPDIR", "PKG_CONFIG_PATH"}
 
 
