@@ -14,6 +14,7 @@ enum {
     WIDTH = 30,
     HEIGHT = 8,
     TRAVEL_STEPS = 5,
+    FEW_TURNS = 6,
     SHORT_LIFE = 25,
     MENU_ENTRIES = 7
 };
@@ -78,6 +79,8 @@ static int play_back(void) {
         if (has("draws"))
             draw();
     }
+    if (has("overruns"))
+        move('.');
     return 0;
 }
 
@@ -110,6 +113,8 @@ static void play(void) {
         for (int i = 0; key == 'g' && i < TRAVEL_STEPS && !is_key_waiting(60); i++)
             take_turn('l');
         if (key == 'S' && use_save(false) && has("exits-to-save"))
+            return;
+        if (has("soon-lost") && world.turn == FEW_TURNS)
             return;
         if (key == 'R')
             use_save(true);

@@ -13,6 +13,7 @@ NO_QUIT = 'never = ["Shift+Q", "Shift+S", "Shift+R"]\n'
         ("draws", CRYPT_STATE),
         ("silent", CRYPT_STATE),
         ("logs-mid-turn", CRYPT_STATE),
+        ("draws overruns", CRYPT_STATE),
         ("draws", '[state]\nfields = "auto"\nclock = "world.turn"\n'),
     ],
 )

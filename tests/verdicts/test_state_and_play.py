@@ -32,3 +32,8 @@ def test_a_name_that_matches_nothing_is_refused(tmp_path, line):
 def test_a_bot_that_is_stuck_has_not_played(tmp_path, quirks):
     summary = verdict(crypt(tmp_path, quirks, keys="", replays=False), "replay", 2, cases=1)
     assert "never got past a menu or a question" in summary["doubt"]
+
+
+def test_a_game_that_is_soon_lost_has_been_played(tmp_path):
+    summary = verdict(crypt(tmp_path, "soon-lost", keys="", replays=False), "replay", 0, cases=1)
+    assert summary["played"]["moved"] == 1

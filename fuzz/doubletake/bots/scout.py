@@ -73,6 +73,7 @@ class Scout:
         self._camps: list[Camp] = []
         self._here = self._best = Place([])
         self._budget = self._last_news = self._last_camp = 0
+        self._has_moved = True  # It was put where it is, and did not play its way there.
 
     def explore(self, budget: int, depth: int) -> Steps:
         """Takes `budget` steps. Returns the route with the most news, of `depth` steps at most."""
@@ -93,8 +94,12 @@ class Scout:
 
     def _advance(self, depth: int) -> None:
         here, before, was_line = self._here, len(self._here.steps), self._here.prompt.lines
-        alive = self._play(self._plan(depth - len(here.steps)))
-        if alive and not self.signs.are_enough and (screen := self._session.look()):
+        is_watched = not self.signs.are_certain
+        if is_watched and self._has_moved and (screen := self._session.look()):
+            self.signs.start_from(screen.rows(), before)
+        self._has_moved = False
+        alive = self._play(self._plan(depth - before, 1 if is_watched else LONGEST_BURST))
+        if is_watched and alive and (screen := self._session.look()):
             self.signs.note(screen.rows(), tuple(here.steps[before:]), len(here.steps), was_line)
         if (here.news, len(here.steps)) > (self._best.news, len(self._best.steps)):
             self._best = here
@@ -106,11 +111,11 @@ class Scout:
 
     # Playing.
 
-    def _plan(self, room: int) -> list[Move]:
+    def _plan(self, room: int, most: int) -> list[Move]:
         """Moves for as long as the prompt that each will meet can be foreseen."""
         moves: list[Move] = []
         prompt: Prompt | None = self._here.prompt
-        while prompt and room > 0 and len(moves) < LONGEST_BURST:
+        while prompt and room > 0 and len(moves) < most:
             habits = self.lore[prompt]
             steps: Steps
             if (move := habits.pick(self._rng)) in FORMS:
@@ -214,7 +219,7 @@ class Scout:
         (slot,) = self._rng.choices(range(len(self._camps)), [*map(self._appeal, self._camps)])
         camp = self._camps[slot]
         camp.returns += 1
-        self.signs.forget_screen()
+        self._has_moved = True
         self._here = camp.place.copy()
         self._last_news = self._last_camp = self.taken
         if camp.kept and not self._session.connection.gone:

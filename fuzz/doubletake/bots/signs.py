@@ -27,7 +27,7 @@ class SignsOfPlay:
 
     def __init__(self, left_alone: Callable[[int], Rows] | None = None) -> None:
         self._left_alone = left_alone
-        self._before: Rows | None = None
+        self._before: Rows = ()
         self._typed_before = ""
         self._looks = 0
         self._screens: set[tuple[str, ...]] = set()
@@ -38,10 +38,15 @@ class SignsOfPlay:
         self._echoes: Counter[int] = Counter()
 
     @property
+    def are_certain(self) -> bool:
+        """Whether further looks are needless."""
+        return (self._looks >= FIRST_LOOKS or bool(self._answers)) and self.are_enough
+
+    @property
     def are_enough(self) -> bool:
         if len(self._answers) >= ENOUGH_ANSWERS:
             return True
-        if self._looks < FIRST_LOOKS or len(self._screens) < ENOUGH_SCREENS:
+        if len(self._screens) < ENOUGH_SCREENS:
             return False
         echoing = {
             y
@@ -54,20 +59,22 @@ class SignsOfPlay:
         }
         return len(screens) >= ENOUGH_SCREENS
 
-    def forget_screen(self) -> None:
-        """For a game that has been put back to another place."""
-        self._before = None
+    def start_from(self, rows: Rows, depth: int) -> None:
+        """For a game that has just begun, or has been put back to another place."""
+        self._before, self._typed_before = self._own_doing(rows, depth), ""
+
+    def _own_doing(self, rows: Rows, depth: int) -> Rows:
+        if self._left_alone and (idle := self._left_alone(depth)):
+            return [_without(row, idle_row) for row, idle_row in zip(rows, idle)]
+        return rows
 
     def note(self, rows: Rows, steps: Steps, depth: int, is_line: bool) -> None:
         """`rows` are on screen after `steps`, which end a route of `depth` steps."""
-        if self._left_alone and (idle := self._left_alone(depth)):
-            rows = [_without(row, idle_row) for row, idle_row in zip(rows, idle)]
+        rows = self._own_doing(rows, depth)
         keys = [typed_by(step.key) for step in steps if isinstance(step, Press)]
         typed = "".join(keys)
         before, self._before = self._before, rows
         recent, self._typed_before = self._typed_before + typed, typed
-        if before is None:
-            return
         # A row that was on screen before may only have scrolled.
         words = (word for row in rows if row not in before for word in row.split())
         answer = tuple(word for word in words if not _is_echo(word, recent))

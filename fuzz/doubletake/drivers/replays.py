@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Sequence
 
+from ..model.film import EXIT
 from ..model.outcome import Playback, Stop
 from ..model.target import MAIN, SDL, Command, Target
 from ..support.errors import Unavailable
@@ -106,7 +107,10 @@ def verify(
     if not game.target.host:
         return playback
     if not game.filmed:
-        return replace(playback, film=films.read(folder), state=films.dump(folder))
+        film = films.read(folder)
+        if game.traits.playback_overruns:
+            film = [take for take in film if take.occasion != EXIT]
+        return replace(playback, film=film, state=films.dump(folder))
     # A verifier may do without a window. A playback that gives up may exit as it always does.
     gave_up = not (film := films.read(folder)) and status and not verdicts
     return replace(

@@ -244,6 +244,8 @@ class Alignment:
             return
         if self._leeway.any_globals and self._set_aside is None:
             return
+        if self._playback[last].clock > live[-1].clock:  # It took a turn at the file's end.
+            return
         if alike:
             if alike[0] > 0 and len(_rounds(live)) == 1 and self.by_clock:
                 self._parting = Parting(alike[-1] + 1, last, ENDS_EARLY)

@@ -25,6 +25,7 @@ class Traits:
     clock_runs: bool = False  # So does the clock of its [state].
     ticks_by_time: bool = False  # That clock ticks more often in a longer frame.
     recording_grows: bool = False  # A longer game's recording holds that of its start.
+    playback_overruns: bool = False  # In a terminal, it exits in another state than live play.
     playback_looks_alike: bool = False  # Its playback draws the frames that a live game does.
 
 

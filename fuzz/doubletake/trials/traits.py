@@ -15,7 +15,7 @@ from ..model.observation import digest_of
 from ..model.step import Hold, Pace, Steps, paced, press
 from ..model.ticks import letting_go
 from ..model.trial import Trial
-from . import recordings
+from . import compare, recordings
 from .following import USUAL_FRAME_MS
 from .judge import Judge
 from .record import Record
@@ -83,6 +83,16 @@ def _playback_looks_alike(judge: Judge, launcher: Launcher, short: Record) -> bo
     return not parting_by_looks(next(frames), next(frames), Leeway(cut_off=live.killed))
 
 
+def _playback_overruns(judge: Judge, launcher: Launcher, short: Record) -> bool:
+    """It may take one more turn at the file's end. With no clock, that looks like a desync."""
+    trial = Trial(short.trial.seed, False, ())
+    live = judge.play(launcher, trial, "a")
+    if not live.recording:
+        return False
+    alignment = compare.align(live, judge.replay(launcher, trial, live), judge.game.target)
+    return bool(alignment and alignment.parting())
+
+
 def measure(judge: Judge, launcher: Launcher, short: Record) -> Traits:
     """`short` is a short game that went well."""
     game, state = judge.game, judge.game.target.state
@@ -90,10 +100,12 @@ def measure(judge: Judge, launcher: Launcher, short: Record) -> Traits:
         return Traits()
     has_frames = game.filmed and game.records and bool(state.fields)
     clock_runs = bool(state.clock) and _clock_runs(judge, launcher, short)
+    lacks_clock = not game.filmed and game.records and bool(state.fields) and not state.clock
     return Traits(
         animated=not game.real_time and _is_animated(judge, launcher, short.trial.seed),
         clock_runs=clock_runs,
         ticks_by_time=clock_runs and game.real_time and _ticks_by_time(judge, launcher, short),
         recording_grows=game.records and recordings.grows(judge, launcher, short),
+        playback_overruns=lacks_clock and _playback_overruns(judge, launcher, short),
         playback_looks_alike=has_frames and _playback_looks_alike(judge, launcher, short),
     )

@@ -94,6 +94,8 @@ class Suite:
         except Stopped as stopped:
             return Result(name, Grade.FAIL, how_it_stopped(stopped))
         except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+            if self.judge.game.target.host:  # Its replies are our own.
+                raise
             words = f"a reply lacks the shape that docs/protocol.md gives it ({error!r})."
             return Result(name, Grade.FAIL, words)
 
