@@ -21,6 +21,16 @@ HOST_PACKAGES = (
 _RULES = ("mk/remote.mk", "mk/shim.mk", "mk/host.mk")
 _PASSED_ON = {"PATH", "TMPDIR", "PKG_CONFIG_PATH"}
 
+_SANDBOX_PARTS = """ported/main areas calls errors mirror mounts network options refusals request
+    sandbox writes"""
+
+
+def sandbox_files() -> list[Path]:
+    """The C files and headers of the program that confines a ported game."""
+    source = bundled_source() / "remote"
+    files = [source / f"host/{part}.c" for part in _SANDBOX_PARTS.split()]
+    return [*files, *sorted(source.glob("host/*.h")), source / "shim/channel.h"]
+
 
 def _built(goal: str, start: Path | None = None) -> Path:
     """`start` is an earlier build, of some of the same."""
