@@ -91,7 +91,10 @@ def _check_group(
     mixes = []
     for member in group:
         case = member.player.case
-        if mix := _joined(shared, _mix(own, subjects[case.number], case.rng("mix"), not shared)):
+        names = own
+        if case.repeats and game.target.host:  # It may open a menu, which nothing here can see.
+            names = [name for name in own if not CHECKS[name].takes_time]
+        if mix := _joined(shared, _mix(names, subjects[case.number], case.rng("mix"), not shared)):
             mixes.append((member, mix))
     runs.play(mixes, record)
 

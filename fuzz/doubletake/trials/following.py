@@ -23,6 +23,7 @@ START_FRAMES = 8  # By which a new game that follows another may have run on.
 # A clock that stands still for fewer frames than this may merely be slow. Otherwise it is paused.
 SLOWEST_TICK = 30
 OUT_OF_STEP = "two ticks fell into one frame, so a key could not reach both runs at the same tick"
+PAUSED = "the extra keys came while the game was paused, where they may rightly do something else"
 
 
 class OutOfStep(Exception):
@@ -58,6 +59,7 @@ class Follower:
         self._by_time = leader.game.traits.ticks_by_time
         # Frames so short that none holds two ticks, and that a tick leaves time for one more.
         self._frame_ms = max(1, USUAL_FRAME_MS // (self._most_ticks + 1)) if self._by_time else 0
+        self._was_paused = False  # Before the last extra keys, and ever since.
         self._clock = 0  # The follower's own, from its first catching up.
 
     def _frames_of(self, moment: Moment) -> range:
@@ -83,6 +85,8 @@ class Follower:
         frame = self._frame_at[moment]
         spent = frame - self._frame_at.get(moment.earlier, 0) if moment.late else START_FRAMES
         self._clock = number_in(session.checkpoint(), "turn") or 0
+        if before := self._frames_of(Moment(moment.steps)):
+            self._was_paused = self._clocks[before[-1]] == self._clocks[before[-1] - 1]
         if 0 < self._clocks[frame] - self._clock <= spent * self._most_ticks:
             self._run_to(session, self._clocks[frame], (), spent + SLOWEST_TICK)
             self._require_in_step(self._clocks[frame])
@@ -94,7 +98,7 @@ class Follower:
         return self._first is not None and self._first < moment and bool(self._frames_of(moment))
 
     def take(self, session: Session, step: Step, moment: Moment) -> None:
-        frames = self._frames_of(moment)
+        frames, before = self._frames_of(moment), self._clock
         if self._real_time:
             inputs = [
                 hold.changes if tick == 0 else ()
@@ -106,6 +110,7 @@ class Follower:
         else:
             self._send(session, step)
         self._require_in_step(self._clocks[frames[-1]])
+        self._was_paused &= self._clock == before
 
     def _imitate(self, session: Session, frame: int, changes: tuple[Change, ...]) -> None:
         before, after = self._clocks[frame - 1], self._clocks[frame]
@@ -143,5 +148,7 @@ class Follower:
     def _require_in_step(self, clock: int) -> None:
         """In a terminal each key comes with its pause, so a follower may also fall behind."""
         ahead = self._clock - clock
+        if ahead and self._was_paused:
+            raise OutOfStep(PAUSED)
         if 0 < (ahead if self._real_time else abs(ahead)) <= self._most_ticks:
             raise OutOfStep(OUT_OF_STEP)
