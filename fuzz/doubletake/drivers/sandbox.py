@@ -20,13 +20,10 @@ from ..support.console import meanwhile
 from ..support.errors import UserError
 from ..support.process import Process
 from ..support.text import last_lines
-from ..targets.target_file import bundled_source
 from . import native
 
 # Set to "optional", it lets every game run unconfined on a machine that refuses the sandbox.
 POLICY_VARIABLE = "DOUBLETAKE_SANDBOX"
-_PARTS = """ported/main areas calls errors mirror mounts network options refusals request sandbox
-    writes"""
 _NOTICE = re.compile(r"doubletake-sandbox: (.*)")  # From remote/host/refusals.c.
 _WITHDRAWN = "the game played on"
 _REFUSED_CALL = re.compile(
@@ -54,13 +51,14 @@ _LAST_WORDS = 6  # Lines.
 @functools.cache
 def _program() -> Path:
     """Unlike the host, it needs no library, so a game in Python needs nothing but a compiler."""
-    source, version = bundled_source() / "remote", hashlib.sha256()
-    files = [source / f"host/{part}.c" for part in _PARTS.split()]
-    for path in (*files, *sorted(source.glob("host/*.h")), source / "shim/channel.h"):
+    version = hashlib.sha256()
+    files = native.sandbox_files()
+    for path in files:
         version.update(path.read_bytes())
 
     def compile_into(folder: Path) -> None:
-        command = ["cc", "-std=c11", "-D_GNU_SOURCE", "-o", "doubletake-sandbox", *map(str, files)]
+        sources = [str(path) for path in files if path.suffix == ".c"]
+        command = ["cc", "-std=c11", "-D_GNU_SOURCE", "-o", "doubletake-sandbox", *sources]
         with meanwhile("Compiling doubletake's sandbox, which is needed only once"):
             subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
 
