@@ -44,6 +44,7 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
         "verifier": game.verifier,
         "hashes": building.hashes(game),
         "inventory": {} if settings.ref else inventory.take(game.target),
+        "counts_play": True,
         "checks": list(selection.enabled),
         "skipped": selection.skipped,
         "marks": {mark.name: list(mark.labels) for mark in game.marks},
@@ -60,16 +61,16 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
 
 def as_begun(game: Game, about: Any) -> Game:
     """`game` with what was found out about it when the campaign began."""
-    game = replace(game, turnless=tuple(about.get("turnless", ())))
-    game = replace(game, traits=Traits(**about.get("traits", {})))
-    uncapped = game.uncapped.union(about.get("uncapped", ()))
-    if opening := about.get("opening"):
+    game = replace(game, turnless=tuple(about["turnless"]))
+    game = replace(game, traits=Traits(**about["traits"] or {}))
+    uncapped = game.uncapped.union(about["uncapped"])
+    if opening := about["opening"]:
         steps, *proof = map(script.parse, (opening["steps"], *opening["proof"]))
         game = replace(game, opening=Opening(steps, tuple(opening["controls"]), tuple(proof)))
     # A part of a check that was skipped stays so, though a later release or tool could do it.
     broken = {part: why for part, why in about["skipped"].items() if ":" in part}
-    broken.update(about.get("broken", {}))
-    return replace(game, broken=broken, uncapped=uncapped, slow=about.get("slow", False))
+    broken.update(about["broken"])
+    return replace(game, broken=broken, uncapped=uncapped, slow=about["slow"])
 
 
 def _changed(what: str) -> UserError:
@@ -102,7 +103,7 @@ def require_same_refs(about: Any, target: Target, settings: Settings) -> None:
 def require_same_game(about: Any, game: Game) -> None:
     if any(about["hashes"].get(name) != hashes for name, hashes in building.hashes(game).items()):
         raise _changed("the binary")
-    if name := inventory.changed(game.target, about.get("inventory", {})):
+    if name := inventory.changed(game.target, about["inventory"]):
         raise _changed(f"the game's file {name}")
 
 

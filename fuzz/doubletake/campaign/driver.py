@@ -98,7 +98,7 @@ class _Driver:
         settings, order = self.settings, self._order()
         for ref in filter(None, (order.ref, order.against)):
             git.commit(building.repository_of(self.target), ref)
-        game = prepare(self.target, order, self.out.resolve() / out_folder.TREES, scratch, self.say)
+        game = prepare(self.target, order, out_folder.trees_of(self.out), scratch, self.say)
         game = replace(game, named_checks=checks.parse(settings.check) or ())
         if settings.bot == "custom" and not game.can("watch", "screen"):
             # It reads whole screens, which such a game sends one key at a time.
@@ -107,7 +107,8 @@ class _Driver:
             selection = self._select(game := about.as_begun(game, self.begun))
             about.require_same_game(self.begun, game)
             about.require_same_tools(self.begun, selection)
-            return Judge(game, scratch, selection.enabled)
+            judge = Judge(game, scratch, selection.enabled)
+            return judge if self.begun["traits"] else canary.with_traits(judge)
         if opening.is_needed(game) and settings.bot != "custom":
             self.say("Looking for the way through its menus")
             with Judge(game, scratch).launcher() as launcher:
@@ -255,7 +256,7 @@ def run_campaign(settings: Settings, options: Options) -> reports.Summary:
             chosen = database.fact("settings") or asdict(settings)
         # At any other time, a folder of this name would be the user's.
         if (chosen["ref"] or chosen["against"]) and not had_finished and (finished or not begun):
-            shutil.rmtree(out / out_folder.TREES, ignore_errors=True)
+            shutil.rmtree(out_folder.trees_of(out), ignore_errors=True)
         if trouble and not begun:
             out_folder.abandon(out)
             raise trouble

@@ -55,17 +55,9 @@ The manual is in {source}/docs.
 For a port, install the C library with: sudo make -C {source} install-library"""
 
 
-def _only_ends_options(command: str, words: list[str]) -> bool:
-    """Whether what follows -- is the command's own argument, and no program."""
-    first = "".join(words[words.index("--") + 1 :][:1])
-    if command == "init":
-        return first.endswith(".toml")
-    return command in ("repro", "bisect") and os.path.isdir(first)
-
-
-def _parse(command: str, parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
     program, takes_program = None, "--unconfined" in parser.format_usage()
-    if "--" in words and takes_program and not _only_ends_options(command, words):
+    if "--" in words and takes_program:
         words, program = words[: words.index("--")], words[words.index("--") + 1 :]
         if not program or not program[0]:
             raise UserError("name the game after --, as in: -- nethack")
@@ -112,7 +104,7 @@ def _dispatch(name: str, words: list[str]) -> int:
         allow_abbrev=False,  # An abbreviation that works today would break with the next flag.
     )
     module.configure(parser)
-    return int(module.main(_parse(words[0], parser, words[1:])))
+    return int(module.main(_parse(parser, words[1:])))
 
 
 def _interrupt(*_: object) -> None:

@@ -8,7 +8,7 @@ from .difference import Difference
 from .frames import Frame
 from .moment import Moment
 from .outcome import Kind, Side
-from .suspect import Suspect, Why
+from .suspect import Suspect
 from .ticks import Span
 from .trial import Trial
 
@@ -129,14 +129,6 @@ class Bug:
     @property
     def flaky(self) -> bool:
         return self.hits < self.tries
-
-    @property
-    def ranked(self) -> list[Suspect]:
-        """`suspects`, for a folder of any release."""
-        if self.suspects or not (site := self.site):
-            return self.suspects
-        why: Why = "draws" if self.kind == "desync" else "crashes"
-        return [Suspect(site.file, site.line, site.function, why)]
 
     @property
     def culprit(self) -> str:

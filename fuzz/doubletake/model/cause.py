@@ -85,17 +85,14 @@ class Symptom:
 
     @staticmethod
     def from_json(data: Any) -> "Symptom":
-        stored: dict[str, Any] = {
-            "summary": "",
-            **{name: data[name] for name in _STORED if name in data},
-        }
+        stored: dict[str, Any] = {name: data[name] for name in _STORED}
         return Symptom(
             data["case"],
             Trial.from_json(data["trial"]),
             Failure(moment=Moment.from_json(data["point"]), **stored),
-            tuple(data.get("checks", ())),
-            data.get("varied", False),
-            tuple(map(Trial.from_json, data.get("neighbours", ()))),
+            tuple(data["checks"]),
+            data["varied"],
+            tuple(map(Trial.from_json, data["neighbours"])),
         )
 
 

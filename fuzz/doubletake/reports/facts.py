@@ -148,10 +148,10 @@ def last_words(bug: Bug) -> list[str]:
 def source(bug: Bug, reach: int, others: bool = True) -> Lines:
     """The first suspect with its lines of source, and the others briefly."""
     lines = []
-    for first in bug.ranked[:1]:
+    for first in bug.suspects[:1]:
         texts = words.place(first), suspects.meaning(bug, first), *suspects.listing(first, reach)
         lines += [("Source", text) for text in texts]
-    for other in bug.ranked[1:] if others else ():
+    for other in bug.suspects[1:] if others else ():
         lines.append(("Also", f"{words.place(other)}. {suspects.meaning(bug, other)}"))
     return lines
 

@@ -12,11 +12,13 @@ from ..model.outcome import VISUAL
 from ..model.target import SDL, TERMINAL
 from ..store import failure_folder
 from ..store.database import open_database
+from ..store.upgrade import SUMMARY_VERSION
 from ..support.errors import UserError
 from ..support.text import plural
 from . import suspects
 
 PROGRESS_POINTS = 120
+_NO_LEDGER: dict[str, Any] = {"bugs": {}, "leads": [], "open": []}
 SUSPECT_FIELDS = "file", "line", "function", "why", "evidence"
 WORST_FIRST = "crash", "sanitizer", "hang", "invariant", "desync", VISUAL
 
@@ -122,7 +124,7 @@ class Summary:
         for sign, why in batch.WITHOUT_PLAY.items():
             if self.cases and self.played is not None and sign not in self.played:
                 stuck = {SDL: batch.IN_MENUS, TERMINAL: batch.AT_A_QUESTION}
-                return stuck.get(self.about.get("host", ""), why) if sign == batch.IN_PLAY else why
+                return stuck.get(self.about["host"], why) if sign == batch.IN_PLAY else why
         asked = [name.strip() for name in (self.settings["check"] or "").split(",")]
         for name in (name for name in self.about["checks"] if name not in self.checks):
             vital = name in asked or (name in CHECKS and not CHECKS[name].varies)
@@ -146,7 +148,7 @@ class Summary:
         about = self.about
         return {
             "format": "doubletake summary",
-            "version": 1,
+            "version": SUMMARY_VERSION,
             "cases": self.cases,
             "passed": self.passed,
             "failed": self.failed,
@@ -178,7 +180,7 @@ class Summary:
     @staticmethod
     def _row_to_json(row: Row) -> dict[str, Any]:
         bug = row.bug
-        best = next(iter(bug.ranked), None)
+        best = next(iter(bug.suspects), None)
         return {
             "id": bug.id,
             "kind": bug.kind,
@@ -196,7 +198,8 @@ class Summary:
             "rate": round(bug.hits / bug.tries, 2),
             "source": best and f"{best.file}:{best.line} {best.function}",
             "suspects": [
-                {name: getattr(suspect, name) for name in SUSPECT_FIELDS} for suspect in bug.ranked
+                {name: getattr(suspect, name) for name in SUSPECT_FIELDS}
+                for suspect in bug.suspects
             ],
             "advice": suspects.advice(bug) or None,
             "unrecorded": bug.unrecorded,
@@ -225,7 +228,7 @@ def _bug(out: Path, name: str) -> Bug:
 
 def _met_by(ledger: dict[str, Any], bug: Bug) -> frozenset[str]:
     # What comes by chance seems to need whichever checks were there.
-    leads = [] if bug.flaky else ledger.get("leads", ())
+    leads = [] if bug.flaky else ledger["leads"]
     return frozenset(name for lead in leads if lead["bug"] == bug.id for name in lead["checks"])
 
 
@@ -235,7 +238,7 @@ def read(out: Path) -> Summary:
             raise UserError(f"the campaign in {out} has not begun: it is still building.")
         _, cases, turns, failed = database.totals()
         known, counts = database.fact("known") or {}, database.tallies(batch.CHECKED)
-        ledger, settings = database.fact("ledger", {"bugs": {}}), database.fact("settings")
+        ledger, settings = database.fact("ledger", _NO_LEDGER), database.fact("settings")
         broken = dict(name.split(" ", 1) for name in database.tallies(batch.BROKEN))
         rows = [
             Row(
@@ -244,7 +247,7 @@ def read(out: Path) -> Summary:
                 entry["first_case"],
                 entry["first_seconds"],
                 name in known,
-                entry.get("assumed", 0),
+                entry["assumed"],
                 _met_by(ledger, bug),
             )
             for name, entry in ledger["bugs"].items()
@@ -267,13 +270,13 @@ def read(out: Path) -> Summary:
             honest_marks=_marks(about["marks"], database.tallies(batch.HONEST_MARK)),
             trail={_square(name): count for name, count in database.tallies(batch.TRAIL).items()},
             progress=database.progress(PROGRESS_POINTS),
-            played=database.tallies(batch.PLAYED) if "inventory" in about else None,
+            played=database.tallies(batch.PLAYED) if about["counts_play"] else None,
             scouted=database.tallies(batch.SCOUTED),
             left_out=dict(name.split("\t", 1) for name in database.tallies(batch.LEFT_OUT)),
             excused=database.excused(),
             cut_short=database.tallies(batch.SHORT),
             unchecked=database.unchecked(),
-            undiagnosed=database.passed(symptom["case"] for symptom in ledger.get("open", ())),
+            undiagnosed=database.passed(symptom["case"] for symptom in ledger["open"]),
         )
     unused = (name for name in about["checks"] if name not in counts)
     reasons = {name: summary.why_cut_short(name) or "no case reached it" for name in unused}

@@ -42,7 +42,7 @@ class Line:
 
 def meaning(bug: Bug, suspect: Suspect) -> str:
     """What its `why` is evidence of, and then what was seen of it."""
-    general, first = _MEANINGS[suspect.why], bug.ranked[0]
+    general, first = _MEANINGS[suspect.why], bug.suspects[0]
     if suspect != first and suspect.why == first.why and not suspect.is_symptom:
         return suspect.evidence or "The same holds here."
     if suspect.why == "crashes" and bug.kind == "hang":
@@ -76,7 +76,7 @@ def advice(bug: Bug) -> str:
     for name in sorted(bug.trial.b.keys() & CHECKS.keys()):
         if remedy := CHECKS[name].advice(bug.trial.b[name]):
             return remedy
-    if not all(suspect.is_symptom for suspect in bug.ranked):
+    if not all(suspect.is_symptom for suspect in bug.suspects):
         return ""
     if bug.stack and not any(frame.file for frame in bug.stack):
         return _NO_SYMBOLS

@@ -91,7 +91,7 @@ def _counts(summary: Summary) -> Iterator[str]:
 
 def coverage(summary: Summary) -> list[tuple[str, str]]:
     """How much was played, and what was not, as labelled lines."""
-    lines, hosted = [], summary.about.get("host")
+    lines, hosted = [], summary.about["host"]
     if summary.played is not None:
         moved = f"{summary.played.get(batch.MOVED, 0):,} of {plural(summary.cases, 'case')}"
         seen = "" if hosted else "a player was in view and "
@@ -117,7 +117,7 @@ def coverage(summary: Summary) -> list[tuple[str, str]]:
     for row in (row for row in summary.rows if row.known and row.assumed):
         alike = f"{plural(row.assumed, 'case')} that looked like {row.bug.id}"
         lines.append(("Not examined", f"{alike}; --strict examines each"))
-    return lines + [("Note", note) for note in summary.about.get("notes", ())]
+    return lines + [("Note", note) for note in summary.about["notes"]]
 
 
 def against(summary: Summary) -> str | None:
@@ -165,13 +165,13 @@ def _pointer(suspect: Suspect, name: str) -> str:
 
 def title(bug: Bug) -> str:
     """What differs, and the function or member to blame. A symptom has no place in it."""
-    blamed = (first for first in bug.ranked[:1] if not first.is_symptom)
+    blamed = (first for first in bug.suspects[:1] if not first.is_symptom)
     return gist(bug) + "".join(_pointer(first, first.function) for first in blamed)
 
 
 def headline(bug: Bug) -> str:
     """A bug in one line."""
-    where = "".join(_pointer(first, place(first)) for first in bug.ranked[:1])
+    where = "".join(_pointer(first, place(first)) for first in bug.suspects[:1])
     where += "; it never reached play" if bug.spread and bug.spread.reaches_play is False else ""
     turn = "" if bug.turn is None else f" at turn {bug.turn}"
     how = f"{finder(bug)}, {plural(bug.keys, 'key')}{', flaky' * bug.flaky}"

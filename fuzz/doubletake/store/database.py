@@ -12,9 +12,10 @@ from ..model.batch import BatchResult, Ruling
 from ..model.case import BATCH_SIZE
 from ..support.errors import UserError
 from ..support.redaction import redact
+from . import upgrade
+from .upgrade import CAMPAIGN_VERSION
 
 NAME = "campaign.db"
-VERSION = 1
 _APPLICATION_ID = 0x44544B45  # "DTKE"
 _EXCUSED = "excused"  # A kind of tally, by "case reason".
 _SCHEMA = f"""
@@ -27,7 +28,7 @@ CREATE TABLE cases (
     keys_hash TEXT, checks TEXT, bugs TEXT);
 CREATE TABLE tallies (kind TEXT, name TEXT, count INTEGER, PRIMARY KEY (kind, name)) WITHOUT ROWID;
 PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {VERSION};
+PRAGMA user_version = {CAMPAIGN_VERSION};
 COMMIT;
 """
 
@@ -35,10 +36,20 @@ COMMIT;
 class Database:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
+        self._version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+
+    def bring_up_to_date(self) -> None:
+        """For a campaign that is to be written to. One that is only read stays as it is."""
+        if self._version < CAMPAIGN_VERSION:
+            names = [name for (name,) in self._db.execute("SELECT name FROM facts")]
+            with self._db:
+                self._put_facts({name: self.fact(name) for name in names})
+                self._db.execute(f"PRAGMA user_version = {CAMPAIGN_VERSION}")
+            self._version = CAMPAIGN_VERSION
 
     def fact(self, name: str, default: Any = None) -> Any:
         row = self._db.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
-        return json.loads(row[0]) if row else default
+        return upgrade.fact(name, json.loads(row[0]), self._version) if row else default
 
     def _put_facts(self, facts: Mapping[str, Any]) -> None:
         rows = [(name, json.dumps(redact(value))) for name, value in facts.items()]
@@ -164,8 +175,11 @@ def open_database(out: Path, write: bool) -> Iterator[Database]:
             connection.executescript(_SCHEMA)
         elif application != _APPLICATION_ID:
             raise UserError(f"{path} is not a doubletake campaign, or one that has not begun.")
-        elif version > VERSION:
+        elif version > CAMPAIGN_VERSION:
             raise UserError(f"{path} is from a newer doubletake. Update this one.")
         # A power cut may lose the last batches, which are then played again, but never a part.
         connection.execute("PRAGMA synchronous = NORMAL")
-        yield Database(connection)
+        database = Database(connection)
+        if write:
+            database.bring_up_to_date()
+        yield database

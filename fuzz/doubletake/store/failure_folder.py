@@ -17,9 +17,9 @@ from ..support import files, git, typed
 from ..support.errors import UserError
 from ..support.redaction import redact, redact_bytes
 from ..targets import target_file
+from . import upgrade
 
 RECORD = "failure.json"
-VERSION = 1
 # Any other file in a folder is the user's. Earlier releases wrote uncommitted.diff.
 _OUR_FILES = {
     *(RECORD, "keys.txt", "target.toml", "uncommitted.diff", "a.log", "b.log"),
@@ -59,7 +59,7 @@ def write(folder: Path, explanation: Explanation, game: Game) -> None:
     bug = explanation.bug
     record: dict[str, Any] = {
         "format": "doubletake failure",
-        "version": VERSION,
+        "version": upgrade.FAILURE_VERSION,
         **redact(typed.dump(bug, _WRITE)),
     }
     record["origin"]["folder"] = str(folder.resolve())
@@ -123,7 +123,7 @@ def written_in(failures: Path) -> list[Bug]:
 
 def read(folder: Path) -> Bug:
     path = folder / RECORD
-    data = files.read_versioned(path, "failure", VERSION, _REMEDY)
+    data = upgrade.failure(files.read_versioned(path, "failure", upgrade.FAILURE_VERSION, _REMEDY))
     try:
         bug = typed.load(Bug, data, _READ)
         if not 0 <= bug.hits <= bug.tries:

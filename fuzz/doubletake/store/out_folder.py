@@ -2,16 +2,18 @@
 
 import contextlib
 import fcntl
+import hashlib
 import itertools
 import os
 import time
 from pathlib import Path
 from typing import Iterator
 
+from ..support import cache
 from ..support.errors import UserError
 from . import corpus, database
 
-TREES = "builds"  # Working trees of --ref and --against, kept until the campaign is complete.
+_OLD_TREES = "builds"  # Where a campaign of version 1 keeps its working trees.
 FAILURES = "failures"
 _DATABASE_FILES = [database.NAME + suffix for suffix in ("", "-wal", "-shm", "-journal")]
 # The files that are written again and again, each with a text that marks it as ours.
@@ -22,6 +24,17 @@ _REWRITTEN = {
     corpus.NAME: b'"format": "doubletake corpus"',
 }
 _MARK_WITHIN_BYTES = 4096
+
+
+def trees_of(out: Path) -> Path:
+    """For the working trees of --ref and --against, which are kept until the campaign is complete.
+
+    They hold the user's source and git settings, so they lie outside a folder that gets shared.
+    """
+    if (out / _OLD_TREES / "candidate").is_dir() or (out / _OLD_TREES / "previous").is_dir():
+        return out.resolve() / _OLD_TREES
+    name = hashlib.sha256(os.fsencode(out.resolve())).hexdigest()[:12]
+    return cache.folder() / f"trees-{name}"
 
 
 def _new_dated() -> Path:
@@ -50,7 +63,7 @@ def require_own_reports(out: Path) -> None:
 
 
 def _require_room(out: Path, resume: bool) -> None:
-    names = (*_DATABASE_FILES, *_REWRITTEN, FAILURES, TREES)
+    names = (*_DATABASE_FILES, *_REWRITTEN, FAILURES, _OLD_TREES)
     taken = [name for name in names if os.path.lexists(out / name)]
     has_campaign = database.NAME in taken
     if resume and has_campaign:
@@ -98,6 +111,6 @@ def abandon(out: Path) -> None:
 
 
 def size_mb(out: Path) -> float:
-    """Of the results, which grow, and not of the builds, which do not."""
+    """Of the results."""
     paths = [*out.glob("*"), *out.glob(f"{FAILURES}/*/*")]
     return sum(path.stat().st_size for path in paths if path.is_file()) / (1 << 20)

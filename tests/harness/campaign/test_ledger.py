@@ -16,6 +16,7 @@ from doubletake.model.outcome import Failure
 from doubletake.model.script import parse
 from doubletake.model.suspect import Suspect
 from doubletake.model.trial import Trial
+from doubletake.store import upgrade
 
 
 def symptom(case, looks="crash", steps=9):
@@ -131,9 +132,8 @@ def test_it_reads_the_ledger_of_the_first_release():
     start = {"case": 4, "point": 5, "kind": "crash", "trial": symptom(4).trial.to_json()}
     entry = dict(first_case=0, first_seconds=1, first_point=9, keys=9, count=2, starts=[start])
     name = cause(symptom(0), "f").id
-    ledger = Ledger(
-        {"bugs": {name: entry}, "leads": [dict(symptom="", checks=[], bug=name, seen=1)]}
-    )
+    stored = {"bugs": {name: entry}, "leads": [dict(symptom="", checks=[], bug=name, seen=1)]}
+    ledger = Ledger(upgrade.fact("ledger", stored, version=1))
     ledger.add([symptom(9)], 0.0)
     work(ledger, lambda of: cause(of, "f"))
     assert ledger.bugs[name].count == 3 and ledger.bugs[name].starts[0].failure.moment == (2, True)

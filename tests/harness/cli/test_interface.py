@@ -63,11 +63,5 @@ def test_a_bad_keyword_is_a_user_error(tmp_path, keywords, words):
         doubletake.run(**{"out": tmp_path, **keywords})
 
 
-def test_two_dashes_may_still_just_end_the_options(tmp_path):
-    assert fuzz("init", "--", "own.toml", cwd=tmp_path).returncode == 0
-    assert (tmp_path / "own.toml").exists()
-    assert "FAILURE_DIR" not in fuzz("repro", "--", tmp_path).stderr
-
-
 def test_a_program_without_its_dashes_gets_a_hint(tmp_path):
     assert "write: -- ./cave" in fuzz("run", "./cave", cwd=tmp_path).stderr

@@ -2,6 +2,7 @@
 
 import pytest
 
+from doubletake.store import out_folder
 from harness_support import campaign, cases_of, commit, fuzz, read_until, start, summary_of, toy
 
 FLAGS = "--cases 1 --turns 12 --check replay --shrink-seconds 1"
@@ -19,7 +20,7 @@ def test_ref_tests_its_commit_whatever_happens_to_the_checkout(tmp_path):
     summary = summary_of(out)
     assert (summary["commit"], summary["dirty"]) == (candidate[:7], False)
     assert len(summary["builds"]["main"]["sha256"]["{root}/toy_game.py"]) == 64
-    assert not (out / "builds").exists()
+    assert not out_folder.trees_of(out).exists() and out not in out_folder.trees_of(out).parents
 
 
 @pytest.mark.long

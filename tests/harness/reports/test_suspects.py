@@ -96,12 +96,6 @@ def test_keys_that_are_held_come_with_a_legend(found, show):
     assert "holds K down" not in show(found)
 
 
-def test_a_folder_without_suspects_offers_its_site(found):
-    old = with_bug(found, suspects=[], site=Frame("roll", "dice.c", 5))
-    (row,) = old.to_json()["failures"]
-    assert (row["source"], row["suspects"][0]["why"]) == ("dice.c:5 roll", "draws")
-
-
 def test_a_recorder_s_fault_names_the_key_and_never_heals(found, show):
     trial = Trial(1, False, script.parse("Up E Left"), replayed=True)
     said = show(with_bug(found, trial=trial, unrecorded=2, lasts=False))

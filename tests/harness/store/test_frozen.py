@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from doubletake.store import corpus, database, failure_folder
+from doubletake.store import corpus, upgrade
 from doubletake.targets import target_file
 from harness_support import campaign, fuzz, summary_of, toy
 
@@ -18,17 +18,19 @@ def old(request, tmp_path):
 
 
 def test_the_newest_formats_have_a_sample():
-    assert FROZEN[-1].name == str(max(failure_folder.VERSION, corpus.VERSION, database.VERSION))
+    newest = max(upgrade.FAILURE_VERSION, upgrade.CAMPAIGN_VERSION, corpus.VERSION)
+    assert FROZEN[-1].name == str(newest)
 
 
 def test_a_campaign_reports_all_that_it_did(old):
     before = summary_of(old)
     assert fuzz("report", old).returncode == 1
     after = summary_of(old)
-    for row in after["failures"]:
-        assert row.pop("assumed") == 0
-        assert row.pop("reaches_play") is None
-        assert (row.pop("suspects"), row.pop("unrecorded")) == ([], None) and row.pop("advice")
+    assert before.pop("version") <= after.pop("version") == upgrade.SUMMARY_VERSION
+    for old_row, new_row in zip(before.pop("failures"), after.pop("failures"), strict=True):
+        assert old_row.items() <= new_row.items()
+        assert new_row["assumed"] == old_row.get("assumed", 0)
+        assert new_row["suspects"] == [] and new_row["advice"]
     assert before.items() <= after.items()
 
 
@@ -47,3 +49,9 @@ def test_a_failure_shows_and_reruns_and_keeps_its_id(old, tmp_path):
 def test_a_corpus_starts_a_campaign(old, tmp_path):
     flags = f"--corpus {old} --bot explorer --cases 2 --turns 12 --check replay"
     assert campaign(tmp_path / "out", toy(tmp_path / "game"), flags, expect=0)["passed"] == 2
+
+
+def test_a_folder_from_before_suspects_offers_its_site():
+    site = {"function": "roll", "file": "dice.c", "line": 5}
+    record = upgrade.failure({"version": 1, "kind": "desync", "site": site})
+    assert record["suspects"] == [{**site, "why": "draws"}]

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from doubletake.targets import target_file
-from harness_support import campaign, duel, fuzz, summary_of
+from harness_support import campaign, duel, fuzz, query, summary_of
 from support import ROOT
 
 FROZEN = Path(__file__).with_name("frozen") / "1-every-kind"
@@ -56,6 +56,7 @@ def test_a_campaign_reports_all_that_it_did(name, tmp_path):
     before = summary_of(out)
     fuzz("report", out)
     after = summary_of(out)
+    assert (before.pop("version"), after.pop("version")) == (1, 2)
     for old, new in zip(before.pop("failures"), after.pop("failures"), strict=True):
         assert old.items() <= new.items()
         assert old["id"] in (out / "index.html").read_text()
@@ -71,6 +72,7 @@ def test_an_unfinished_campaign_goes_on_and_diagnoses_what_was_open(old_toy, tmp
     assert done.returncode == 1, done.output
     summary = summary_of(out)
     assert (summary["cases"], summary["complete"], summary["undiagnosed"]) == (3, True, 0)
+    assert query(out, "PRAGMA user_version") == [(2,)]
     crash, desync = summary["failures"]
     assert (crash["kind"], desync["id"], desync["count"]) == ("crash", "70923a", 2)
 
