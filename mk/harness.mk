@@ -1,7 +1,7 @@
 # The harness's jobs, and the checks on the whole project. ARGS passes options on.
 JOBS ?= $(shell nproc)
 C_FILES = $(shell find game remote examples fuzz tests -name '*.[ch]' | sort)
-PYTHON_SOURCE := fuzz/doubletake fuzz/faultbench scripts examples $(wildcard setup.py)
+PYTHON_SOURCE := fuzz/doubletake tests/bench scripts docs/images examples $(wildcard setup.py)
 TIDY_FLAGS = $(GAME_FLAGS) $(DEVELOPER) $(call backend_flags,$(ALL_BACKENDS)) $(HOST_INCLUDES)
 
 .PHONY: fuzz demo bench faults games soak test-long test-debian13 lint-c lint-python
@@ -14,23 +14,26 @@ demo: ## Plant a bug in a scratch copy, find it and explain it
 	@$(SETUP) fuzz
 	@$(PYTHON) scripts/demo.py
 
-bench: ## Measure speed and memory (a few minutes)
-	@$(SETUP) fuzz
-	@$(PYTHON) scripts/bench.py $(ARGS)
+# One command runs every benchmark. ONLY chooses some, as in `make bench ONLY="speed bots"`.
+BENCH = $(PYTHON) tests/bench $(addprefix --only=,$(ONLY))
 
+bench: ## Measure speed and memory (a few minutes), or ONLY=NAME; ARGS=--help lists all benchmarks
+	@$(SETUP) fuzz
+	@$(BENCH) $(ARGS)
+
+# ARGS are meant for comedown's planted faults, unless another benchmark is named.
+faults: ONLY ?= $(if $(ARGS),$(if $(findstring --only,$(ARGS)),,planted))
 faults: ## Measure how well planted faults are found and explained (about an hour)
 	@$(SETUP) checks
-	@$(PYTHON) scripts/faults.py $(ARGS)
-	$(if $(ARGS),,@$(PYTHON) scripts/variations.py)
-	$(if $(ARGS),,@$(PYTHON) scripts/depth.py)
+	@$(BENCH) --suite faults $(ARGS)
 
 games: ## Play NetHack, Doom and others as Debian ships them (about an hour)
 	@$(SETUP) games
-	@$(PYTHON) scripts/games.py $(ARGS)
+	@$(BENCH) --suite games $(ARGS)
 
 soak: ## Kill and resume campaigns of comedown, NetHack and Doom, 30 minutes each
 	@$(SETUP) games
-	@$(PYTHON) scripts/soak.py $(ARGS)
+	@$(BENCH) --suite soak $(ARGS)
 
 # Tests start the harness hundreds of times, so its bytecode is kept whatever the machine's habit.
 # They also wait out timeouts, which one more worker makes use of.

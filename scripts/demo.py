@@ -13,11 +13,13 @@ from pathlib import Path
 import interpreter
 
 interpreter.require(*interpreter.HARNESS)
+sys.path.insert(0, str(interpreter.ROOT / "tests"))  # The benchmarks know how to plant a fault.
 
+from bench import catalogue  # noqa: E402
+from bench.planting import plant  # noqa: E402
 from doubletake.drivers.sandbox import POLICY_VARIABLE  # noqa: E402
 from doubletake.support.console import say  # noqa: E402
 from doubletake.support.errors import UserError  # noqa: E402
-from faultbench import catalogue, plant  # noqa: E402
 
 FAULT = "view-makes-chunks"
 FOLDER = Path("build/demo")  # It stays, so that the commands in the report work.
@@ -33,7 +35,7 @@ def harness(*arguments: str | Path) -> int:
 
 def main() -> int:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    os.chdir(catalogue.ROOT)
+    os.chdir(interpreter.ROOT)
     shutil.rmtree(FOLDER, ignore_errors=True)
     patch, game, out = catalogue.named(FAULT), FOLDER / "game", FOLDER / "campaign"
     say(f"Planting a fault in {game}, a copy of comedown: {patch.mistake.lower()}.")
@@ -44,7 +46,7 @@ def main() -> int:
         return status or 1
     failure = json.loads((out / "summary.json").read_text())["failures"][0]
     status = harness("show", out / failure["path"])
-    say(f"\nThe patch:  {patch.path.relative_to(catalogue.ROOT)}")
+    say(f"\nThe patch:  {patch.path.relative_to(interpreter.ROOT)}")
     say(f"The report: {out / 'index.html'}", "bold")
     return status
 

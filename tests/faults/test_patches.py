@@ -5,11 +5,11 @@ import re
 import pytest
 
 import support
+from bench import catalogue
+from bench.planting import apply, plant
 from doubletake.checks import CHECKS
 from doubletake.support import git
 from doubletake.support.errors import UserError
-from faultbench import catalogue, plant
-from faultbench.planting import apply
 
 EVERY_PATCH = pytest.mark.parametrize("patch", catalogue.everything(), ids=lambda patch: patch.name)
 GAME_WORDS = {

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import support
-from faultbench.measuring import Planted
-from faultbench.plots import ALL, plots
+from bench.faults.measuring import Planted
+from bench.faults.plots import ALL, plots
 
 PLOTS = {plot.name: plot for plot in plots()}
 WITHOUT_MORE_BUILDS = "replay,timing,window,ui-keys,observer,heap,environment,save-load,leftovers"

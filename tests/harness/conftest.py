@@ -3,7 +3,7 @@ import functools
 import pytest
 
 import support
-from faultbench import plant
+from bench.planting import plant
 
 
 @pytest.fixture(scope="session")

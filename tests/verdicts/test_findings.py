@@ -10,7 +10,7 @@ import pytest
 from quarry_game import QUICK, install, run
 
 import support
-from faultbench import plant
+from bench.planting import plant
 from harness_support import campaign, fuzz, summary_of
 
 WITH_STATE = '[state]\nfields = ["game"]\n'

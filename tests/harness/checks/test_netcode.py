@@ -1,4 +1,4 @@
-"""The checks for rollback and lockstep. scripts/variations.py tries duel's faults."""
+"""The checks for rollback and lockstep. `make faults ONLY=duel` tries duel's faults."""
 
 import pytest
 from harness.pocket import diagnose, judge_of, play

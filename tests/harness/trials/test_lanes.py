@@ -3,7 +3,7 @@
 import pytest
 
 import support
-from faultbench import plant
+from bench.planting import plant
 from harness_support import campaign, query
 
 FLAGS = "--cases 12 --turns 30 --bot classic --shrink-seconds 2"
@@ -33,7 +33,7 @@ def run_with(tmp_path):
 def test_a_users_own_bot_gets_whole_screens_and_what_drawing_them_changes_recurs(tmp_path):
     support.make("fuzz-build")
     target = plant(["pulse-draws-rng"], tmp_path / "game")
-    bot = support.ROOT / "scripts/benchmarks/walker.py"
+    bot = support.ROOT / "tests/bench/harness/walker.py"
     target.write_text(f'bot = "{bot}:Walker"\n{target.read_text()}')
     flags = "--cases 3 --turns 30 --check replay --shrink-seconds 0 --jobs 1"
     (row,) = campaign(tmp_path / "out", target, flags, expect=1)["failures"]

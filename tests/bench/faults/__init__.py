@@ -1,0 +1,1 @@
+"""How well the harness finds and explains faults that were planted for it: `make faults`."""

@@ -1,0 +1,1 @@
+"""Unmodified games, in a terminal and on SDL2: `make games`."""

@@ -1,0 +1,1 @@
+"""The speed and memory of the harness, measured on comedown: `make bench`."""

@@ -1,0 +1,1 @@
+"""Long campaigns that are killed and resumed: `make soak`."""
