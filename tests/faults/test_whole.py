@@ -19,7 +19,7 @@ WITHOUT_MORE_BUILDS = "replay,timing,window,ui-keys,observer,heap,environment,sa
     [
         pytest.param("together", 64, marks=pytest.mark.long),
         pytest.param("stunned-unrecorded", 32, marks=pytest.mark.long),
-        pytest.param("view-makes-chunks", 8, marks=pytest.mark.long),
+        ("view-makes-chunks", 8),
         pytest.param("uninitialised-ap", 8, marks=pytest.mark.long),
     ],
 )

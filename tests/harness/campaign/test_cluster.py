@@ -54,7 +54,6 @@ class MindsTheHashSeed(Pocket):
         assert turn < 3
 
 
-@pytest.mark.long
 def test_a_worker_builds_plays_and_diagnoses_with_the_drivers_hash_seed(tmp_path):
     target = install(tmp_path / "game", MindsTheHashSeed, 'build = ["touch", "{root}/../built"]')
     with cluster(1, tmp_path / "cache") as (address, _):

@@ -78,7 +78,6 @@ def test_hours_lifts_the_default_number_of_cases(tmp_path):
     assert summary["complete"] and summary["cases"] != 250 and summary["seconds"] >= 3.6
 
 
-@pytest.mark.long
 def test_killed_and_resumed_it_ends_as_an_unbroken_run_does(tmp_path, planted):
     flags = f"--target {planted('tolerance-unsaved')} --cases 130 --turns 30 --shrink-seconds 0"
     flags += " --check replay,save-load"

@@ -28,7 +28,6 @@ def test_250_of_250_cases_pass_under_every_default_check(tmp_path):
     assert summary["marks"]["ending"]["exhaustion"] > 0
 
 
-@pytest.mark.long
 def test_two_campaigns_side_by_side_give_the_same_cases_whatever_their_jobs(tmp_path):
     flags = ["--seed", 5, "--cases", 170, "--turns", 60]
     runs = [start("run", *flags, "--jobs", n, "--out", tmp_path / str(n)) for n in (1, 2)]

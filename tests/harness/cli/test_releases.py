@@ -6,6 +6,8 @@ from doubletake.store import out_folder
 from harness_support import campaign, cases_of, commit, fuzz, read_until, start, summary_of, toy
 
 FLAGS = "--cases 1 --turns 12 --check replay --shrink-seconds 1"
+LONG = pytest.mark.long
+MOVED = "the save's fingerprint moved without a new version"
 
 
 def test_ref_tests_its_commit_whatever_happens_to_the_checkout(tmp_path):
@@ -37,21 +39,16 @@ def test_a_candidate_is_verified_in_its_ship_build(tmp_path):
 @pytest.mark.parametrize(
     "change, finding",
     [
-        ("chatty", None),
+        pytest.param("chatty", None, marks=LONG),
         ("harder new-rules", None),
-        ("reindent new-version", None),
-        ("harder new-rules picky", None),
-        pytest.param("picky", "the game refuses its own save", marks=pytest.mark.long),
-        pytest.param(
-            "harder new-rules reindent",
-            "the save's fingerprint moved without a new version",
-            marks=pytest.mark.long,
-        ),
+        pytest.param("reindent new-version", None, marks=LONG),
+        pytest.param("harder new-rules picky", None, marks=LONG),
+        pytest.param("picky", "the game refuses its own save", marks=LONG),
+        pytest.param("harder new-rules reindent", MOVED, marks=LONG),
         ("harder", "the replay command reports a desync"),
-        ("reindent", "the save's fingerprint moved without a new version"),
+        pytest.param("reindent", MOVED, marks=LONG),
     ],
 )
-@pytest.mark.long
 def test_against_finds_only_undeclared_changes(tmp_path, change, finding):
     target = toy(tmp_path / "game", "saves")
     release = commit(target.parent, "The last release")

@@ -1,8 +1,9 @@
 """Which line is blamed for a crash or a hang, in each language and however the game is started."""
 
 import json
-import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -116,28 +117,22 @@ def test_two_loops_with_one_text_differ_wherever_they_move():
     assert first != second == frames.statement_at("while 1:\n" + source, 2, 5)
 
 
-RUST = """fn feed(bowls: &[u8]) -> u8 {
-    *bowls.first().unwrap() // HERE
-}
-fn main() { feed(&[]); }
-"""
-GO = """package main
-type Dog struct{ bowl *int }
-func (d *Dog) feed() { *d.bowl = 1 } // HERE
-func main() { new(Dog).feed() }
-"""
-NODE = """function feed() {
-  require("fs").readFileSync("no such bowl"); // HERE
-}
-[1].forEach(() => feed());
-"""
-JAVA = """public class Game {
-  static void feed() { java.util.List.of().get(1); } // HERE
-  public static void main(String[] words) {
-    try { feed(); } catch (Exception cause) { throw new RuntimeException(cause); }
-  }
-}
-"""
+# What Rust 1.95, Go 1.19, Node 20 and Java 17 printed when a small program failed in `feed`.
+@pytest.mark.parametrize(
+    "runtime, function, file, line",
+    [
+        ("rust", "game::feed", "./game.rs", 2),
+        ("rust-release", "game::feed", "game.rs", 2),
+        ("go", "main.(*Dog).feed", "/tmp/my game/game.go", 3),
+        ("node", "feed", "/tmp/my game/game.js", 2),
+        ("java", "Game.feed", "Game.java", 2),
+    ],
+)
+def test_the_trace_of_each_runtime(runtime, function, file, line):
+    log = (Path(__file__).parent / f"traces/{runtime}.log").read_text()
+    assert frames.culprit(frames.from_log(log)) == frames.Frame(function, file, line)
+
+
 PYTHON = """import ctypes, json
 def _feed():
     %s  # HERE
@@ -145,28 +140,15 @@ _feed()
 """
 
 
-@pytest.mark.parametrize(
-    "file, source, command, function",
-    [
-        ("game.rs", RUST, "rustc -g game.rs && RUST_BACKTRACE=1 ./game", "game::feed"),
-        ("game.rs", RUST, "rustc game.rs && RUST_BACKTRACE=1 ./game", "game::feed"),
-        ("game.go", GO, "go run game.go", "main.(*Dog).feed"),
-        ("game.js", NODE, "node game.js", "feed"),
-        ("Game.java", JAVA, "java Game.java", "Game.feed"),
-        ("game.py", PYTHON % "json.loads('')", "python3 game.py", "_feed"),
-        ("game.py", PYTHON % "ctypes.string_at(0)", "python3 -X faulthandler game.py", "_feed"),
-    ],
-    ids=["rust", "rust-release", "go", "node", "java", "python", "python-segfault"],
-)
-def test_the_trace_of_each_runtime(tmp_path, file, source, command, function):
-    if not shutil.which(command.split()[0]):
-        pytest.skip(f"{command.split()[0]} is not installed")
+@pytest.mark.parametrize("mistake", ["json.loads('')", "ctypes.string_at(0)"])
+def test_the_trace_of_a_python_exception_and_of_a_segfault(tmp_path, mistake):
     (folder := tmp_path / "my game").mkdir()
-    (folder / file).write_text(source)
-    log = subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True).stderr
+    (folder / "game.py").write_text(PYTHON % mistake)
+    command = [sys.executable, "-X", "faulthandler", "game.py"]
+    log = subprocess.run(command, cwd=folder, capture_output=True, text=True).stderr
     site = frames.culprit(frames.from_log(log))
-    assert site and (site.function, site.line) == (function, marked(source)), log
-    assert site.file.endswith(file)
+    assert site and (site.function, site.line) == ("_feed", marked(PYTHON)), log
+    assert site.file.endswith("game.py")
 
 
 def test_the_library_that_trips_over_a_games_damage_is_not_the_game():

@@ -1,0 +1,3 @@
+function love.conf(settings)
+  settings.window.width, settings.window.height = 160, 120
+end
