@@ -17,7 +17,7 @@ test="$play $sanitize g++ libcmocka-dev python3-pytest python3-pytest-xdist pyth
     python3-pyte python3-pil python3-selenium python3-distributed python3-build python3-venv
     python3-pip python3-setuptools python3-wheel chromium chromium-driver xvfb xauth xdotool
     xterm x11-utils x11-xkb-utils ncurses-term procps git-lfs bsdgames libjemalloc2
-    python3-tk libegl-mesa0 libgl1-mesa-dri lua5.4 libssl-dev"
+    python3-tk libegl-mesa0 libgl1-mesa-dri lua5.4 libssl-dev python3-pexpect python3-pygame love"
 games="$checks libncurses-dev nethack-console angband bsdgames bubblewrap python3-pexpect
     python3-pyte $play libegl-mesa0 libgl1-mesa-dri chocolate-doom freedoom mrrescue solarwolf
     sopwith vonsh toppler starfighter"
