@@ -32,7 +32,7 @@ UNSET_LOCAL = (
 CALM_RUNS = 5  # Lest a flaky bug of another kind pass for a memory bug.
 PATIENCE = 1.0  # Whatever the experiments here find is confirmed afterwards.
 
-# Never variations of a campaign, but the experiments that explain one: see shim/heap.c.
+# Never variations of a campaign, but the experiments that explain one: see shim/libc/heap.c.
 ORDERLY, REVERSED, FILLED = (Setting({"orderly": mode}) for mode in ("rising", "falling", "spoilt"))
 STACKS = [Setting({**ORDERLY.options, "stack": byte}) for byte in (0xA5, 0x01)]
 STACK_SHIFT = 4112  # Bytes. An unset slot may hold an address on a ported game's stack.

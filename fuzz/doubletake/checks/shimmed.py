@@ -1,4 +1,4 @@
-"""What the checks share whose options are the shim's variations. See remote/shim/vary.h."""
+"""What the checks share whose options are the shim's variations. See remote/shim/vary/."""
 
 import platform
 from dataclasses import replace

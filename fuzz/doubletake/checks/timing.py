@@ -29,7 +29,7 @@ TICK_MS = (5, 8, 25, 33, 50, 100)  # In real time, each tick has one frame.
 MANY_FRAMES = [7, 16]
 NO_FRAMES = Setting({"pace": [0, 0]})
 
-# How many microseconds each reading of a clock takes. See remote/shim/pace.c.
+# How many microseconds each reading of a clock takes. See remote/shim/vary/clock_speed.c.
 READING = "reading"
 READINGS = (100_000, 5000, 300)
 READING_EVERY = 3  # Processes.

@@ -1,4 +1,4 @@
-"""Whether a hosted game runs threads of its own. remote/shim/census.c tells."""
+"""Whether a hosted game runs threads of its own. remote/shim/sched/census.c tells."""
 
 from ..model.trial import Trial
 from ..trials.judge import Judge

@@ -24,7 +24,7 @@ _FOREIGN_FILE = re.compile(
     | ^/rustc/ | ^/rust/deps/ | /rustlib/ | ^library/(core|std|alloc)/ | /\.?cargo/(registry|git)/
     | /go(lang|-?[\d.]+)?/([\d.]+/\w+/)?src/\w+/.*\.(go|s)$ | /pkg/mod/
     | /lib/python3[.\d]*/ | ^<frozen\ | ^node: | /node_modules/
-    | (^|/)remote/(library|shim)/\w+\.c$                          # Ours
+    | (^|/)remote/(library|shim)/(\w+/)?\w+\.[ch]$                # Ours
     """,
     re.VERBOSE,
 )

@@ -1,4 +1,4 @@
-"""Bisects the calls that the shim varies, to the one that a failure needs. See shim/sites.c."""
+"""Bisects the calls that the shim varies, to the one that a failure needs: shim/vary/sites.h."""
 
 from dataclasses import replace
 from functools import partial

@@ -18,7 +18,7 @@ WATCH_SECONDS = 0.7
 BUSY_SECONDS = 0.3
 FATAL_SIGNALS = "SIGSEGV SIGBUS SIGABRT SIGFPE SIGILL SIGSYS SIGPIPE SIGXFSZ"
 SYSTEM_LIBRARIES = ("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/")
-# An instruction such as rdrand, which the shim does for the game: see remote/shim/processor.c.
+# An instruction such as rdrand, which the shim does for the game: see shim/sched/processor.c.
 SHIMS_TRAP = re.compile(rb"\x66?[\x40-\x4f]?\x06[\x31\x01\xc7]")
 
 Stack = list[dict[str, Any]]
