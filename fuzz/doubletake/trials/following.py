@@ -87,7 +87,8 @@ class Follower:
         self._clock = number_in(session.checkpoint(), "turn") or 0
         if before := self._frames_of(Moment(moment.steps)):
             self._was_paused = self._clocks[before[-1]] == self._clocks[before[-1] - 1]
-        if 0 < self._clocks[frame] - self._clock <= spent * self._most_ticks:
+        # Whatever its rate, a game with a fixed time step now and then has one tick more.
+        if 0 < self._clocks[frame] - self._clock <= spent * self._most_ticks + 1:
             self._run_to(session, self._clocks[frame], (), spent + SLOWEST_TICK)
             self._require_in_step(self._clocks[frame])
 
@@ -150,5 +151,5 @@ class Follower:
         ahead = self._clock - clock
         if ahead and self._was_paused:
             raise OutOfStep(PAUSED)
-        if 0 < (ahead if self._real_time else abs(ahead)) <= self._most_ticks:
+        if 0 < (ahead if self._real_time else abs(ahead)) <= self._most_ticks + 1:
             raise OutOfStep(OUT_OF_STEP)
