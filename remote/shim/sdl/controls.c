@@ -1,6 +1,12 @@
-// The player's keyboard, mouse and gamepad. Each change becomes an event, and what a game may
-// poll for instead agrees with the events.
-#include "sdl.h"
+#include "controls.h"
+
+#include "../base/macros.h"
+#include "library.h"
+#include "shared_memory.h"
+#include "text.h"
+#include "window.h"
+
+#include <stdbool.h>
 
 #define FOCUSED (SDL_WINDOW_INPUT_FOCUS | SDL_WINDOW_MOUSE_FOCUS)
 
@@ -79,7 +85,7 @@ static int move_along(axis_t *axis, int to, int size) {
     axis->position += motion;
     axis->unread += motion;
     if (mouse.relative)
-        axis->position = (int)later(0, earlier(axis->position, size - 1));
+        axis->position = (int)max64(0, min64(axis->position, size - 1));
     return motion;
 }
 
@@ -156,7 +162,7 @@ static void change_gamepad(int control, int value) {
     if (!opened)
         return;
     if (control >= DT_PAD_LEFT_TRIGGER) // as a joystick's axis, a trigger rests at one end
-        value = 2 * (int)later(0, value) + SDL_JOYSTICK_AXIS_MIN;
+        value = 2 * (int)max64(0, value) + SDL_JOYSTICK_AXIS_MIN;
     if (control >= DT_PAD_LEFT_X)
         SDL(JoystickSetVirtualAxis)(opened, control - DT_PAD_LEFT_X, (Sint16)value);
     else

@@ -1,10 +1,9 @@
-// SDL's dialogs, which would wait for a person: message boxes, and the prompt of a failed
-// assertion.
-//
-// A failure is printed in words that the harness knows. The game then aborts, so that a debugger
-// finds the line.
-#include "sdl.h"
+#include "dialogs.h"
 
+#include "../state/progress.h"
+#include "library.h"
+
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,7 +16,7 @@ static SDL_AssertState report_assertion(SDL_AssertData *data, const char *functi
 
 // An error before the first frame may be about what the host lacks, such as a sound card.
 static void show(Uint32 flags, const char *title, const char *message) {
-    bool is_failure = flags & SDL_MESSAGEBOX_ERROR && playing();
+    bool is_failure = flags & SDL_MESSAGEBOX_ERROR && is_playing();
     fprintf(stderr, "%s%s: %s\n", is_failure ? "\nerror message box: " : "", title ? title : "",
             message ? message : "");
     if (is_failure)

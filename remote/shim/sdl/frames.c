@@ -1,47 +1,16 @@
-// The three ways to present a frame. Each puts its pixels on the stage.
-#include "sdl.h"
+#include "frames.h"
+
+#include "../base/macros.h"
+#include "library.h"
+#include "loop.h"
+#include "shared_memory.h"
+#include "stage.h"
+#include "window.h"
 
 #include <SDL_opengl.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
-#include <unistd.h>
+#include <stdint.h>
 
 #define GL(function, type) ((type)SDL(GL_GetProcAddress)("gl" #function))
-
-enum {
-    WINDOW_IDS = 64 // that are searched beyond the last one seen
-};
-
-stage_t *stage(void) {
-    static stage_t *shared;
-    if (shared)
-        return shared;
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
-    struct msghdr packet = {.msg_control = control, .msg_controllen = sizeof control};
-    if (recvmsg(settings()->channel, &packet, MSG_DONTWAIT) < 0)
-        _exit(0); // another process of the game's has the host's ear
-    int memory = 0;
-    memcpy(&memory, CMSG_DATA((struct cmsghdr *)control), sizeof memory);
-    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
-    close(memory);
-    return shared;
-}
-
-// SDL lists no windows, but numbers them as they are made.
-SDL_Window *game_window(void) {
-    static Uint32 newest;
-    if (!SDL(WasInit)(SDL_INIT_VIDEO))
-        return NULL;
-    for (Uint32 id = newest + WINDOW_IDS; id > 0; id--) {
-        SDL_Window *window = SDL(GetWindowFromID)(id);
-        if (window) {
-            newest = id;
-            return window;
-        }
-    }
-    return NULL;
-}
 
 // No monitor has a mode that is as wide as its desktop and less high, so it stays as it is.
 static SDL_Window *create_window(const char *title, int x, int y, int w, int h, Uint32 flags) {
@@ -52,8 +21,8 @@ static SDL_Window *create_window(const char *title, int x, int y, int w, int h, 
 }
 
 static stage_t *stage_for(int width, int height) {
-    stage()->width = (int)earlier(width, STAGE_SIDE);
-    stage()->height = (int)earlier(height, STAGE_SIDE);
+    stage()->width = (int)min64(width, STAGE_SIDE);
+    stage()->height = (int)min64(height, STAGE_SIDE);
     return stage();
 }
 

@@ -1,25 +1,35 @@
-// Where a tick ends, and how time passes in a game's loop.
-//
-// A tick ends when the game presents a frame, which takes as long as the host says, as if it
-// waited for the display. A game that draws only when it must gets an empty frame now and then.
-#include "sdl.h"
+#include "loop.h"
 
+#include "../base/macros.h"
+#include "../channel.h"
+#include "../sched/settle.h"
+#include "../sched/step.h"
+#include "../state/progress.h"
+#include "../state/virtual_time.h"
+#include "callbacks.h"
+#include "controls.h"
+#include "library.h"
+#include "shared_memory.h"
+#include "timers.h"
+#include "window.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// A game that polls for this long without drawing gets an empty frame. It is one frame at 20 a
+// second, so a game that draws at a usual rate gets none.
 #define EMPTY_FRAME (50 * MILLISECOND)
 #define NEVER_STARTED SDL_INIT_TIMER // its thread, which callbacks.c makes needless
 
 enum {
-    BUSY_POLLS = 256, // in one tick. Each further one takes a millisecond
-    SETTLINGS = 20    // about three seconds of real time
+    // After this many polls in one tick, each takes a millisecond. A round figure, well above the
+    // number of events in a usual tick.
+    BUSY_POLLS = 256,
+    SETTLINGS = 20 // calls of let_threads_settle, which add up to about three seconds of real time
 };
 
 static int64_t tick_began;
 static int polls;
-
-void sleep_until(int64_t moment) {
-    while (clock_now() < moment)
-        wait_for(&(wait_t){.timeout = moment - clock_now()});
-    run_callbacks();
-}
 
 // A thread that loads a level is left to finish, or the machine's speed would decide in which frame
 // it does. One that outlasts that too is taken to spin, and is not waited for again.
@@ -40,18 +50,18 @@ static void end_tick(void) {
 }
 
 void finish_frame(void) {
-    if (!keeps_time())
+    if (!is_timekeeper())
         return;
     sleep_until(step_deadline());
     end_tick();
 }
 
 static int64_t empty_frame_due(void) {
-    return later(tick_began + EMPTY_FRAME, step_deadline());
+    return max64(tick_began + EMPTY_FRAME, step_deadline());
 }
 
 static void before_polling(void) {
-    take_over_time();
+    become_timekeeper();
     sleep_until(clock_after(++polls > BUSY_POLLS ? MILLISECOND : 0));
     if (clock_now() >= empty_frame_due() && game_window())
         end_tick();
@@ -73,8 +83,8 @@ static int wait_event_timeout(SDL_Event *event, int ms) {
     while (!poll_event(event) && !SDL(PollEvent)(event)) {
         if (clock_now() >= until)
             return 0;
-        int64_t wake = earlier(until, earlier(next_timer(), empty_frame_due()));
-        sleep_until(later(wake, clock_after(MILLISECOND)));
+        int64_t wake = min64(until, min64(next_sdl_timer(), empty_frame_due()));
+        sleep_until(max64(wake, clock_after(MILLISECOND)));
     }
     return 1;
 }
@@ -84,7 +94,7 @@ static int wait_event(SDL_Event *event) {
 }
 
 static void delay(Uint32 ms) {
-    if (keeps_time())
+    if (is_timekeeper())
         sleep_until(clock_after(ms * MILLISECOND));
     else
         SDL(Delay)(ms);

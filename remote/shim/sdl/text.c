@@ -1,8 +1,9 @@
-// Typed text. It is the one event that cannot simply be pushed: sdl2-compat, which is SDL2 on top
-// of SDL3, crashes when it is asked to translate one.
-#include "sdl.h"
+#include "text.h"
+
+#include "library.h"
 
 #include <dlfcn.h>
+#include <stdbool.h>
 
 // SDL3's event, whose type has the same number. SDL3's headers may not be installed.
 typedef union {

@@ -1,7 +1,9 @@
 // SDL listens for new devices on a socket of libudev's, which the sandbox forbids. SDL_Init would
 // fail, or load libudev again at every poll, so it gets a stand-in that never has news.
-#include "../shim.h"
+#include "../base/macros.h"
+#include "../base/next.h"
 
+#include <errno.h>
 #include <linux/netlink.h>
 #include <string.h>
 #include <sys/eventfd.h>
