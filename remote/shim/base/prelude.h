@@ -9,6 +9,9 @@
 
 #include <features.h>
 
+// <stdio.h> would define getchar inline, and clang would then not export our hook for it.
+#undef __USE_EXTERN_INLINES
+
 // In earlier versions, dlsym finds outdated variants of functions such as pthread_cond_wait.
 #if !__GLIBC_PREREQ(2, 36)
 #error "The shim needs glibc 2.36 or later, as in Debian 12 or Ubuntu 24.04."
