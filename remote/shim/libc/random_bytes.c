@@ -21,14 +21,20 @@ EXPORT int getentropy(void *buffer, size_t length) {
     return 0;
 }
 
+static uint64_t entropy_word(const void *site) {
+    uint64_t word = 0;
+    fill_with_entropy(&word, sizeof word, site);
+    return word;
+}
+
 EXPORT uint32_t arc4random(void) {
-    return owns_entropy(CALLER) ? (uint32_t)next_entropy(CALLER) : NEXT(arc4random)();
+    return owns_entropy(CALLER) ? (uint32_t)entropy_word(CALLER) : NEXT(arc4random)();
 }
 
 EXPORT uint32_t arc4random_uniform(uint32_t upper_bound) {
     if (!owns_entropy(CALLER))
         return NEXT(arc4random_uniform)(upper_bound);
-    return upper_bound ? (uint32_t)(next_entropy(CALLER) % upper_bound) : 0;
+    return upper_bound ? (uint32_t)(entropy_word(CALLER) % upper_bound) : 0;
 }
 
 EXPORT void arc4random_buf(void *buf, size_t size) {

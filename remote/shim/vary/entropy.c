@@ -5,6 +5,7 @@
 #include "../state/settings.h"
 #include "variation.h"
 
+#include <stdint.h>
 #include <string.h>
 
 static _Atomic uint64_t draws;
@@ -18,7 +19,7 @@ bool owns_entropy(const void *site) {
     return hosted() || variation(VARY_BYTES, site) != UNVARIED;
 }
 
-uint64_t next_entropy(const void *site) {
+static uint64_t next_entropy(const void *site) {
     uint64_t word = seeded_word(DRAW_ENTROPY + draws++);
     int64_t seed = variation(VARY_BYTES, site);
     return seed == UNVARIED ? word : random_word(word, (uint64_t)seed);

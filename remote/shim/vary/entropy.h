@@ -4,12 +4,10 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 // Whether the shim, and not the kernel, gives random bytes to the code at `site`.
 bool owns_entropy(const void *site);
 
-uint64_t next_entropy(const void *site);
 void fill_with_entropy(void *bytes, size_t size, const void *site);
 
 // With DOUBLETAKE_BYTES=0, every step gets the same bytes.
