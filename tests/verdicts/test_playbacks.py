@@ -67,3 +67,8 @@ def test_state_hides_nothing_that_a_playback_shows(tmp_path):
 def test_a_game_over_screen_hides_nothing(tmp_path):
     target = paddock(tmp_path, "loses-down-until-game-over", state="")
     assert verdict(target, "replay", 1, cases=2, turns=60)["failures"][0]["kind"] == "desync"
+
+
+def test_the_idle_ticks_at_a_demo_s_end_are_not_taken_for_another_game(tmp_path):
+    summary = verdict(paddock(tmp_path, state=""), "replay", 0, cases=4, turns=4)
+    assert summary["checks"] == {"replay": 4}

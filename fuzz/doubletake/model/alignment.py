@@ -120,6 +120,7 @@ class Alignment:
         self._set_aside: set[str] | None = None  # Sections that never agreed.
         self.by_clock = len({take.clock for take in live}) > 1
         self.is_whole = False  # The playback was seen to bring back the live game to its end.
+        self.covers_start = self.by_clock  # If not, it may be that of a later game after all.
         self.is_of_later_game = False
         self._parting: Parting | None = None
         if self.by_clock:
@@ -147,8 +148,9 @@ class Alignment:
         matches = enumerate(_matches(live, playback))
         self._pairs = {tick: match for tick, match in matches if match is not None}
         self._parting = parting_by_looks(live, playback, self._leeway)
-        # Only a clock would show that nothing is missing at the start.
         self.is_whole = not self._parting and len({live[tick] for tick in self._pairs}) > 1
+        early = {live[tick] for tick in self._pairs if tick < 2 * LOOK_AHEAD}
+        self.covers_start = len(early) >= LOST_TICKS
 
     # By the clock.
 

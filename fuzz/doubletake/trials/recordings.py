@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
-from typing import Iterator
+from typing import Iterator, NamedTuple
 
 from ..drivers.launcher import Launcher
 from ..model.outcome import Playback, Transcript
+from ..model.ticks import count_ticks
 from ..model.trial import Trial
 from . import compare
 from .judge import Judge
@@ -49,32 +50,44 @@ def _contents(live: Transcript) -> bytes:
     return live.recording.read_bytes() if live.recording and live.recording.is_file() else b""
 
 
-def _of_start(judge: Judge, launcher: Launcher, trial: Trial) -> bytes:
-    """The recording of a game that quits after the trial's first few steps."""
+class _Start(NamedTuple):
+    """The recording of a game that quits after a trial's first few steps."""
+
+    recording: bytes
+    played: bytes  # Without the ticks that passed while a game in real time was quitting.
+
+
+def _of_start(judge: Judge, launcher: Launcher, trial: Trial) -> _Start:
     count = min(FIRST_STEPS, len(trial.steps) // 2)
     while True:
-        start = _contents(judge.play(launcher, trial.up_to(count), "a"))
-        if len(start) >= TELLING_BYTES or not count or (count := 2 * count) > len(trial.steps) // 2:
-            return start
+        live = judge.play(launcher, trial.up_to(count), "a")
+        start = _contents(live)
+        if len(start) >= TELLING_BYTES or not count or 2 * count > len(trial.steps) // 2:
+            break
+        count *= 2
+    if judge.game.real_time and live.film:
+        ticks = count_ticks(trial.steps[:count])
+        return _Start(start, start[: len(start) * ticks // len(live.film)])
+    return _Start(start, start)
 
 
-def _holds(whole: bytes, start: bytes) -> bool:
+def _holds(whole: bytes, start: _Start) -> bool:
     """The first part may count the turns, and the last may tell how the game ended."""
-    first, last = len(start) // 3, len(start) * 5 // 6
-    return start[first:last] in whole[: last + TELLING_BYTES]
+    first, last = len(start.played) // 3, len(start.played) * 5 // 6
+    return start.played[first:last] in whole[: last + TELLING_BYTES]
 
 
 def grows(judge: Judge, launcher: Launcher, short: Record) -> bool:
     """Whether a recording holds that of the game's start, which a compressed one does not."""
     whole, start = _contents(short.first), _of_start(judge, launcher, short.trial)
-    return bool(start) and len(whole) > len(start) and _holds(whole, start)
+    return bool(start.recording) and len(whole) > len(start.recording) and _holds(whole, start)
 
 
 def _lacks_play(judge: Judge, launcher: Launcher, record: Record) -> str:
     if not judge.game.traits.recording_grows:
         return ""
     whole, start = _contents(record.first), _of_start(judge, launcher, record.trial)
-    if whole == start:
+    if whole == start.recording:
         return NOT_GROWING
     return "" if _holds(whole, start) else LATER_GAME
 
@@ -102,7 +115,7 @@ def shortfall(
     if alignment and alignment.is_of_later_game:
         return LATER_GAME
     is_followed = bool(alignment and alignment.is_whole)
-    if alignment and is_followed and alignment.by_clock:
+    if alignment and is_followed and alignment.covers_start:
         return ""
     experiments = [_lacks_play] if is_followed else [_lacks_play, _cannot_fail]
     for experiment in experiments:
