@@ -43,17 +43,22 @@ LIBFUZZER := $(SANITIZE) -fsanitize=fuzzer-no-link $(DEVELOPER)
 $(eval $(call game_build,parsers,$(BUILD)/parsers/comedown,$(CLANG),$(LIBFUZZER),REMOTE,-lcjson))
 .PRECIOUS: $(parsers_DIR)/%.o
 
-PARSER_SOURCES := $(CORE_SOURCES) $(wildcard remote/library/*.c) $(STATE_SOURCES) \
-	$(addprefix remote/host/,display.c errors.c row.c sieve.c transcript.c)
+PARSER_SOURCES := $(CORE_SOURCES) $(wildcard remote/library/*.c) \
+	$(addprefix remote/host/,support.c process/transcript.c) \
+	$(addprefix remote/host/display/terminal/,emulator.c escape_filter.c row.c)
 $(parsers_DIR)/remote/host/%.o: OWN_FLAGS = $(HOST_INCLUDES)
 
 $(parsers_DIR)/libparsers.a: $(PARSER_SOURCES:%.c=$(parsers_DIR)/%.o)
 	@rm -f $@ && $(AR) qcs $@ $^
 
+# A reader registers itself, and nothing else names it, so an archive would leave it out.
+$(BUILD)/parsers/tests/remote/state/memory_fuzzer: $(STATE_SOURCES:%.c=$(parsers_DIR)/%.o)
+
 $(BUILD)/parsers/%_fuzzer: $(parsers_DIR)/%_fuzzer.o $(parsers_DIR)/libparsers.a
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
-	@$(parsers_COMPILE) -fsanitize=fuzzer -o $@ $^ $(parsers_LIBS) $(HOST_LIBS)
+	@$(parsers_COMPILE) -fsanitize=fuzzer -o $@ $(filter %.o,$^) $(filter %.a,$^) \
+		$(parsers_LIBS) $(HOST_LIBS)
 
 # The frozen files are seeds too; a replay is cut short just after its load.
 parser-seeds:

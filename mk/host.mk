@@ -1,30 +1,54 @@
 # The host, which runs an unmodified game with the shim of mk/shim.mk preloaded.
 # It has no debug info unless CFLAGS asks, so that a game's stack shows no source but its own.
 HOST := $(BUILD)/bin/doubletake-host
-STATE_SOURCES := $(wildcard remote/host/state/*.c)
-HOST_SOURCES := $(wildcard remote/host/*.c) $(STATE_SOURCES)
-HOST_HEADERS := $(wildcard remote/*/*.h remote/*/*/*.h)
-HOST_PACKAGES := vterm libdw glib-2.0
+
+# Each folder of remote/host/display/ is one display. A host that is built without one needs none
+# of its libraries: `make sdl-host HOST_DISPLAYS=sdl` needs no libvterm.
+HOST_DISPLAYS ?= $(notdir $(patsubst %/,%,$(wildcard remote/host/display/*/)))
+terminal_DISPLAY_PACKAGES := vterm
+sdl_DISPLAY_PACKAGES := libxxhash
+
+STATE_SOURCES := remote/host/state/reader.c $(wildcard remote/host/state/*/*.c)
+HOST_FOLDERS := display $(addprefix display/,$(HOST_DISPLAYS)) process process/* state state/*
+HOST_SOURCES := $(wildcard remote/host/*.c $(HOST_FOLDERS:%=remote/host/%/*.c))
+HOST_HEADERS := $(shell find remote -name '*.h')
+HOST_PACKAGES := libdw libelf glib-2.0 $(foreach name,$(HOST_DISPLAYS),$($(name)_DISPLAY_PACKAGES))
 HOST_INCLUDES = $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(HOST_PACKAGES)))
 HOST_FLAGS = $(filter-out -g,$(DT_FLAGS)) $(HOST_INCLUDES)
 HOST_LIBS = $(DT_LIBS) $(shell pkg-config --libs $(HOST_PACKAGES)) -lutil
+HOST_OBJECTS := $(HOST_SOURCES:remote/host/%.c=$(BUILD)/objects/host/%.o)
+HOST_CHECKED := $(HOST_SOURCES:remote/host/%.c=$(BUILD)/objects/host-checked/%.o)
 
-.PHONY: host sdl-host host-checked sdl-checked state-reader
+.PHONY: host sdl-host host-objects host-checked sdl-checked toy-host state-reader
 
 host: $(HOST) $(SHIM) ## Build the host for unmodified games, and the shim
 sdl-host: $(HOST) $(SDL_SHIM) ## Build the host and the shim for games on SDL2
+host-objects: $(HOST_OBJECTS) $(BUILD)/lib/libdoubletake.a
 
-$(HOST): $(HOST_SOURCES) $(HOST_HEADERS) $(BUILD)/lib/libdoubletake.a mk/host.mk
+$(BUILD)/objects/host/%.o: remote/host/%.c $(HOST_HEADERS) mk/host.mk
+	@echo "  CC    $<"
+	@mkdir -p $(@D)
+	@$(CC) $(HOST_FLAGS) $(CFLAGS) -c -o $@ $<
+
+# Displays and readers register themselves, so they are linked as objects, and not from an archive.
+$(HOST): $(HOST_OBJECTS) $(BUILD)/lib/libdoubletake.a
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
-	@$(CC) $(HOST_FLAGS) $(CFLAGS) -o $@ $(HOST_SOURCES) $(BUILD)/lib/libdoubletake.a $(HOST_LIBS) \
-		$(if $(filter -g%,$(CFLAGS)),,-Wl,--strip-debug)
+	@$(CC) $(CFLAGS) -o $@ $^ $(HOST_LIBS) $(if $(filter -g%,$(CFLAGS)),,-Wl,--strip-debug)
 
-# The tests drive this one. It lies one folder down, as the host expects, from the same shim.
-$(BUILD)/tests/doubletake-host: $(HOST_SOURCES) $(HOST_HEADERS) $(DT_CHECKED) mk/host.mk
+$(BUILD)/objects/host-checked/%.o: remote/host/%.c $(HOST_HEADERS) mk/host.mk
+	@echo "  CC    $< (sanitized)"
+	@mkdir -p $(@D)
+	@$(CC) $(HOST_FLAGS) -g $(DT_SANITIZE) -c -o $@ $<
+
+# The tests drive these. They lie one folder down, as a host expects, from the same shim.
+toy-host: $(BUILD)/tests/toy-host $(SHIM)
+
+$(BUILD)/tests/toy-host: tests/remote/host/toy_display.c tests/remote/host/toy_reader.c
+$(BUILD)/tests/doubletake-host $(BUILD)/tests/toy-host: $(HOST_CHECKED) $(DT_CHECKED)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
-	@$(CC) $(HOST_FLAGS) -g $(DT_SANITIZE) -o $@ $(HOST_SOURCES) $(DT_CHECKED) $(HOST_LIBS)
+	@$(CC) $(HOST_FLAGS) -g $(DT_SANITIZE) -o $@ $^ $(HOST_LIBS)
 
 GUESTS := $(addprefix $(BUILD)/tests/guests/,waiter butler butler-sanitized heap heap-static lister)
 GUEST = @mkdir -p $(@D) && $(CC) -std=c11 -D_GNU_SOURCE -g -Wall -Wextra -pthread -o $@ $<
@@ -43,10 +67,11 @@ sdl-checked: host-checked $(SDL_SHIM) $(BUILD)/tests/guests/painter
 
 state-reader: $(BUILD)/tests/remote/state/reader
 
-$(BUILD)/tests/remote/state/reader: tests/remote/state/reader.c $(STATE_SOURCES) $(HOST_HEADERS) $(DT_CHECKED)
+$(BUILD)/tests/remote/state/reader: tests/remote/state/reader.c $(DT_CHECKED) \
+		$(STATE_SOURCES:remote/host/%.c=$(BUILD)/objects/host-checked/%.o)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
-	@$(CC) $(HOST_FLAGS) -g $(DT_SANITIZE) -o $@ $(filter %.c %.o,$^) $(HOST_LIBS)
+	@$(CC) $(HOST_FLAGS) -g $(DT_SANITIZE) -o $@ $^ $(HOST_LIBS)
 
 host-checked: $(BUILD)/tests/doubletake-host $(SHIM) $(GUESTS)
 

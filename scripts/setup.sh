@@ -9,7 +9,7 @@ core="gcc libc6-dev make pkgconf libcjson-dev"
 play="$core libsdl2-dev libsdl2-ttf-dev libncurses-dev fonts-dejavu-core"
 fuzz="$core libczmq-dev python3-zmq python3-rich python3-jinja2 python3-psutil python3-typedload python3-pil
     locales tzdata
-    gdb git libvterm-dev libdw-dev libglib2.0-dev"
+    gdb git libvterm-dev libdw-dev libelf-dev libglib2.0-dev libxxhash-dev"
 sanitize="$fuzz clang libclang-rt-dev dpkg-dev patch"
 checks="$sanitize qemu-user gcovr gcc-i686-linux-gnu libc6-dev-i386-cross"
 [ "$(uname -m)" = aarch64 ] || checks="$checks gcc-aarch64-linux-gnu libc6-dev-arm64-cross"

@@ -1,17 +1,18 @@
 #include "film.h"
 
-#include "../shim/channel.h"
-#include "inspect.h"
+#include "support.h"
 
 #include <errno.h>
 #include <fields.h>
 #include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-static FILE *film, *left_out;
+struct film {
+    const char *path;
+    FILE *lines, *left_out;
+};
 
 // Line by line, since the harness may kill the host at any time.
 static FILE *open_lines(const char *path) {
@@ -22,33 +23,29 @@ static FILE *open_lines(const char *path) {
     return file;
 }
 
-static void note_left_out(const char *path, const char *reason) {
-    fprintf(left_out, "%s\t%s\n", path, reason);
+film_t *film_new(const char *path) {
+    g_autofree char *beside = g_strconcat(path, ".left-out", NULL);
+    film_t *film = allocate(sizeof *film);
+    film->path = path;
+    film->lines = open_lines(path);
+    film->left_out = open_lines(beside);
+    return film;
 }
 
-void film_open(const options_t *options) {
-    if (!options->film)
-        return;
-    g_autofree char *beside = g_strconcat(options->film, ".left-out", NULL);
-    film = open_lines(options->film);
-    left_out = open_lines(beside);
-    report_left_out_to(note_left_out);
-}
-
-void film_take(game_t *game, occasion_t occasion, dt_fields_fn *list_fields, void *context,
-               uint64_t picture_hash) {
+void film_add(film_t *film, int64_t time, const char *checkpoint, uint64_t picture_hash,
+              occasion_t occasion) {
     static const char *const occasions[] = {
         [OCCASION_WAIT] = "", [OCCASION_OUTPUT] = ",\"output\"", [OCCASION_EXIT] = ",\"exit\""};
-    if (!film || game_is_over(game))
-        return;
-    char *checkpoint = dt_checkpoint(list_fields, context);
-    fprintf(film, "[%" PRId64 ",%s,\"%016" PRIx64 "\"%s]\n", game_time(game) / MILLISECOND,
+    fprintf(film->lines, "[%" PRId64 ",%s,\"%016" PRIx64 "\"%s]\n", time / MILLISECOND,
             checkpoint ? checkpoint : "{}", picture_hash, occasions[occasion]);
-    free(checkpoint);
 }
 
-void film_dump(const options_t *options, dt_fields_fn *list_fields, void *context) {
-    g_autofree char *path = g_strconcat(options->film, ".dump", NULL);
+void film_note_left_out(void *film, const char *path, const char *reason) {
+    fprintf(((film_t *)film)->left_out, "%s\t%s\n", path, reason);
+}
+
+void film_dump(film_t *film, dt_fields_fn *list_fields, void *context) {
+    g_autofree char *path = g_strconcat(film->path, ".dump", NULL);
     dt_buffer_t dump = {0};
     if (dt_put_dump(&dump, list_fields, context, NULL) && dt_buffer_text(&dump))
         g_file_set_contents(path, dump.bytes, (gssize)dump.size, NULL);

@@ -1,79 +1,45 @@
-// The host: gives an unmodified game the remote backend that it lacks.
+// The host runs a game that was never written for doubletake, and serves the wire protocol on its
+// behalf. To the harness, the host is then one more game.
 //
-//     harness ── ZeroMQ ── host ─┬─ pty ────────────────── game, with the shim preloaded
-//                                ├─ shim/channel.h ────────┘
-//                                └─ keeper.h ── the keeper, which is the game's parent
+//     harness ── ZeroMQ ── serve.c ─┬─ display/  inputs in, pictures out ─┐
+//                                   ├─ state/    reads the variables ─────┼─ the game, with the
+//                                   └─ process/  starts, runs and stops ──┘  shim preloaded
 //
-// This header holds what all of its parts share.
+// The game stands still nearly all the time. When the harness sends an input, the host passes it
+// to the display, and lets the game run until it waits for its player again. That is one step. The
+// host then answers questions about the picture and the state, until the next input comes.
+//
+// Where to read on:
+//
+//     main.c               chooses the display and the state reader, and starts the game
+//     serve.c              the loop of steps
+//     stepping.h           what a step is: a key press, or a tick
+//     protocol.h           the answers to the harness's other requests
+//     film.h               a file that records a checkpoint for each step
+//     display/display.h    the interface behind which the terminal and SDL stand
+//     state/reader.h       the interface behind which the reader of DWARF stands
+//     process/game.h       the game's process, its snapshots and its sandbox
+//
+// display/ and state/ use process/, and neither knows of the other or of this file.
 #ifndef HOST_H
 #define HOST_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "display/display.h"
+#include "film.h"
+#include "state/state.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+struct host {
+    const options_t *options;
+    const volatile sig_atomic_t *stop; // set by SIGTERM and SIGINT
+    game_t *game;
+    display_t display;
+    state_t *state;
+    film_t *film; // NULL unless the options ask for one
 
-enum {
-    EXIT_CANNOT_DRIVE = 125,
-    MAX_FOLDERS = 16, // of each kind
-    MAX_MASKS = 32,
-    MAX_TEXTS = 256,    // of each option that names state
-    LARGEST_SIDE = 300, // of the terminal
-    SLOT_COUNT = 256
+    // Says which line of the film goes with the present moment, counting from 0. A game that runs
+    // by ticks counts them even with no film. It is -1 until there is such a line.
+    int64_t step;
+    GBytes *saved_displays[SLOT_COUNT]; // the display's part of each snapshot
 };
-
-typedef struct {
-    const char *paths[MAX_FOLDERS];
-    int count;
-} folder_list_t;
-
-typedef struct {
-    const char *texts[MAX_TEXTS + 1]; // ends with NULL
-    int count;
-} text_list_t;
-
-typedef struct {
-    int x, y, width, height;
-} rectangle_t;
-
-typedef struct {
-    uint64_t seed;
-    int width, height;
-    rectangle_t masks[MAX_MASKS]; // left out of checkpoints
-    int mask_count;
-    const char *folder;    // where the game starts
-    const char *home;      // what its home holds at first, or NULL
-    folder_list_t private; // the game may write there, but only it sees the changes
-    folder_list_t shared;  // the game really writes there
-    const char *changes;   // where the changes to private folders outlast the game, or NULL
-    uint64_t room_mb;      // for all private folders, and their snapshots
-    const char *trace;     // where to list the files that an unconfined game uses, or NULL
-    bool keeps_home;       // its home is that very folder, and no copy
-    bool ported;           // it serves the protocol itself: see ported/main.c
-    bool unconfined;       // no namespaces
-    bool allows_network;   // the machine's own, and not a private one
-    bool allows_programs;  // although it is unconfined
-    bool unattended;       // no keys, and no server
-    char **command;
-
-    text_list_t fields, ignore, arrays; // see state/state.h
-    const char *clock;
-
-    bool sdl;         // the game has a window: see window.h
-    const char *film; // where to write the checkpoint of each tick, or NULL
-    uint64_t ticks;   // the most that it runs for, unattended
-    int frame_ms;     // how long its frames take then; 0 for the usual time
-} options_t;
-
-options_t parse_options(int argc, char **argv);
-
-// Says why the game cannot be driven, and what to do about it.
-_Noreturn void give_up(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-// For a call that has no reason to fail. Returns its result.
-int must(int result, const char *action);
-
-void *allocate(size_t size); // zeroed
 
 #endif

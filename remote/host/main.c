@@ -1,5 +1,5 @@
-#include "console.h"
-#include "window.h"
+#include "host.h"
+#include "serve.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -16,21 +16,45 @@ static void die_of(int signal) {
     raise(signal);
 }
 
+static void start(host_t *host) {
+    const options_t *options = host->options;
+    const display_ops_t *display = display_named(options->display);
+    const reader_ops_t *reader = reader_named(options->reader);
+    if (!reader)
+        give_up("this host has no state reader called '%s'; leave out --reader", options->reader);
+    if (options->film)
+        host->film = film_new(options->film);
+
+    state_desc_t state = options->state;
+    state.left_out = host->film ? film_note_left_out : NULL;
+    state.user = host->film;
+    host->state = state_new(reader, &state);
+
+    game_desc_t desc = {0};
+    host->game = game_new(options, &stop);
+    host->display = (display_t){display, display->open(host->game, options, &desc)};
+    if (display->stepping->prepare)
+        display->stepping->prepare(host, &desc);
+    game_start(host->game, &desc);
+}
+
 // The host ends as the game did.
 int main(int argc, char **argv) {
+    // These last as long as the process, whose end frees them faster than we could.
     static options_t options;
-    options = parse_options(argc, argv);
-    game_t *game = game_new(&options, &stop);
+    static host_t host = {.options = &options, .stop = &stop, .step = -1};
+    parse_options(&options, argc, argv);
+    start(&host);
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_signal}, NULL);
-    if (options.sdl)
-        host_window(game, &options, &stop);
-    else
-        host_console(game, &options, &stop);
-    int status = game_is_over(game) ? game_status(game) : 0;
+
+    serve(&host);
+
+    int status = game_is_over(host.game) ? game_status(host.game) : 0;
     if (status)
-        game_print_last_words(game);
-    game_destroy(game);
+        game_print_last_words(host.game);
+    game_destroy(host.game);
+    host.display.ops->close(host.display.self);
     if (status < 0)
         die_of(-status);
     return status < 0 ? 128 - status : status;

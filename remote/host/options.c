@@ -1,54 +1,14 @@
-#include "host.h"
+#include "options.h"
 
-#include <errno.h>
-#include <getopt.h>
+#include <glib.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     SMALLEST_SIDE = 2
 };
 
-static const char usage[] =
-    "Usage: doubletake-host [OPTION]... -- PROGRAM [ARG]...\n"
-    "Serves an unmodified game at $DOUBLETAKE_ENDPOINT.\n"
-    "\n"
-    "  --seed N       decides the date, the process id and all entropy (default 0)\n"
-    "  --size WxH     of the terminal (default 80x24)\n"
-    "  --mask WxH+X+Y leave that part of the screen out of checkpoints\n"
-    "  --folder DIR   start the game there\n"
-    "  --home DIR     fill the game's home with a copy of DIR\n"
-    "  --keep-home    make it DIR itself, so that the game's saves outlast it\n"
-    "  --private DIR  let the game write to a private copy of DIR\n"
-    "  --changes DIR  keep the changes to private copies there, and start from them\n"
-    "  --share DIR    let the game write to DIR itself\n"
-    "  --unattended   press no keys: run it to its end, and print its output\n"
-    "  --unconfined   without namespaces: the game can change your files\n"
-    "  --allow WHAT   'network': the real one; 'programs': also when unconfined\n"
-    "  --room MB      for the private copies together (default 1024)\n"
-    "  --trace FILE   unconfined, list the files that the game reads and writes there\n"
-    "\n"
-    "  --field NAME   compare this variable, or with 'auto' all, in checkpoints\n"
-    "  --ignore PATH  but not this part of one\n"
-    "  --array P[N]   the pointer P leads to N elements\n"
-    "  --clock NAME   the variable that counts the game's ticks\n"
-    "\n"
-    "  --film FILE    write the time and the checkpoint after each key or tick there\n"
-    "  --sdl          the game has a window, by SDL2, and not a terminal\n"
-    "  --ticks N      unattended, stop it after N ticks\n"
-    "  --frame-ms N   unattended, let each take that long\n";
-
-static uint64_t parse_number(const char *text, const char *what) {
-    errno = 0;
-    uint64_t number = strtoull(text, NULL, 10);
-    if (!*text || text[strspn(text, "0123456789")] || errno)
-        give_up("'%s' is not a %s; give a whole number below 2^64", text, what);
-    return number;
-}
-
-static void parse_size(const char *text, options_t *options) {
+static void parse_size(options_t *options, const char *text) {
     char *end = NULL;
     long width = strtol(text, &end, 10);
     long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
@@ -60,147 +20,106 @@ static void parse_size(const char *text, options_t *options) {
     options->height = (int)height;
 }
 
-static void add_mask(const char *text, options_t *options) {
+static void add_mask(options_t *options, const char *text) {
     rectangle_t mask;
     char extra = 0;
-    if (sscanf(text, "%6dx%6d+%6d+%6d%c", &mask.width, &mask.height, &mask.x, &mask.y, &extra) !=
-            4 ||
-        strchr(text, '-'))
+    int count =
+        sscanf(text, "%6dx%6d+%6d+%6d%c", &mask.width, &mask.height, &mask.x, &mask.y, &extra);
+    if (count != 4 || strchr(text, '-'))
         give_up("'%s' is not a mask; write its size and its place, like 8x1+72+0", text);
-    if (options->mask_count == MAX_MASKS)
-        give_up("more than %d masks; name larger ones", MAX_MASKS);
+    options->masks = g_renew(rectangle_t, options->masks, options->mask_count + 1);
     options->masks[options->mask_count++] = mask;
 }
 
-static const char *parse_folder(const char *text) {
-    struct stat status;
-    char *path = realpath(text, NULL);
-    if (!path || stat(path, &status) < 0 || !S_ISDIR(status.st_mode))
-        give_up("%s is not a folder; make it, or name another", text);
-    return path;
-}
-
-static void add_folder(folder_list_t *list, const char *text) {
-    if (list->count == MAX_FOLDERS)
-        give_up("more than %d folders of one kind; name one that holds several", MAX_FOLDERS);
-    list->paths[list->count] = parse_folder(text);
-    if (strcmp(list->paths[list->count++], "/") == 0)
-        give_up("the game cannot have all of /; name the folders that it writes to");
-}
-
-static void add_text(text_list_t *list, const char *text) {
-    if (list->count == MAX_TEXTS)
-        give_up("more than %d names of one kind; name structs that hold several", MAX_TEXTS);
-    list->texts[list->count++] = text;
-}
-
-static void allow(const char *what, options_t *options) {
-    if (strcmp(what, "network") == 0)
-        options->allows_network = true;
-    else if (strcmp(what, "programs") == 0)
-        options->allows_programs = true;
+// Takes each option that GLib cannot store by itself. `name` starts with two dashes.
+static gboolean set_option(const char *name, const char *value, gpointer data, GError **error) {
+    (void)error;
+    options_t *options = data;
+    if (g_str_equal(name, "--seed"))
+        options->seed = parse_number(value, "seed");
+    else if (g_str_equal(name, "--size"))
+        parse_size(options, value);
+    else if (g_str_equal(name, "--mask"))
+        add_mask(options, value);
+    else if (g_str_equal(name, "--sdl"))
+        options->display = "sdl";
+    else if (g_str_equal(name, "--unattended"))
+        options->unattended = true;
+    else if (g_str_equal(name, "--ticks"))
+        options->ticks = parse_number(value, "count of ticks");
+    else if (g_str_equal(name, "--frame-ms"))
+        options->frame_ms = (int)(parse_number(value, "length of a frame") & INT32_MAX);
     else
-        give_up("'%s' cannot be allowed; choose from: network, programs", what);
+        set_sandbox_option(&options->sandbox, name + strlen("--"), value);
+    return true;
 }
 
-options_t parse_options(int argc, char **argv) {
-    static const struct option known[] = {
-        {"seed", required_argument, NULL, 's'},    {"size", required_argument, NULL, 'z'},
-        {"mask", required_argument, NULL, 'm'},    {"folder", required_argument, NULL, 'f'},
-        {"home", required_argument, NULL, 'o'},    {"keep-home", no_argument, NULL, 'k'},
-        {"private", required_argument, NULL, 'p'}, {"share", required_argument, NULL, 'w'},
-        {"unattended", no_argument, NULL, 'a'},    {"unconfined", no_argument, NULL, 'c'},
-        {"field", required_argument, NULL, 'F'},   {"ignore", required_argument, NULL, 'I'},
-        {"array", required_argument, NULL, 'A'},   {"clock", required_argument, NULL, 'C'},
-        {"sdl", no_argument, NULL, 'S'},           {"film", required_argument, NULL, 'M'},
-        {"ticks", required_argument, NULL, 'T'},   {"frame-ms", required_argument, NULL, 'L'},
-        {"allow", required_argument, NULL, 'W'},   {"room", required_argument, NULL, 'R'},
-        {"changes", required_argument, NULL, 'G'}, {"trace", required_argument, NULL, 'X'},
-        {"help", no_argument, NULL, 'h'},          {0},
-    };
-    options_t options = {.width = 80, .height = 24, .room_mb = 1024, .ticks = UINT64_MAX};
-    const char *folder = ".";
-    for (int letter; (letter = getopt_long(argc, argv, "+:", known, NULL)) != -1;) {
-        switch (letter) {
-        case 's':
-            options.seed = parse_number(optarg, "seed");
-            break;
-        case 'z':
-            parse_size(optarg, &options);
-            break;
-        case 'f':
-            folder = optarg;
-            break;
-        case 'm':
-            add_mask(optarg, &options);
-            break;
-        case 'o':
-            options.home = parse_folder(optarg);
-            break;
-        case 'k':
-            options.keeps_home = true;
-            break;
-        case 'p':
-            add_folder(&options.private, optarg);
-            break;
-        case 'w':
-            add_folder(&options.shared, optarg);
-            break;
-        case 'a':
-            options.unattended = true;
-            break;
-        case 'c':
-            options.unconfined = true;
-            break;
-        case 'W':
-            allow(optarg, &options);
-            break;
-        case 'R':
-            options.room_mb = parse_number(optarg, "size in MiB");
-            break;
-        case 'G':
-            options.changes = parse_folder(optarg);
-            break;
-        case 'X':
-            options.trace = optarg;
-            break;
-        case 'F':
-            add_text(&options.fields, optarg);
-            break;
-        case 'I':
-            add_text(&options.ignore, optarg);
-            break;
-        case 'A':
-            add_text(&options.arrays, optarg);
-            break;
-        case 'C':
-            options.clock = optarg;
-            break;
-        case 'S':
-            options.sdl = true;
-            break;
-        case 'M':
-            options.film = optarg;
-            break;
-        case 'T':
-            options.ticks = parse_number(optarg, "count of ticks");
-            break;
-        case 'L':
-            options.frame_ms = (int)(parse_number(optarg, "length of a frame") & INT32_MAX);
-            break;
-        case 'h':
-            fputs(usage, stdout);
-            exit(0);
-        default:
-            give_up("%s %s; see --help", argv[optind - 1],
-                    letter == ':' ? "needs a value" : "is not an option");
-        }
-    }
-    if (optind == argc)
+// Values are declared as file names, which GLib passes on as they are, whatever the locale.
+#define FLAG(name, help)                                                                           \
+    { name, 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, set_option, help, NULL }
+#define VALUE(name, value, help)                                                                   \
+    { name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, set_option, help, value }
+#define TEXT(name, value, place, help)                                                             \
+    { name, 0, 0, G_OPTION_ARG_FILENAME, place, help, value }
+#define TEXTS(name, value, place, help)                                                            \
+    { name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, place, help, value }
+
+static GOptionGroup *describe_options(options_t *options) {
+    state_desc_t *state = &options->state;
+    const GOptionEntry entries[] = {
+        VALUE("seed", "N", "Decides the date, the process id and all entropy (default 0)"),
+        TEXT("display", "NAME", &options->display, "'terminal' (the default) or 'sdl'"),
+        FLAG("sdl", "The same as --display sdl: the game has a window, by SDL2"),
+        VALUE("size", "WxH", "Of the terminal (default 80x24)"),
+        VALUE("mask", "WxH+X+Y", "Leave that part of the screen out of checkpoints"),
+
+        VALUE("folder", "DIR", "Start the game there"),
+        VALUE("home", "DIR", "Fill the game's home with a copy of DIR"),
+        FLAG("keep-home", "Make it DIR itself, so that the game's saves outlast it"),
+        VALUE("private", "DIR", "Let the game write to a private copy of DIR"),
+        VALUE("changes", "DIR", "Keep the changes to private copies there, and start from them"),
+        VALUE("share", "DIR", "Let the game write to DIR itself"),
+        VALUE("room", "MB", "The memory for all private copies (default 1024)"),
+        FLAG("unconfined", "Use no namespaces: the game can change your files"),
+        VALUE("allow", "WHAT", "'network': the real one; 'programs': also when unconfined"),
+        VALUE("trace", "FILE", "Unconfined, list the files that the game reads and writes there"),
+
+        TEXT("reader", "NAME", &options->reader, "How the state is read (default 'dwarf')"),
+        TEXTS("field", "NAME", &state->fields, "Compare this variable, or with 'auto' all"),
+        TEXTS("ignore", "PATH", &state->ignore, "But not this part of one"),
+        TEXTS("array", "P[N]", &state->arrays, "The pointer P leads to N elements"),
+        TEXT("clock", "NAME", &state->clock, "The variable that counts the game's ticks"),
+        TEXT("film", "FILE", &options->film, "Write the time and checkpoint of each step there"),
+
+        FLAG("unattended", "Press no keys: run the game to its end, and print its output"),
+        VALUE("ticks", "N", "Unattended, stop it after N ticks"),
+        VALUE("frame-ms", "N", "Unattended, let each tick take that long"),
+        {0}};
+    GOptionGroup *group = g_option_group_new("host", "", "", options, NULL);
+    g_option_group_add_entries(group, entries);
+    return group;
+}
+
+void parse_options(options_t *options, int argc, char **argv) {
+    *options = (options_t){.sandbox = default_sandbox_options(),
+                           .display = "terminal",
+                           .width = 80,
+                           .height = 24,
+                           .reader = "dwarf",
+                           .ticks = UINT64_MAX};
+    g_autoptr(GOptionContext) context = g_option_context_new("-- PROGRAM [ARG]...");
+    g_option_context_set_summary(context, "Serves an unmodified game at $DOUBLETAKE_ENDPOINT.");
+    g_option_context_set_main_group(context, describe_options(options));
+    g_option_context_set_strict_posix(context, true); // what follows the program's name is its own
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &error))
+        give_up("%s; see --help", error->message);
+
+    // GLib leaves the separator in if one of the game's arguments starts with a dash.
+    int first = argc > 1 && g_str_equal(argv[1], "--") ? 2 : 1;
+    if (first >= argc)
         give_up("name the game: doubletake-host [OPTION]... -- PROGRAM [ARG]...");
-    if (options.keeps_home && !options.home)
-        give_up("--keep-home needs --home");
-    options.folder = parse_folder(folder);
-    options.command = &argv[optind];
-    return options;
+    argv[argc] = NULL;
+    options->command = &argv[first];
+    finish_sandbox_options(&options->sandbox);
 }

@@ -16,24 +16,34 @@ from ..targets.target_file import bundled_source
 
 SHIM_PACKAGES = "gcc libc6-dev make"
 HOST_PACKAGES = (
-    f"{SHIM_PACKAGES} pkgconf libczmq-dev libcjson-dev libvterm-dev libdw-dev libglib2.0-dev"
+    f"{SHIM_PACKAGES} pkgconf libczmq-dev libcjson-dev libdw-dev libelf-dev libglib2.0-dev"
 )
+TERMINAL_PACKAGES = "libvterm-dev"
+SDL_PACKAGES = "libsdl2-dev libxxhash-dev"
 _RULES = ("mk/remote.mk", "mk/shim.mk", "mk/host.mk")
 _PASSED_ON = {"PATH", "TMPDIR", "PKG_CONFIG_PATH"}
 
-_SANDBOX_PARTS = """ported/main areas calls errors mirror mounts network options refusals request
-    sandbox writes"""
+_SANDBOX_FILES = (
+    "host/ported/*.c",
+    "host/process/sandbox/*.[ch]",
+    "host/support.[ch]",
+    "host/filter.h",
+    "shim/channel.h",
+)
 
 
 def sandbox_files() -> list[Path]:
     """The C files and headers of the program that confines a ported game."""
     source = bundled_source() / "remote"
-    files = [source / f"host/{part}.c" for part in _SANDBOX_PARTS.split()]
-    return [*files, *sorted(source.glob("host/*.h")), source / "shim/channel.h"]
+    return sorted(path for pattern in _SANDBOX_FILES for path in source.glob(pattern))
 
 
-def _built(goal: str, start: Path | None = None) -> Path:
-    """`start` is an earlier build, of some of the same."""
+def _built(goal: str, display: str = "", start: Path | None = None) -> Path:
+    """Makes `goal` in a folder of the cache, and returns that folder.
+
+    A host gets only `display`, so that it needs no other display's libraries. `start` is an earlier
+    build, whose files need not be made again.
+    """
     source, version = bundled_source(), hashlib.sha256()
     for path in (*sorted(source.glob("remote/**/*.[ch]")), *map(source.joinpath, _RULES)):
         version.update(path.read_bytes())
@@ -42,7 +52,8 @@ def _built(goal: str, start: Path | None = None) -> Path:
         if start:
             shutil.copytree(start, folder, dirs_exist_ok=True)
         rules = [f"--file={name}" for name in _RULES]
-        command = ["make", f"-C{source}", f"-j{os.cpu_count()}", *rules, f"BUILD={folder}", goal]
+        settings = [f"BUILD={folder}", f"HOST_DISPLAYS={display}"]
+        command = ["make", f"-C{source}", f"-j{os.cpu_count()}", *rules, *settings, goal]
         # The user's CC and CFLAGS are meant for the game.
         environment = {name: os.environ[name] for name in os.environ.keys() & _PASSED_ON}
         with meanwhile(f"Compiling doubletake's {goal}, which is needed only once"):
@@ -62,12 +73,16 @@ def shim() -> Path | None:
 
 @functools.cache
 def host(with_sdl: bool = False) -> Path:
+    """The host for games in a terminal, or else the one for games on SDL2."""
+    if with_sdl:
+        goal, display, packages = "sdl-host", "sdl", SDL_PACKAGES
+    else:
+        goal, display, packages = "host", "terminal", TERMINAL_PACKAGES
     try:
-        plain = _built("host")
-        return (_built("sdl-host", plain) if with_sdl else plain) / "bin/doubletake-host"
+        return _built(goal, display, start=_built("host-objects")) / "bin/doubletake-host"
     except (OSError, subprocess.CalledProcessError) as error:
         said = last_lines(getattr(error, "stderr", str(error)), 4)
         raise UserError(
             "the host for unmodified games cannot be built. Install what it needs: "
-            f"sudo apt-get install {HOST_PACKAGES}{' libsdl2-dev' * with_sdl}\n{said}"
+            f"sudo apt-get install {HOST_PACKAGES} {packages}\n{said}"
         ) from None

@@ -1,31 +1,27 @@
-// A game's state, read from its memory through its debug info, with no line of it changed.
-// docs/state.md says what is listed and what is followed.
+// Joins a state reader to the hosted game: opens it at the right time, and in the right process.
 #ifndef STATE_H
 #define STATE_H
 
-#include "doubletake.h"
-
-#include <sys/types.h>
-
-typedef void left_out_fn(const char *path, const char *reason);
-
-// The lists end with NULL, and may be NULL.
-typedef struct {
-    const char *const *fields; // "players[0]", "world.level", "main::game"; or just "auto"
-    const char *const *ignore; // paths, in which * stands for anything: "*.redraw"
-    const char *const *arrays; // pointers to many, with what counts them: "*.items[item_count]"
-    const char *clock;         // optional: a whole number, which becomes the checkpoint's turn
-    left_out_fn *left_out;     // optional: is told once of each path that is not read
-} state_desc_t;
+#include "../process/game.h"
+#include "reader.h"
 
 typedef struct state state_t;
 
-// Finds the fields in a process that is waiting, and that the caller may trace. Returns NULL and
-// fills in `error` if one is not there.
-state_t *state_new(pid_t pid, const state_desc_t *desc, dt_error_t *error);
-void state_destroy(state_t *state); // accepts NULL
+// Call before the game starts. The state lasts until the host exits.
+state_t *state_new(const reader_ops_t *reader, const state_desc_t *desc);
 
-// Lists the fields as they are now, in that process or in a fork of it.
-void state_list(state_t *state, pid_t pid, dt_fields_t *fields);
+bool state_has_fields(const state_t *state);
+
+// Both do nothing if the state is open already, or has no fields, or the game is over. The first
+// gives up if a field cannot be found. The second does not, and is for a replay command: that may
+// be another program, or may not yet have reached the function that holds the state.
+void state_open(state_t *state, const game_t *game);
+void state_try_to_open(state_t *state, const game_t *game);
+
+// Whether the process that has stopped is the one in which the state was opened.
+bool state_is_readable(const state_t *state, const game_t *game);
+
+// False, with nothing listed, unless the state is open.
+bool state_list(state_t *state, const game_t *game, dt_fields_t *fields);
 
 #endif

@@ -48,9 +48,9 @@ def guests():
 def host(launch, sockets, guests):
     numbers = itertools.count()
 
-    def start(*command, options=(), seed=1, **settings):
+    def start(*command, options=(), seed=1, program=HOST, **settings):
         endpoint = f"ipc://{sockets}/host-{next(numbers)}"
-        words = [HOST, "--seed", str(seed), *ANYWHERE, *options, "--", *command]
+        words = [program, "--seed", str(seed), *ANYWHERE, *options, "--", *command]
         return Hosted(launch(*words, endpoint=endpoint, **settings))
 
     return start

@@ -62,6 +62,20 @@ def test_each_game_starts_from_the_same_files(butler, save):
         ]
 
 
+def test_any_number_of_folders_may_be_private_and_join_a_snapshot(butler, tmp_path):
+    folders = [tmp_path / str(number) for number in range(150)]
+    for folder in folders:
+        folder.mkdir()
+    save = folders[-1] / "save"
+    options = [f"--private={folder}" for folder in folders]
+    game = butler(f"write={save}", f"show={save}", options=options)
+    game.press("A")
+    assert game.ask("snapshot", slot=0) == {}
+    assert game.press("A B") == "++"
+    assert "error" not in game.ask("restore", slot=0)
+    assert game.press("B") == "+" and not save.exists()
+
+
 def test_the_home_is_not_the_users(butler, tmp_path):
     (tmp_path / "rc").write_text("mine")
     assert butler("show=~/rc", HOME=str(tmp_path)).press("A") == "nothing"

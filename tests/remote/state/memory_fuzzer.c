@@ -1,6 +1,6 @@
 // The input is a game's memory, however corrupt: this program reads its own as the host would.
 // Its dump must be JSON.
-#include "../../../remote/host/state/state.h"
+#include "../../../remote/host/state/reader.h"
 #include "fields.h"
 
 #include <cjson/cJSON.h>
@@ -53,18 +53,17 @@ static const uint64_t *fill_heap(const uint8_t *data, size_t size) {
 }
 
 static void list_fields(void *state, dt_fields_t *fields) {
-    state_list(state, getpid(), fields);
+    reader_named("dwarf")->list(state, getpid(), fields);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static state_t *state;
+    static void *state;
     dt_error_t error;
     if (!state)
-        state = state_new(
-            getpid(),
+        state = reader_named("dwarf")->open(
             &(state_desc_t){.fields = (const char *[]){"world", NULL},
                             .arrays = (const char *[]){"*.all[count]", "*.scores[count]", NULL}},
-            &error);
+            getpid(), &error);
     memcpy(&world, fill_heap(data, size), sizeof world);
     __asm__ volatile("" : : "r"(&world) : "memory"); // or the compiler would drop it
 

@@ -1,15 +1,18 @@
-// Usage: reader PID [field|ignore|array|clock TEXT]...
-// Prints that process's checkpoint and then its dump, one line each; or why not, and exits 2.
-#include "../../../remote/host/state/state.h"
+// Usage: reader PID [field|ignore|array|clock|locate TEXT]...
+// Prints that process's checkpoint and then its dump, one line each, and then the address and the
+// size of each path to locate. Or it prints why not, and exits 2.
+#include "../../../remote/host/state/reader.h"
 #include "fields.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+static const reader_ops_t *dwarf;
 static pid_t pid;
 
-static void list_fields(void *state, dt_fields_t *fields) {
-    state_list(state, pid, fields);
+static void list_fields(void *reader, dt_fields_t *fields) {
+    reader_list_with_clock(dwarf, reader, pid, fields);
 }
 
 static const char **collect(const char *kind, int argc, char **argv) {
@@ -20,21 +23,39 @@ static const char **collect(const char *kind, int argc, char **argv) {
     return texts;
 }
 
+static bool put_all(dt_buffer_t *out, void *reader, const char **paths, dt_error_t *error) {
+    if (!dt_put_checkpoint(out, list_fields, reader, NULL, error))
+        return false;
+    dt_put(out, "\n");
+    if (!dt_put_dump(out, list_fields, reader, error))
+        return false;
+    for (; *paths; paths++) {
+        location_t found;
+        if (!dwarf->locate(reader, pid, *paths, &found, error))
+            return false;
+        char line[64];
+        snprintf(line, sizeof line, "\n[%" PRIu64 ",%zu]", found.address, found.size);
+        dt_put(out, line);
+    }
+    return true;
+}
+
 int main(int argc, char **argv) {
-    static const char **lists[4];
+    static const char **lists[5];
+    dwarf = reader_named("dwarf");
     pid = (pid_t)strtol(argv[1], NULL, 10);
     state_desc_t desc = {.fields = lists[0] = collect("field", argc, argv),
                          .ignore = lists[1] = collect("ignore", argc, argv),
                          .arrays = lists[2] = collect("array", argc, argv),
                          .clock = *(lists[3] = collect("clock", argc, argv))};
+    lists[4] = collect("locate", argc, argv);
     dt_error_t error;
     dt_buffer_t out = {0};
-    state_t *state = state_new(pid, &desc, &error);
-    bool listed = state && dt_put_checkpoint(&out, list_fields, state, NULL, &error);
-    dt_put(&out, "\n");
-    listed = listed && dt_put_dump(&out, list_fields, state, &error);
+    void *reader = dwarf->open(&desc, pid, &error);
+    bool listed = reader && put_all(&out, reader, lists[4], &error);
     puts(listed ? dt_buffer_text(&out) : error.message);
     dt_buffer_free(&out);
-    state_destroy(state);
+    if (reader)
+        dwarf->close(reader);
     return listed ? 0 : 2;
 }

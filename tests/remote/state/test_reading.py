@@ -158,6 +158,47 @@ def test_what_is_ignored_is_neither_listed_nor_followed(start):
     assert first["ammo"] == [1, None, 50, 4] and second["enemy"][0]["hp"] == 11
 
 
+def numbers_at(process, fields, paths, **more):
+    """What the process's memory holds where each path is located."""
+    numbers = []
+    with open(f"/proc/{process.pid}/mem", "rb", buffering=0) as memory:
+        for address, size in read(process, *fields, locate=paths, **more)[2:]:
+            memory.seek(address)
+            numbers.append(int.from_bytes(memory.read(size), "little", signed=True))
+    return numbers
+
+
+def test_a_listed_path_is_located(start):
+    fields = ["monsters", "players", "players[1].ammo", "history", "sectors", "main::game"]
+    expected = {
+        "players[0].y": -8,
+        "players[1].ammo[2]": 50,
+        "monsters[2].hp": 12,
+        "history.older[3].number": 995,
+        "sectors[1]": 6,
+        "main::game.score": 99,
+    }
+    found = numbers_at(start(), fields, expected, array=["sectors[sector_count]"])
+    assert found == list(expected.values())
+
+
+def test_a_path_is_located_through_vectors_and_derived_classes(start):
+    paths = ["game::world.scores[0]", "game::world.entities[1].rage", "game::world.shared.tag"]
+    assert numbers_at(start("g++ -O1 -g"), ["auto"], paths) == [3, 9, 4]
+
+
+@pytest.mark.parametrize(
+    "path", ["players[2]", "players[0].amo", "playersx", "monsters[3]", "monsters.hp", "nobody.hp"]
+)
+def test_a_path_that_is_not_listed_is_not_located(start, path):
+    done = ask(start(), "players", "monsters", "nobody", locate=[path])
+    assert done.returncode == 2 and f"holds no '{path}'" in done.stdout
+
+
+def test_a_field_may_lie_behind_any_number_of_pointers(start):
+    assert list(dump(start(), "history" + "->older" * 100 + ".number").values()) == [899]
+
+
 def test_the_clock_is_the_turn(start):
     assert read(start(), "players", clock=["leveltime"])[0]["turn"] == 35
 

@@ -1,0 +1,124 @@
+#include "root.h"
+
+#include <sys/uio.h>
+
+bool read_memory(pid_t pid, uint64_t address, void *bytes, size_t size) {
+    struct iovec here = {bytes, size};
+    struct iovec there = {(void *)address, size}; // NOLINT(performance-no-int-to-ptr)
+    return process_vm_readv(pid, &here, 1, &there, 1, 0) == (ssize_t)size;
+}
+
+static size_t identifier_length(const char *text) {
+    return strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$");
+}
+
+// A dot is part of the variable's name only within the file that may come first: "ai.c:count".
+static size_t variable_length(const char *text) {
+    size_t length = strcspn(text, ":[");
+    length = text[length] == ':' ? length : 0;
+    while (text[length] == ':' || identifier_length(text + length))
+        length++;
+    return length;
+}
+
+static bool hop(root_t *root, types_t *types) {
+    type_t *type = root->value.type;
+    if (type->kind != TYPE_POINTER && type->kind != TYPE_VECTOR)
+        return false;
+    root->value.type = type_target(types, type);
+    root->hop_offsets = g_renew(uint64_t, root->hop_offsets, root->hop_count + 1);
+    root->hop_offsets[root->hop_count++] = 0;
+    return true;
+}
+
+static void move_on(root_t *root, uint64_t offset) {
+    if (root->hop_count)
+        root->hop_offsets[root->hop_count - 1] += offset;
+    else
+        root->address += offset;
+}
+
+static bool take_element(root_t *root, types_t *types, const char **at, dt_error_t *error) {
+    int before = (int)(*at - root->name);
+    char *end;
+    uint64_t index = g_ascii_strtoull(*at + 1, &end, 10);
+    const type_t *type = root->value.type;
+    if (!g_ascii_isdigit((*at)[1]) || *end != ']')
+        return dt_fail(error, "in '%s', [ must be followed by a number and ]", root->name);
+    if (type->kind == TYPE_ARRAY && index >= type->count)
+        return dt_fail(error, "'%.*s' has only %zu elements", before, root->name, type->count);
+    if (type->kind == TYPE_ARRAY)
+        root->value.type = type->element;
+    else if (!hop(root, types))
+        return dt_fail(error, "'%.*s' is neither an array nor a pointer", before, root->name);
+    move_on(root, index * root->value.type->size);
+    *at = end + 1;
+    return true;
+}
+
+static bool take_member(root_t *root, types_t *types, const char **at, dt_error_t *error) {
+    int before = (int)(*at - root->name);
+    *at += **at == '.' ? 1 : 2;
+    g_autofree char *name = g_strndup(*at, identifier_length(*at));
+    *at += strlen(name);
+    if (root->value.type->kind == TYPE_POINTER)
+        hop(root, types);
+    const type_t *type = root->value.type;
+    const member_t *member = type_member(type, name);
+    if (!member) {
+        g_autoptr(GString) names = g_string_new("");
+        for (guint i = 0; type->kind == TYPE_STRUCT && i < type->members->len; i++)
+            g_string_append_printf(names, " %s", g_array_index(type->members, member_t, i).name);
+        return dt_fail(error, "'%.*s' has no member '%s' that can be read. It has:%s", before,
+                       root->name, name, names->len ? names->str : " none");
+    }
+    move_on(root, member->offset);
+    root->value = *member;
+    root->value.offset = 0;
+    return true;
+}
+
+bool root_parse(root_t *root, types_t *types, const char *text, dt_error_t *error) {
+    g_autofree char *name = g_strndup(text, variable_length(text));
+    variable_t variable;
+    *root = (root_t){.name = g_strdup(text)};
+    if (!program_find(types->program, name, &variable, error))
+        return false;
+    root->value.type = type_of(types, &variable.die);
+    root->address = variable.address;
+    for (const char *at = root->name + strlen(name); *at;) {
+        if (*at != '[' && *at != '.' && !g_str_has_prefix(at, "->"))
+            return dt_fail(error, "cannot read '%s' in '%s'; write .MEMBER or [INDEX]", at, text);
+        bool is_taken = *at == '[' ? take_element(root, types, &at, error)
+                                   : take_member(root, types, &at, error);
+        if (!is_taken)
+            return false;
+    }
+    return (root->value.type->kind != TYPE_OPAQUE && root->value.type->size) ||
+           dt_fail(error, "'%s' is of a type that is not followed; docs/state.md lists them", text);
+}
+
+void root_clear(gpointer root) {
+    g_free(((root_t *)root)->name);
+    g_free(((root_t *)root)->hop_offsets);
+}
+
+bool root_address(const root_t *root, pid_t pid, uint64_t *address) {
+    *address = root->address;
+    for (int i = 0; i < root->hop_count; i++) {
+        if (!read_memory(pid, *address, address, sizeof *address) || !*address)
+            return false;
+        *address += root->hop_offsets[i];
+    }
+    return true;
+}
+
+bool root_read_number(const root_t *root, pid_t pid, int64_t *number) {
+    uint8_t bytes[2 * sizeof *number];
+    uint64_t address;
+    if (!root_address(root, pid, &address) ||
+        !read_memory(pid, address, bytes, size_of_value(&root->value)))
+        return false;
+    *number = (int64_t)whole_number(&root->value, bytes);
+    return true;
+}
