@@ -30,7 +30,7 @@ def test_a_name_that_matches_nothing_is_refused(tmp_path, line):
 
 @pytest.mark.parametrize("quirks", ["menu", "menu stars", "question"])
 def test_a_bot_that_is_stuck_has_not_played(tmp_path, quirks):
-    summary = verdict(crypt(tmp_path, quirks, keys="", replays=False), "replay", 2, cases=1)
+    summary = verdict(crypt(tmp_path, quirks, keys="", replays=False), "replay", 2, cases=4)
     assert "never got past a menu or a question" in summary["doubt"]
 
 

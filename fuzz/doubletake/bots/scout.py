@@ -100,7 +100,8 @@ class Scout:
         self._has_moved = False
         alive = self._play(self._plan(depth - before, 1 if is_watched else LONGEST_BURST))
         if is_watched and alive and (screen := self._session.look()):
-            self.signs.note(screen.rows(), tuple(here.steps[before:]), len(here.steps), was_line)
+            is_line = was_line or here.prompt.lines  # At the start, nothing has told of lines yet.
+            self.signs.note(screen.rows(), tuple(here.steps[before:]), len(here.steps), is_line)
         if (here.news, len(here.steps)) > (self._best.news, len(self._best.steps)):
             self._best = here
         if not alive or len(here.steps) >= depth or self.taken - self._last_news > PATIENCE:

@@ -9,13 +9,14 @@ from collections import Counter
 from typing import Callable, Sequence
 
 from ..model.keys import typed_by
-from ..model.step import Press, Steps
+from ..model.step import Press, Steps, press
 
 # A menu shows one screen for each entry, and a few behind them. The smallest of Debian's terminal
 # games show these many within their first hundred keys.
 ENOUGH_SCREENS = 16
 ENOUGH_ANSWERS = 5  # To lines. A question has about three: for a wrong line, an empty one and help.
-FIRST_LOOKS = 30  # It takes about so many to learn which rows echo.
+IDLE_LOOKS = 30
+FIRST_LOOKS = 100  # It takes about so many to learn which rows echo.
 ECHOES = 3  # A row echoes if it has shown the last key this often, and in half of its changes.
 MOST_ECHO_ROWS = 2  # A prompt and a message. A game may well be about typing into more.
 
@@ -29,10 +30,10 @@ class SignsOfPlay:
         self._left_alone = left_alone
         self._before: Rows = ()
         self._typed_before = ""
+        self._was_plain = False  # The last move was a whole line of printable keys.
         self._looks = 0
         self._screens: set[tuple[str, ...]] = set()
         self._answers: set[frozenset[str]] = set()
-        self._words: set[str] = set()
         # By the row's number: how often it changed, and how often to show the last key.
         self._changes: Counter[int] = Counter()
         self._echoes: Counter[int] = Counter()
@@ -40,7 +41,8 @@ class SignsOfPlay:
     @property
     def are_certain(self) -> bool:
         """Whether further looks are needless."""
-        return (self._looks >= FIRST_LOOKS or bool(self._answers)) and self.are_enough
+        has_learnt = self._looks >= FIRST_LOOKS or len(self._answers) >= ENOUGH_ANSWERS
+        return has_learnt and self.are_enough
 
     @property
     def are_enough(self) -> bool:
@@ -53,15 +55,27 @@ class SignsOfPlay:
             for y, count in self._echoes.most_common(MOST_ECHO_ROWS)
             if count >= max(ECHOES, self._changes[y] / 2)
         }
+        hidden = echoing | self._ornaments()
         screens = {
-            tuple(row for y, row in enumerate(screen) if y not in echoing)
+            tuple(row for y, row in enumerate(screen) if y not in hidden)
             for screen in self._screens
         }
         return len(screens) >= ENOUGH_SCREENS
 
+    def _ornaments(self) -> set[int]:
+        """A row or two that keep moving beside a still page. A key may put them out of phase."""
+        if not self._left_alone:
+            return set()
+        idle = [self._left_alone(depth) for depth in range(1, IDLE_LOOKS)]
+        rows = [{*versions} for versions in zip(*idle)]
+        moving = {y for y, versions in enumerate(rows) if len(versions) > IDLE_LOOKS / 3}
+        still = [versions for versions in rows if len(versions) == 1 and "".join(versions).strip()]
+        return moving if len(moving) <= MOST_ECHO_ROWS < len(still) else set()
+
     def start_from(self, rows: Rows, depth: int) -> None:
         """For a game that has just begun, or has been put back to another place."""
         self._before, self._typed_before = self._own_doing(rows, depth), ""
+        self._was_plain = not depth
 
     def _own_doing(self, rows: Rows, depth: int) -> Rows:
         if self._left_alone and (idle := self._left_alone(depth)):
@@ -76,21 +90,21 @@ class SignsOfPlay:
         before, self._before = self._before, rows
         recent, self._typed_before = self._typed_before + typed, typed
         # A row that was on screen before may only have scrolled.
-        words = (word for row in rows if row not in before for word in row.split())
-        answer = tuple(word for word in words if not _is_echo(word, recent))
-        if is_line:
-            self._note_answer({word for word in answer if any(map(str.isalnum, word))})
-        elif answer:
+        news = (row.split() for row in rows if row not in before)
+        answer = {" ".join(w for w in words if not _is_echo(w, recent)) for words in news} - {""}
+        is_plain = all(keys[:-1])  # Control keys leave their own traces, also in the next line.
+        was_plain, self._was_plain = self._was_plain, is_plain and steps[-1:] == (press("Enter"),)
+        if is_line and was_plain and self._was_plain:
+            self._note_answer(frozenset(answer))
+        elif answer and not is_line:
             self._looks += 1
             self._screens.add(tuple(rows))
             self._note_echoes(before, rows, keys[-1] if keys else "")
 
-    def _note_answer(self, words: set[str]) -> None:
-        """The game's own words come again. The echo of a stray control key seldom does."""
-        said = frozenset(words & self._words)
-        self._words |= words
+    def _note_answer(self, said: frozenset[str]) -> None:
+        """A part of another answer is no answer of its own."""
         if said and not any(said <= earlier for earlier in self._answers):
-            self._answers.add(said)
+            self._answers = {said, *(earlier for earlier in self._answers if earlier - said)}
 
     def _note_echoes(self, before: Rows, rows: Rows, key: str) -> None:
         for y, (old, new) in enumerate(zip(before, rows)):
@@ -100,9 +114,9 @@ class SignsOfPlay:
 
 
 def _is_echo(word: str, typed: str) -> bool:
-    """It may be quoted. A lone sign, such as a player's @, is the game's own."""
+    """It may be quoted. A lone sign, such as a player's @, is an echo only of the last key."""
     letters = word.strip(string.punctuation)
-    return bool(letters) and letters in typed
+    return letters in typed if letters else typed.endswith(word)
 
 
 def _without(row: str, idle_row: str) -> str:
