@@ -90,7 +90,7 @@ class SignsOfPlay:
         before, self._before = self._before, rows
         recent, self._typed_before = self._typed_before + typed, typed
         # A row that was on screen before may only have scrolled.
-        news = (row.split() for row in rows if row not in before)
+        news = [row.split() for row in rows if row not in before]
         answer = {" ".join(w for w in words if not _is_echo(w, recent)) for words in news} - {""}
         is_plain = all(keys[:-1])  # Control keys leave their own traces, also in the next line.
         was_plain, self._was_plain = self._was_plain, is_plain and steps[-1:] == (press("Enter"),)
@@ -103,14 +103,24 @@ class SignsOfPlay:
 
     def _note_answer(self, said: frozenset[str]) -> None:
         """A part of another answer is no answer of its own."""
-        if said and not any(said <= earlier for earlier in self._answers):
-            self._answers = {said, *(earlier for earlier in self._answers if earlier - said)}
+        if said and not any(_is_part_of(said, earlier) for earlier in self._answers):
+            self._answers = {said, *(old for old in self._answers if not _is_part_of(old, said))}
 
     def _note_echoes(self, before: Rows, rows: Rows, key: str) -> None:
         for y, (old, new) in enumerate(zip(before, rows)):
             if key.strip() and old != new:
                 self._changes[y] += 1
                 self._echoes[y] += any(now == key != was for was, now in zip(old, new))
+
+
+def _is_part_of(answer: frozenset[str], other: frozenset[str]) -> bool:
+    """A line may have lost a word that was typed, and so was taken for an echo."""
+
+    def is_within(line: str, longer: str) -> bool:
+        words = iter(longer.split())
+        return all(word in words for word in line.split())
+
+    return all(any(is_within(line, longer) for longer in other) for line in answer)
 
 
 def _is_echo(word: str, typed: str) -> bool:
