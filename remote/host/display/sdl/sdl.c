@@ -14,6 +14,15 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+// Hashing a frame can cost as much as drawing it. On x86-64, both of its loops therefore use the
+// widest vectors that this processor has. The hash is the same either way.
+#if defined __x86_64__ && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>
+#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define WIDEST_VECTORS
+#endif
+
 enum {
     COLOUR_BITS = 0xFFFFFF, // of a pixel. Its top byte holds whatever the game has left there
     BLOCK_PIXELS = 4096     // 16 KiB, so that a block stays in the first-level cache
@@ -130,6 +139,13 @@ static void get_frame(void *self, dt_screen_t *screen) {
         black_out(stage->pixels, screen->width, screen->height, window->options->masks[i]);
 }
 
+// Always a whole block, because gcc -O2 vectorises only a loop of known length.
+WIDEST_VECTORS static void copy_colours(uint32_t *restrict colours,
+                                        const uint32_t *restrict pixels) {
+    for (int i = 0; i < BLOCK_PIXELS; i++)
+        colours[i] = pixels[i] & COLOUR_BITS;
+}
+
 static uint64_t hash_frame(void *self) {
     window_t *window = self;
     if (window->has_hash)
@@ -139,11 +155,8 @@ static uint64_t hash_frame(void *self) {
     int count = frame.width * frame.height;
     XXH3_64bits_reset_withSeed(window->hasher, (uint64_t)frame.width);
     for (int start = 0; start < count; start += BLOCK_PIXELS) {
-        // Always a whole block, because gcc -O2 vectorises only a loop of known length.
-        uint32_t colours[BLOCK_PIXELS];
-        const uint32_t *pixels = &frame.pixels[start];
-        for (int i = 0; i < BLOCK_PIXELS; i++)
-            colours[i] = pixels[i] & COLOUR_BITS;
+        _Alignas(64) uint32_t colours[BLOCK_PIXELS];
+        copy_colours(colours, &frame.pixels[start]);
         XXH3_64bits_update(window->hasher, colours,
                            MIN(count - start, BLOCK_PIXELS) * sizeof *colours);
     }
