@@ -60,10 +60,11 @@ $(BUILD)/tests/guests/%-sanitized: tests/remote/host/%.c
 $(BUILD)/tests/guests/%-static: tests/remote/host/%.c
 	$(GUEST) -static
 
-$(BUILD)/tests/guests/painter: tests/remote/host/painter.c
+SDL_GUESTS := $(addprefix $(BUILD)/tests/guests/,painter mosaic)
+$(SDL_GUESTS): $(BUILD)/tests/guests/%: tests/remote/host/%.c
 	$(GUEST) $(shell pkg-config --cflags --libs sdl2)
 
-sdl-checked: host-checked $(SDL_SHIM) $(BUILD)/tests/guests/painter
+sdl-checked: host-checked $(SDL_SHIM) $(SDL_GUESTS)
 
 state-reader: $(BUILD)/tests/remote/state/reader
 

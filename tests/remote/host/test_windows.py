@@ -100,3 +100,13 @@ def test_a_film_has_each_tick_of_an_unattended_game(painter, run_host, guests, t
 def test_a_field_that_is_not_there_is_refused(painter, run_host, guests):
     done = run_host("--sdl", "--field=unseen", guests / "painter", "surface")
     assert done.returncode == 125 and "no variable 'unseen'" in done.stderr
+
+
+def test_a_frames_hash_covers_every_colour_and_nothing_else(run_host, guests, tmp_path):
+    support.make("sdl-checked")
+    done = run_host("--sdl", "--unattended", f"--film={tmp_path}/film", guests / "mosaic")
+    assert done.returncode == 0, done.stderr
+    hashes = [json.loads(line)[2] for line in (tmp_path / "film").read_text().splitlines()]
+    black, unused_byte_set, first_pixel_set, last_pixel_set = hashes
+    assert black == unused_byte_set
+    assert len({black, first_pixel_set, last_pixel_set}) == 3
