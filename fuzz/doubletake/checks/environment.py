@@ -13,9 +13,9 @@ from random import Random
 from typing import Iterator
 
 from ..drivers import native
+from ..drivers.connect import open_session
 from ..drivers.connection import Refused, Stopped
 from ..drivers.launcher import Launcher
-from ..drivers.session import open_session
 from ..drivers.setup import Setup
 from ..model import script
 from ..model.case import Case

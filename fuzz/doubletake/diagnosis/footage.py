@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Callable, Collection, TypeVar
 
 from ..checks import make_plan
+from ..drivers.connect import open_session
 from ..drivers.connection import Refused, Stopped
 from ..drivers.launcher import Launcher
-from ..drivers.session import Session, TickSession, open_session
+from ..drivers.session import Session, TickSession
 from ..model.divergence import Inspection
 from ..model.game import Game
 from ..model.moment import Moment

@@ -12,9 +12,9 @@ from ..support.errors import UserError
 from ..support.scratch import Scratch
 from ..support.text import last_lines
 from . import sandbox
+from .connect import open_session
 from .connection import Refused, Stopped
 from .launcher import Launcher
-from .session import open_session
 from .setup import Setup
 
 PROTOCOL = 1

@@ -1,7 +1,7 @@
 """`Session`: the one way to talk to a game. Steps go in, and observations come out.
 
-Steps become the protocol's words here, and nowhere else. `open_session` picks the kind that suits
-what the game can do.
+Steps become the protocol's words here, and nowhere else. `connect.open_session` picks the kind that
+suits what the game can do.
 """
 
 import base64
@@ -27,7 +27,6 @@ from ..model.target import Keys
 from ..model.ticks import as_holds, left_held, letting_go
 from ..support.errors import Unavailable, UserError
 from .connection import Connection, Refused, Stopped
-from .launcher import Launcher
 from .setup import Setup
 
 MAX_DISMISSALS = 12
@@ -486,16 +485,3 @@ class TickSession(ScriptedSession):
                 raise
             return True
         return not keys
-
-
-def open_session(launcher: Launcher, setup: Setup) -> Session:
-    """Starts a game. Nothing has been asked of it yet."""
-    from .hosted_session import TerminalSession, WindowSession  # They are made of the classes here.
-
-    game = setup.game.resolve(setup.build)[0]
-    kind: type[Session] = Session
-    if game.real_time:
-        kind = WindowSession if game.target.host else TickSession
-    elif game.scripted:
-        kind = TerminalSession if game.target.host else ScriptedSession
-    return kind(launcher.connect(setup), game)

@@ -11,9 +11,9 @@ from ..model.target import SDL, TERMINAL, Target
 from ..support.errors import UserError
 from ..support.scratch import Scratch, open_scratch
 from ..targets import program
+from .connect import open_session
 from .connection import Stopped
 from .launcher import Launcher
-from .session import open_session
 from .setup import Setup
 
 LARGER_TERMINALS = ((100, 40), (200, 60))

@@ -4,9 +4,10 @@ import contextlib
 from dataclasses import replace
 from typing import Sequence
 
+from ..drivers.connect import open_session
 from ..drivers.connection import Stopped
 from ..drivers.launcher import Launcher
-from ..drivers.session import Session, open_session
+from ..drivers.session import Session
 from ..model.batch import Tell
 from ..model.case import Case
 from ..model.game import Game

@@ -14,10 +14,10 @@ from PIL import Image
 
 from ..bots import menus
 from ..bots.menus import Aim, Try
+from ..drivers.connect import open_session
 from ..drivers.connection import Refused, Stopped
 from ..drivers.hosted_session import WindowSession
 from ..drivers.launcher import Launcher
-from ..drivers.session import open_session
 from ..drivers.setup import Setup
 from ..model.case import Case
 from ..model.game import Game

@@ -8,9 +8,10 @@ from typing import Any, Collection, Iterator, NoReturn
 
 from ..checks.plan import Plan
 from ..drivers import endings
+from ..drivers.connect import open_session
 from ..drivers.connection import Refused, Stopped
 from ..drivers.launcher import Launcher
-from ..drivers.session import Session, open_session
+from ..drivers.session import Session
 from ..model.moment import START, Moment
 from ..model.observation import Observation
 from ..model.outcome import Transcript

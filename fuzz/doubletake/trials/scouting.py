@@ -6,9 +6,10 @@ from typing import Callable, Iterator, Sequence
 
 from ..bots.scout import Scout
 from ..bots.signs import Rows, SignsOfPlay
+from ..drivers.connect import open_session
 from ..drivers.connection import Refused, Stopped
 from ..drivers.launcher import Launcher
-from ..drivers.session import Session, open_session
+from ..drivers.session import Session
 from ..drivers.setup import Setup
 from ..model import batch
 from ..model.case import SCOUT, Case

@@ -6,8 +6,9 @@ from typing import Sequence
 
 from ..checks import CHECKS, leading_side, make_plan
 from ..drivers import replays
+from ..drivers.connect import open_session
 from ..drivers.launcher import Launcher
-from ..drivers.session import Session, open_session
+from ..drivers.session import Session
 from ..model.moment import Moment
 from ..model.outcome import Outcome, Playback, Transcript
 from ..model.trial import Setting, Trial, Variation

@@ -4,8 +4,9 @@ The games in one process may affect each other, so what such a run shows is only
 """
 
 from ..checks.plan import Plan
+from ..drivers.connect import open_session
 from ..drivers.launcher import Launcher
-from ..drivers.session import Session, open_session
+from ..drivers.session import Session
 from ..drivers.setup import Setup
 from ..model.target import MAIN
 

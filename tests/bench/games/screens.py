@@ -14,9 +14,9 @@ from typing import Any, Callable, Iterator
 import psutil
 
 from doubletake.bots.repertoire import KEYS
+from doubletake.drivers.connect import open_session
 from doubletake.drivers.connection import Connection, Stopped
 from doubletake.drivers.launcher import Launcher
-from doubletake.drivers.session import open_session
 from doubletake.drivers.setup import Setup
 from doubletake.model.case import SCOUT, USUAL_KEYS, Case
 from doubletake.model.game import Game

@@ -6,9 +6,10 @@ from collections import Counter
 from random import Random
 from typing import Callable
 
+from doubletake.drivers.connect import open_session
 from doubletake.drivers.connection import Stopped
 from doubletake.drivers.launcher import Launcher
-from doubletake.drivers.session import Session, open_session
+from doubletake.drivers.session import Session
 from doubletake.drivers.setup import Setup
 from doubletake.model.game import Game
 from doubletake.model.step import press, presses

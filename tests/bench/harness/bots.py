@@ -8,8 +8,8 @@ from typing import Any
 from doubletake.bots.base import Bot
 from doubletake.bots.blind import Blind
 from doubletake.bots.classic import Classic
+from doubletake.drivers.connect import open_session
 from doubletake.drivers.launcher import Launcher
-from doubletake.drivers.session import open_session
 from doubletake.drivers.setup import Setup
 from doubletake.model.game import Game
 from doubletake.model.observation import Observation

@@ -8,9 +8,10 @@ from pathlib import Path
 from random import Random
 
 from doubletake.bots.classic import Classic
+from doubletake.drivers.connect import open_session
 from doubletake.drivers.connection import SocketConnection
 from doubletake.drivers.launcher import Launcher
-from doubletake.drivers.session import Session, open_session
+from doubletake.drivers.session import Session
 from doubletake.drivers.setup import Setup
 from doubletake.model.game import Game
 from doubletake.model.observation import Observation

@@ -4,8 +4,8 @@ import pytest
 from harness.pocket import judge_of
 from harness.pocket_game import SCRIPTED, Pocket
 
+from doubletake.drivers.connect import open_session
 from doubletake.drivers.connection import Refused
-from doubletake.drivers.session import open_session
 from doubletake.drivers.setup import Setup
 from doubletake.model.script import parse
 from doubletake.model.step import LOOK, Pace, paced, press

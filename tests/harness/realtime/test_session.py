@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 import support
+from doubletake.drivers.connect import open_session
 from doubletake.drivers.launcher import Launcher
-from doubletake.drivers.session import open_session
 from doubletake.drivers.setup import Setup
 from doubletake.model import script
 from doubletake.model.step import LOOK

@@ -7,8 +7,9 @@ campaign, and Concern for what would only weaken one.
 import contextlib
 from typing import Any, Iterable, Iterator
 
+from ...drivers.connect import open_session
 from ...drivers.connection import Stopped
-from ...drivers.session import MAX_DISMISSALS, Session, open_session
+from ...drivers.session import MAX_DISMISSALS, Session
 from ...drivers.setup import Setup
 from ...model.observation import state_of
 from ...model.screen import Screen
