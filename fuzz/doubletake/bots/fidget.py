@@ -19,7 +19,7 @@ def fidget(game: Game, rng: Random, taken: Sequence[Step], count: int) -> Steps:
     choices: list[Steps]
     if game.turnless and rng.random() < TURNLESS_SHARE:
         return presses((rng.choice(game.turnless),)) * count
-    if game.target.host and not game.real_time:  # Its keys are known only by what was tried.
+    if game.facts.unknown_controls and not game.real_time:
         choices = [(step,) for step in taken[-20:] if isinstance(step, Press)]
     else:
         choices = [presses((key,)) for key in (*keys.extra, *keys.moves * (not game.real_time))]

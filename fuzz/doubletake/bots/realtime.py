@@ -89,7 +89,7 @@ class RealTime(Bot):
         self._in_vain: Counter[tuple[str, ...]] = Counter()  # In menus, since the last find.
         self._turns, self._last = Turns(keys.restart, rng), Hold((), 0)
         # A screen that stands still says nothing of the rules, and an axis cannot be tapped.
-        has_state = game.filmed and not game.only_screens
+        has_state = game.facts.ticks_are_frames and game.has_state
         self._may_tap = has_state and bool(keys.hold) and not any(map(is_axis, keys.hold))
 
     def choose(self, seen: Observation) -> Hold:

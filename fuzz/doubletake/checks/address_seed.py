@@ -22,9 +22,9 @@ SEEDED_BY_ADDRESS = (
 
 def excuse(judge: Judging, cause: Cause) -> Excuse | None:
     game, trial = judge.game, cause.trial
-    if not game.target.host or game.seeded or cause.failure.kind != "desync" or cause.flaky:
+    if not game.facts.virtual_system or game.seeded:
         return None
-    if Heap.name not in trial.checks:
+    if cause.failure.kind != "desync" or cause.flaky or Heap.name not in trial.checks:
         return None
 
     def with_moved(count: int) -> Setting:

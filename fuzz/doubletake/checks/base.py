@@ -80,7 +80,7 @@ class Check:
     def missing(self, game: Game) -> str | None:
         """Why it cannot run, with the remedy."""
         if lacking := [name for name in self.needs(game) if not game.can(name)]:
-            if game.target.host:
+            if game.facts.unmodified:
                 return NEEDS_PORTING
             noun = "capabilities" if lacking[1:] else "capability"
             return f"the game must offer the {' and '.join(map(repr, lacking))} {noun}"
@@ -90,7 +90,7 @@ class Check:
 
     def needs_word(self, game: Game) -> bool:
         """Whether it runs only if the user names it."""
-        return self.shows and game.only_screens
+        return self.shows and game.checkpoints_are_screens
 
     def compares_screens(self, game: Game) -> bool:
         """Whether a game with [state] must also show the same, as it would have to with none."""

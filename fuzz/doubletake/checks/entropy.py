@@ -23,8 +23,8 @@ class Entropy(Shimmed, Steadied):
         return super().missing(game) if game.seeded else UNSEEDED
 
     def draw(self, subject: Subject, rng: Random) -> dict[str, int]:
-        # Outside the host, each process has another id anyway, and a false one could do harm.
-        parts = self.parts if subject.game.target.host else ("bytes", "rand")
+        # On a real system, each process has another id anyway, and a false one could do harm.
+        parts = self.parts if subject.game.facts.virtual_system else ("bytes", "rand")
         return {part: rng.randint(1, 9999) for part in parts}
 
     def may_pose_as(self, cause: Cause) -> bool:

@@ -81,7 +81,7 @@ class Environment(Check):
     per_process = True
 
     def gaps(self, game: Game) -> dict[str, str]:
-        by_clock = game.target.state.fields and not game.seeded
+        by_clock = game.facts.virtual_system and game.has_state and not game.seeded
         lacking = {
             "date": SEEDED_BY_CLOCK if by_clock else not native.shim() and NO_COMPILER,
             "locale": not _locale_path() and NO_LOCALES,
@@ -167,7 +167,7 @@ class Environment(Check):
 
     def pin(self, game: Game, setting: Setting) -> Setting:
         if (
-            game.target.host
+            game.facts.virtual_system
             or "date" in self.gaps(game)
             or not {"date", "zone"} & setting.options.keys()
         ):

@@ -29,7 +29,7 @@ class FloatModes(Shimmed):
 
     def for_playback(self, game: Game) -> Iterator[Setting]:
         """A replay command that opens no window meets no driver."""
-        return super().for_playback(game) if game.filmed else iter(())
+        return super().for_playback(game) if game.facts.own_window else iter(())
 
     def advice(self, setting: Setting) -> str:
         return "the game never resets these modes: call fesetenv(FE_DFL_ENV) before its rules run"

@@ -58,12 +58,13 @@ class Leftovers(Check):
     share = 0.25
 
     def needs(self, game: Game) -> tuple[str, ...]:
-        return () if game.starts_by_keys else self.capabilities
+        by_keys = game.facts.new_game_by_keys and game.target.keys.new_game
+        return () if by_keys else self.capabilities
 
     def missing(self, game: Game) -> str | None:
-        if game.filmed and not (game.starts_by_keys and game.seeded):
+        if game.facts.new_game_by_keys and not (game.target.keys.new_game and game.seeded):
             return "the target file must give the 'new_game' keys, and pass {seed} in 'play'"
-        return NEEDS_STATE if game.filmed and game.only_screens else super().missing(game)
+        return NEEDS_STATE if game.judged_by_pixels else super().missing(game)
 
     def crowding(self, neighbours: Sequence[Trial]) -> Setting:
         return Setting({"beside": [_write(trial.seed, trial.steps) for trial in neighbours]})
@@ -73,7 +74,7 @@ class Leftovers(Check):
         # The case's own steps are known to be a real game; under another seed they are noise.
         seed = own.seed if rng.random() < 0.8 else target.fit_seed(rng.getrandbits(64))
         steps = own.steps[: rng.randint(0, MAX_EARLIER_STEPS)]
-        if subject.game.starts_by_keys:  # Each new game may take the next of a row of seeds.
+        if subject.game.facts.new_game_by_keys:  # Each new game may take the next seed of a row.
             one_game = without(steps, lambda change: change.control in target.keys.restart)
             return Setting({"before": _write(own.seed, one_game)})
         left_by = rng.choice(("reset", "menu", "death"))
@@ -84,7 +85,7 @@ class Leftovers(Check):
         return Setting({"before": _write(seed, steps)})
 
     def apply(self, setting: Setting, plan: Plan) -> None:
-        if "before" in setting.options and plan.game.starts_by_keys:
+        if "before" in setting.options and plan.game.facts.new_game_by_keys:
             plan.earlier = _read(setting.options["before"])[1]
         elif "before" in setting.options:
             plan.prelude.append(partial(_play_earlier, *_read(setting.options["before"])))

@@ -40,7 +40,7 @@ class Observer(Check):
     share = 0.3
 
     def missing(self, game: Game) -> str | None:
-        if game.target.host:
+        if game.facts.unmodified:
             return NEEDS_PORTING
         # Not among its `capabilities`, since a bot's watching does without.
         return None if game.can("checkpoint") else "the game must offer the 'checkpoint' capability"

@@ -38,7 +38,7 @@ def _save(slot: Path, stage: Stage) -> bool:
     try:
         stage.session.save(slot)
     except Refused as refusal:  # A game may have moments at which it cannot be saved.
-        if stage.session.target.host:  # Its keys may have done something else.
+        if stage.session.game.facts.saves_by_keys:  # Its keys may have done something else.
             stage.abandon(refusal.reason)
         if SaveLoad.name in undone:
             reason = refusal.reason.replace(str(slot), "the save")
@@ -102,8 +102,8 @@ def _save_and_load(load: str, detour: Steps, stage: Stage) -> None:
     if saved is None or (load == "none" and not has_exited):
         return
     stage.transcript.resumed = True
-    target = plan.game.target
-    resumes = has_exited or bool(target.host and not target.keys.load)
+    game = plan.game
+    resumes = has_exited or (game.facts.saves_by_keys and not game.target.keys.load)
     if resumes or load == "fresh" or not _load_in_place(slot, detour, stage):
         _load_afresh(slot, resumes, stage)
     if has_exited or _running_clock(stage) != clock:  # A second save could not be the same.
@@ -111,7 +111,7 @@ def _save_and_load(load: str, detour: Steps, stage: Stage) -> None:
     with contextlib.suppress(Refused):
         stage.session.save(again := stage.launcher.scratch.new_path(".save"))
         pair, upgraded = (saved, saves.contents(again) or b""), plan.later_build is not None
-        if complaint := saves.complaint(*pair, plan.game.target.saves, upgraded):
+        if complaint := saves.complaint(*pair, game.target.saves, upgraded):
             stage.complain(*complaint)
 
 
@@ -124,9 +124,9 @@ class SaveLoad(Check):
     share = 0.25
 
     def missing(self, game: Game) -> str | None:
-        if game.target.host and not game.target.keys.save:
+        if game.facts.saves_by_keys and not game.target.keys.save:
             return "the target file must give the 'save' and 'load' keys under [keys]"
-        return NEEDS_STATE if game.filmed and game.only_screens else super().missing(game)
+        return NEEDS_STATE if game.judged_by_pixels else super().missing(game)
 
     def is_due(self, subject: Subject) -> bool:
         return bool(subject.rarities)  # The fields of a rare state are the likeliest to be lost.
@@ -157,7 +157,7 @@ class SaveLoad(Check):
     def review(self, judge: Judging, trial: Trial, outcome: Outcome) -> Failure | None:
         """A save need not hold the seed of the next game, which an unmodified game picks itself."""
         failure, game = outcome.failure, judge.game
-        if failure and failure.kind in DIFFERENCES and game.target.host:
+        if failure and failure.kind in DIFFERENCES and game.facts.unmodified:
             count = failure.moment.steps
             is_at_save = count in trial.b.get(self.name, Setting()).events
             if count and not is_at_save and _starts_new_game(game, trial, outcome.a, count):

@@ -59,7 +59,7 @@ def _noted_pace(game: Game, delay_ms: int) -> list[int]:
 
 def _is_held_to_playback(game: Game) -> bool:
     """Other pauses may rightly make another game, as when a key interrupts a roguelike's travel."""
-    return bool(game.target.host) and game.records
+    return game.facts.playback_observed and game.records
 
 
 class Timing(Steadied):
@@ -74,7 +74,7 @@ class Timing(Steadied):
     def missing(self, game: Game) -> str | None:
         if game.real_time and not game.can("timing"):
             return "the game must offer the 'timing' capability"
-        if (game.filmed or game.traits.clock_runs) and not game.records:
+        if (game.facts.ticks_are_frames or game.traits.clock_runs) and not game.records:
             return (
                 "in frames of another length, keys land on other ticks: it needs a 'replay' command"
             )
@@ -88,7 +88,9 @@ class Timing(Steadied):
 
     def can_steady(self, judge: Judging) -> bool:
         game = judge.game
-        return super().can_steady(judge) and self._paces_clocks(game) and not game.filmed
+        if game.facts.ticks_are_frames:
+            return False
+        return super().can_steady(judge) and self._paces_clocks(game)
 
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
         if not game.can("timing") or rng.random() < 0.6 or game.traits.clock_runs:

@@ -33,8 +33,8 @@ class UiKeys(Check):
         return super().missing(game)
 
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
-        if game.filmed or game.traits.clock_runs:  # See following.py: only one run can lead.
-            return Setting()
+        if game.facts.ticks_are_frames or game.traits.clock_runs:
+            return Setting()  # See following.py: only one run can lead.
         return _sprinkled(game, length, 80, rng) if rng.random() < 0.4 else Setting()
 
     def vary(self, subject: Subject, rng: Random) -> Setting:

@@ -24,18 +24,19 @@ class Window(Check):
 
     def missing(self, game: Game) -> str | None:
         hold = game.target.keys.hold
-        if not game.filmed:
+        if not game.facts.own_window:
             return super().missing(game)
         if not game.can("window"):
             return "its window cannot be resized"
-        if game.only_screens:
+        if game.checkpoints_are_screens:
             return NEEDS_STATE
         if not hold or any(control.startswith("Mouse") for control in hold):
             return "the mouse would point elsewhere, so 'hold' under [keys] must name keys alone"
         return None
 
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
-        return Setting({"draw": True}) if rng.random() < 0.125 and not game.filmed else Setting()
+        draws = rng.random() < 0.125 and not game.facts.own_window
+        return Setting({"draw": True}) if draws else Setting()
 
     def as_noted(self, game: Game, notes: Sequence[Note]) -> Setting:
         if self.missing(game):
@@ -45,7 +46,7 @@ class Window(Check):
         )
 
     def vary(self, subject: Subject, rng: Random) -> Setting:
-        if subject.game.filmed:  # It draws every frame anyway.
+        if subject.game.facts.own_window:  # It draws every frame anyway.
             return Setting({"size": PIXEL_SIZES[subject.number % len(PIXEL_SIZES)]})
         size = {"size": rng.choice(SIZES)}
         options: dict[str, Any] = rng.choice([size, size, {"draw": True}, {"draw": True, **size}])
@@ -59,7 +60,7 @@ class Window(Check):
 
     def extremes(self, game: Game) -> Iterator[Setting]:
         """Some games count only the frames that they draw."""
-        if not game.filmed:
+        if not game.facts.own_window:
             yield Setting({"draw": True})
 
     def describe(self, setting: Setting) -> str:

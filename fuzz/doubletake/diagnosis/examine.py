@@ -233,7 +233,7 @@ def _is_unsteady(judge: Judge, symptom: Symptom) -> bool:
     that has threads.
     """
     seen = symptom.failure
-    if not (judge.game.filmed and judge.game.only_screens and seen.kind == "desync"):
+    if not (judge.game.judged_by_pixels and seen.kind == "desync"):
         return False
     trial = symptom.trial.up_to(seen.moment.steps + SLACK_STEPS)
     if not starts_threads(judge, trial):

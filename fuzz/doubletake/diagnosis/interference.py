@@ -85,7 +85,11 @@ def _real_file_at_fault(judge: Judge, trial: Trial, failure: Failure) -> str:
 
 def _addresses_at_fault(judge: Judge, trial: Trial, failure: Failure) -> str:
     """The host turns ASLR off, since some correct games and runtimes seed from an address."""
-    if not judge.game.target.host or failure.kind not in DIFFERENCES or sandbox.without_aslr():
+    if (
+        not judge.game.facts.virtual_system
+        or failure.kind not in DIFFERENCES
+        or sandbox.without_aslr()
+    ):
         return ""
     if not judge.but(attempts=TWIN_RUNS).failure(replace(trial, b=trial.a, replayed=False)):
         return ""

@@ -49,7 +49,7 @@ def _inspect(session: Session, seen: Inspection, traced: bool) -> None:
     # Where screens are all that is compared, their rows say more than their hash.
     if seen.screen and not (session.game.has_state or seen.screen.get("frame")):
         rows = Screen.from_reply(seen.screen).masked_rows(session.target)
-        if session.game.only_screens:
+        if session.game.checkpoints_are_screens:
             seen.state = {"screen": [row.rstrip() for row in rows]}
         else:
             seen.checkpoint = {"screen": rows}
@@ -69,12 +69,12 @@ class Locator:
         self.alignment: Alignment | None = None  # With a playback that the host saw too.
         self.parting: Parting | None = None
         if live and live.film and live.recording:
-            playback, target = judge.replay(launcher, trial, live), judge.game.target
-            self.alignment = verdicts.align(live, playback, target)
+            playback = judge.replay(launcher, trial, live)
+            self.alignment = verdicts.align(live, playback, judge.game)
             if self.alignment:
                 self.parting = self.alignment.parting()
                 if judge.visual and not self.parting:
-                    self.parting = verdicts.frames_part(live, playback, target)
+                    self.parting = verdicts.frames_part(live, playback, judge.game)
 
     def twins(self, ticks: Collection[int], look: Callable[[Session], T]) -> dict[int, T]:
         """For ticks of run a: what `look` gives at the ticks of the playback that go with them."""
@@ -134,7 +134,7 @@ class Locator:
         step = number_in(live.checkpoints.get(moment), "step")
         if step is None or not live.recording:
             return Inspection()
-        if self._judge.game.filmed:
+        if self._judge.game.facts.ticks_are_frames:
             return self.twins([step], footage.inspect).get(step, Inspection())
         if self.alignment:
             return self._in_terminal(live, step)
@@ -169,7 +169,7 @@ class Locator:
 
     def locate(self, noticed: Moment) -> Divergence:
         """The start of the difference that was noticed at a moment, which may be long before."""
-        if self.parting and self._judge.game.filmed:
+        if self.parting and self._judge.game.facts.ticks_are_frames:
             return self._at_tick(Moment(noticed.steps), self.parting.tick)
         if self.parting:
             return self.at(Moment(noticed.steps))

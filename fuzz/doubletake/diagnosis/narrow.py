@@ -29,7 +29,7 @@ class _Narrowing:
             return False
         if found.kind in ("hang", VISUAL):
             return False
-        if found.kind == "desync" and self.judge.game.only_screens:
+        if found.kind == "desync" and self.judge.game.checkpoints_are_screens:
             return False
         self.seen = self.seen or identify(self.judge, self.trial, self.failure)
         other = identify(self.judge, candidate, found)

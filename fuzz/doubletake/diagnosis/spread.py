@@ -85,7 +85,7 @@ def _follow(judge: Judge, locator: Locator, first: Divergence) -> Spread | None:
 def spread_of(judge: Judge, cause: Cause, steps: Steps) -> Spread | None:
     """`steps` are those of the whole case. None if it cannot be told."""
     first = cause.divergence
-    if not first or not first.fields or judge.game.only_screens or cause.trial.demo:
+    if not first or not first.fields or judge.game.checkpoints_are_screens or cause.trial.demo:
         return None
     with judge.launcher() as launcher:
         locator = Locator(judge, launcher, _longer(judge, cause, steps, first.moment.steps))

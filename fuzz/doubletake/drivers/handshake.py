@@ -14,6 +14,7 @@ from ..support.text import last_lines
 from . import sandbox
 from .connect import open_session
 from .connection import Refused, Stopped
+from .facts import facts_of
 from .launcher import Launcher
 from .setup import Setup
 
@@ -104,6 +105,7 @@ def _with_claims(game: Game, hello: Any) -> Game:
         game = replace(
             game,
             capabilities=capabilities,
+            facts=facts_of(game.target, capabilities),
             marks=marks,
             seats=max(2, int(hello.get("seats", 2))) if "seat" in capabilities else 1,
             players=max(1, int(hello.get("players", 1))),
@@ -130,7 +132,8 @@ def _is_slow(launcher: Launcher, game: Game) -> bool:
 
 
 def greet(game: Game, scratch: Scratch) -> Game:
-    """`game` with the capabilities that it claims."""
+    """Returns `game` with the capabilities that it claims, and the facts that follow from them."""
+    game = replace(game, facts=facts_of(game.target))
     with scratch.room() as room:
         launcher = Launcher(room)
         if (hello := _hello(launcher, game)) is None:

@@ -3,7 +3,6 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from typing import Sequence
 
 from ..model.film import IDLE_TICKS, Film
 from ..model.game import Game
@@ -107,10 +106,6 @@ class WindowSession(HostedSession, TickSession):
         own = self.ticks + 1  # Taking over the held controls takes a tick.
         super().follow(earlier)
         self._skipped = self.ticks - own
-
-    def colours(self) -> Sequence[int]:
-        """Of the coarse picture's cells."""
-        return [*self.ask("screen")["bg"]]
 
     def _wind_down(self) -> Keys:
         self.idle(IDLE_TICKS if self.game.records else 1)

@@ -196,6 +196,10 @@ class Session:
             raise _malformed("pixels", f"{len(rgb)} bytes for {width}x{height} pixels.")
         return Image.frombytes("RGB", (width, height), rgb) if rgb else Image.new("RGB", (1, 1))
 
+    def colours(self) -> Sequence[int]:
+        """The background colour of each cell. A window's cells are a coarse picture of it."""
+        return [*self.ask("screen")["bg"]]
+
     def film(self) -> Film:
         """Once it is closed: what the host saw after each tick or key."""
         return ()

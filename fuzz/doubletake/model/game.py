@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Mapping
 
 from ..support.errors import Unavailable
+from .facts import Evidence, Facts
 from .step import Opening
 from .target import MAIN, SDL, Build, Target
 
@@ -41,6 +42,7 @@ class Game:
     doubts: tuple[str, ...] = ()  # What the canary saw that would weaken a pass.
     verifier: str = MAIN  # The build that verifies recordings.
     capabilities: frozenset[str] = frozenset()
+    facts: Facts = Facts()
     lanes: int = 1
     players: int = 1
     seats: int = 1
@@ -72,11 +74,6 @@ class Game:
         return any("{seed}" in word for word in self.target.builds[MAIN].play)
 
     @property
-    def starts_by_keys(self) -> bool:
-        """Whether each of its runs begins with the 'new_game' keys."""
-        return self.filmed and bool(self.target.keys.new_game)
-
-    @property
     def scripted(self) -> bool:
         """Whether one request can take many steps, with no screen sent for each."""
         shown = self.can("view") or self.can("screen")
@@ -98,9 +95,19 @@ class Game:
         return bool(self.target.host) and not self.target.state.fields
 
     @property
+    def checkpoints_are_screens(self) -> bool:
+        """Whether its checkpoints are made from its screen, and know nothing of its state."""
+        return self.facts.evidence is not Evidence.STATE
+
+    @property
+    def judged_by_pixels(self) -> bool:
+        """Whether its checkpoints are made from the picture in its window."""
+        return self.facts.evidence is Evidence.PIXELS
+
+    @property
     def has_state(self) -> bool:
         """Whether its runs are compared by their state, and not by what they show."""
-        return self.can("checkpoint") and not self.only_screens
+        return self.can("checkpoint") and not self.checkpoints_are_screens
 
     @property
     def comparable(self) -> bool:

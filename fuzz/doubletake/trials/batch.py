@@ -92,7 +92,7 @@ def _check_group(
     for member in group:
         case = member.player.case
         names = own
-        if case.repeats and game.target.host:  # It may open a menu, which nothing here can see.
+        if case.repeats and game.facts.unknown_controls:  # A repeated key may open a menu.
             names = [name for name in own if not CHECKS[name].takes_time]
         if mix := _joined(shared, _mix(names, subjects[case.number], case.rng("mix"), not shared)):
             mixes.append((member, mix))
@@ -145,7 +145,7 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
         compared = _mixable(judge) or not game.records
         look_every = LOOK_EVERY if compared else TRAIL_EVERY
         # What a screen shows is often gone by the next step.
-        fleeting = bool(game.target.host) or game.real_time
+        fleeting = game.facts.unmodified or game.real_time
         first_runs = FirstRuns(launcher, game, 1 if fleeting else look_every, judge.tell)
         records = []
         for cheat in (True, False):  # A cheat holds for a whole process.

@@ -44,7 +44,10 @@ def _seeds(game: Game) -> list[int]:
 
 def sample(judge: Judge, launcher: Launcher, steps: int = STEPS) -> Record | None:
     """A short game that went well. With none, the campaign will have enough to say."""
-    bot = REAL_TIME if judge.game.real_time else SCOUT if judge.game.target.host else "classic"
+    if judge.game.real_time:
+        bot = REAL_TIME
+    else:
+        bot = SCOUT if judge.game.facts.unknown_controls else "classic"
     for seed in _seeds(judge.game):
         (record,) = first_run.play(launcher, judge.game, [Case(0, 0, bot, seed, False, steps)], 1)
         if not (record.first.stop or record.first.refusal):
@@ -96,7 +99,7 @@ def _prove_keys_matter(judge: Judge, launcher: Launcher, short: Record) -> None:
 
 def prove_comparison(judge: Judge, launcher: Launcher, short: Record) -> None:
     game = judge.game
-    if game.target.host or game.real_time:
+    if game.facts.unmodified or game.real_time:
         return _prove_keys_matter(judge, launcher, short)
     for by_reset in (False, True) if game.can("reset") else (False,):
         if _tells_seeds_apart(judge, launcher, short.trial, by_reset):
@@ -144,8 +147,8 @@ def prove_replay_command(judge: Judge, launcher: Launcher, short: Record) -> str
     if any(map(rejects, tampered)):
         return ""
     if rejects(b"This is no recording.\n"):
-        return PASSES_TAMPERING if tampered and not game.target.host else ""
-    if game.target.host:  # Each case's playback is put to the test: see recordings.py.
+        return PASSES_TAMPERING if tampered and not game.facts.playback_observed else ""
+    if game.facts.playback_observed:  # Each case's playback is tested: see recordings.py.
         return ""
     raise UserError(
         "the 'replay' command passes a recording that was tampered with, and a file of nonsense, "
@@ -216,7 +219,7 @@ def turnless_keys(judge: Judge, launcher: Launcher, short: Record) -> tuple[str,
 
 def with_traits(judge: Judge) -> Judge:
     """For a command that compares runs, and does not need all of `prove`."""
-    if not judge.game.target.host:
+    if not judge.game.facts.unmodified:
         return judge
     with judge.but(patience=1.0).launcher() as launcher:
         if not (short := sample(judge, launcher)):
@@ -234,7 +237,9 @@ def prove(judge: Judge) -> Game:
             return game
         prove_comparison(judge, launcher, short)
         game = replace(game, traits=traits.measure(judge, launcher, short))
-        doubts = ["" if game.target.bot or game.target.host else doubt_keys(judge, launcher, short)]
+        doubts = []
+        if not (game.target.bot or game.facts.unknown_controls):
+            doubts.append(doubt_keys(judge, launcher, short))
         plain = any(not CHECKS[name].varies for name in judge.checks)
         if game.records and (plain or game.rivals or game.previous):
             game = with_room_to_replay(game, launcher, short)

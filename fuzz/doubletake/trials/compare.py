@@ -4,11 +4,12 @@ import itertools
 from typing import Iterator
 
 from ..model.alignment import Alignment, Leeway, Parting, parting_by_looks
+from ..model.game import Game
 from ..model.moment import Moment
 from ..model.observation import Checkpoint, differing_sections, number_in
 from ..model.outcome import VISUAL, Failure, Kind, Playback, Transcript
 from ..model.step import presses
-from ..model.target import SDL, KeyMap, Target
+from ..model.target import KeyMap
 from ..model.trial import Trial
 from ..support.text import last_lines
 
@@ -79,34 +80,34 @@ def _at_take(live: Transcript, index: int, kind: Kind, summary: str) -> Failure:
     return Failure(kind, _moment_of_step(live, index), summary, turn=turn)
 
 
-def _leeway(live: Transcript, target: Target) -> Leeway:
-    keys, in_window = target.keys, target.host == SDL
+def _leeway(live: Transcript, game: Game) -> Leeway:
+    keys, by_frames = game.target.keys, game.facts.ticks_are_frames
     return Leeway(
         cut_off=live.killed,
-        new_games=live.resumed or bool(keys.restart) or not (in_window and keys.hold),
+        new_games=live.resumed or bool(keys.restart) or not (by_frames and keys.hold),
         overlays=not keys.hold,
-        quit_keys=0 if in_window else len(keys.quit),
-        any_globals="auto" in target.state.fields,
+        quit_keys=0 if by_frames else len(keys.quit),
+        any_globals="auto" in game.target.state.fields,
     )
 
 
-def align(live: Transcript, playback: Playback, target: Target) -> Alignment | None:
+def align(live: Transcript, playback: Playback, game: Game) -> Alignment | None:
     """None if the host saw nothing of one of the two."""
     if not (live.film and playback.film):
         return None
-    return Alignment(live.film, playback.film, _leeway(live, target))
+    return Alignment(live.film, playback.film, _leeway(live, game))
 
 
-def frames_part(live: Transcript, playback: Playback, target: Target) -> Parting | None:
+def frames_part(live: Transcript, playback: Playback, game: Game) -> Parting | None:
     """Where a window's playback first looks different, whatever the state says."""
     frames = ([take.frame for take in film] for film in (live.film, playback.film))
-    return parting_by_looks(next(frames), next(frames), _leeway(live, target))
+    return parting_by_looks(next(frames), next(frames), _leeway(live, game))
 
 
-def of_played_frames(live: Transcript, playback: Playback, target: Target) -> Failure | None:
+def of_played_frames(live: Transcript, playback: Playback, game: Game) -> Failure | None:
     """For a playback whose state agrees with the live game's."""
-    alignment = align(live, playback, target)
-    if alignment and alignment.is_whole and (parting := frames_part(live, playback, target)):
+    alignment = align(live, playback, game)
+    if alignment and alignment.is_whole and (parting := frames_part(live, playback, game)):
         if parting.twin < len(playback.film) - 1:  # A recording may end with the first game.
             return _at_take(live, parting.tick, VISUAL, SCREENS_DIFFER)
     return None
@@ -140,7 +141,7 @@ def _ends_elsewhere(final: Checkpoint, last: Checkpoint) -> bool:
     return bool(differing_sections(*({name: c[name] for name in common} for c in (final, last))))
 
 
-def of_replay(live: Transcript, playback: Playback, trial: Trial, target: Target) -> Failure | None:
+def of_replay(live: Transcript, playback: Playback, trial: Trial, game: Game) -> Failure | None:
     """Whether the game's own recording fails to bring back the live run."""
     end, details = live.reached, playback.details
     if playback.stop:
@@ -156,10 +157,12 @@ def of_replay(live: Transcript, playback: Playback, trial: Trial, target: Target
         )
         words = str(details.get("error") or last_lines(playback.log, 6))
         return Failure("desync", end, summary, details=words, turn=live.turn_at(end))
-    if (alignment := align(live, playback, target)) and (parting := alignment.parting()):
+    if (alignment := align(live, playback, game)) and (parting := alignment.parting()):
         return _at_take(live, parting.tick, "desync", parting.words)
-    if not target.host and _ends_elsewhere(live.checkpoints.get(end), details.get("last")):
-        if not _may_end_early(live, details["last"]["step"], trial, target.keys):
+    if game.facts.playback_observed:
+        return None
+    if _ends_elsewhere(live.checkpoints.get(end), details.get("last")):
+        if not _may_end_early(live, details["last"]["step"], trial, game.target.keys):
             summary = "the replay does not end where the live game ended"
             return Failure("desync", end, summary, turn=live.turn_at(end))
     return None

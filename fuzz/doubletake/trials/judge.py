@@ -118,15 +118,15 @@ class Judge:
             failure = compare.of_runs(a, b) or (compare.of_frames(a, b) if self.visual else None)
             return Outcome(failure, a, b)
         playback = self.replay(launcher, trial, a)
-        failure = compare.of_replay(a, playback, trial, self.game.target)
+        failure = compare.of_replay(a, playback, trial, self.game)
         if self.visual and not failure:
-            failure = compare.of_played_frames(a, playback, self.game.target)
+            failure = compare.of_played_frames(a, playback, self.game)
         return Outcome(failure, a, playback)
 
     def _is_only_shifted(self, launcher: Launcher, trial: Trial, outcome: Outcome) -> bool:
         """With no clock to follow: whether run b shows what run a does some frames off."""
         game, failure, b = self.game, outcome.failure, outcome.b
-        if not (game.filmed and not game.traits.clock_runs and leading_side(trial) == "b"):
+        if not game.facts.ticks_are_frames or game.traits.clock_runs or leading_side(trial) != "b":
             return False
         if not (failure and failure.kind == "desync" and isinstance(b, Transcript)):
             return False

@@ -16,8 +16,8 @@ from ..bots import menus
 from ..bots.menus import Aim, Try
 from ..drivers.connect import open_session
 from ..drivers.connection import Refused, Stopped
-from ..drivers.hosted_session import WindowSession
 from ..drivers.launcher import Launcher
+from ..drivers.session import Session
 from ..drivers.setup import Setup
 from ..model.case import Case
 from ..model.game import Game
@@ -38,7 +38,7 @@ IDLING = [menus.WAIT] * menus.MOVES
 
 def is_needed(game: Game) -> bool:
     """State says by itself whether the game was played, and 'start' keys are the user's word."""
-    return game.filmed and game.only_screens and not game.target.keys.start
+    return game.judged_by_pixels and not game.target.keys.start
 
 
 def _differing(a: Picture, b: Picture) -> set[int]:
@@ -77,10 +77,9 @@ class _Spot:
     route: Steps
 
     def _visit(
-        self, moves: Iterable[Steps], look: Callable[[WindowSession], T]
+        self, moves: Iterable[Steps], look: Callable[[Session], T]
     ) -> Generator[T, None, None]:
         with contextlib.closing(open_session(self.launcher, self.setup)) as session:
-            assert isinstance(session, WindowSession)
             with contextlib.suppress(Stopped, Refused):
                 session.begin(self.setup)
                 session.apply(self.route)
@@ -90,13 +89,13 @@ class _Spot:
 
     def pictures(self, moves: Iterable[Steps]) -> Generator[Picture, None, None]:
         """One after each move, for as long as the game lasts."""
-        return self._visit(moves, WindowSession.colours)
+        return self._visit(moves, Session.colours)
 
     def left_alone(self) -> tuple[Image.Image | None, list[Picture]]:
         """Its frame, and then its pictures."""
         frames: list[Image.Image] = []
 
-        def look(session: WindowSession) -> Picture:
+        def look(session: Session) -> Picture:
             frames[:] = frames or [session.image()]
             return session.colours()
 

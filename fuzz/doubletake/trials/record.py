@@ -79,7 +79,7 @@ class Record:
         game, film = self.player.game, self.first.film
         if game.target.state.clock:
             return len({take.clock for take in film}) > 1
-        if game.filmed and game.only_screens:
+        if game.judged_by_pixels:
             enough = min(ENOUGH_SCREENS, self.player.case.length // 2)
             return len({take.frame for take in film}) >= enough
         return True

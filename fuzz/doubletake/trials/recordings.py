@@ -43,7 +43,7 @@ def is_rejected(judge: Judge, launcher: Launcher, record: Record, forgery: bytes
     """Whether a playback of `forgery` fails against the record's first run."""
     (forged := launcher.new_recording(judge.game.target)).write_bytes(forgery)
     playback = judge.replay(launcher, record.trial, replace(record.first, recording=forged))
-    return bool(compare.of_replay(record.first, playback, record.trial, judge.game.target))
+    return bool(compare.of_replay(record.first, playback, record.trial, judge.game))
 
 
 def _contents(live: Transcript) -> bytes:
@@ -108,10 +108,10 @@ def shortfall(
     The experiments are made once for a case, on its first run's recording.
     """
     file = live.recording
-    if not judge.game.target.host:
+    if not judge.game.facts.playback_observed:
         is_empty = not file or not file.exists() or (file.is_file() and not file.stat().st_size)
         return NOTHING_RECORDED if is_empty and not playback.details else ""
-    alignment = compare.align(live, playback, judge.game.target)
+    alignment = compare.align(live, playback, judge.game)
     if alignment and alignment.is_of_later_game:
         return LATER_GAME
     is_followed = bool(alignment and alignment.is_whole)

@@ -72,7 +72,7 @@ def conclude(seats: list[tuple[Session, Transcript]], quit: bool = True) -> None
         if not transcript.recording:
             transcript.unrecorded = NOT_WRITTEN if complete else NOT_QUIT
         transcript.killed = not (transcript.ended or session.target.keys.quit)
-        if transcript.recording and session.target.host:
+        if transcript.recording and session.game.facts.unmodified:
             transcript.unrecorded = _flaw_of(transcript.recording, transcript.killed)
             if transcript.unrecorded:
                 transcript.recording = None
@@ -109,7 +109,7 @@ class Run:
         self._end = Moment(len(plan.steps), late=True)
         self._looks = {self._end} & {*looks} if plan.only_last_look else looks
         game = self.session.game
-        if game.only_screens:  # A menu or a save may leave a message, until the next key.
+        if game.checkpoints_are_screens:  # A menu or a save may leave a message for a step.
             self._looks = {*self._looks} - {Moment(n, True) for n in (*plan.asides, *plan.actions)}
         self._stepwise = stepwise or not game.scripted
         self._steps = (

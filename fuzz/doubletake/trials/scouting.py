@@ -78,7 +78,8 @@ def _depth(game: Game, case: Case) -> int:
     if case.bot == SCOUT:
         return case.length - case.repeats
     knows_the_opening = case.bot == "custom" and case.number % 2 == 0
-    helped = game.target.host and case.bot in ("classic", "custom") and not knows_the_opening
+    needs_help = case.bot in ("classic", "custom") and not knows_the_opening
+    helped = game.facts.unknown_controls and needs_help
     return (case.length - case.repeats) // 2 if helped else 0
 
 
@@ -100,5 +101,5 @@ def scout_for(launcher: Launcher, game: Game, case: Case) -> Scouting:
         for steps, stop in scout.stops[:1] + scout.stops[1:][-1:]
     ]
     tallies = {batch.STEPS: scout.taken, batch.SCREENS: len(scout.scenes)}
-    is_stuck = game.only_screens and not scout.signs.are_enough
+    is_stuck = game.checkpoints_are_screens and not scout.signs.are_enough
     return Scouting(replace(case, prefix=route), stops, tallies, is_stuck)

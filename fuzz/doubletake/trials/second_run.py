@@ -55,7 +55,7 @@ class SecondRuns:
             playback = next(playbacks) if live.recording else None
             outcome = Outcome(None, live, playback)
             if playback:
-                failure = compare.of_replay(live, playback, trial, game.target)
+                failure = compare.of_replay(live, playback, trial, game)
                 outcome = replace(outcome, failure=failure)
             self.add(record, trial, outcome, checks)
 
@@ -72,12 +72,13 @@ class SecondRuns:
         if isinstance(second, Playback) and not outcome.failure:
             doubt = recordings.shortfall(self.judge, self.launcher, record, outcome.a, second)
         record.add(trial, outcome, checks, neighbours, doubt)
-        target = self.judge.game.target
-        if target.state.fields and target.compare_screens and not outcome.failure:
+        game = self.judge.game
+        has_both = game.facts.playback_observed and game.has_state and game.target.compare_screens
+        if has_both and not outcome.failure:
             if isinstance(second, Transcript):
                 self._compare_screens(record, trial, outcome.a, second, checks)
-            elif second and self.judge.game.traits.playback_looks_alike and not trial.checks:
-                if failure := compare.of_played_frames(outcome.a, second, target):
+            elif second and game.traits.playback_looks_alike and not trial.checks:
+                if failure := compare.of_played_frames(outcome.a, second, game):
                     record.add_failure(trial, failure, checks)
 
     def _compare_screens(
@@ -115,7 +116,7 @@ class SecondRuns:
         outcome = Outcome(compare.of_runs(first, seat.second), first, seat.second)
         if not outcome.failure or outcome.failure.kind != "desync":
             return trial, outcome
-        if self.judge.game.target.host:
+        if self.judge.game.facts.unmodified:
             return trial, self.judge.reviewed(self.launcher, trial, outcome)
         if seat.record.symptoms:  # Its first run has failed already, so nothing is excused.
             return trial, outcome

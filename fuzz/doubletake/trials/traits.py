@@ -89,18 +89,19 @@ def _playback_overruns(judge: Judge, launcher: Launcher, short: Record) -> bool:
     live = judge.play(launcher, trial, "a")
     if not live.recording:
         return False
-    alignment = compare.align(live, judge.replay(launcher, trial, live), judge.game.target)
+    alignment = compare.align(live, judge.replay(launcher, trial, live), judge.game)
     return bool(alignment and alignment.parting())
 
 
 def measure(judge: Judge, launcher: Launcher, short: Record) -> Traits:
     """`short` is a short game that went well."""
     game, state = judge.game, judge.game.target.state
-    if not game.target.host:
+    if not game.facts.unmodified:
         return Traits()
-    has_frames = game.filmed and game.records and bool(state.fields)
+    by_frames, replays_state = game.facts.ticks_are_frames, game.records and game.has_state
+    has_frames = by_frames and replays_state
     clock_runs = bool(state.clock) and _clock_runs(judge, launcher, short)
-    lacks_clock = not game.filmed and game.records and bool(state.fields) and not state.clock
+    lacks_clock = not by_frames and replays_state and not state.clock
     return Traits(
         animated=not game.real_time and _is_animated(judge, launcher, short.trial.seed),
         clock_runs=clock_runs,

@@ -83,7 +83,7 @@ def _demos(bench: Bench) -> None:
                 assert live.recording, live.log
                 playback = judge.replay(launcher, record.trial, live)
                 lengths.append(_tics(playback.log))
-                if failure := compare.of_replay(live, playback, record.trial, game.target):
+                if failure := compare.of_replay(live, playback, record.trial, game):
                     alarms += 1
                     bench.figure(f"demo {number}", "differs", remark=failure.summary)
                 if number < races:

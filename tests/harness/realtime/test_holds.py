@@ -8,6 +8,7 @@ import pytest
 from doubletake.bots.realtime import RealTime
 from doubletake.diagnosis.shrink import Shrinker
 from doubletake.model import script
+from doubletake.drivers.facts import facts_of
 from doubletake.model.case import REAL_TIME, make_case
 from doubletake.model.game import Game
 from doubletake.model.observation import Observation
@@ -85,7 +86,8 @@ def late_spans(rules, number):
     """The last presses of a case. `rules` maps a state, a step and its index to the next state."""
     keys = KeyMap(hold=tuple("ABCD"), restart=("N",))
     target = Target(host="sdl", keys=keys, state=State(("world",)))
-    hosted = Game(target, capabilities=frozenset(["script", "ticks", "checkpoint"]), players=1)
+    capabilities = frozenset(["script", "ticks", "checkpoint", "pixels"])
+    hosted = Game(target, capabilities=capabilities, facts=facts_of(target, capabilities))
     player, state = Player(hosted, make_case(target, 1, number, REAL_TIME, 400), 1), 0
     seen = Observation(" ")
     while not player.done:

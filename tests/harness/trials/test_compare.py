@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from doubletake.model.game import Game
 from doubletake.model.moment import Moment
 from doubletake.model.outcome import Playback, Transcript
 from doubletake.model.script import parse
@@ -18,7 +19,7 @@ LIVE = Transcript({END: {"step": 2, "digest": "b"}}, reached=END, answered=2)
 def replayed(last, live=LIVE, keys="Up Up"):
     trial = Trial(1, False, parse(keys))
     return compare.of_replay(
-        live, Playback("ok", {"last": last}), trial, Target(keys=KeyMap(restart=("N",)))
+        live, Playback("ok", {"last": last}), trial, Game(Target(keys=KeyMap(restart=("N",))))
     )
 
 
