@@ -22,12 +22,12 @@ def write(game: Game, memory: Memory) -> Any:
     return {
         "marks": _marks(game),
         "alphabet": list(memory.alphabet.key_of.values()),
-        "trips": [[str(trip.seed), trip.cheat, trip.keys] for trip in trips],
+        "routes": [[str(trip.seed), trip.cheat, trip.keys] for trip in trips],
         "places": [
             [place.name, trips[place.trip], place.depth, place.heading, place.tries]
             for place in memory.places.values()
         ],
-        "lore": [
+        "experience": [
             [
                 cheat,
                 goal,
@@ -69,9 +69,9 @@ _Record = tuple[str, str, Annotated[float, _within(1, _HUGE, "a count")], _Score
 class _Stored:
     marks: list[str]
     alphabet: list[Annotated[str, canonical]]
-    trips: list[tuple[str, bool, str]]
+    routes: list[tuple[str, bool, str]]
     places: list[tuple[str, _Count, _Count, _Heading, _Count]]
-    lore: list[tuple[bool, int, _Count, _Score, _Variance, list[_Record]]]
+    experience: list[tuple[bool, int, _Count, _Score, _Variance, list[_Record]]]
 
 
 def _require(holds: object, problem: str) -> None:
@@ -80,7 +80,7 @@ def _require(holds: object, problem: str) -> None:
 
 
 def _places(stored: _Stored, alphabet: Alphabet) -> Iterator[Place]:
-    trips = [Trip(int(seed), cheat, keys) for seed, cheat, keys in stored.trips]
+    trips = [Trip(int(seed), cheat, keys) for seed, cheat, keys in stored.routes]
     for trip in trips:
         _require(
             0 <= trip.seed <= MAX_SEED and len(trip.keys) <= MAX_DEPTH, "a trip is out of range"
@@ -104,7 +104,7 @@ def read(game: Game, data: Any) -> Memory:
     _require(len(set(stored.alphabet)) == len(stored.alphabet), "the alphabet repeats a key")
     memory, same_marks = Memory(Alphabet(stored.alphabet)), stored.marks == _marks(game)
     places = list(_places(stored, memory.alphabet))
-    for cheat, goal, cases, mean, variance, records in stored.lore if same_marks else ():
+    for cheat, goal, cases, mean, variance, records in stored.experience if same_marks else ():
         _require(ANY_GOAL <= goal < len(game.marks), "a goal is out of range")
         experience = memory.experience[cheat, goal] = Experience(cases, mean, variance)
         for question, choice, count, lead in records:

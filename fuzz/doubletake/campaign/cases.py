@@ -38,7 +38,7 @@ class Cases:
         assert settings.seed is not None and settings.bot
         left_to_us = settings.bot in ("mixed", SCOUT)
         bot = REAL_TIME if self._game.real_time and left_to_us else settings.bot
-        case = make_case(self._game.target, settings.seed, number, bot, settings.turns)
+        case = make_case(self._game.target, settings.seed, number, bot, settings.steps)
         return case.after(self._game.opening)
 
     def deal(self, ahead: int) -> Iterator[list[Case]]:
@@ -52,7 +52,7 @@ class Cases:
                 elif first // self._generation == self.merged // self._generation:
                     self._dealt.add(first)
                     yield [
-                        self._archive.direct(self._case(n), self._settings.turns) for n in numbers
+                        self._archive.direct(self._case(n), self._settings.steps) for n in numbers
                     ]
             numbers = self._batch(numbers.stop)
 

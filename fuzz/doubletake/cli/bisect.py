@@ -7,7 +7,6 @@ example:
 """
 
 import argparse
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -43,7 +42,7 @@ def _title(top: Path, commit: str) -> str:
 
 
 def _test(target: Target, bug: Bug, commit: str, scratch: Scratch) -> str:
-    """git's term for the commit."""
+    """Builds the commit and reruns the bug. Returns git's term: "good", "bad" or "skip"."""
     order = replace(order_for([bug], None), ref=commit)
     try:
         # One tree serves every commit, so builds are incremental.
@@ -52,7 +51,8 @@ def _test(target: Target, bug: Bug, commit: str, scratch: Scratch) -> str:
         term, why = _TERMS[found.status], found.words
     except UserError as error:
         term, why = "skip", str(error).split(":")[0]
-    say(f"{term:<5}{_title(scratch.root / 'candidate', commit)}" + f" ({why})" * (term == "skip"))
+    title = _title(scratch.root / "candidate", commit)
+    say(f"{term:<5}{title} ({why})" if term == "skip" else f"{term:<5}{title}")
     return term
 
 
@@ -70,18 +70,22 @@ def main(args: argparse.Namespace) -> int:
         if _test(target, bug, good, scratch) != "good":
             raise UserError(f"{args.good} does not pass. Name an older --good, one that builds.")
         checkout.complete_history(tree, good, bad)
-        said = git.run(tree, "bisect", "start", "--no-checkout", bad, good)
-        while "first bad commit" not in said and "first 'bad' commit" not in said:
+        git.run(tree, "bisect", "start", "--no-checkout", bad, good)
+        # git names the next commit to test in BISECT_HEAD, and leaves it there once it is done.
+        tested, commit = {good, bad}, git.commit(tree, "BISECT_HEAD")
+        while commit not in tested:
+            tested.add(commit)
+            git.run(tree, "bisect", _test(target, bug, commit, scratch), commit, ok=(0, 2))
             commit = git.commit(tree, "BISECT_HEAD")
-            said = git.run(tree, "bisect", _test(target, bug, commit, scratch), commit, ok=(0, 2))
-        return _conclude(tree, said)
+        return _conclude(tree)
 
 
-def _conclude(tree: Path, said: str) -> int:
-    if first := re.match(r"([0-9a-f]{40,}) is the first", said):
-        say(f"The first bad commit is {first[1]}", "bold")
-        say(git.run(tree, "show", "--stat", "--format=%an, %as%n%s", first[1]).rstrip())
-        return 0
-    suspects = re.findall(r"^[0-9a-f]{40,}$", said, re.MULTILINE)
-    titles = "".join(f"\n  {_title(tree, commit)}" for commit in suspects)
-    raise UserError(f"some commits cannot be tested, so the first bad one is any of:{titles}")
+def _conclude(tree: Path) -> int:
+    not_good = "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"
+    suspects = git.run(tree, "rev-list", *not_good).split()
+    if len(suspects) > 1:
+        titles = "".join(f"\n  {_title(tree, commit)}" for commit in suspects)
+        raise UserError(f"some commits cannot be tested, so the first bad one is any of:{titles}")
+    say(f"The first bad commit is {suspects[0]}", "bold")
+    say(git.run(tree, "show", "--stat", "--format=%an, %as%n%s", suspects[0]).rstrip())
+    return 0

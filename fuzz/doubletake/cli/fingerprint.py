@@ -1,7 +1,6 @@
 """Hashes saves, overlooking their meaningless labels and nothing else."""
 
 import argparse
-import codecs
 import hashlib
 import os
 import re
@@ -9,16 +8,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..fingerprint.labels import (
-    PRESETS,
-    accepted_texts,
-    detect,
-    find_labels,
-    fingerprint,
-    normalize,
-)
+from ..fingerprint.labels import PRESETS, detect, find_labels, fingerprint, normalize
 from ..fingerprint.visible_diff import spell_out, visible_diff
+from ..store.upgrade import fingerprinted_texts
 from ..support.errors import UserError
+from ..support.files import decode
 
 OLD_TEXT_SUFFIX = ".normalized"
 
@@ -78,7 +72,7 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _say(line: str) -> None:
-    # As bytes, so that any file name comes back out as it went in, in any locale.
+    # Bytes let any file name come back out as it went in, in any locale.
     sys.stdout.buffer.write(line.encode(errors="surrogateescape") + b"\n")
     sys.stdout.buffer.flush()
 
@@ -102,16 +96,17 @@ def _read_save(name: str, tags: str | None) -> bytes:
 
 
 def _read_list(name: str) -> list[tuple[str, str]]:
-    """The (fingerprint, file name) entries of a list, however an editor or a shell saved it."""
+    """Reads a list's entries, each a fingerprint and a file's name."""
+    remedy = "Make the list with: doubletake fingerprint FILE... > LIST"
     try:
-        data = _read(name)
+        # A file's name may be any bytes, so those that are not UTF-8 are carried through.
+        data = decode(_read(name), "surrogateescape").encode(errors="surrogateescape")
     except OSError as error:
         raise UserError(f"cannot read the list {spell_out(name)}: {error.strerror}.") from None
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's `>`
-        data = data.decode("utf-16", errors="replace").encode()
-    remedy = "Make the list with: doubletake fingerprint FILE... > LIST"
+    except UnicodeError:
+        raise UserError(f"the list {spell_out(name)} is not valid UTF-16. {remedy}") from None
     entries = []
-    for number, raw in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
+    for number, raw in enumerate(data.splitlines(), 1):
         line = os.fsdecode(raw).lstrip()
         if not line or line.startswith("#"):
             continue
@@ -146,16 +141,25 @@ def _old_text_candidates(name: str, places: list[Path]) -> Iterator[Path]:
         yield from sorted(place.rglob(Path(name).name + "*")) if place.is_dir() else [place]
 
 
+def _text_hashed(save: bytes, tags: str | None, digest: str) -> bytes | None:
+    """Returns the normalised text of `save` if `digest` is its fingerprint."""
+    for text in fingerprinted_texts(save, tags):
+        if hashlib.sha256(text).hexdigest() == digest:
+            return text
+    return None
+
+
 def _find_old_text(name: str, digest: str, tags: str | None, places: list[Path]) -> bytes | None:
-    """The text that `digest` was made from. The hash vouches for it, so a stale one never shows."""
+    """Finds the text that `digest` was made from. A stale copy has another hash, so never shows."""
     for path in _old_text_candidates(name, places):
         try:
             data = path.read_bytes()
         except OSError:
             continue
-        for text in (data, *accepted_texts(data, tags)):  # a copy of the old save serves as well
-            if hashlib.sha256(text).hexdigest() == digest:
-                return text
+        if hashlib.sha256(data).hexdigest() == digest:
+            return data
+        if text := _text_hashed(data, tags, digest):  # A copy of the old save serves as well.
+            return text
     return None
 
 
@@ -172,7 +176,7 @@ def _check(list_name: str, files: list[str], tags: str | None, places: list[Path
             failed += 1
             _say(f"{spell_out(name)}: FAILED open or read ({error.strerror})")
             continue
-        if any(hashlib.sha256(text).hexdigest() == digest for text in accepted_texts(data, tags)):
+        if _text_hashed(data, tags, digest) is not None:
             _say(f"{spell_out(name)}: OK")
             continue
         failed += 1

@@ -1,4 +1,4 @@
-"""The command line: picks a command, and turns every error into words and an exit status."""
+"""Picks a command, runs it, and turns every error into a message and an exit status."""
 
 import argparse
 import importlib
@@ -18,7 +18,7 @@ from ..support.signals import STOPS
 from ..support.text import printable
 from ..support.version import __version__
 
-CLEAN_UP_SECONDS = 3
+CLEAN_UP_SECONDS = 3  # A second interrupt is ignored for this long. Chosen by judgement.
 COMMANDS = {
     "run": "play many games, compare their runs and explain what differs",
     "repro": "rerun kept failures against the working tree",
@@ -55,25 +55,32 @@ The manual is in {source}/docs.
 For a port, install the C library with: sudo make -C {source} install-library"""
 
 
+def _flags_of(parser: argparse.ArgumentParser) -> list[str]:
+    """Lists the flags that --help shows. argparse has no public way to ask for them."""
+    shown = (action for action in parser._actions if action.help != argparse.SUPPRESS)
+    return [flag for action in shown for flag in action.option_strings if flag.startswith("--")]
+
+
 def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
-    program, takes_program = None, "--unconfined" in parser.format_usage()
+    program = None
+    takes_program = parser.get_default("program") is not None  # See `naming.accept_program`.
     if "--" in words and takes_program:
         words, program = words[: words.index("--")], words[words.index("--") + 1 :]
         if not program or not program[0]:
             raise UserError("name the game after --, as in: -- nethack")
-    # Taken as "not given", the empty value of `--against "$TAG"` would pass with less checked.
+    # If an empty `--against "$TAG"` counted as not given, the run would pass with less checked.
     for before, word in zip(["", *words], words):
         if not word or re.fullmatch(r"--[\w-]+=", word):
             flag = word[:-1] or (before if before.startswith("--") else "an argument")
             raise UserError(f"{flag} is empty. Give it a value, or leave it out.")
     args, unknown = parser.parse_known_args(words)
     if misspelt := [word.partition("=")[0] for word in unknown if word.startswith("--")]:
-        flags = re.findall(r"--[\w-]+", parser.format_usage()) or ["--help"]
-        parser.error(f"unknown option '{misspelt[0]}'. {suggest(misspelt[0], flags)}")
+        parser.error(f"unknown option '{misspelt[0]}'. {suggest(misspelt[0], _flags_of(parser))}")
     if unknown:
-        hint = f". To test that program, write: -- {shlex.join(unknown)}" * takes_program
+        hint = f". To test that program, write: -- {shlex.join(unknown)}" if takes_program else ""
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
-    args.program = program
+    if program:
+        args.program = program
     return args
 
 
@@ -108,11 +115,11 @@ def _dispatch(name: str, words: list[str]) -> int:
 
 
 def _interrupt(*_: object) -> None:
-    patience_ends = time.monotonic() + CLEAN_UP_SECONDS
+    deadline = time.monotonic() + CLEAN_UP_SECONDS
 
     def again(*_: object) -> None:
-        # Cleaning up and writing the reports gets a moment; the janitor copes without.
-        if time.monotonic() > patience_ends:
+        # The reports get a moment to be written. After that, the janitor cleans up for us.
+        if time.monotonic() > deadline:
             os._exit(130)
 
     for stop in STOPS:

@@ -1,4 +1,4 @@
-"""How a command is told its game: by a target file, or as `-- PROGRAM ARG...`."""
+"""Finds the game that a command names: by a target file, or as `-- PROGRAM ARG...`."""
 
 import argparse
 from dataclasses import replace
@@ -13,12 +13,12 @@ from ..targets import target_file
 
 
 def accept_program(parser: argparse.ArgumentParser) -> None:
-    """`main` then sets `program` to the words after --."""
+    """Lets a command end with `-- PROGRAM ARG...`. `main.py` puts those words in `program`."""
+    parser.set_defaults(program=[])
     parser.add_argument_group("an unmodified game", "End the command with: -- PROGRAM ARG...")
     parser.add_argument(
         "--unconfined",
         action="store_true",
-        default=None,
         help="where namespaces are not allowed: run the game although it can change your files",
     )
 

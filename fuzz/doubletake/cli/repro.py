@@ -43,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def announce_commands(target: Target, builds: tuple[str, ...]) -> None:
+    """Prints the target's commands, so that the user sees what is about to run."""
     say("Commands:" if target.program else f"Commands, from {target.path}:")
     for name, build in target.builds.items():
         if name in (MAIN, *builds):
@@ -82,6 +83,7 @@ def main(args: argparse.Namespace) -> int:
         raise UserError(f"--watch and --gdb take one failure, and these are {len(folders)}.")
     if args.side and not (args.gdb or args.watch):
         raise UserError("--side picks the run for --watch or --gdb. Add one of them.")
+    # Bugs that need the same builds are rerun together, so each build is made once.
     alike: dict[object, tuple[Target, list[Bug]]] = {}
     for folder in folders:
         bug = failure_folder.read(folder)
@@ -89,4 +91,6 @@ def main(args: argparse.Namespace) -> int:
         key = target.path, target.name, bug.origin.verifier, bug.origin.against
         alike.setdefault(key, (target, []))[1].append(bug)
     statuses = [status for target, bugs in alike.values() for status in _rerun(args, target, bugs)]
-    return 1 if Status.ALIVE in statuses else 2 if Status.INCONCLUSIVE in statuses else 0
+    if Status.ALIVE in statuses:
+        return 1
+    return 2 if Status.INCONCLUSIVE in statuses else 0

@@ -1,12 +1,12 @@
-"""A hash of a save that overlooks its meaningless labels, and nothing else.
+"""Finds the meaningless labels in a save, and hashes the save without them.
 
-Each label is rewritten to a placeholder that counts labels in order of first appearance, and
-every other byte is hashed as it stands. Nothing is parsed and written back, because a parser
-forgives just the changes that a tripwire must notice: `1` for `1.0`, indentation, field order.
+Each label is rewritten to a placeholder that counts labels in order of first appearance, and every
+other byte is hashed as it stands. Nothing is parsed and written back, because a parser forgives
+just the changes that a tripwire must notice: `1` for `1.0`, indentation, field order.
 
 Two files get the same normalised text only if they differ by a relabelling. A file's own `«` is
-doubled, so it cannot pass for a placeholder; and a preset still recognises its own output, so
-that output is never mistaken for a file that is hashed as it is.
+doubled, so it cannot pass for a placeholder; and a preset still recognises its own output, so that
+output is never mistaken for a file that is hashed as it is.
 """
 
 import hashlib
@@ -72,7 +72,7 @@ def _is_godot(data: bytes) -> bool:
     return bool(_GODOT_HEADER.match(data))
 
 
-def _godot_resource_labels(data: bytes) -> Iterator[Label]:
+def godot_resource_labels(data: bytes) -> Iterator[Label]:
     for match in _GODOT_TOKEN.finditer(data):
         if match.lastindex:
             kind = match["heading"] or data[match.start() : match.start() + 3].lower()
@@ -107,7 +107,7 @@ def _godot_node_labels(data: bytes) -> Iterator[Label]:
 
 def _godot_labels(data: bytes) -> Iterator[Label]:
     nodes = _godot_node_labels(data) if b"unique_id=" in data or b"id_path=" in data else ()
-    yield from heapq.merge(_godot_resource_labels(data), nodes, key=itemgetter(1))
+    yield from heapq.merge(godot_resource_labels(data), nodes, key=itemgetter(1))
 
 
 PRESETS = {
@@ -117,7 +117,7 @@ PRESETS = {
 
 
 def detect(data: bytes) -> str | None:
-    """The name of the preset that fits `data`, if any."""
+    """Returns the name of the preset that fits `data`, if any does."""
     return next((name for name, preset in PRESETS.items() if preset.recognises(data)), None)
 
 
@@ -132,7 +132,7 @@ def _pattern_labels(pattern: re.Pattern[bytes], data: bytes) -> Iterator[Label]:
 
 
 def find_labels(data: bytes, tags: str) -> Iterator[Label]:
-    """The labels in `data`, in order. `tags` is a preset's name or a regular expression."""
+    """Finds the labels in `data`, in order. `tags` is a preset's name or a regular expression."""
     if tags in PRESETS:
         return PRESETS[tags].labels(data)
     try:
@@ -145,7 +145,8 @@ def find_labels(data: bytes, tags: str) -> Iterator[Label]:
     return _pattern_labels(pattern, data)
 
 
-def _rewrite(data: bytes, labels: Iterable[Label]) -> bytes:
+def rewrite(data: bytes, labels: Iterable[Label]) -> bytes:
+    """Replaces each label with its placeholder."""
     placeholders: dict[bytes, dict[bytes, bytes]] = {}
     text = bytearray()
     done = 0
@@ -164,24 +165,17 @@ def _rewrite(data: bytes, labels: Iterable[Label]) -> bytes:
 
 
 def normalize(data: bytes, tags: str | None = None) -> bytes:
-    """The text that `fingerprint` hashes.
+    """Returns the text that `fingerprint` hashes.
 
     `tags` is "comedown", "godot" or a regular expression. Without it the preset is picked from
     the content, and data that fits none comes back unchanged.
     """
     if tags is None:
         tags = detect(data)
-    return data if tags is None else _rewrite(data, find_labels(data, tags))
-
-
-def accepted_texts(data: bytes, tags: str | None = None) -> Iterator[bytes]:
-    """Each text whose hash vouches for `data` in a stored list. Older ones hashed node ids too."""
-    yield normalize(data, tags)
-    if (tags or detect(data)) == "godot":
-        yield _rewrite(data, _godot_resource_labels(data))
+    return data if tags is None else rewrite(data, find_labels(data, tags))
 
 
 def fingerprint(source: bytes | str | os.PathLike[str], tags: str | None = None) -> str:
-    """The SHA-256, in hex, of a save's normalised text. `source` is its bytes or its path."""
+    """Returns the SHA-256, in hex, of a save's normalised text. `source` is its bytes or path."""
     data = Path(source).read_bytes() if isinstance(source, (str, os.PathLike)) else bytes(source)
     return hashlib.sha256(normalize(data, tags)).hexdigest()

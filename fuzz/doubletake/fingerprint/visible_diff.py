@@ -1,4 +1,4 @@
-"""A diff of two texts in which every changed byte can be seen."""
+"""Makes a diff of two texts in which every changed byte can be seen."""
 
 import difflib
 import io
@@ -6,6 +6,7 @@ import os
 import re
 import unicodedata
 
+# These limits were chosen by judgement, to keep a diff readable.
 CONTEXT_LINES = 2
 MAX_COMPARED_LINES = 1000  # difflib is quadratic at worst, and the first changes tell the story
 MAX_SHOWN_LINES = 20  # on each side of one change
@@ -27,12 +28,12 @@ def _spell_character(character: str) -> str:
 
 
 def spell_out(text: str) -> str:
-    """`text` with a name in place of each character that a terminal would hide or obey."""
+    """Puts a name in place of each character that a terminal would hide or obey."""
     return "".join(map(_spell_character, text))
 
 
 def _show(line: bytes, other: bytes = b"") -> str:
-    """One line; if it is long, the part where it first differs from `other`."""
+    """Formats one line. Of a long one, it keeps the part that first differs from `other`."""
     body = line.removesuffix(b"\n")
     start = 0
     if len(body) > MAX_COLUMNS:
@@ -53,7 +54,7 @@ def _side(sign: str, lines: list[bytes], others: list[bytes]) -> list[str]:
 
 
 def visible_diff(old: bytes, new: bytes) -> list[str]:
-    """The first changes from `old` to `new`, as lines to print. Empty if there are none."""
+    """Returns the first changes from `old` to `new` as lines to print, or none if they agree."""
     before, after = io.BytesIO(old).readlines(), io.BytesIO(new).readlines()
     alike = next(
         (number for number, (a, b) in enumerate(zip(before, after)) if a != b),

@@ -1,4 +1,4 @@
-"""A diagnosed bug, as `failure.json` holds it."""
+"""A diagnosed bug, with all its evidence. `failure.json` holds one, field for field."""
 
 import re
 from dataclasses import dataclass, field
@@ -12,9 +12,9 @@ from .suspect import Suspect
 from .ticks import Span
 from .trial import Trial
 
-NAMING = 2  # Rules 1 knew a hang by its function alone, and missed or misread some frames.
+NAMING = 2
 
-Row = list[tuple[str, int | None, int | None]]  # Runs of text, with their two colours.
+Row = list[tuple[str, int | None, int | None]]  # A row of the screen: texts, with their colours.
 
 
 def _bug_id(text: str) -> str:
@@ -31,6 +31,8 @@ def _tries(count: int) -> int:
 
 @dataclass(frozen=True)
 class Draw:
+    """One random number that the game drew, and where it did so."""
+
     function: str
     file: str
     line: int
@@ -39,16 +41,16 @@ class Draw:
 
 @dataclass(frozen=True)
 class Screenshot:
-    """Both sides at one moment of the shrunk trial."""
+    """What runs a and b showed at one moment of the shrunk trial."""
 
-    moment: Moment = field(metadata={"name": "point"})
+    moment: Moment
     label: str
     turn: int | None
     a: list[Row]  # Empty if that side cannot be drawn.
     b: list[Row]
     differences: list[Difference]
-    player: tuple[int, int] | None = None  # Its cell on the screen of run a.
-    # For a game that shows pixels. The pictures are data URLs: of each side, and their contrast.
+    player: tuple[int, int] | None = None  # The player's cell on the screen of run a.
+    # The rest is for a game that shows pixels. `pictures` has data URLs: "a", "b" and "contrast".
     tick: int | None = None
     pictures: dict[str, str] = field(default_factory=dict)
     differing_pixels: int = 0
@@ -56,16 +58,20 @@ class Screenshot:
 
 @dataclass(frozen=True)
 class Spread:
-    """What became of a difference as both sides ran on."""
+    """Whether a difference spread to other fields or to the screen as both runs went on."""
 
     spreads: bool
-    steps: int  # Until it spread, or for which it did not.
-    fields: list[str]  # That it spread to, or stayed in.
-    screens: bool = False  # It spread to them, or they were seen to agree.
+    steps: int  # How many it took to spread, or how many were watched in vain.
+    fields: list[str]  # Those that it spread to, or those that it stayed in.
+    screens: bool = False  # If it spreads: the screens differed. If not: they were seen to agree.
 
     @property
     def reaches_play(self) -> bool | None:
-        """A field such as the score may change no other, so only the screens can clear it."""
+        """Says whether the difference affects gameplay, or gives None if that is unknown.
+
+        A field such as the score matters though it changes no other. So the answer is False only if
+        the screens agreed too.
+        """
         return self.spreads or (False if self.screens else None)
 
 
@@ -83,7 +89,9 @@ class Origin:
     provenance: dict[str, Any]
     campaign_seed: str | None = None
     case: int | None = None
-    program: list[str] = field(default_factory=list)  # With no target file. To show, never to run.
+    program: list[str] = field(
+        default_factory=list
+    )  # What followed --. It is shown, but never run.
 
 
 @dataclass(frozen=True)
@@ -94,33 +102,33 @@ class Bug:
     checks: list[str]
     summary: str
     details: str
-    trial: Trial  # Shrunk.
-    original: Trial
-    keys: int  # The shrunk length, with the steps that the variation takes.
+    trial: Trial  # The shortest trial that was found to fail.
+    original: Trial  # The trial before shrinking.
+    keys: int  # The length of its list of keys, with the steps that the variation adds.
     side: Side
-    # Of the shrunk trial: where the states first differ, or the game stops.
-    moment: Moment = field(metadata={"name": "point"})
-    turn: int | None
+    moment: Moment  # Where the states first differ in `trial`, or where the game stops.
+    turn: int | None  # The game's own counter at that moment.
     hits: int  # It recurred this often in `tries` reruns.
     tries: Annotated[int, _tries]
     origin: Origin
-    naming: int = 1  # The rules that gave its signature; see NAMING.
+    naming: int = NAMING
+    loose_signature: bool = False  # The signature cannot identify it, so its stack has to.
     lasts: bool | None = None  # Whether the original's sides still differ at its end.
     spread: Spread | None = None
     differences: list[Difference] = field(default_factory=list)
     difference_count: int = 0
-    draws_a: list[Draw] = field(default_factory=list)  # Around the first that differs...
+    draws_a: list[Draw] = field(default_factory=list)  # The draws around the first that differs.
     draws_b: list[Draw] = field(default_factory=list)
-    draws_skipped: int = 0  # ...which follow this many that agree.
-    first_draw: int | None = None  # Its index in both lists.
+    draws_skipped: int = 0  # How many earlier draws are left out of both lists.
+    first_draw: int | None = None  # The index, in both lists, of the first draw that differs.
     site: Frame | None = None  # Where it stopped, or made the first differing draw.
     suspects: list[Suspect] = field(default_factory=list)  # The likeliest first.
-    advice: str = ""  # What would earn a suspect that is more than a symptom, if there is none.
+    advice: str = ""  # If no line could be blamed: what the user can do to get one.
     unrecorded: int | None = None  # The first step, counted from 1, that the recording lacks.
     stack: list[Frame] = field(default_factory=list)
-    screenshots: list[Screenshot] = field(default_factory=list, metadata={"name": "stills"})
-    tick: int | None = None  # In real time: the first that differs, and what run a held.
-    inputs: list[Span] = field(default_factory=list)
+    screenshots: list[Screenshot] = field(default_factory=list)
+    tick: int | None = None  # In a real-time game, the first tick that differs.
+    inputs: list[Span] = field(default_factory=list)  # The controls that run a held, and when.
 
     @property
     def check(self) -> str:
@@ -132,7 +140,7 @@ class Bug:
 
     @property
     def culprit(self) -> str:
-        """What identifies its mistake, if a suspect does."""
+        """Identifies the mistake by the first suspect. It is "" if that is only a symptom."""
         return self.suspects[0].identity if self.suspects else ""
 
     def nearest_screenshot(self) -> Screenshot:
@@ -144,6 +152,8 @@ class Bug:
 
 @dataclass(frozen=True)
 class Explanation:
+    """A bug with the other files of its failure folder."""
+
     bug: Bug
     files: dict[str, bytes] = field(default_factory=dict)  # Recordings, states and logs, by name.
     error: str = ""  # The traceback of an exception of our own that cut it short.

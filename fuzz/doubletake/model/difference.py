@@ -1,4 +1,4 @@
-"""Compares two states field by field, matching the pieces of a list by identity."""
+"""Compares two states field by field. Items of a list are matched by `id`, if they have one."""
 
 import json
 import re
@@ -13,13 +13,15 @@ _IDENTITY = "id"
 
 @dataclass(frozen=True)
 class Difference:
+    """One field that differs, with its value in run a and in run b."""
+
     path: str  # Such as creatures[4].x
     a: str
     b: str
 
     @property
     def field(self) -> str:
-        """The path without its indices, which is the same for every piece of a kind."""
+        """Returns the path without its indices, such as creatures[].x."""
         return re.sub(r"\[[^]]*\]", "[]", self.path)
 
 
@@ -31,17 +33,22 @@ def _leaf(path: str, a: Any, b: Any) -> Difference:
     texts = _shown(a), _shown(b)
     if texts[0] == texts[1]:
         texts = json.dumps(a), json.dumps(b)
-    # Long values are cut to where they part.
+    # A long value is cut so that it starts just before the first character that differs.
     same = next((i for i, (x, y) in enumerate(zip(*texts)) if x != y), min(map(len, texts)))
     skip = max(0, same - 12) if max(map(len, texts)) > 80 else 0
     return Difference(path, *(clip(("…" if skip else "") + text[skip:], 80) for text in texts))
 
 
 def _by_identity(items: list[Any]) -> dict[str, Any] | None:
+    """Indexes the items by `id`, or returns None unless each has an id of its own."""
     if not all(isinstance(item, dict) and _IDENTITY in item for item in items):
         return None
-    pieces = {_shown(item[_IDENTITY]): item for item in items}
-    return pieces if len(pieces) == len(items) else None
+    by_id = {_shown(item[_IDENTITY]): item for item in items}
+    return by_id if len(by_id) == len(items) else None
+
+
+def _by_index(items: list[Any]) -> dict[str, Any]:
+    return {str(index): item for index, item in enumerate(items)}
 
 
 def _members(path: str, a: dict[str, Any], b: dict[str, Any], form: str) -> Iterator[Difference]:
@@ -60,20 +67,19 @@ def differences(a: Any, b: Any, path: str = "") -> Iterator[Difference]:
     if isinstance(a, dict) and isinstance(b, dict):
         yield from _members(path, a, b, "{}.{}")
     elif isinstance(a, list) and isinstance(b, list):
-        pieces = _by_identity(a), _by_identity(b)
-        if pieces[0] is None or pieces[1] is None:
-            numbered = ({str(i): item for i, item in enumerate(items)} for items in (a, b))
-            yield from _members(path, next(numbered), next(numbered), "{}[{}]")
-        elif pieces[0] == pieces[1]:
-            yield _leaf(f"{path}.(order)", " ".join(pieces[0]), " ".join(pieces[1]))
+        items_a, items_b = _by_identity(a), _by_identity(b)
+        if items_a is None or items_b is None:
+            yield from _members(path, _by_index(a), _by_index(b), "{}[{}]")
+        elif items_a == items_b:
+            yield _leaf(f"{path}.(order)", " ".join(items_a), " ".join(items_b))
         else:
-            yield from _members(path, pieces[0], pieces[1], "{}[{}]")
+            yield from _members(path, items_a, items_b, "{}[{}]")
     else:
         yield _leaf(path, a, b)
 
 
 def representative(found: list[Difference], limit: int) -> list[Difference]:
-    """At most `limit` of them, with one of each field before a second of any."""
+    """Picks at most `limit` differences, with one of each field before a second of any."""
     seen: dict[str, int] = {}
     ranked = []
     for position, difference in enumerate(found):

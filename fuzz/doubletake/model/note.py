@@ -1,4 +1,4 @@
-"""What a game noted of how a person played."""
+"""One key that a person pressed, as the game noted it in the replay."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,6 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Note:
     key: str
-    delay_ms: int  # Since the key before.
+    delay_ms: int  # The time since the key before.
     screen: tuple[int, int] | None
-    step: int  # Of the last checkpoint before it.
+    step: int  # The step of the last checkpoint before the key.

@@ -152,6 +152,7 @@ class Summary:
             "cases": self.cases,
             "passed": self.passed,
             "failed": self.failed,
+            "steps": self.turns,
             "turns": self.turns,
             "seconds": round(self.seconds, 2),
             "seed": str(self.settings["seed"]),

@@ -1,1 +1,12 @@
-"""What is kept on disk: the database, failure folders, the corpus and players' replays."""
+"""Everything that doubletake keeps on disk, and reads back.
+
+A campaign writes into one folder, its `--out`. `out_folder` claims that folder, which then holds:
+
+    campaign.db      every case's result, committed a batch at a time (`database`)
+    failures/ID/     one folder for each distinct bug (`failure_folder`)
+    corpus.json      what the explorer found, for the next campaign (`corpus`)
+
+Each of these files carries a version. Its reader passes it through `upgrade`, so the rest of the
+harness sees only today's format. `notes` reads the one file that a game writes for us: a player's
+replay, with the keys that the player pressed.
+"""

@@ -1,4 +1,4 @@
-"""corpus.json: what the explorer found, for the next campaign to start from."""
+"""Reads and writes corpus.json: what the explorer found, for the next campaign to start from."""
 
 import json
 from pathlib import Path
@@ -8,21 +8,26 @@ from ..bots.archive import Archive
 from ..model.game import Game
 from ..support import files
 from ..support.errors import UserError
+from . import upgrade
 
 NAME = "corpus.json"
-VERSION = 1
 _REMEDY = f"Name an earlier campaign's folder, or its {NAME}."
 
 
 def write(out: Path, game: Game, archive: Archive) -> None:
-    header = {"format": "doubletake corpus", "version": VERSION, "game": game.target.name}
-    files.write_atomically(out / NAME, json.dumps({**header, "archive": archive.to_json()}) + "\n")
+    record = {
+        "format": "doubletake corpus",
+        "version": upgrade.CORPUS_VERSION,
+        "game": game.target.name,
+        "archive": archive.to_json(),
+    }
+    files.write_atomically(out / NAME, json.dumps(record) + "\n")
 
 
 def read(path: Path, game: Game) -> Any:
-    """The stored archive."""
+    """Returns the archive, as JSON that was checked against `game`."""
     path = path / NAME if path.is_dir() else path
-    data = files.read_versioned(path, "corpus", VERSION, _REMEDY)
+    data = upgrade.corpus(files.read_versioned(path, "corpus", upgrade.CORPUS_VERSION, _REMEDY))
     if data.get("game") != game.target.name:
         raise UserError(f"{path} is a corpus of '{data.get('game')}', not of this game. {_REMEDY}")
     try:

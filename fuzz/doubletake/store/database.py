@@ -1,4 +1,12 @@
-"""campaign.db: a campaign's results, a batch to a transaction, so that none counts twice."""
+"""campaign.db holds a campaign's results. Each batch is one transaction, so none counts twice.
+
+  facts      JSON values by name, such as the settings, the ledger and the explorer's archive
+  batches    totals for each batch of cases
+  cases      one row for each case, with the checks that it completed and the bugs that it hit
+  tallies    counters by kind and name; model/batch.py lists the kinds
+
+The columns called `turns` count steps. They keep that name because users may query them.
+"""
 
 import contextlib
 import json
@@ -17,7 +25,7 @@ from .upgrade import CAMPAIGN_VERSION
 
 NAME = "campaign.db"
 _APPLICATION_ID = 0x44544B45  # "DTKE"
-_EXCUSED = "excused"  # A kind of tally, by "case reason".
+_EXCUSED = "excused"  # A kind of tally. Each name is a case's number, a space and the reason.
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -39,7 +47,7 @@ class Database:
         self._version: int = connection.execute("PRAGMA user_version").fetchone()[0]
 
     def bring_up_to_date(self) -> None:
-        """For a campaign that is to be written to. One that is only read stays as it is."""
+        """Upgrades the file itself, before a write. A campaign that is only read stays as it is."""
         if self._version < CAMPAIGN_VERSION:
             names = [name for (name,) in self._db.execute("SELECT name FROM facts")]
             with self._db:
@@ -81,6 +89,7 @@ class Database:
         self._tally(result.tallies + checked)
 
     def _add_ruling(self, ruling: Ruling) -> None:
+        """Records what became of one failure. An excused failure takes back its case's checks."""
         number, excuse = ruling.symptom.case, ruling.excuse
         row = self._db.execute("SELECT checks, bugs FROM cases WHERE number = ?", (number,))
         checks, bugs = (text.split() for text in row.fetchone())
@@ -107,7 +116,10 @@ class Database:
         rulings: Sequence[Ruling],
         facts: Mapping[str, Any],
     ) -> None:
-        """Each result comes with the campaign's time at its end. `facts` change with them."""
+        """Stores all of these in one transaction.
+
+        Each result comes with the seconds for which the campaign had run when it arrived.
+        """
         with self._db:
             for result, seconds in results:
                 self._add_batch(result, seconds)
@@ -116,18 +128,18 @@ class Database:
             self._put_facts(facts)
 
     def totals(self) -> tuple[int, int, int, int]:
-        """Batches, cases, turns and failed cases."""
+        """Returns the numbers of batches, cases, steps and failed cases."""
         query = "SELECT count(*), total(cases), total(turns), total(failed) FROM batches"
-        batches, cases, turns, failed = map(int, self._db.execute(query).fetchone())
-        return batches, cases, turns, failed
+        batches, cases, steps, failed = map(int, self._db.execute(query).fetchone())
+        return batches, cases, steps, failed
 
     def unchecked(self) -> int:
-        """How many cases neither completed a check nor hit a bug."""
+        """Counts the cases that neither completed a check nor hit a bug."""
         query = "SELECT count(*) FROM cases WHERE checks = '' AND bugs = ''"
         return int(self._db.execute(query).fetchone()[0])
 
     def passed(self, numbers: Iterable[int]) -> int:
-        """How many of these cases have hit no bug so far."""
+        """Counts those of these cases that have hit no bug so far."""
         query = "SELECT count(*) FROM cases WHERE number = ? AND bugs = ''"
         return sum(self._db.execute(query, (number,)).fetchone()[0] for number in set(numbers))
 
@@ -136,19 +148,19 @@ class Database:
         return dict(self._db.execute(query, (kind,)))
 
     def excused(self) -> Counter[str]:
-        """How many cases had a failure that was excused, by the reason."""
+        """Counts, for each reason, the cases whose failure was not the game's fault."""
         reasons = dict(name.split(" ", 1) for name in self.tallies(_EXCUSED))
         return Counter(reasons.values())
 
     def progress(self, most: int) -> list[tuple[float, int]]:
-        """At most `most` stretches of the run: when each ended, and the turns played in it."""
+        """Splits the run into at most `most` stretches. Returns each one's end time and steps."""
         width = self.totals()[0] // most + 1
         query = "SELECT max(seconds), sum(turns) FROM batches GROUP BY number / ? ORDER BY 1"
         return self._db.execute(query, (width,)).fetchall()
 
     @contextlib.contextmanager
     def frozen(self) -> Iterator[None]:
-        """Reads in the block see one moment, though a campaign writes on."""
+        """Gives the block one consistent view, even while a campaign goes on writing."""
         self._db.execute("BEGIN")
         try:
             yield

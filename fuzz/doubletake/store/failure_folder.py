@@ -1,4 +1,4 @@
-"""A failure folder: all that is needed to read, rerun and mend one bug."""
+"""Writes, reads and finds failure folders. Each holds what is needed to read and rerun one bug."""
 
 import contextlib
 import json
@@ -20,9 +20,9 @@ from ..targets import target_file
 from . import upgrade
 
 RECORD = "failure.json"
-# Any other file in a folder is the user's. Earlier releases wrote uncommitted.diff.
+# Any other file in a folder is the user's.
 _OUR_FILES = {
-    *(RECORD, "keys.txt", "target.toml", "uncommitted.diff", "a.log", "b.log"),
+    *(RECORD, "keys.txt", "target.toml", "a.log", "b.log", *upgrade.RETIRED_FAILURE_FILES),
     *("original.replay", "shrunk.replay", "player.replay", "a.state.json", "b.state.json"),
 }
 _READ = {Trial: Trial.from_json, Moment: Moment.from_json}
@@ -31,7 +31,11 @@ _REMEDY = "Name a folder from a campaign's failures/, copied whole."
 
 
 def origin_of(game: Game, target: Target, is_default: bool) -> Origin:
-    """`target` is the user's own; the game's may lie in a working tree of another commit."""
+    """Describes where a campaign's bugs are found.
+
+    `target` is the user's own file. `game.target` may be a copy in a working tree of another
+    commit.
+    """
     top = None if target.program else git.repository(target.path.parent)
     return Origin(
         target_name=target.name,
@@ -47,6 +51,7 @@ def origin_of(game: Game, target: Target, is_default: bool) -> Origin:
 
 
 def _keys(trial: Trial) -> str:
+    """Returns the text of keys.txt."""
     lists = [f"# First, {whose}\n{script.spell(s)}\n" for whose, s in checks.keys_before(trial)]
     if not lists:
         return f"{script.spell(trial.steps)}\n"
@@ -55,7 +60,7 @@ def _keys(trial: Trial) -> str:
 
 
 def write(folder: Path, explanation: Explanation, game: Game) -> None:
-    """Replaces `folder` whole, so that a crash leaves no half of one."""
+    """Replaces `folder` as a whole, so that a crash never leaves half of one."""
     bug = explanation.bug
     record: dict[str, Any] = {
         "format": "doubletake failure",
@@ -63,11 +68,12 @@ def write(folder: Path, explanation: Explanation, game: Game) -> None:
         **redact(typed.dump(bug, _WRITE)),
     }
     record["origin"]["folder"] = str(folder.resolve())
-    pictures = json.dumps(record.pop("stills"), separators=(",", ":"))
+    # Screenshots are long and nobody reads them, so they go on one line at the end.
+    pictures = json.dumps(record.pop("screenshots"), separators=(",", ":"))
+    readable = json.dumps(record, indent=1).removesuffix("\n}")
     contents = {
         **{name: redact_bytes(data) for name, data in explanation.files.items()},
-        # The pictures are long and for no one to read, so they get one line at the end.
-        RECORD: f'{json.dumps(record, indent=1)[:-2]},\n "stills": {pictures}\n}}\n'.encode(),
+        RECORD: f'{readable},\n "screenshots": {pictures}\n}}\n'.encode(),
         "keys.txt": _keys(bug.trial).encode(),
         "target.toml": redact_bytes(game.target.text.encode()),
     }
@@ -92,7 +98,7 @@ def _retire(old: Path, new: Path) -> None:
 
 
 def remove(folder: Path) -> None:
-    """A folder in which the user has put files of their own stays, with only those."""
+    """Deletes our files, and then the folder unless the user has put files of their own in it."""
     for name in _OUR_FILES:
         (folder / name).unlink(missing_ok=True)
     with contextlib.suppress(OSError):
@@ -105,18 +111,20 @@ def recover(failures: Path) -> None:
     for partial in failures.glob(f"{hidden}.partial"):
         remove(partial)
     for old in failures.glob(f"{hidden}.old"):
-        if (folder := failures / old.stem.removeprefix(".")).exists():
+        folder = failures / old.stem.removeprefix(".")
+        if folder.exists():
             _retire(old, folder)
         else:
             old.rename(folder)
 
 
 def written_in(failures: Path) -> list[Bug]:
-    """The bugs whose folders were written there, and not those that the user copied there."""
+    """Returns the bugs whose folders were written there, leaving out any that were copied there."""
     bugs = []
     for record in sorted(failures.glob(f"*/{RECORD}")):
         with contextlib.suppress(UserError):
-            if (bug := read(record.parent)).origin.folder == str(record.parent.resolve()):
+            bug = read(record.parent)
+            if bug.origin.folder == str(record.parent.resolve()):
                 bugs.append(bug)
     return bugs
 
@@ -130,7 +138,7 @@ def read(folder: Path) -> Bug:
             raise ValueError("'hits' is not between 0 and 'tries'")
         for name in bug.trial.checks.union(bug.original.checks) - checks.CHECKS.keys():
             raise ValueError(f"no check is called '{name}'; a newer doubletake may have it")
-        for trial in (bug.trial, bug.original):
+        for trial in (bug.trial, bug.original):  # These calls raise if a variation is malformed.
             checks.describe(trial.a), checks.describe(trial.b), checks.length(trial)
         return bug
     except ValueError as error:
@@ -140,7 +148,7 @@ def read(folder: Path) -> Bug:
 
 
 def target_text(folder: Path) -> str:
-    """Of its copy of the target file, if that is still there."""
+    """Returns the text of the folder's copy of the target file, or "" if that is gone."""
     try:
         return (folder / "target.toml").read_text("utf-8", errors="replace")
     except OSError:
@@ -148,7 +156,11 @@ def target_text(folder: Path) -> str:
 
 
 def target_of(bug: Bug, folder: Path, named: Path | None) -> Target:
-    """The working tree's target file. The folder's own copy is for reading, never for running."""
+    """Finds the bug's target file in the user's working tree.
+
+    The folder's own copy is never used, since a folder may come from anyone and a target file holds
+    commands.
+    """
     origin = bug.origin
     if named or origin.default_target:
         return target_file.load(named)
@@ -168,7 +180,8 @@ def target_of(bug: Bug, folder: Path, named: Path | None) -> Target:
         places.insert(0, places.pop())  # The folder has not moved, so neither has the game.
     for path in places:
         if path.is_file() and folder.resolve() not in path.resolve().parents:
-            if (target := target_file.load(path)).name == origin.target_name:
+            target = target_file.load(path)
+            if target.name == origin.target_name:
                 return target
     raise UserError(
         f"{folder} is a failure of '{origin.target_name}', whose target file is not at "
@@ -176,21 +189,24 @@ def target_of(bug: Bug, folder: Path, named: Path | None) -> Target:
     )
 
 
+def _is_failure_folder(path: Path) -> bool:
+    return (path / RECORD).exists() or (path / "keys.txt").exists()
+
+
 def find(path: Path) -> list[Path]:
-    """`path` if it is a failure folder; else those in it, or in its failures/."""
+    """Returns `path` if it is a failure folder, and otherwise those in it or in its failures/."""
     if not path.is_dir():
         cause = "a file, not a folder" if path.exists() else "no such folder"
         raise UserError(f"{path}: {cause}. {_REMEDY}")
-    if (path / RECORD).exists() or (path / "keys.txt").exists():
+    if _is_failure_folder(path):
         return [path]
     parent = path / "failures" if (path / "failures").is_dir() else path
-    inside = (child for child in parent.iterdir() if not child.name.startswith("."))
-    return sorted(
-        child for child in inside if any((child / n).exists() for n in (RECORD, "keys.txt"))
-    )
+    visible = (child for child in parent.iterdir() if not child.name.startswith("."))
+    return sorted(filter(_is_failure_folder, visible))
 
 
 def find_some(paths: Sequence[Path]) -> list[Path]:
+    """Finds the failure folders under all of `paths`, and raises if there is none."""
     if folders := [folder for path in paths for folder in find(path)]:
         return folders
     raise UserError(f"{paths[0]} holds no failure folder: no {RECORD} is in it. {_REMEDY}")

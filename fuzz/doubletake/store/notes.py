@@ -1,6 +1,6 @@
 """Reads the keys, delays and screen sizes that a game noted in a player's replay.
 
-docs/failures.md gives the format: JSON Lines, of which all others are passed over.
+The replay is in JSON Lines, as docs/failures.md describes. Lines of any other kind are skipped.
 """
 
 import contextlib
@@ -11,6 +11,7 @@ from typing import Any, Iterator
 
 from ..model.keys import canonical
 from ..model.note import Note
+from ..support import files
 from ..support.errors import UserError
 from ..support.text import clip
 
@@ -23,25 +24,27 @@ class Notes:
     seed: int
     cheat: bool
     notes: list[Note]
-    unexplained_step: int | None  # The first that no noted key led to, such as a load.
+    unexplained_step: int | None  # The first step that no noted key led to, such as a load.
 
 
 def _objects(path: Path) -> Iterator[tuple[int, Any]]:
     with path.open("rb") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
             try:
-                if line.strip().removeprefix(b"\xef\xbb\xbf"):
-                    yield number, json.loads(line)
+                text = files.decode(line)
+                if text.strip():
+                    yield number, json.loads(text)
             except (ValueError, RecursionError):
-                if line.endswith(b"\n"):  # A torn last line is no error.
+                if line.endswith(b"\n"):  # A crash may have cut the last line short.
                     raise UserError(f"{path}:{number}: not a line of JSON. {_REMEDY}")
 
 
 def _whole(value: Any, name: str) -> int:
-    """`value` may be decimal text, as a seed must be."""
+    """Reads a whole number. It may be written as decimal text, which a large seed has to be."""
     with contextlib.suppress(TypeError, ValueError, OverflowError):
-        # A larger float has been rounded, and would start another game.
-        if 0 <= (number := int(value)) < (1 << 53 if isinstance(value, float) else 1 << 64):
+        number = int(value)
+        # A float from 2^53 up has been rounded, and as a seed it would start another game.
+        if 0 <= number < (1 << 53 if isinstance(value, float) else 1 << 64):
             return number
     found = "missing" if value is None else clip(json.dumps(value), 40)
     raise ValueError(f"'{name}' must be a whole number from 0 to 2^64-1, and is {found}.")

@@ -1,4 +1,4 @@
-"""The --out folder: one campaign's, with one writer. It may hold the user's own files too."""
+"""Claims the --out folder for one campaign. The folder may hold the user's own files too."""
 
 import contextlib
 import fcntl
@@ -11,9 +11,8 @@ from typing import Iterator
 
 from ..support import cache
 from ..support.errors import UserError
-from . import corpus, database
+from . import corpus, database, upgrade
 
-_OLD_TREES = "builds"  # Where a campaign of version 1 keeps its working trees.
 FAILURES = "failures"
 _DATABASE_FILES = [database.NAME + suffix for suffix in ("", "-wal", "-shm", "-journal")]
 # The files that are written again and again, each with a text that marks it as ours.
@@ -27,14 +26,12 @@ _MARK_WITHIN_BYTES = 4096
 
 
 def trees_of(out: Path) -> Path:
-    """For the working trees of --ref and --against, which are kept until the campaign is complete.
+    """Returns the folder that keeps the trees of --ref and --against until the campaign ends.
 
-    They hold the user's source and git settings, so they lie outside a folder that gets shared.
+    They hold the user's source and git settings, so they lie outside `out`, which gets shared.
     """
-    if (out / _OLD_TREES / "candidate").is_dir() or (out / _OLD_TREES / "previous").is_dir():
-        return out.resolve() / _OLD_TREES
     name = hashlib.sha256(os.fsencode(out.resolve())).hexdigest()[:12]
-    return cache.folder() / f"trees-{name}"
+    return upgrade.trees_in(out) or cache.folder() / f"trees-{name}"
 
 
 def _new_dated() -> Path:
@@ -58,12 +55,13 @@ def _starts_with_mark(path: Path, mark: bytes) -> bool:
 def require_own_reports(out: Path) -> None:
     """Refuses a campaign's folder in which a file of the user's has the name of one of ours."""
     for name, mark in _REWRITTEN.items():
-        if os.path.lexists(path := out / name) and not _starts_with_mark(path, mark):
+        path = out / name
+        if os.path.lexists(path) and not _starts_with_mark(path, mark):
             raise UserError(f"doubletake did not write {path}, and would replace it. Move it away.")
 
 
 def _require_room(out: Path, resume: bool) -> None:
-    names = (*_DATABASE_FILES, *_REWRITTEN, FAILURES, _OLD_TREES)
+    names = (*_DATABASE_FILES, *_REWRITTEN, FAILURES, upgrade.RETIRED_TREES)
     taken = [name for name in names if os.path.lexists(out / name)]
     has_campaign = database.NAME in taken
     if resume and has_campaign:
@@ -75,14 +73,15 @@ def _require_room(out: Path, resume: bool) -> None:
 
 @contextlib.contextmanager
 def claim(out: Path | None, resume: bool) -> Iterator[Path]:
-    """If the block leaves no results behind, the folder is put back as it was."""
+    """Creates and locks the folder. If the block writes no results, it is put back as it was."""
     if resume and not out:
         raise UserError("--resume needs the --out of the campaign to go on with.")
     is_new = not (out and out.exists())
     out = out or _new_dated()
     out.mkdir(parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
-        stack.callback(os.close, descriptor := os.open(out, os.O_RDONLY))
+        descriptor = os.open(out, os.O_RDONLY)
+        stack.callback(os.close, descriptor)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -91,7 +90,7 @@ def claim(out: Path | None, resume: bool) -> Iterator[Path]:
             ) from None
         _require_room(out, resume)
         if not any(out.iterdir()):
-            # Keeps results out of the user's `git status`, and so out of "uncommitted changes".
+            # This keeps results out of the user's `git status`, so they do not make the tree dirty.
             (out / ".gitignore").write_text("*\n")
             stack.callback(_release_if_unused, out, is_new)
         yield out
@@ -111,6 +110,6 @@ def abandon(out: Path) -> None:
 
 
 def size_mb(out: Path) -> float:
-    """Of the results."""
+    """Measures the files in `out` and in its failure folders."""
     paths = [*out.glob("*"), *out.glob(f"{FAILURES}/*/*")]
     return sum(path.stat().st_size for path in paths if path.is_file()) / (1 << 20)

@@ -1,5 +1,6 @@
-"""Reading, writing and copying the files that users and games keep."""
+"""Reads, writes and copies the files that users and games keep."""
 
+import codecs
 import contextlib
 import json
 import os
@@ -12,9 +13,10 @@ from .errors import UserError
 MAX_JSON_BYTES = 512 << 20
 
 
-def decode(data: bytes) -> str:
-    """Text as editors and shells save it: UTF-8, or UTF-16 with its byte order mark."""
-    return data.decode(json.detect_encoding(data))
+def decode(data: bytes, errors: str = "strict") -> str:
+    """Decodes text as editors and shells save it: in UTF-8, or in UTF-16 as PowerShell does."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_utf16 else "utf-8-sig", errors)
 
 
 def write_atomically(path: Path, text: str) -> None:
@@ -33,14 +35,16 @@ def _plain_files(folder: Path) -> list[Path]:
 
 @contextlib.contextmanager
 def copying_changes(folder: Path, copy: Path) -> Iterator[None]:
-    """Makes `copy` a folder of the files that are written during the block; with none, nothing."""
+    """Copies the files of `folder` that the block writes into `copy`, which is emptied first."""
     shutil.rmtree(copy, ignore_errors=True)
-    for path in _plain_files(folder):  # A file's time is too coarse to be compared with now.
+    # A file's time is too coarse to be compared with now, so every file is dated to 1970 first.
+    for path in _plain_files(folder):
         os.utime(path, (1, 1))
     yield
     for path in _plain_files(folder):
         if path.stat().st_mtime != 1:
-            (copied := copy / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+            copied = copy / path.relative_to(folder)
+            copied.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(path, copied)
 
 
@@ -56,7 +60,7 @@ def read_json(path: Path, remedy: str) -> Any:
 
 
 def read_versioned(path: Path, kind: str, newest: int, remedy: str) -> dict[str, Any]:
-    """A file of ours, which says what it is in `format` and `version`."""
+    """Reads a JSON file of ours, and checks the `format` and `version` that it states."""
     data = read_json(path, remedy)
     if not isinstance(data, dict) or data.get("format") != f"doubletake {kind}":
         raise UserError(f"{path}: not a doubletake {kind}. {remedy}")

@@ -48,7 +48,7 @@ def measure(bench: Bench) -> None:
     bench.heading(f"Games on SDL2 with no target file ({cases} cases of {steps} steps each)")
     os.environ["PATH"] = f"/usr/bin:{os.environ['PATH']}"  # Debian's pygame needs Debian's Python.
     for name in bench.size(GAMES, ("sopwith",)):
-        began, settings = cpu_seconds(), Settings(cases, seed=1, turns=steps, program=name)
+        began, settings = cpu_seconds(), Settings(cases, seed=1, steps=steps, program=name)
         summary = run_campaign(settings, Options(bench.folder / name, jobs=1, quiet=True))
         played = (summary.played or {}).get("moved", 0)
         bench.goal(f"{name}: cases played", played, "all", played == cases)

@@ -104,7 +104,7 @@ def test_it_stays_bounded_keeps_the_summit_and_is_the_same_after_any_trip_throug
         if number % 7 == 0:
             resumed = through_json(resumed)
         stored = steady.to_json()
-        assert len(steady) <= 200 and sum(len(keys) for *_, keys in stored["trips"]) <= 9000
+        assert len(steady) <= 200 and sum(len(keys) for *_, keys in stored["routes"]) <= 9000
     assert directed(steady) == directed(resumed)
     assert json.dumps(stored) == json.dumps(steady.to_json()) == json.dumps(resumed.to_json())
     assert "marks 29 0 0" in [name for name, *_ in stored["places"]]

@@ -60,11 +60,11 @@ def test_a_corpus_carries_over_and_its_keys_still_lead_to_its_places(first, come
 
     def depths(out):
         archive = archive_of(out)
-        return {(archive["trips"][trip][1], name): n for name, trip, n, *_ in archive["places"]}
+        return {(archive["routes"][trip][1], name): n for name, trip, n, *_ in archive["places"]}
 
     before, after = depths(first), depths(tmp_path)
     assert all(after[place] <= depth for place, depth in before.items())
-    old_seeds = {seed for seed, *_ in archive_of(first)["trips"]}
+    old_seeds = {seed for seed, *_ in archive_of(first)["routes"]}
     cases = cases_of(tmp_path)
     assert sum(seed in old_seeds for _, _, seed, *_ in cases) > 24
     assert max(turns for _, _, _, _, turns, *_ in cases) == 300

@@ -70,7 +70,7 @@ def test_a_run_can_be_read_but_not_written_by_others_and_reports_when_stopped(tm
     again = fuzz("run", "--out", tmp_path)
     assert again.returncode == 2 and "--resume" in again.stderr
     other = fuzz("run", "--resume", "--out", tmp_path, "--turns", 9)
-    assert other.returncode == 2 and "began with --turns 50" in other.stderr
+    assert other.returncode == 2 and "began with --steps 50" in other.stderr
 
 
 def test_hours_lifts_the_default_number_of_cases(tmp_path):

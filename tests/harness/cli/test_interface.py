@@ -9,7 +9,7 @@ import doubletake
 from doubletake.cli import run
 from harness_support import fuzz, summary_of, toy
 
-SHORT = "--cases 1 --turns 5 --check replay --jobs 1".split()
+SHORT = "--cases 1 --steps 5 --check replay --jobs 1".split()
 
 
 @pytest.mark.parametrize("flag", ["--against", "--ref", "--target", "--out", "--known"])
@@ -37,13 +37,25 @@ def test_every_flag_of_run_is_a_keyword():
     run.configure(parser)
     assert set(inspect.signature(doubletake.run).parameters) == {
         *vars(parser.parse_args([])),
-        "program",
+        "turns",
         "quiet",
     }
 
 
+def test_turns_is_another_name_for_steps(tmp_path):
+    target, flags = toy(tmp_path), "--cases 1 --turns 5 --check replay --jobs 1".split()
+    assert fuzz("run", "--target", target, *flags, "--out", tmp_path / "flag").returncode == 0
+    by_keyword = doubletake.run(1, turns=5, check="replay", target=target, out=tmp_path / "keyword")
+    for summary in (summary_of(tmp_path / "flag"), by_keyword):
+        assert summary["turns"] == summary["steps"] == 5
+
+
+def test_a_misspelt_flag_gets_the_nearest(tmp_path):
+    assert "Did you mean '--steps'?" in fuzz("run", "--stesp", 5, cwd=tmp_path).stderr
+
+
 def test_a_summarys_seed_can_be_given_back(tmp_path):
-    short = dict(cases=1, turns=5, check="replay", jobs=1, hours=1, fail_fast=True)
+    short = dict(cases=1, steps=5, check="replay", jobs=1, hours=1, fail_fast=True)
     summary = doubletake.run(target=toy(tmp_path), out=tmp_path / "out", seed="7", **short)
     assert (summary["seed"], summary["exit_code"]) == ("7", 0)
 

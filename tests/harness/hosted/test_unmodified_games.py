@@ -46,7 +46,7 @@ def test_a_crash_is_found_shrunk_and_placed(crashed):
     record = json.loads((crashed.kept / "failure.json").read_text())
     assert crashed.failure["keys"] == 7  # A name, Enter, four steps and the tug.
     assert tomllib.loads((crashed.kept / "target.toml").read_text())["play"] == ["{root}/cellar"]
-    rows = record["stills"][-1]["a"]
+    rows = record["screenshots"][-1]["a"]
     assert ["@", 0xE00000, 0] in [run for row in rows for run in row]
 
 

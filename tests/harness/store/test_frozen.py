@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from doubletake.store import corpus, upgrade
+from doubletake.store import upgrade
 from doubletake.targets import target_file
 from harness_support import campaign, fuzz, summary_of, toy
 
@@ -18,7 +18,7 @@ def old(request, tmp_path):
 
 
 def test_the_newest_formats_have_a_sample():
-    newest = max(upgrade.FAILURE_VERSION, upgrade.CAMPAIGN_VERSION, corpus.VERSION)
+    newest = max(upgrade.FAILURE_VERSION, upgrade.CAMPAIGN_VERSION, upgrade.CORPUS_VERSION)
     assert FROZEN[-1].name == str(newest)
 
 
@@ -49,6 +49,13 @@ def test_a_failure_shows_and_reruns_and_keeps_its_id(old, tmp_path):
 def test_a_corpus_starts_a_campaign(old, tmp_path):
     flags = f"--corpus {old} --bot explorer --cases 2 --turns 12 --check replay"
     assert campaign(tmp_path / "out", toy(tmp_path / "game"), flags, expect=0)["passed"] == 2
+
+
+@pytest.mark.parametrize(
+    "old, loose", [({"kind": "hang"}, True), ({"kind": "hang", "naming": 2}, False)]
+)
+def test_only_the_first_releases_signatures_are_loose(old, loose):
+    assert upgrade.failure({"version": 1, **old})["loose_signature"] is loose
 
 
 def test_a_folder_from_before_suspects_offers_its_site():
