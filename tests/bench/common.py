@@ -37,7 +37,7 @@ def cpu_seconds() -> float:
 
 
 def endings_so_far(out: Path) -> tuple[list[str], float, int]:
-    """The endings that a running campaign has reached without the cheat, its seconds and turns."""
+    """The endings that a running campaign has reached without the cheat, its seconds and steps."""
     try:
         with open_database(out, write=False) as database, database.frozen():
             marks = database.tallies("honest mark")

@@ -1,4 +1,7 @@
-"""What a campaign tested, and whether that is still what a resumed one would test."""
+"""Records what a campaign tests, and checks that a resumed one still tests the same.
+
+The record is the JSON value `about` in campaign.db. The reports read it too.
+"""
 
 import time
 from dataclasses import asdict, replace
@@ -16,11 +19,11 @@ from ..targets import building, inventory
 from .settings import Settings
 
 
-def _notes(target: Target) -> list[str]:
+def _notes(game: Game) -> list[str]:
     notes = []
-    if sandbox.is_unconfined(target):
+    if sandbox.is_unconfined(game.target):
         notes.append("The game ran unconfined, with an empty home, and could change your files.")
-    if target.host and not sandbox.without_aslr():
+    if game.facts.virtual_system and not sandbox.without_aslr():
         notes.append("This machine keeps address randomization (ASLR) on, so runs may not repeat.")
     return notes
 
@@ -54,23 +57,28 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
         "turnless": game.turnless,
         "traits": asdict(game.traits),
         "opening": game.opening and _opening_to_json(game.opening),
-        "host": game.target.host,
-        "notes": [*game.doubts, *_notes(game.target)],
+        "unmodified": game.facts.unmodified,
+        "own_window": game.facts.own_window,
+        "notes": [*game.doubts, *_notes(game)],
     }
 
 
 def as_begun(game: Game, about: Any) -> Game:
-    """`game` with what was found out about it when the campaign began."""
-    game = replace(game, turnless=tuple(about["turnless"]))
-    game = replace(game, traits=Traits(**about["traits"] or {}))
-    uncapped = game.uncapped.union(about["uncapped"])
+    """Gives `game` the results of the experiments that were made when the campaign began."""
     if opening := about["opening"]:
         steps, *proof = map(script.parse, (opening["steps"], *opening["proof"]))
         game = replace(game, opening=Opening(steps, tuple(opening["controls"]), tuple(proof)))
-    # A part of a check that was skipped stays so, though a later release or tool could do it.
+    # A part of a check that was skipped stays skipped, even if it could run now.
     broken = {part: why for part, why in about["skipped"].items() if ":" in part}
     broken.update(about["broken"])
-    return replace(game, broken=broken, uncapped=uncapped, slow=about["slow"])
+    return replace(
+        game,
+        broken=broken,
+        uncapped=game.uncapped.union(about["uncapped"]),
+        slow=about["slow"],
+        turnless=tuple(about["turnless"]),
+        traits=Traits(**(about["traits"] or {})),
+    )
 
 
 def _changed(what: str) -> UserError:
@@ -91,11 +99,8 @@ def require_same_known(stored: Iterable[str], kept: Iterable[str]) -> None:
 
 
 def require_same_refs(about: Any, target: Target, settings: Settings) -> None:
-    pinned = (settings.ref, about["commit"]), (
-        settings.against,
-        (about["against"] or {}).get("commit"),
-    )
-    for ref, commit in pinned:
+    previous = about["against"] and about["against"]["commit"]
+    for ref, commit in ((settings.ref, about["commit"]), (settings.against, previous)):
         if ref and git.commit(building.repository_of(target), ref) != commit:
             raise _changed(f"the commit that {ref} names")
 

@@ -1,4 +1,7 @@
-"""A game's source or binary as one archive, named by its hash, for workers on other machines."""
+"""Packs a game's source or binary into one archive, for workers on other machines.
+
+The archive is named by its hash, so a worker unpacks and builds each version only once.
+"""
 
 import gzip
 import hashlib
@@ -19,10 +22,10 @@ MAX_BYTES = 1 << 30
 
 
 @dataclass(frozen=True)
-class Label:
+class Manifest:
     digest: str
-    root: str  # The target's root and file, from the top of the archive.
-    file: str
+    root: str  # The target's folder, relative to the top of the archive.
+    file: str  # The target file, likewise.
 
 
 def _visible_files(folder: Path) -> list[str]:
@@ -31,7 +34,7 @@ def _visible_files(folder: Path) -> list[str]:
 
 
 def _files(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """What git tracks, through submodules and linked folders; outside git, what is not hidden.
+    """Yields what git tracks, through submodules and links. Outside git, it yields visible files.
 
     An untracked or hidden file, such as .env, is where people keep what must not leave the machine.
     """
@@ -49,26 +52,26 @@ def _files(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]
 
 
 def _is_result(path: Path, top: Path, out: Path) -> bool:
-    # The campaign's own folder may lie in the tree; so may the tree, in the campaign's folder.
+    """Says whether `path` is a part of the campaign's results, which workers do not need."""
     return out not in top.parents and out in path.resolve().parents
 
 
 def _paths(game: Game, out: Path) -> tuple[Path, list[Path]]:
+    """Returns the folder at the top of the archive, and the files to put in it."""
     target = game.target
     top = git.repository(target.root)
     if not top or not git.listed_files(top, "--cached"):
         top = target.root
     paths = {*_files(top), *_files(target.root)}  # Git may not know the game's folder yet.
-    if not any(target.builds[name].build for name in game.built):  # Prebuilt, so maybe ignored.
-        paths.update(
-            p.resolve() for n in game.built for p in inventory.programs(target, n).values()
-        )
+    if not any(target.builds[name].build for name in game.built):
+        for name in game.built:  # Workers cannot build these programs, and git may ignore them.
+            paths.update(path.resolve() for path in inventory.programs(target, name).values())
     wanted = [path for path in paths if top in path.parents and not _is_result(path, top, out)]
     return top, sorted(path for path in wanted if path.is_file())
 
 
 def untracked(game: Game, out: Path) -> list[str]:
-    """The new files in the game's folder that workers do not get."""
+    """Lists the new files in the game's folder that workers do not get."""
     root = game.target.root
     if not git.repository(root):
         return []
@@ -78,14 +81,14 @@ def untracked(game: Game, out: Path) -> list[str]:
     return sorted(map(str, names))
 
 
-def pack(game: Game, out: Path) -> tuple[Label, bytes]:
+def pack(game: Game, out: Path) -> tuple[Manifest, bytes]:
     top, paths = _paths(game, out.resolve())
     if sum(path.stat().st_size for path in paths) > MAX_BYTES:
         raise UserError(
             f"{top} holds over 1 GiB to send to workers. Have git ignore what is not needed."
         )
     buffer = io.BytesIO()
-    # No times or owners, so that the same files give the same hash.
+    # The entries have no times or owners, so that the same files give the same hash.
     with tarfile.open(fileobj=buffer, mode="w") as archive:
         for path in paths:
             data, entry = path.read_bytes(), tarfile.TarInfo(str(path.relative_to(top)))
@@ -93,25 +96,24 @@ def pack(game: Game, out: Path) -> tuple[Label, bytes]:
             archive.addfile(entry, io.BytesIO(data))
     root = game.target.root.relative_to(top)
     digest = hashlib.sha256(buffer.getvalue()).hexdigest()[:20]
-    return Label(digest, str(root), str(root / game.target.path.name)), gzip.compress(
-        buffer.getvalue(), 1
-    )
+    manifest = Manifest(digest, str(root), str(root / game.target.path.name))
+    return manifest, gzip.compress(buffer.getvalue(), compresslevel=1)
 
 
-def is_unpacked(label: Label) -> bool:
-    return (cache.folder() / f"source-{label.digest}").exists()
+def is_unpacked(manifest: Manifest) -> bool:
+    return (cache.folder() / f"source-{manifest.digest}").exists()
 
 
-def unpack_and_build(game: Game, label: Label, data: bytes | None, scratch: Scratch) -> Game:
-    """`game` as it is on this machine. `data` may be None if it `is_unpacked`."""
+def unpack_and_build(game: Game, manifest: Manifest, data: bytes | None, scratch: Scratch) -> Game:
+    """Returns `game` as built on this machine. `data` may be None if it `is_unpacked` already."""
 
     def extract(folder: Path) -> None:
         with tarfile.open(fileobj=io.BytesIO(data or b"")) as archive:
             archive.extractall(folder)
 
-    top = cache.entry(f"source-{label.digest}", extract)
-    (top / label.root).mkdir(parents=True, exist_ok=True)
-    target = replace(game.target, root=top / label.root, path=top / label.file, tree=top)
+    top = cache.entry(f"source-{manifest.digest}", extract)
+    (top / manifest.root).mkdir(parents=True, exist_ok=True)
+    target = replace(game.target, root=top / manifest.root, path=top / manifest.file, tree=top)
     built = building.build(target, game.built, scratch, lambda _: None)
     for name, reason in built.unbuilt.items():
         raise UserError(f"a worker cannot make the {name} build: {reason}.")

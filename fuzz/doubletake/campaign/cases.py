@@ -1,4 +1,9 @@
-"""The cases of a campaign, in order, and what the explorer learns from them."""
+"""Deals a campaign's cases in batches, and merges what the explorer learns from them.
+
+The explorer's cases come in generations. All cases of one generation start from the same archive,
+and their discoveries are merged only when it is complete. So a case does not depend on how many
+workers ran beside it.
+"""
 
 from typing import Any, Iterator
 
@@ -11,7 +16,7 @@ from .settings import Settings
 
 
 def learned(game: Game, database: Database) -> Archive:
-    """The archive, with all that the kept cases found."""
+    """Returns the archive with everything that the committed cases found."""
     archive = Archive(game, database.fact("archive"))
     for found in database.fact("discoveries", []):
         archive.merge(found)
@@ -22,38 +27,43 @@ class Cases:
     def __init__(self, game: Game, settings: Settings, database: Database) -> None:
         self._game, self._settings = game, settings
         self._archive = Archive(game, database.fact("archive"))
-        # The explorer's cases of one generation all start from the same archive.
-        self._discoveries: list[Any] = database.fact("discoveries", [])
+        self._discoveries: list[Any] = database.fact("discoveries", [])  # Of this generation.
         self._generation = settings.generation or BATCH_SIZE
-        self.merged = database.totals()[1]
-        self._dealt: set[int] = set()  # The first case of each batch that is out.
+        self.merged = database.totals()[1]  # How many cases have their results in.
+        self._dealt: set[int] = set()  # The first case of each batch that is being played.
 
     def _batch(self, first: int) -> range:
         # Cases that share no process gain nothing from waiting for each other.
         stop = first + (BATCH_SIZE - first % BATCH_SIZE if self._game.cases_at_once > 1 else 1)
         return range(first, min(stop, self._settings.cases or stop))
 
+    def _bot(self, number: int) -> str:
+        bot, game = self._settings.bot, self._game
+        assert bot
+        if game.real_time and bot in ("mixed", SCOUT):
+            return REAL_TIME
+        if game.facts.unknown_controls and bot == "mixed":
+            return "classic" if game.target.glyphs.player and number % 2 else SCOUT
+        return bot
+
     def _case(self, number: int) -> Case:
-        settings = self._settings
-        assert settings.seed is not None and settings.bot
-        left_to_us = settings.bot in ("mixed", SCOUT)
-        bot = REAL_TIME if self._game.real_time and left_to_us else settings.bot
-        case = make_case(self._game.target, settings.seed, number, bot, settings.steps)
+        seed, steps = self._settings.seed, self._settings.steps
+        assert seed is not None
+        case = make_case(self._game.target, seed, number, self._bot(number), steps)
         return case.after(self._game.opening)
 
     def deal(self, ahead: int) -> Iterator[list[Case]]:
-        """Those of the next so many batches that are not out yet, and need not wait."""
+        """Yields those of the next `ahead` batches that are ready and have not been dealt yet."""
         numbers = self._batch(self.merged)
         for _ in range(ahead):
-            if numbers and (first := numbers[0]) not in self._dealt:
-                if self._case(first).bot != "explorer":
-                    self._dealt.add(first)
-                    yield [*map(self._case, numbers)]
-                elif first // self._generation == self.merged // self._generation:
-                    self._dealt.add(first)
-                    yield [
-                        self._archive.direct(self._case(n), self._settings.steps) for n in numbers
-                    ]
+            if numbers and numbers.start not in self._dealt:
+                cases = map(self._case, numbers)
+                if self._case(numbers.start).bot != "explorer":
+                    self._dealt.add(numbers.start)
+                    yield list(cases)
+                elif numbers.start // self._generation == self.merged // self._generation:
+                    self._dealt.add(numbers.start)
+                    yield [self._archive.direct(case, self._settings.steps) for case in cases]
             numbers = self._batch(numbers.stop)
 
     def merge(self, result: BatchResult) -> dict[str, Any]:

@@ -1,4 +1,8 @@
-"""Runs the tasks on Dask Distributed, whose workers share no disk with the driver."""
+"""Runs a campaign's tasks on Dask Distributed, whose workers share no disk with the driver.
+
+Each task goes out with the hashes of the game's archives. A worker that lacks them says so, and the
+task is sent again with the archives. The worker then builds the game, and keeps the build.
+"""
 
 import contextlib
 import logging
@@ -29,45 +33,46 @@ _SET_BY_DASK = (
     "MALLOC_TRIM_THRESHOLD_",
     *(f"{library}_NUM_THREADS" for library in ("OMP", "MKL", "OPENBLAS")),
 )
-_built_here: dict[tuple[bundle.Label, str, tuple[str, ...]], Game] = {}  # In a worker.
+_built_here: dict[tuple[bundle.Manifest, str, tuple[str, ...]], Game] = {}  # In a worker.
 
 
 @dataclass(frozen=True)
-class _Brief:
+class _Context:
     """What a worker needs to stand in for this machine."""
 
     version: str
     game: Game
     checks: list[Check]
     variables: dict[str, str]
-    labels: list[bundle.Label]
+    manifests: list[bundle.Manifest]
     archives: list[bytes] | None = None  # Sent only to a worker that lacks them.
 
 
-class _Parcel:
-    """Opaque to Dask, which would search a list or a dataclass for tasks of its own."""
+class _Job:
+    """A task and its context. It is no dataclass, since Dask would search one for tasks."""
 
-    def __init__(self, brief: _Brief, task: Task) -> None:
-        self.brief, self.task = brief, task
+    def __init__(self, context: _Context, task: Task) -> None:
+        self.context, self.task = context, task
 
 
-class _Lacking:
+class _NeedsArchives:
     """A worker's request for the archives."""
 
 
-def _game_here(brief: _Brief, scratch: Scratch) -> Game:
+def _game_here(context: _Context, scratch: Scratch) -> Game:
     games = []
-    for index, game in enumerate(filter(None, (brief.game, brief.game.previous))):
-        key = (label := brief.labels[index]), game.target.text, game.built
+    for index, game in enumerate(filter(None, (context.game, context.game.previous))):
+        manifest = context.manifests[index]
+        key = manifest, game.target.text, game.built
         if key not in _built_here:
-            data = brief.archives[index] if brief.archives else None
-            _built_here[key] = bundle.unpack_and_build(game, label, data, scratch)
+            data = context.archives[index] if context.archives else None
+            _built_here[key] = bundle.unpack_and_build(game, manifest, data, scratch)
         games.append(replace(game, target=_built_here[key].target))
     return replace(games[0], previous=games[1] if games[1:] else None)
 
 
 def _moved(result: Any, theirs: Path, ours: Path) -> Any:
-    """With the driver's paths in its stacks."""
+    """Replaces the worker's paths with the driver's, in the stacks of a result."""
 
     def move(frame: Frame) -> Frame:
         return replace(frame, file=frame.file.replace(str(theirs), str(ours)))
@@ -80,25 +85,25 @@ def _moved(result: Any, theirs: Path, ours: Path) -> Any:
     return result
 
 
-def _work(parcel: _Parcel) -> Any:
-    """Runs in a worker."""
-    brief = parcel.brief
-    if brief.version != __version__:
-        raise UserError(f"a worker has doubletake {__version__}; install {brief.version} there.")
-    if brief.archives is None and not all(map(bundle.is_unpacked, brief.labels)):
-        return _Lacking()
-    for check in brief.checks:
+def _work(job: _Job) -> Any:
+    """Runs one job, in a worker."""
+    context = job.context
+    if context.version != __version__:
+        raise UserError(f"a worker has doubletake {__version__}; install {context.version} there.")
+    if context.archives is None and not all(map(bundle.is_unpacked, context.manifests)):
+        return _NeedsArchives()
+    for check in context.checks:
         checks.add(check)
     with open_scratch() as scratch:
         own = {k: v for k, v in scratch.environment.items() if k not in _SET_BY_DASK}
-        scratch = replace(scratch, environment=own | brief.variables)
-        game = _game_here(brief, scratch)
+        scratch = replace(scratch, environment=own | context.variables)
+        game = _game_here(context, scratch)
         try:
-            result = parcel.task(Judge(game, scratch, tuple(check.name for check in brief.checks)))
+            result = job.task(Judge(game, scratch, tuple(check.name for check in context.checks)))
         except Exception as error:  # If it were raised, it would pass for a failure of the cluster.
             error.add_note(traceback.format_exc())
             return error
-    return _moved(result, game.target.tree, brief.game.target.tree)
+    return _moved(result, game.target.tree, context.game.target.tree)
 
 
 @contextlib.contextmanager
@@ -130,19 +135,20 @@ class Cluster:
         packed = [bundle.pack(game, out) for game in (judge.game, judge.game.previous) if game]
         variables = {name: os.environ[name] for name in _SET_BY_DASK if name in os.environ}
         enabled = [checks.CHECKS[name] for name in judge.checks]
-        self._brief = _Brief(__version__, judge.game, enabled, variables, [x for x, _ in packed])
+        manifests = [manifest for manifest, _ in packed]
+        self._context = _Context(__version__, judge.game, enabled, variables, manifests)
         self._client, self._archives = client, [data for _, data in packed]
         self._done: queue.SimpleQueue[tuple[Any, Task, Then]] = queue.SimpleQueue()
 
     def size(self) -> int:
         return sum(self._client.nthreads().values())
 
-    def _start(self, brief: _Brief, task: Task, then: Then, urgent: bool) -> None:
-        future = self._client.submit(_work, _Parcel(brief, task), pure=False, priority=int(urgent))
+    def _start(self, context: _Context, task: Task, then: Then, urgent: bool) -> None:
+        future = self._client.submit(_work, _Job(context, task), pure=False, priority=int(urgent))
         future.add_done_callback(lambda done: self._done.put((done, task, then)))
 
     def submit(self, task: Task, then: Then, urgent: bool = False) -> None:
-        self._start(self._brief, task, then, urgent)
+        self._start(self._context, task, then, urgent)
 
     def collect(self, seconds: float) -> None:
         try:
@@ -159,7 +165,7 @@ class Cluster:
             ) from None
         if isinstance(result, Exception):
             raise result
-        if isinstance(result, _Lacking):
-            self._start(replace(self._brief, archives=self._archives), task, then, True)
+        if isinstance(result, _NeedsArchives):
+            self._start(replace(self._context, archives=self._archives), task, then, True)
         else:
             then(result)

@@ -8,9 +8,9 @@ from rich.progress import BarColumn, Progress, TextColumn
 
 from ..support.console import console, say
 
-PLAIN_INTERVAL = 2.0  # Seconds between lines at first; they grow rarer, up to one a minute.
+PLAIN_INTERVAL = 2.0  # Seconds between a log's first lines. Later ones are up to a minute apart.
 
-Update = Callable[[float, str], None]  # Takes the fraction that is done, and words.
+Update = Callable[[float, str], None]  # It takes the fraction that is done, and a text to show.
 
 
 @contextlib.contextmanager
@@ -25,7 +25,8 @@ def show_progress(quiet: bool) -> Iterator[Update]:
 
     def update(done: float, words: str) -> None:
         nonlocal due
-        if (now := time.monotonic()) >= due and not quiet:
+        now = time.monotonic()
+        if now >= due and not quiet:
             due = now + min(60, PLAIN_INTERVAL + (now - began) / 10)
             say(words)
 

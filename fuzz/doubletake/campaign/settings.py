@@ -15,6 +15,7 @@ from ..checks import CHECKS
 from ..diagnosis import blame
 from ..drivers import sniffing
 from ..model.case import BATCH_SIZE, BOTS, REAL_TIME, SCOUT
+from ..model.game import Game
 from ..model.target import SDL, Target
 from ..store import database
 from ..support.errors import UserError, suggest
@@ -153,6 +154,19 @@ class Settings:
             shrink_seconds=seconds if self.shrink_seconds is None else self.shrink_seconds,
             blame_seconds=blame.SECONDS if self.blame_seconds is None else self.blame_seconds,
         )
+
+    def for_game(self, game: Game) -> "Settings":
+        """Fills in the defaults that are known only once the game has started."""
+        if game.facts.ticks_are_frames:
+            bot = REAL_TIME
+        elif game.facts.unknown_controls and not game.target.glyphs.player:
+            bot = SCOUT
+        else:
+            bot = "mixed"
+        seconds = self.shrink_seconds
+        if seconds is None:
+            seconds = SHRINK_SECONDS_WITH_FRAMES if game.facts.own_window else SHRINK_SECONDS
+        return replace(self, bot=self.bot or bot, shrink_seconds=seconds)
 
     def resuming(self, stored: dict[str, Any]) -> "Settings":
         """Returns the settings that a campaign began with. These must not contradict them."""

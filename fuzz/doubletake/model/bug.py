@@ -139,6 +139,16 @@ class Bug:
         return self.hits < self.tries
 
     @property
+    def sides(self) -> str:
+        """Names the runs that matter: "ab", or "a" if the game failed in its first run."""
+        return "ab" if self.side == "b" else "a"
+
+    @property
+    def leaves_play_alone(self) -> bool:
+        """Says whether the difference was seen not to affect gameplay."""
+        return self.spread is not None and self.spread.reaches_play is False
+
+    @property
     def culprit(self) -> str:
         """Identifies the mistake by the first suspect. It is "" if that is only a symptom."""
         return self.suspects[0].identity if self.suspects else ""

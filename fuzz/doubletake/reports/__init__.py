@@ -1,4 +1,14 @@
-"""What a campaign tells people and CI. Nothing here runs a command."""
+"""Turns a campaign's folder into reports, for people and for CI. Nothing here runs a game.
+
+`summary` reads the database and the failure folders into one `Summary`, with a row for each
+distinct bug and the exit status. It is also what summary.json holds. `terminal`, `html` and `junit`
+each present that summary, and they share their wording:
+
+  words, facts, suspects     the sentences about a campaign, a bug and its suspect lines
+  screens                    which cells of two screenshots differ
+  commands                   the commands that a report tells its reader to run
+  charts, slider, timeline   data for the page's graphics; its templates are in page/
+"""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The geometry of the page's charts. Shares run from 0 to 1."""
+"""Works out the geometry of the page's charts. A share runs from 0 to 1."""
 
 import math
 from collections import Counter
@@ -13,7 +13,7 @@ MAX_SQUARES_ACROSS = 72
 
 @dataclass(frozen=True)
 class Throughput:
-    rates: list[float]  # Turns a second, in stretches of equal length.
+    rates: list[float]  # Steps a second, in stretches of equal length.
     seconds: float
     top: float  # A round number for the axis.
 
@@ -37,20 +37,23 @@ def duration(seconds: float) -> str:
 
 def _round_up(value: float) -> float:
     power = 10.0 ** math.floor(math.log10(value))
-    return next(step * power for step in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if step * power >= value)
+    return next(size * power for size in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if size * power >= value)
 
 
 def throughput(progress: Sequence[tuple[float, int]]) -> Throughput | None:
-    """Workers finish batches in bursts, so each one's turns are spread since the last arrival."""
-    if not progress or progress[-1][0] <= 0 or not any(turns for _, turns in progress):
+    """Makes bars of equal duration from the times at which batches arrived.
+
+    Batches arrive in bursts, so each one's steps are spread over the time since the one before.
+    """
+    if not progress or progress[-1][0] <= 0 or not any(steps for _, steps in progress):
         return None
     seconds, count = progress[-1][0], max(1, min(MAX_BARS, len(progress) // 2))
     width, rates = seconds / count, [0.0] * count
-    for start, (end, turns) in zip((0.0, *(end for end, _ in progress)), progress):
+    for start, (end, steps) in zip((0.0, *(end for end, _ in progress)), progress):
         start = min(start, end - 1e-6)
         for bar in range(count):
             overlap = min(end, (bar + 1) * width) - max(start, bar * width)
-            rates[bar] += turns * max(0.0, overlap) / (end - start) / width
+            rates[bar] += steps * max(0.0, overlap) / (end - start) / width
     return Throughput(rates, seconds, _round_up(max(1.0, *rates)))
 
 

@@ -1,4 +1,4 @@
-"""The commands that a stored report gives. They must work wherever it is carried."""
+"""Spells the commands in a stored report, which must still work after it is moved."""
 
 import posixpath
 import shlex
@@ -16,10 +16,10 @@ SCRIPT, PACKAGE = "scripts/fuzz.py", "fuzz/doubletake"  # In a checkout of doubl
 
 @dataclass(frozen=True)
 class Command:
-    """Quoted for a shell, in parts, so that the page can put in the folder where it lies."""
+    """A command in a stored report. It is in parts, so that the page can fill in its folder."""
 
     before: str
-    folder: str  # From the campaign's.
+    folder: str  # It is relative to the campaign's folder.
     after: str = ""
     program_elsewhere: str = INSTALLED  # For a report that has moved.
 
@@ -33,7 +33,7 @@ class Command:
 
 
 def _in_checkout(origin: Origin) -> str:
-    """How to start us in another checkout of the game, which has none of this machine's paths."""
+    """Says how to start doubletake in another checkout of the game."""
     if not origin.target_in_repository:
         return INSTALLED
     top = Path(origin.target_path.removesuffix(origin.target_in_repository))
@@ -56,7 +56,7 @@ def resume() -> Command:
 
 
 def filled_in(word: str) -> str:
-    """A word of a target file's command, as one would type it in that file's folder."""
+    """Fills in a word of a target file's command, as one would type it in that file's folder."""
     word = word.replace("{python}", "python3")
     if word.startswith("{root}"):
         return posixpath.normpath(word.replace("{root}", "."))

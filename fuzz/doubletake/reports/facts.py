@@ -1,4 +1,8 @@
-"""What every report says of one bug: what differs, which keys, and the rest of the evidence."""
+"""Words the facts of one bug for every report: what differs, when, and the keys that lead there.
+
+Most functions return labelled lines, such as ("When", "at step 3"). Each report lays those out in
+its own way.
+"""
 
 import itertools
 from dataclasses import dataclass
@@ -14,10 +18,10 @@ from ..model.target import MAX_SEED, Rectangle
 from ..support.text import plural
 from . import screens, suspects, words
 
-MAX_LAST_WORDS = 3  # Lines. So short an output is a message, such as an assertion's.
+MAX_LAST_WORDS = 3  # An output of so few lines is a message, such as an assertion's.
 HOLDS = "+K holds K down, -K lets it go, and *N lets N ticks pass"
 
-Lines = list[tuple[str, str]]  # Each with its label.
+Lines = list[tuple[str, str]]  # Each is a label and a text.
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class KeyList:
 
 
 def _when(bug: Bug, masks: Sequence[Rectangle]) -> str:
-    when = f"key {bug.moment.steps}" if bug.moment.steps else "the start"
+    when = f"step {bug.moment.steps}" if bug.moment.steps else "the start"
     when = f"after {when}" if bug.moment.late else f"at {when}"
     if bug.tick is not None:
         when = f"at tick {bug.tick}" if bug.trial.demo else f"{when}, tick {bug.tick}"
@@ -45,7 +49,7 @@ def _when(bug: Bug, masks: Sequence[Rectangle]) -> str:
         when += ", off screen"
     if bug.lasts:
         when += "; the difference lasts"
-    # It heals in the whole case. A replay's end and a spread are those of the shrunk keys.
+    # `lasts` is about the original trial, so it could seem to contradict these two.
     elif bug.lasts is not None and not (bug.trial.replayed or bug.spread):
         when += "; the difference heals later, if play goes on"
     return when
@@ -54,8 +58,10 @@ def _when(bug: Bug, masks: Sequence[Rectangle]) -> str:
 def symptom(bug: Bug, masks: Sequence[Rectangle]) -> Lines:
     lines = [("What", bug.summary), ("When", _when(bug, masks))]
     if number := bug.unrecorded:
-        key = "".join(f" ({script.spell_step(s)})" for s in bug.trial.steps[number - 1 : number])
-        lines.append(("Lost", f"key {number}{key} is the first whose effect the recording lacks"))
+        step = f"step {number}"
+        if 0 < number <= len(bug.trial.steps):
+            step += f" ({script.spell_step(bug.trial.steps[number - 1])})"
+        lines.append(("Lost", f"{step} is the first whose effect the recording lacks"))
     if bug.flaky:
         lines.append(("Flaky", f"recurred in {bug.hits} of {plural(bug.tries, 'rerun')}"))
     return lines
@@ -64,30 +70,35 @@ def symptom(bug: Bug, masks: Sequence[Rectangle]) -> Lines:
 def spread(bug: Bug) -> Lines:
     if not bug.spread:
         return []
-    # Beside a line to mend, this would read as advice to hide the bug.
-    harmless = bug.spread.reaches_play is False and not bug.culprit
-    remedy = ". If no rule reads that, leave it out of the checkpoint" * harmless
-    return [("Spread", words.spread(bug.spread) + remedy)]
+    text = words.spread(bug.spread)
+    # If a line is to blame, this remedy would read as advice to hide the bug.
+    if bug.leaves_play_alone and not bug.culprit:
+        text += ". If no rule reads that, leave it out of the checkpoint"
+    return [("Spread", text)]
 
 
 def key_lists(bug: Bug) -> list[KeyList]:
-    """In the order in which they are pressed."""
+    """Returns the lists of keys that reproduce the bug, in the order in which they are pressed."""
     trial, earlier = bug.trial, checks.keys_before(bug.trial)
     only_those = bool(earlier) and not trial.steps
     lists = [KeyList("Keys" if only_those else "First", whose, steps) for whose, steps in earlier]
     if trial.demo or only_those:
         return lists
     note = f"{len(trial.steps):,} in all" if trial.steps else "none"
-    if (more := bug.keys - len(trial.steps)) > 0:
+    more = bug.keys - len(trial.steps)
+    if more > 0:
         note = f"{len(trial.steps) or 'none'}, besides the {more:,} that the variation adds"
     return [*lists, KeyList("Keys", note, trial.steps, bug.moment.steps)]
 
 
 def side(bug: Bug, name: str) -> str:
-    """What one side of the trial does."""
-    how = "plays the keys" if bug.trial.steps else "starts a game"
-    how = "replays run a's recording" if name == "b" and bug.trial.replayed else how
-    how = "plays the demo back" if bug.trial.demo else how
+    """Says what run "a" or run "b" does."""
+    if bug.trial.demo:
+        how = "plays the demo back"
+    elif name == "b" and bug.trial.replayed:
+        how = "replays run a's recording"
+    else:
+        how = "plays the keys" if bug.trial.steps else "starts a game"
     variation = checks.describe(bug.trial.side(name))
     return how + (f", with {' | '.join(variation)}" if variation else "")
 
@@ -95,7 +106,7 @@ def side(bug: Bug, name: str) -> str:
 def runs(bug: Bug) -> Lines:
     trial = bug.trial
     lines = [("Demo", trial.demo.name)] if trial.demo else []
-    lines += [(f"Run {name}", side(bug, name)) for name in ("ab" if bug.side == "b" else "a")]
+    lines += [(f"Run {name}", side(bug, name)) for name in bug.sides]
     return [*lines, ("Seed", f"{trial.seed}" + (", with cheats" if trial.cheat else ""))]
 
 
@@ -110,65 +121,77 @@ def hints(bug: Bug) -> Lines:
 
 
 def commit(bug: Bug) -> Lines:
-    if not (name := bug.origin.provenance.get("commit")):
+    name = bug.origin.provenance.get("commit")
+    if not name:
         return []
     dirty = ", with uncommitted changes" if bug.origin.provenance.get("dirty") else ""
     return [("Commit", f"{str(name)[:7]}{dirty}")]
 
 
-def _own_frame(bug: Bug) -> int | None:
-    """The index of the innermost frame that is the game's. A stripped one's read name+0x1234."""
+def _own_frame(bug: Bug) -> int:
+    """Returns the index of the innermost frame of the game's own code, or 0 if none is known."""
     own = bug.site or culprit(bug.stack)
     for index, frame in enumerate(bug.stack):
-        if (frame.file, frame.line) == (own.file, own.line) if own else "+0x" in frame.function:
+        if own and (frame.file, frame.line) == (own.file, own.line):
             return index
-    return None
+        if not own and "+0x" in frame.function:  # A stripped game's frames read name+0x1234.
+            return index
+    return 0
 
 
 def stack(bug: Bug) -> tuple[list[Frame], list[Frame]]:
-    """The libraries' frames that the game called, if any frame is known as its own; the rest."""
-    own = _own_frame(bug) or 0
+    """Splits the stack in two: the libraries' frames that the game called, and the rest."""
+    own = _own_frame(bug)
     return bug.stack[:own], bug.stack[own:]
 
 
 def in_brief(inner: Sequence[Frame]) -> str:
-    more = len(inner) - 1
-    return inner[-1].function + f", and {plural(more, 'frame')} inside it" * bool(more)
+    """Sums up the libraries' frames by the function that the game called."""
+    called, more = inner[-1].function, len(inner) - 1
+    return f"{called}, and {plural(more, 'frame')} inside it" if more else called
 
 
 def output(bug: Bug) -> list[str]:
-    """A game that draws in the terminal leaves mostly blank lines."""
+    """Returns the game's output without blank lines, of which a terminal game leaves many."""
     return [line for line in bug.details.splitlines() if line.strip()]
 
 
 def last_words(bug: Bug) -> list[str]:
-    return lines if len(lines := output(bug)) <= MAX_LAST_WORDS else []
+    lines = output(bug)
+    return lines if len(lines) <= MAX_LAST_WORDS else []
 
 
 def source(bug: Bug, reach: int, others: bool = True) -> Lines:
-    """The first suspect with its lines of source, and the others briefly."""
-    lines = []
-    for first in bug.suspects[:1]:
-        texts = words.place(first), suspects.meaning(bug, first), *suspects.listing(first, reach)
-        lines += [("Source", text) for text in texts]
-    for other in bug.suspects[1:] if others else ():
-        lines.append(("Also", f"{words.place(other)}. {suspects.meaning(bug, other)}"))
+    """Shows the first suspect with `reach` lines of source around it, and the others briefly."""
+    if not bug.suspects:
+        return []
+    first, *rest = bug.suspects
+    texts = words.place(first), suspects.meaning(bug, first), *suspects.listing(first, reach)
+    lines = [("Source", text) for text in texts]
+    if others:
+        lines += [("Also", f"{words.place(one)}. {suspects.meaning(bug, one)}") for one in rest]
     return lines
 
 
+def _spelt(steps: Steps, width: int | None) -> str:
+    """Spells the steps. If they do not fit in `width`, it keeps the last, which matter most."""
+    spelt, skipped = [script.spell_step(step) for step in steps], 0
+    while width and len(" ".join(spelt[skipped:])) > width and skipped + 1 < len(spelt):
+        skipped = max(skipped + 1, len(spelt) - width)
+    text = " ".join(spelt[skipped:])
+    return f"({skipped:,} more in keys.txt) {text}" if skipped else text
+
+
 def keys(bug: Bug, width: int | None = None) -> Lines:
-    """Those that do not fit in `width` are left out at the start, as the last ones matter most."""
     lines = []
     for found in key_lists(bug):
-        spelt, skipped = [*map(script.spell_step, found.steps)], 0
-        while width and len(" ".join(spelt[skipped:])) > width and skipped + 1 < len(spelt):
-            skipped = max(skipped + 1, len(spelt) - width)
-        text = f"({skipped:,} more in keys.txt) " * bool(skipped) + " ".join(spelt[skipped:])
+        text = _spelt(found.steps, width)
         if found.failing is None:
             lines.append((found.label, f"{found.note}: {text}"))
         else:
             lines.append((found.label, text or found.note))
-        lines += [(found.label, f"({found.legend})")] * bool(found.legend)
+        if found.legend:
+            lines.append((found.label, f"({found.legend})"))
     return lines
 
 

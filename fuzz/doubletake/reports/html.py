@@ -1,4 +1,4 @@
-"""index.html: one page that opens offline. Its parts are in page/."""
+"""Renders index.html, one page that opens offline. Its templates are in page/."""
 
 import base64
 import hashlib
@@ -20,7 +20,7 @@ _PAGE = Path(__file__).with_name("page")
 
 
 def _as_text(value: Any) -> Any:
-    """Autoescape disarms markup; this disarms control characters."""
+    """Makes control characters harmless, as Jinja's autoescape does for markup."""
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 

@@ -1,4 +1,4 @@
-"""junit.xml: a test case for each check and each distinct bug."""
+"""Renders junit.xml, with a test case for each check and each distinct bug."""
 
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
@@ -22,12 +22,11 @@ def render(summary: Summary) -> str:
     suite = Element("testsuite", name=printable(f"doubletake {summary.about['game']}"))
     properties = SubElement(suite, "properties")
     for name, value in summary.to_json().items():
-        if name in ("seed", "commit", "dirty", "cases", "turns", "complete"):
+        if name in ("seed", "commit", "dirty", "cases", "steps", "turns", "complete"):
             SubElement(properties, "property", name=name, value=str(value))
     unsure = summary.doubt or not (summary.complete or summary.rows)
-    _add_case(
-        suite, "campaign", "verdict", "error" if unsure else "system-out", words.verdict(summary)
-    )
+    tag = "error" if unsure else "system-out"
+    _add_case(suite, "campaign", "verdict", tag, words.verdict(summary))
     played = "\n".join(f"{label}: {text}" for label, text in words.coverage(summary))
     _add_case(suite, "campaign", "coverage", "system-out", played)
     masks = screens.masks_in(summary.about["target_text"])
@@ -38,8 +37,8 @@ def render(summary: Summary) -> str:
             f"From a copy of this file's folder: {commands.rerun(row).from_campaign}\n"
             f"{words.rerun(bug, summary.out / row.path)}"
         )
-        message = f"{'known: ' * row.known}{words.headline(bug)}, in {plural(row.count, 'case')}"
-        tag = "failure" if row.fails else "skipped"
+        message = f"{words.headline(bug)}, in {plural(row.count, 'case')}"
+        tag, message = ("failure", message) if row.fails else ("skipped", f"known: {message}")
         _add_case(suite, "bugs", f"{bug.id} {bug.kind} ({bug.check})", tag, message, text)
     for name, status in summary.kept.items():
         _add_case(suite, "bugs", name, "system-out" if status == "fixed" else "skipped", status)

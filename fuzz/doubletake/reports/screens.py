@@ -1,9 +1,15 @@
-"""Which cells of two screens differ, once like is compared with like."""
+"""Finds the cells in which two screenshots really differ.
+
+A plain comparison would often mark the whole screen: if the player stands one cell apart in the two
+runs, so does the camera. So the maps are aligned first, by letting short runs of glyphs vote for a
+shift. Slight changes of colour, as in an animation, are overlooked too. Neither is done if the
+screens themselves are what the check compared.
+"""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterator, Sequence
+from typing import Collection, Iterator, Sequence
 
 from ..model.bug import Row, Screenshot
 from ..model.difference import Difference
@@ -12,34 +18,35 @@ from ..support.errors import UserError
 from ..support.text import plural
 from ..targets import target_file
 
-# Beyond this share of the glyphs, other colours are a tint, and marking them would hide the rest.
+# These thresholds were chosen by judgement. They decide only what a report marks, never a verdict.
+# If more than this share of the glyphs is recoloured, that is a tint, and it is not marked.
 MAX_RECOLOURED_SHARE = 0.1
 SHIMMER = 24  # Colours whose channels are this close are two phases of an animation.
-FEWEST_SCROLLED = 8  # Cells. Fewer than this is a thing that moved, and no camera.
-LANDMARK = 4  # Glyphs in a row, by which a piece of the map is known again...
-MAX_LOOKALIKES = 4  # ...unless the screen has it more often than this.
+FEWEST_SCROLLED = 8  # If fewer cells differ, then something moved, and the camera did not.
+LANDMARK = 4  # This many glyphs in a row identify a piece of the map.
+MAX_LOOKALIKES = 4  # A landmark that is on screen more often than this identifies nothing.
 SHIFTS_TRIED = 3
 
-Place = tuple[int, int]
+Position = tuple[int, int]
 Cell = tuple[str, int | None, int | None]
-Cells = dict[Place, Cell]
-Pair = tuple[Place, Place]  # Where run a and run b show the same thing.
+Cells = dict[Position, Cell]
+Pair = tuple[Position, Position]  # Where run a and run b show the same thing.
 
-STILL: Place = 0, 0
+STILL: Position = 0, 0
 
 
 @dataclass(frozen=True)
 class Comparison:
     words: str
     marked: Sequence[Pair] = ()
-    shift: Place = STILL  # From a place on run a's map to the same place on run b's.
+    shift: Position = STILL  # From a place on run a's map to the same place on run b's.
     off_screen: bool = False  # The states differ, and nothing shows it.
 
 
 def masks_in(target_text: str) -> tuple[Rectangle, ...]:
     try:
         return target_file.parse(target_text, Path()).screen.masks
-    except UserError:  # It may be another version's.
+    except UserError:  # A newer doubletake may have written it.
         return ()
 
 
@@ -55,13 +62,18 @@ def is_of_screen(found: Difference) -> bool:
     return found.path.startswith("screen")
 
 
-def _is_evidence(shot: Screenshot) -> bool:
-    """Whether the screens are what was compared. A camera or a shade is then the finding."""
+def _screens_were_compared(shot: Screenshot) -> bool:
+    """Says whether the check compared screens. If so, a moved camera or a shade is the finding."""
     return any(map(is_of_screen, shot.differences))
 
 
-def _moved(place: Place, shift: Place) -> Place:
+def _moved(place: Position, shift: Position) -> Position:
     return place[0] + shift[0], place[1] + shift[1]
+
+
+def _bounds(places: Collection[Position]) -> tuple[range, range]:
+    xs, ys = zip(*(places or [STILL]))
+    return range(min(xs), max(xs) + 1), range(min(ys), max(ys) + 1)
 
 
 def _unmasked(rows: list[Row], masks: Sequence[Rectangle]) -> Cells:
@@ -72,14 +84,14 @@ def _unmasked(rows: list[Row], masks: Sequence[Rectangle]) -> Cells:
     }
 
 
-def _landmarks(screen: Cells) -> dict[str, list[Place]]:
+def _landmarks(screen: Cells) -> dict[str, list[Position]]:
     found = defaultdict(list)
     for x, y in screen:
         found["".join(screen.get((x + n, y), " ")[0] for n in range(LANDMARK))].append((x, y))
     return {text: places for text, places in found.items() if len(places) <= MAX_LOOKALIKES}
 
 
-def _likely_shifts(a: Cells, b: Cells) -> list[Place]:
+def _likely_shifts(a: Cells, b: Cells) -> list[Position]:
     # The terrain votes, and not the player, whose place may be the very thing that differs.
     theirs = _landmarks(b)
     votes = Counter(
@@ -93,17 +105,15 @@ def _likely_shifts(a: Cells, b: Cells) -> list[Place]:
     return [shift for shift, _ in votes.most_common(SHIFTS_TRIED)]
 
 
-def _scrolled_pairs(a: Cells, b: Cells, shift: Place, player: str) -> Iterator[Pair]:
-    """The map is paired across `shift`, and whatever lies around it or over it, in place."""
+def _scrolled_pairs(a: Cells, b: Cells, shift: Position, player: str) -> Iterator[Pair]:
+    """Pairs the map's cells across `shift`, and leaves whatever lies around or over it in place."""
     changed = {place for place in a if a[place][0] != b[place][0]}
-    scrolled = [
-        end
-        for place in a
-        if (twin := _moved(place, shift)) in b and a[place][0] == b[twin][0] != " "
-        for end in (place, twin)
-        if end in changed
-    ]
-    xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*scrolled or [STILL]))
+    scrolled: set[Position] = set()
+    for place in a:
+        twin = _moved(place, shift)
+        if twin in b and a[place][0] == b[twin][0] != " ":
+            scrolled |= changed & {place, twin}
+    xs, ys = _bounds(scrolled)
     for place in a:
         twin = _moved(place, shift)
         if not (place[0] in xs and place[1] in ys):
@@ -126,10 +136,10 @@ def _looks_alike(ours: Cell, theirs: Cell) -> bool:
     return ours[0] == theirs[0] and all(map(is_near, ours[1:], theirs[1:]))
 
 
-def _aligned(a: Cells, b: Cells, shot: Screenshot) -> tuple[Place, list[Pair]]:
+def _aligned(a: Cells, b: Cells, shot: Screenshot) -> tuple[Position, list[Pair]]:
     in_place = [(place, place) for place in a]
     best, fewest = (STILL, in_place), len(_other_glyphs(a, b, in_place))
-    if fewest < FEWEST_SCROLLED or _is_evidence(shot):
+    if fewest < FEWEST_SCROLLED or _screens_were_compared(shot):
         return best
     fewest //= 2
     player = a[shot.player][0] if shot.player in a and shot.player else ""
@@ -140,15 +150,15 @@ def _aligned(a: Cells, b: Cells, shot: Screenshot) -> tuple[Place, list[Pair]]:
     return best
 
 
-def _camera(shift: Place) -> str:
+def _camera(shift: Position) -> str:
     parts = [plural(abs(n), unit) for n, unit in zip(shift, ("column", "row")) if n]
-    return f" The cameras are {' and '.join(parts)} apart, which is not marked." * bool(parts)
+    return f" The cameras are {' and '.join(parts)} apart, which is not marked." if parts else ""
 
 
-def _agreement(shot: Screenshot, what: str, shift: Place = STILL) -> Comparison:
-    unseen = bool(shot.differences) and not _is_evidence(shot)
-    words = f"The {what} agree{': the difference is off screen' * unseen}.{_camera(shift)}"
-    return Comparison(words, (), shift, unseen)
+def _agreement(shot: Screenshot, what: str, shift: Position = STILL) -> Comparison:
+    unseen = bool(shot.differences) and not _screens_were_compared(shot)
+    words = f"The {what} agree" + (": the difference is off screen." if unseen else ".")
+    return Comparison(words + _camera(shift), (), shift, unseen)
 
 
 def compare(shot: Screenshot, masks: Sequence[Rectangle]) -> Comparison:
@@ -163,7 +173,7 @@ def compare(shot: Screenshot, masks: Sequence[Rectangle]) -> Comparison:
         return Comparison("The screens are of different sizes.")
     shift, pairs = _aligned(a, b, shot)
     differing = [(ours, theirs) for ours, theirs in pairs if a[ours] != b[theirs]]
-    if not _is_evidence(shot):
+    if not _screens_were_compared(shot):
         differing = [pair for pair in differing if not _looks_alike(a[pair[0]], b[pair[1]])]
     marked = _other_glyphs(a, b, differing)
     glyphs = sum(glyph != " " for glyph, _, _ in a.values())
@@ -176,16 +186,18 @@ def compare(shot: Screenshot, masks: Sequence[Rectangle]) -> Comparison:
 
 
 def extent(rows: list[Row]) -> tuple[range, range]:
-    """The columns and the rows that hold anything but blanks."""
-    used = [place for place, (glyph, _, bg) in cells(rows).items() if glyph != " " or bg]
-    xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*used or [STILL]))
-    return xs, ys
+    """Returns the columns and the rows that hold anything but blanks."""
+    return _bounds([place for place, (glyph, _, bg) in cells(rows).items() if glyph != " " or bg])
 
 
-def centres(shot: Screenshot, found: Comparison) -> dict[str, Place]:
-    """For a view too small for a whole screen: the mark nearest to the player, or the player."""
+def width_of(row: Row) -> int:
+    return sum(len(text) for text, _, _ in row)
+
+
+def centres(shot: Screenshot, found: Comparison) -> dict[str, Position]:
+    """Picks where to centre each screen if it must be cropped: on a difference near the player."""
     sizes = {
-        side: (sum(len(text) for text, _, _ in rows[0]), len(rows))
+        side: (width_of(rows[0]), len(rows))
         for side, rows in (("a", shot.a), ("b", shot.b))
         if rows
     }

@@ -1,4 +1,4 @@
-"""A bug's screenshots for the page's slider: what to draw, what to mark, and the caption."""
+"""Prepares a bug's screenshots for the page's slider: what to draw and mark, and the captions."""
 
 from dataclasses import dataclass
 from typing import Any, Sequence
@@ -28,13 +28,12 @@ def _drawable(rows: list[Row]) -> list[Row]:
     return [[(visible(text), fg, bg) for text, fg, bg in row] for row in rows]
 
 
-def _frame(
-    bug: Bug, shot: Screenshot, since: int, sides: str, masks: Sequence[Rectangle]
-) -> dict[str, Any]:
+def _frame(bug: Bug, shot: Screenshot, since: int, masks: Sequence[Rectangle]) -> dict[str, Any]:
     """`since` counts the frames from the one nearest to the failure."""
+    sides = bug.sides
     found = screens.compare(shot, masks) if sides == "ab" else Comparison("")
     differences, stage = shot.differences, ""
-    if bug.kind in DIFFERENCES and since < 0:  # A bug has one first moment, and this is not it.
+    if bug.kind in DIFFERENCES and since < 0:  # The compared state does not differ yet.
         differences = []
         if found.marked or shot.differing_pixels or shot.differences:
             found = Comparison(NOT_YET, (), found.shift)
@@ -62,7 +61,6 @@ def _frame(
 def of(bug: Bug, masks: Sequence[Rectangle]) -> Slider | None:
     if not bug.screenshots:
         return None
-    sides = "ab" if bug.side == "b" else "a"
     focus = bug.screenshots.index(bug.nearest_screenshot())
     shots = enumerate(bug.screenshots, -focus)
-    return Slider([_frame(bug, shot, since, sides, masks) for since, shot in shots], focus, sides)
+    return Slider([_frame(bug, shot, since, masks) for since, shot in shots], focus, bug.sides)

@@ -1,4 +1,4 @@
-"""A campaign's answer, read from its folder. Every report is made from this."""
+"""Reads a campaign's result from its folder. Every report is made from this `Summary`."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -9,16 +9,16 @@ from ..checks import CHECKS, credited, lacking
 from ..model import batch
 from ..model.bug import Bug
 from ..model.outcome import VISUAL
-from ..model.target import SDL, TERMINAL
 from ..store import failure_folder
 from ..store.database import open_database
+from ..store.out_folder import FAILURES
 from ..store.upgrade import SUMMARY_VERSION
 from ..support.errors import UserError
 from ..support.text import plural
 from . import suspects
 
 PROGRESS_POINTS = 120
-_NO_LEDGER: dict[str, Any] = {"bugs": {}, "leads": [], "open": []}
+_NO_LEDGER: dict[str, Any] = {"bugs": {}, "leads": [], "open": []}  # Until the first failure.
 SUSPECT_FIELDS = "file", "line", "function", "why", "evidence"
 WORST_FIRST = "crash", "sanitizer", "hang", "invariant", "desync", VISUAL
 
@@ -32,21 +32,20 @@ class Row:
     first_case: int
     first_seconds: float
     known: bool
-    assumed: int = 0  # Of its cases, those that were counted by their symptom alone.
+    assumed: int = 0  # How many of its cases were not examined, but only looked like it.
     met_by: frozenset[str] = frozenset()  # The checks that any of its cases needed.
 
     @property
     def checks(self) -> set[str]:
-        """Those that have a part in it."""
+        """Returns the checks that have a part in the bug."""
         return {*credited(self.bug), *self.met_by}
 
     @property
     def rank(self) -> tuple[object, ...]:
-        """The worst sorts first."""
+        """Sorts the worst bug first."""
         bug = self.bug
-        harmless = bool(bug.spread and bug.spread.reaches_play is False)
-        kind = WORST_FIRST.index(bug.kind)
-        return not self.fails, kind, harmless, bug.lasts is False, -self.count, bug.id
+        kind, heals = WORST_FIRST.index(bug.kind), bug.lasts is False
+        return self.known, kind, bug.leaves_play_alone, heals, -self.count, bug.id
 
     @property
     def fails(self) -> bool:
@@ -58,7 +57,7 @@ class Row:
 
     @property
     def path(self) -> str:
-        return f"failures/{self.bug.id}"
+        return f"{FAILURES}/{self.bug.id}"
 
 
 @dataclass(frozen=True)
@@ -66,25 +65,25 @@ class Summary:
     out: Path
     cases: int
     failed: int
-    turns: int
+    steps: int  # Those of first runs.
     seconds: float
     complete: bool
-    finished: bool  # It has ended by itself, complete or not.
+    finished: bool  # It ended by itself. With --fail-fast, it may still not be complete.
     rows: list[Row]
     checks: dict[str, int]  # How many cases each check ran on.
     skipped: dict[str, str]
     settings: dict[str, Any]
     about: dict[str, Any]  # The game, its commit, builds and hashes, and the previous release.
     kept: dict[str, str]  # Bugs of --known that no case hit: fixed, still fails or inconclusive.
-    marks: dict[str, dict[str, int]]  # How many cases reached each value of each mark...
-    honest_marks: dict[str, dict[str, int]]  # ...and how many of them without a cheat.
+    marks: dict[str, dict[str, int]]  # How many cases reached each value of each mark.
+    honest_marks: dict[str, dict[str, int]]  # The same, for cases without a cheat.
     trail: dict[tuple[int, int], int]  # Sightings of the player, by square of batch.TRAIL_CELL.
-    progress: list[tuple[float, int]]  # When each stretch ended, and the turns played in it.
-    played: dict[str, int] | None  # Cases, by sign of play. An earlier release counted none.
+    progress: list[tuple[float, int]]  # When each stretch ended, and the steps played in it.
+    played: dict[str, int] | None  # Cases, by sign of play. None if they were not counted.
     cut_short: dict[str, int]  # Cases, by `batch.shortfall`.
     unchecked: int  # Cases that passed with no check completed.
     undiagnosed: int  # Cases that failed, and have not been examined yet.
-    scouted: dict[str, int]  # Its keys, and each case's distinct screens, added up.
+    scouted: dict[str, int]  # The scout's steps, and each case's distinct screens, added up.
     left_out: dict[str, str]  # The paths of the state that were not compared, with the reasons.
     excused: Counter[str]  # Cases whose failure was put down to threads or a busy machine.
     interrupted: bool = False
@@ -95,24 +94,34 @@ class Summary:
 
     @property
     def never_reached(self) -> dict[str, list[str]]:
-        """The values of each mark that no case had."""
-        unseen = {
-            n: [label for label, cases in v.items() if not cases] for n, v in self.marks.items()
-        }
-        return {name: labels for name, labels in unseen.items() if labels}
+        """Returns the values of each mark that no case had."""
+        unseen = {}
+        for name, counts in self.marks.items():
+            if labels := [label for label, cases in counts.items() if not cases]:
+                unseen[name] = labels
+        return unseen
 
     def found_by(self, check: str) -> list[Row]:
         return [row for row in self.rows if check in row.checks]
 
     def why_cut_short(self, check: str) -> str:
-        """The commonest reason; "" stands for first runs."""
+        """Returns the commonest reason that stopped a check. For first runs, `check` is empty."""
         prefix = batch.shortfall(check, "")
         own = [name for name in self.cut_short if name.startswith(prefix)]
         return max(own, key=self.cut_short.__getitem__, default="").removeprefix(prefix)
 
+    def _why_not_played(self) -> str | None:
+        """Gives the reason and the remedy if no case got as far as real play."""
+        if not self.cases or self.played is None:
+            return None
+        if batch.IN_PLAY not in self.played and self.about["unmodified"]:
+            return batch.IN_MENUS if self.about["own_window"] else batch.AT_A_QUESTION
+        lacking_signs = (why for sign, why in batch.WITHOUT_PLAY.items() if sign not in self.played)
+        return next(lacking_signs, None)
+
     @property
     def doubt(self) -> str | None:
-        """Why the lack of new bugs would prove nothing."""
+        """Says why a lack of new bugs would prove nothing, or gives None if it would be a pass."""
         if self.undiagnosed:
             return f"{plural(self.undiagnosed, 'failed case')} had not been diagnosed"
         if 2 * self.excused.total() > self.cases:
@@ -121,14 +130,13 @@ class Summary:
             return f"{share} could not be judged: {why}"
         if not self.checks and (why := self.why_cut_short("")):
             return f"nothing was checked: {why}"
-        for sign, why in batch.WITHOUT_PLAY.items():
-            if self.cases and self.played is not None and sign not in self.played:
-                stuck = {SDL: batch.IN_MENUS, TERMINAL: batch.AT_A_QUESTION}
-                return stuck.get(self.about["host"], why) if sign == batch.IN_PLAY else why
+        if not_played := self._why_not_played():
+            return not_played
         asked = [name.strip() for name in (self.settings["check"] or "").split(",")]
         for name in (name for name in self.about["checks"] if name not in self.checks):
             vital = name in asked or (name in CHECKS and not CHECKS[name].varies)
-            if (vital or not self.checks) and (why := self.why_cut_short(name)):
+            why = self.why_cut_short(name)
+            if why and (vital or not self.checks):
                 return f"the {name} check was never completed: {why}"
         if not self.checks:
             return "nothing was checked"
@@ -152,8 +160,8 @@ class Summary:
             "cases": self.cases,
             "passed": self.passed,
             "failed": self.failed,
-            "steps": self.turns,
-            "turns": self.turns,
+            "steps": self.steps,
+            "turns": self.steps,  # Another name for the same, which scripts rely on.
             "seconds": round(self.seconds, 2),
             "seed": str(self.settings["seed"]),
             "commit": about["commit"] and about["commit"][:7],
@@ -194,7 +202,7 @@ class Summary:
             "fields": [difference.path for difference in bug.differences[:12]],
             "reaches_play": bug.spread and bug.spread.reaches_play,
             "path": row.path,
-            "status": "known" if row.known else "new",
+            "status": row.standing,
             "summary": bug.summary,
             "rate": round(bug.hits / bug.tries, 2),
             "source": best and f"{best.file}:{best.line} {best.function}",
@@ -221,14 +229,24 @@ def _square(name: str) -> tuple[int, int]:
     return int(x), int(y)
 
 
-def _bug(out: Path, name: str) -> Bug:
-    if not (folder := out / "failures" / name).exists():
+def _row(out: Path, name: str, ledger: dict[str, Any], known: bool) -> Row:
+    folder, entry = out / FAILURES / name, ledger["bugs"][name]
+    if not folder.exists():
         raise UserError(f"{folder} is gone, and the campaign's reports need it. Copy it back.")
-    return failure_folder.read(folder)
+    bug = failure_folder.read(folder)
+    return Row(
+        bug,
+        count=entry["count"],
+        first_case=entry["first_case"],
+        first_seconds=entry["first_seconds"],
+        known=known,
+        assumed=entry["assumed"],
+        met_by=_met_by(ledger, bug),
+    )
 
 
 def _met_by(ledger: dict[str, Any], bug: Bug) -> frozenset[str]:
-    # What comes by chance seems to need whichever checks were there.
+    # A flaky bug only seems to need whichever checks happened to be on.
     leads = [] if bug.flaky else ledger["leads"]
     return frozenset(name for lead in leads if lead["bug"] == bug.id for name in lead["checks"])
 
@@ -237,27 +255,16 @@ def read(out: Path) -> Summary:
     with open_database(out, write=False) as database, database.frozen():
         if not (about := database.fact("about")):
             raise UserError(f"the campaign in {out} has not begun: it is still building.")
-        _, cases, turns, failed = database.totals()
+        _, cases, steps, failed = database.totals()
         known, counts = database.fact("known") or {}, database.tallies(batch.CHECKED)
         ledger, settings = database.fact("ledger", _NO_LEDGER), database.fact("settings")
         broken = dict(name.split(" ", 1) for name in database.tallies(batch.BROKEN))
-        rows = [
-            Row(
-                bug := _bug(out, name),
-                entry["count"],
-                entry["first_case"],
-                entry["first_seconds"],
-                name in known,
-                entry["assumed"],
-                _met_by(ledger, bug),
-            )
-            for name, entry in ledger["bugs"].items()
-        ]
+        rows = [_row(out, name, ledger, name in known) for name in ledger["bugs"]]
         summary = Summary(
             out=out,
             cases=cases,
             failed=failed,
-            turns=turns,
+            steps=steps,
             seconds=database.fact("seconds", 0.0),
             complete=database.fact("complete", False),
             finished=database.fact("finished", False),

@@ -1,4 +1,4 @@
-"""What the reports say of a bug's suspects. A symptom is never worded as the mistake."""
+"""Words a bug's suspects for the reports. A line that is only a symptom is never blamed."""
 
 import textwrap
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Line:
 
 
 def meaning(bug: Bug, suspect: Suspect) -> str:
-    """What its `why` is evidence of, and then what was seen of it."""
+    """Explains why the line is suspect: first in general, and then with its own evidence."""
     general, first = _MEANINGS[suspect.why], bug.suspects[0]
     if suspect != first and suspect.why == first.why and not suspect.is_symptom:
         return suspect.evidence or "The same holds here."
@@ -53,7 +53,7 @@ def meaning(bug: Bug, suspect: Suspect) -> str:
 
 
 def lines(suspect: Suspect, reach: int) -> list[Line]:
-    """Its source, up to `reach` lines either way, without the indentation that they share."""
+    """Returns its source, up to `reach` lines either way, without the indentation they share."""
     near = {
         number: text.expandtabs(4).rstrip().replace("\n", " ")
         for number, text in enumerate(suspect.source, suspect.source_line)
@@ -70,7 +70,7 @@ def listing(suspect: Suspect, reach: int) -> list[str]:
 
 
 def advice(bug: Bug) -> str:
-    """Its check's remedy; or what would earn a suspect, if there is none but symptoms."""
+    """Returns the check's remedy or, if no line could be blamed, how the user can get one."""
     if bug.advice == UNFINISHED:
         return bug.advice
     for name in sorted(bug.trial.b.keys() & CHECKS.keys()):

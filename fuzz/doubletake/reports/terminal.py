@@ -1,4 +1,4 @@
-"""A campaign's result and a bug's diagnosis, for the terminal."""
+"""Prints a campaign's result, and a bug's diagnosis, to the terminal."""
 
 import itertools
 import re
@@ -24,10 +24,12 @@ MIN_MAP_ROWS, MAX_MAP_ROWS = 5, 21
 GAP = "   "
 LABEL_WIDTH, MAX_LINE = 9, 400
 MAX_FRAMES, MAX_OUTPUT_LINES = 6, 8
-NEVER_BROKEN = "Rerun", "Keys"  # They get copied.
+NEVER_BROKEN = "Rerun", "Keys"  # Users copy these lines, so they are never wrapped.
 
 
 class Detail(NamedTuple):
+    """How much of a diagnosis to print. The first of `DETAILS` that fits the terminal is used."""
+
     fields: int
     source_reach: int
     extras: bool  # The other suspects, the draws and the commit.
@@ -44,19 +46,18 @@ DETAILS = (
 
 
 def print_summary(summary: Summary) -> None:
-    rate = summary.turns / summary.seconds if summary.seconds else 0
+    rate = summary.steps / summary.seconds if summary.seconds else 0
     say("")
     say(words.verdict(summary), "bold green" if summary.exit_code == 0 else "bold red")
     if remedy := words.remedy(summary):
         say(remedy)
-    say(f"{plural(summary.turns, 'turn')} in {summary.seconds:.1f} s, {rate:,.0f} a second.")
+    say(f"{plural(summary.steps, 'step')} in {summary.seconds:.1f} s, {rate:,.0f} a second.")
     if summary.checks:
         say("Checked: " + ", ".join(f"{name} {count:,}" for name, count in summary.checks.items()))
     for label, text in words.coverage(summary):
         say(f"{label}: {text}")
-    for reason in dict.fromkeys(summary.skipped.values()):
-        names = ", ".join(name for name, why in summary.skipped.items() if why == reason)
-        say(f"Skipped {names}: {reason}", "dim")
+    for reason, names in words.by_reason(summary.skipped).items():
+        say(f"Skipped {', '.join(names)}: {reason}", "dim")
     if note := words.against(summary):
         say(note)
     for name, status in summary.kept.items():
@@ -88,7 +89,7 @@ def _paint(cell: Cell, differs: bool) -> Text:
 
 
 def print_screenshot(shot: Screenshot, sides: str, height: int, masks: Sequence[Rectangle]) -> None:
-    """The screens side by side, cut to the terminal around what differs, or else the player."""
+    """Prints the screens side by side, cropped around what differs or else around the player."""
     found = screens.compare(shot, masks)
     centres = screens.centres(shot, found)
     shown = [name for name in sides if name in centres]
@@ -98,7 +99,7 @@ def print_screenshot(shot: Screenshot, sides: str, height: int, masks: Sequence[
     for name in shown:
         rows, (x, y) = getattr(shot, name), centres[name]
         cells, marked = screens.cells(rows), {pair["ab".index(name)] for pair in found.marked}
-        xs = _window(x, width, min(sum(len(text) for text, _, _ in row) for row in rows))
+        xs = _window(x, width, min(map(screens.width_of, rows)))
         lines = [Text(f"run {name}".ljust(len(xs)), "bold")]
         for row in _window(y, height, min(used, len(rows))):
             lines.append(Text().join(_paint(cells[at, row], (at, row) in marked) for at in xs))
@@ -109,7 +110,8 @@ def print_screenshot(shot: Screenshot, sides: str, height: int, masks: Sequence[
 
 def _differences(bug: Bug, most: int) -> Lines:
     lines = [("Differs", words.difference(found)) for found in bug.differences[:most]]
-    if (more := bug.difference_count - most) > 0:
+    more = bug.difference_count - most
+    if more > 0:
         lines.append(("Differs", f"and {more:,} more; see the two state files"))
     return lines
 
@@ -126,7 +128,7 @@ def _draws(bug: Bug) -> Lines:
 
 
 def _stack(bug: Bug) -> Lines:
-    """From the game's own innermost frame. The library's frames inside it get one line."""
+    """Lists the stack from the game's innermost frame. Library frames inside it get one line."""
     inner, outer = facts.stack(bug)
     shown = [frame for frame in outer if frame.file] or [f for f in outer if "+0x" in f.function]
     texts = [words.place(frame) for frame in shown[:MAX_FRAMES] or outer[: 2 * MAX_FRAMES]]
@@ -138,23 +140,26 @@ def _stack(bug: Bug) -> Lines:
 def _diagnosis(bug: Bug, folder: str, masks: Sequence[Rectangle], detail: Detail) -> Lines:
     lines = [*facts.symptom(bug, masks), *_differences(bug, detail.fields), *facts.spread(bug)]
     lines += [*facts.source(bug, detail.source_reach, detail.extras), *facts.hints(bug)]
-    lines += [*(_draws(bug) if detail.extras else ()), *_stack(bug)]
+    if detail.extras:
+        lines += _draws(bug)
+    lines += _stack(bug)
     if facts.last_words(bug) or not any(frame.file for frame in bug.stack):
         lines += [("Output", line) for line in facts.output(bug)[-MAX_OUTPUT_LINES:]]
     lines += [*facts.keys(bug, 2 * console.width), *facts.runs(bug)]
-    lines += facts.commit(bug) if detail.extras else []
+    if detail.extras:
+        lines += facts.commit(bug)
     return [*lines, ("Rerun", words.rerun(bug, folder))]
 
 
 def _wrapped(text: str, room: int) -> list[str]:
-    """A line of source goes on under its own text."""
+    """Wraps a text. A line of source is continued under its code, not under its number."""
     margin = re.match(r"[> ] +\d+ \| *", text)
     hang = " " * min(room // 2, len(margin[0]) if margin else 0)
     return textwrap.wrap(text, room, subsequent_indent=hang, break_on_hyphens=False)
 
 
 def _laid_out(lines: Lines) -> list[str]:
-    """For a terminal, long lines are broken under their label. A pipe gets them whole."""
+    """Puts each label in the margin. Long lines are wrapped for a terminal, but not for a pipe."""
     rows, room = [], max(20, console.width - LABEL_WIDTH)
     for label, group in itertools.groupby(lines, key=lambda line: line[0]):
         texts = [text if label in NEVER_BROKEN else clip(text, MAX_LINE) for _, text in group]
@@ -169,7 +174,7 @@ def _height(lines: Lines) -> int:
 
 
 def print_labelled(lines: Lines) -> int:
-    """Returns how many of the terminal's rows they took."""
+    """Prints the lines, and returns how many of the terminal's rows they took."""
     for row in _laid_out(lines):
         say(row)
     return _height(lines)
@@ -180,16 +185,17 @@ def print_bug(bug: Bug, folder: str) -> None:
     title = f"{bug.id}: {bug.kind} in {bug.origin.target_name}, found by {words.finder(bug)}"
     say(title, "bold red")
     shot = bug.nearest_screenshot() if bug.screenshots else None
-    sides = "ab" if bug.side == "b" else "a"
+    sides = bug.sides
     caption = [("Screens", screens.compare(shot, masks).words)] if shot and sides == "ab" else []
     if shot and shot.pictures:
         caption.append(("Screens", "index.html and repro --watch show the frames"))
         shot = None
     room = console.height - 3  # The title, the screens' heading and the prompt.
-    for detail in DETAILS:  # As much as fits on one screen.
+    room_for_lines = room - MIN_MAP_ROWS if shot else room
+    for detail in DETAILS:
         lines = _diagnosis(bug, folder, masks, detail) + caption
         lines = [line for line in lines if line[0] not in detail.left_out]
-        if not console.is_terminal or _height(lines) + MIN_MAP_ROWS * bool(shot) <= room:
+        if not console.is_terminal or _height(lines) <= room_for_lines:
             break
     used = print_labelled(lines)
     if shot:

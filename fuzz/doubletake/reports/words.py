@@ -1,11 +1,11 @@
-"""The sentences that every report shares."""
+"""Words what every report says of a campaign, and its one-line summary of each bug."""
 
 import os
 import shlex
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Mapping
 
 from .. import checks
 from ..model import batch
@@ -14,20 +14,20 @@ from ..model.difference import ABSENT, Difference
 from ..model.frames import Frame
 from ..model.suspect import Suspect
 from ..support.text import clip, plural
+from . import screens
 from .summary import Summary
 
 MAX_LABELS = 6
 MAX_REASONS = 8
-PIECE_WIDTH = 36
-PLAIN_PLAY = "plain play"  # What finds a bug that needs no check.
+VALUE_WIDTH = 36  # Of a value in a one-line summary.
+PLAIN_PLAY = "plain play"  # This stands in for the check's name if a bug needs no check.
 
 
 def command(*arguments: str | Path) -> str:
-    """A command of ours, spelled as this program was started."""
-    script = Path(sys.argv[0]).name == "fuzz.py"
-    return shlex.join(
-        [_nearby(Path(sys.argv[0])) if script else "doubletake", *map(str, arguments)]
-    )
+    """Spells a command of ours, with the name by which this program was started."""
+    started = Path(sys.argv[0])
+    program = _nearby(started) if started.name == "fuzz.py" else "doubletake"
+    return shlex.join([program, *map(str, arguments)])
 
 
 def _nearby(path: Path) -> str:
@@ -38,7 +38,8 @@ def _nearby(path: Path) -> str:
 
 
 def rerun(bug: Bug, folder: str | Path) -> str:
-    return command("repro", folder, *(["--", *bug.origin.program] * bool(bug.origin.program)))
+    program = ["--", *bug.origin.program] if bug.origin.program else []
+    return command("repro", folder, *program)
 
 
 def verdict(summary: Summary) -> str:
@@ -59,19 +60,28 @@ def verdict(summary: Summary) -> str:
 
 
 def remedy(summary: Summary) -> str:
-    """For a run with no verdict: the sentences that follow its cause."""
+    """Returns what to do about a run with no verdict: the sentences that follow its cause."""
     advice = (summary.doubt or "").partition(". ")[2].rstrip(".")
     return f"{advice}." if advice and summary.exit_code == 2 else ""
 
 
 def _some(labels: list[str]) -> str:
-    more = len(labels) - MAX_LABELS
-    return ", ".join(labels[:MAX_LABELS]) + f" and {more} more" * (more > 0)
+    text, more = ", ".join(labels[:MAX_LABELS]), len(labels) - MAX_LABELS
+    return f"{text} and {more} more" if more > 0 else text
+
+
+def by_reason(reasons: Mapping[str, str]) -> dict[str, list[str]]:
+    """Groups the names that have the same reason."""
+    names: dict[str, list[str]] = {}
+    for name, reason in reasons.items():
+        names.setdefault(reason, []).append(name)
+    return names
 
 
 def overlap(summary: Summary) -> str:
-    """Why the bugs' cases outnumber those that failed, if they do."""
-    if (hits := sum(row.count for row in summary.rows)) <= summary.failed:
+    """Explains why the bugs' cases outnumber those that failed, if they do."""
+    hits = sum(row.count for row in summary.rows)
+    if hits <= summary.failed:
         return ""
     failed = plural(summary.failed, "case")
     return f"the bugs' cases add up to {hits:,} though {failed} failed, as a case can hit several"
@@ -90,27 +100,25 @@ def _counts(summary: Summary) -> Iterator[str]:
 
 
 def coverage(summary: Summary) -> list[tuple[str, str]]:
-    """How much was played, and what was not, as labelled lines."""
-    lines, hosted = [], summary.about["host"]
+    """Says how much was played and what was not, in labelled lines."""
+    lines, unmodified = [], summary.about["unmodified"]
     if summary.played is not None:
         moved = f"{summary.played.get(batch.MOVED, 0):,} of {plural(summary.cases, 'case')}"
-        seen = "" if hosted else "a player was in view and "
+        seen = "" if unmodified else "a player was in view and "
         lines.append(("Played", f"in {moved}, {seen}the keys changed the game"))
-    if scouted := summary.scouted:
-        each = round(scouted.get(batch.SCREENS, 0) / max(1, summary.cases))
-        reach = (
-            f"{plural(scouted.get(batch.STEPS, 0), 'key')}, to {plural(each, 'distinct screen')}"
-        )
-        lines.append(("Scouted", f"{reach} a case"))
-    if (unseen := summary.never_reached) and not hosted:
-        lines.append(("Never reached", "; ".join(f"{n} {_some(v)}" for n, v in unseen.items())))
-    elif not (summary.marks or hosted):
+    if summary.scouted:
+        steps = plural(summary.scouted.get(batch.STEPS, 0), "step")
+        each = round(summary.scouted.get(batch.SCREENS, 0) / max(1, summary.cases))
+        lines.append(("Scouted", f"{steps}, to {plural(each, 'distinct screen')} a case"))
+    if summary.never_reached and not unmodified:
+        unseen = (f"{mark} {_some(labels)}" for mark, labels in summary.never_reached.items())
+        lines.append(("Never reached", "; ".join(unseen)))
+    elif not (summary.marks or unmodified):
         lines.append(("Never reached", "unknown, since the game offers no 'marks'"))
     for why, cases in Counter(summary.cut_short).most_common(MAX_REASONS):
         lines.append(("Cut short", f"{plural(cases, 'case')}, {why}"))
     lines += [("Counts", words) for words in _counts(summary)]
-    for reason in dict.fromkeys(summary.left_out.values()):
-        paths = [path for path, own in summary.left_out.items() if own == reason]
+    for reason, paths in by_reason(summary.left_out).items():
         lines.append(("Not compared", f"{_some(paths)}: {reason}"))
     if summary.undiagnosed:
         lines.append(("Not diagnosed", f"{plural(summary.undiagnosed, 'case')} that failed"))
@@ -121,7 +129,8 @@ def coverage(summary: Summary) -> list[tuple[str, str]]:
 
 
 def against(summary: Summary) -> str | None:
-    if not (previous := summary.about["against"]):
+    previous = summary.about["against"]
+    if not previous:
         return None
     release = f"{previous['ref']} ({previous['commit'][:7]})"
     if previous["rules_changed"]:
@@ -135,8 +144,8 @@ def place(source: Frame | Draw | Suspect) -> str:
 
 def difference(found: Difference) -> str:
     a, b = found.a, found.b
-    if ABSENT in (a, b):  # Of a piece that one run lacks, the start says enough.
-        a, b = clip(a, PIECE_WIDTH), clip(b, PIECE_WIDTH)
+    if ABSENT in (a, b):  # If one run lacks the item, the start of its value says enough.
+        a, b = clip(a, VALUE_WIDTH), clip(b, VALUE_WIDTH)
     return f"{found.path}: {a} vs {b}"
 
 
@@ -146,11 +155,13 @@ def finder(bug: Bug) -> str:
 
 
 def gist(bug: Bug) -> str:
-    if not bug.differences or (first := bug.differences[0]).path.startswith("screen"):
+    """Says in a few words what differs, or what went wrong."""
+    if not bug.differences or screens.is_of_screen(bug.differences[0]):
         return bug.summary
+    first = bug.differences[0]
     if ABSENT in (first.a, first.b):
         return f"{clip(first.path, 50)} exists only in run {'b' if first.a == ABSENT else 'a'}"
-    if len(first.a) + len(first.b) > PIECE_WIDTH:  # Two hashes tell a reader nothing.
+    if len(first.a) + len(first.b) > VALUE_WIDTH:  # Two hashes tell a reader nothing.
         return f"{clip(first.path, 50)} differs"
     return clip(difference(first), 70)
 
@@ -164,29 +175,32 @@ def _pointer(suspect: Suspect, name: str) -> str:
 
 
 def title(bug: Bug) -> str:
-    """What differs, and the function or member to blame. A symptom has no place in it."""
-    blamed = (first for first in bug.suspects[:1] if not first.is_symptom)
-    return gist(bug) + "".join(_pointer(first, first.function) for first in blamed)
+    """Says what differs, and names the function or member to blame, if one is known."""
+    if not bug.suspects or bug.suspects[0].is_symptom:
+        return gist(bug)
+    return gist(bug) + _pointer(bug.suspects[0], bug.suspects[0].function)
 
 
 def headline(bug: Bug) -> str:
-    """A bug in one line."""
-    where = "".join(_pointer(first, place(first)) for first in bug.suspects[:1])
-    where += "; it never reached play" if bug.spread and bug.spread.reaches_play is False else ""
+    """Sums up a bug in one line."""
     turn = "" if bug.turn is None else f" at turn {bug.turn}"
-    how = f"{finder(bug)}, {plural(bug.keys, 'key')}{', flaky' * bug.flaky}"
-    return f"{bug.kind}{turn} ({how}): {gist(bug)}{where}"
+    how = f"{finder(bug)}, {plural(bug.keys, 'key')}" + (", flaky" if bug.flaky else "")
+    text = f"{bug.kind}{turn} ({how}): {gist(bug)}"
+    if bug.suspects:
+        text += _pointer(bug.suspects[0], place(bug.suspects[0]))
+    if bug.leaves_play_alone:
+        text += "; gameplay was not affected"
+    return text
 
 
 def spread(found: Spread) -> str:
-    fields, keys = ", ".join(found.fields), plural(found.steps, "key")
+    fields, steps = ", ".join(found.fields), plural(found.steps, "step")
     if found.spreads:
-        return (
-            f"it reaches play: within {keys} it shows {f'in {fields}' if fields else 'on screen'}"
-        )
+        where = f"in {fields}" if fields else "on screen"
+        return f"it affects gameplay: within {steps} it shows {where}"
     if found.screens:
         return (
-            f"it never reached play: for {keys} more, only {fields} differed, and the screens "
+            f"gameplay was not affected: for {steps} more, only {fields} differed, and the screens "
             "agreed"
         )
-    return f"it stayed in {fields} for {keys} more; the screens could not be compared"
+    return f"it stayed in {fields} for {steps} more; the screens could not be compared"

@@ -73,6 +73,7 @@ def _settings(settings: Record) -> Record:
 
 
 def _about(about: Record) -> Record:
+    host = about.get("host", "")
     added = {
         "counts_play": "inventory" in about,  # Both came with the same release.
         "inventory": {},
@@ -82,7 +83,8 @@ def _about(about: Record) -> Record:
         "turnless": [],
         "traits": None,  # They are measured when the campaign is resumed.
         "opening": None,
-        "host": "",
+        "unmodified": bool(host),
+        "own_window": host == "sdl",
         "notes": [],
     }
     return {**added, **about}

@@ -16,7 +16,7 @@ _PLAIN_PATH = re.compile(r"[\w/.+@-]+")
 
 
 def folder() -> Path:
-    """In the user's cache folder, or in /var/tmp if tools could not name a file there."""
+    """Returns ~/.cache/doubletake, or a folder in /var/tmp if tools could not use that path."""
     base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     path = Path(base).absolute() / "doubletake"
     if not (_PLAIN_PATH.fullmatch(str(path)) and _PLAIN_PATH.fullmatch(str(path.resolve()))):
@@ -26,7 +26,7 @@ def folder() -> Path:
 
 
 def _private_folder(path: Path) -> Path:
-    """Programs are run from there, so it must not be one that another user has prepared."""
+    """Creates a folder, and refuses one that another user controls: programs are run from it."""
     path.mkdir(mode=0o700, exist_ok=True)
     status = path.lstat()
     if status.st_uid != os.getuid() or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
@@ -49,7 +49,7 @@ def locked(directory: Path) -> Iterator[None]:
 
 
 def entry(name: str, fill: Callable[[Path], object]) -> Path:
-    """The cached folder `name`, which `fill` makes the first time. Never seen half made."""
+    """Returns the cached folder `name`. `fill` makes it the first time, out of others' sight."""
     path = folder() / name
     if not path.exists():
         with locked(path.parent):

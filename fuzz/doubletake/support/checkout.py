@@ -1,8 +1,9 @@
-"""Working trees of other commits, made without a trace in the user's repository.
+"""Checks out other commits, and leaves no trace in the user's repository.
 
-Each is a repository of its own, which reads the user's objects in place and knows the user's
-remotes. So it has all that they have, pushed or not, and fetches for itself what they lack: the
-blobs of a partial clone, LFS objects, a submodule, the history behind a shallow clone.
+Each working tree is a repository of its own. It borrows the objects of the user's repository, the
+**lender**, and knows the same remotes. So it has all that the user has, pushed or not, and fetches
+for itself what is missing: the blobs of a partial clone, LFS objects, a submodule, or the history
+behind a shallow clone.
 """
 
 import os
@@ -13,7 +14,7 @@ from typing import Iterator
 from . import git
 from .errors import UserError
 
-# The settings that say where objects come from, and how to be let in.
+# The settings that say where objects come from, and hold the credentials.
 _SOURCES = (
     r"^(remote|credential|http|url|protocol|lfs|filter\.lfs)\."
     r"|^(core\.sshcommand|submodule\..*\.url)$"
@@ -44,7 +45,7 @@ def complete_history(tree: Path, old: str, new: str) -> None:
 
 
 def _has(tree: Path, commit: str) -> bool:
-    """Whether `commit` is the whole hash of one in `tree`."""
+    """Says whether `commit` is the full hash of a commit that `tree` has."""
     found = git.run(
         tree, "rev-parse", "-q", "--verify", "--end-of-options", f"{commit}^0", ok=(0, 1)
     )
@@ -73,7 +74,8 @@ def _create(lender: Path | None, tree: Path, url: str, commit: str) -> None:
     if not _settings(partial, r"^remote\.origin\.url$"):
         # Relative submodule URLs start from here, and LFS looks here.
         remotes = [value for _, value in _settings(partial, r"^remote\..*\.url$")]
-        git.run(partial, "config", "--", "remote.origin.url", (*remotes, str(lender or url))[0])
+        origin = remotes[0] if remotes else str(lender or url)
+        git.run(partial, "config", "--", "remote.origin.url", origin)
     (partial / ".git").rename(tree / ".git")
     partial.rmdir()
 
@@ -94,7 +96,7 @@ def _borrow(lender: Path, tree: Path) -> None:
 
 
 def _submodules(tree: Path) -> Iterator[tuple[str, str, str, str]]:
-    """The name, path, commit and URL of each."""
+    """Yields the name, path, commit and URL of each submodule."""
     if not (tree / ".gitmodules").exists():
         return
     entries = (entry.split(maxsplit=3) for entry in git.listed_files(tree, "--stage"))
@@ -110,7 +112,7 @@ def _submodules(tree: Path) -> Iterator[tuple[str, str, str, str]]:
 
 
 def _submodule_of(lender: Path, name: str, path: str) -> Path | None:
-    """The user's own clone of it: in their working tree, or else put away by git."""
+    """Finds the user's own clone of a submodule, in their working tree or in .git/modules."""
     if (lender / path / ".git").exists():
         return lender / path
     stored = _inside(lender, f"modules/{name}")
@@ -118,7 +120,7 @@ def _submodule_of(lender: Path, name: str, path: str) -> Path | None:
 
 
 def _read(lender: Path, *arguments: str, ok: tuple[int, ...] = (0,)) -> str:
-    # A submodule that was put away still names a working tree, which is gone.
+    # A submodule that was deinitialised still names a working tree, which is gone.
     bare = () if (lender / ".git").exists() else ("--git-dir=.", "--work-tree=.")
     return git.run(lender, *bare, *arguments, ok=ok)
 

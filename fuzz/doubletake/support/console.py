@@ -1,4 +1,4 @@
-"""The terminal. Nothing printed here is read as markup, since much of it comes from a game."""
+"""Prints to the terminal. Nothing is read as markup, since much of the text comes from a game."""
 
 from typing import Callable
 
@@ -18,5 +18,5 @@ def say(words: str, style: str = "") -> None:
 
 
 def meanwhile(words: str) -> Status:
-    """Shows on a terminal for as long as its block lasts, and nowhere else."""
+    """Shows a spinner with `words` during a `with` block, if the output is a terminal."""
     return Console(stderr=True).status(Text(words))

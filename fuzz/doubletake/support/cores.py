@@ -1,6 +1,6 @@
 """Keeps a worker and its games on one core.
 
-They only ever run in turn, so a second core adds nothing but wake-ups and cold caches.
+They wait for each other and never run at once, so a second core adds only wake-ups and cold caches.
 """
 
 import contextlib
@@ -12,7 +12,7 @@ from typing import Iterable, Iterator
 
 
 def _confine(cores: Iterable[int]) -> None:
-    """Applies to this thread, to the processes that it starts, and to ZeroMQ's threads."""
+    """Pins this thread, the processes that it will start, and ZeroMQ's threads."""
     os.sched_setaffinity(0, cores)
     for name in Path("/proc/self/task").glob("*/comm"):
         with contextlib.suppress(OSError):
@@ -21,7 +21,7 @@ def _confine(cores: Iterable[int]) -> None:
 
 
 def _claim(token: socket.socket, core: int) -> bool:
-    """An abstract socket's name is a lock between campaigns that leaves no file behind."""
+    """Locks a core against other workers. The lock is an abstract socket, so it leaves no file."""
     try:
         token.bind(f"\0doubletake-core-{core}")
     except OSError:
@@ -31,7 +31,7 @@ def _claim(token: socket.socket, core: int) -> bool:
 
 @contextlib.contextmanager
 def on_one_core() -> Iterator[None]:
-    """The current core if no other worker has it, else any free one, else all as before."""
+    """Pins the block to a core that no other worker has, if there is one. It prefers this one."""
     usable, current = os.sched_getaffinity(0), int(ctypes.CDLL(None).sched_getcpu())
     with socket.socket(socket.AF_UNIX) as token:
         choices = sorted(usable, key=lambda core: core != current)

@@ -17,7 +17,7 @@ class Unavailable(UserError):
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """The remedy for a misspelt `word`: the nearest known one, or else all of them."""
+    """Words the remedy for a misspelt `word`: the nearest known one, or else a list of all."""
     names = list(known)
     by_lower = {name.lower(): name for name in names}
     near = difflib.get_close_matches(word.lower(), by_lower, n=1)

@@ -1,4 +1,4 @@
-"""The processes that descend from one of ours."""
+"""Lists a process's descendants, and waits for them to fall asleep."""
 
 import contextlib
 import time
@@ -28,7 +28,7 @@ def _is_busy(pid: int) -> bool:
 
 
 def await_rest(pid: int, seconds: float) -> None:
-    """Until every thread of the family sleeps. One that polls may never, hence `seconds`."""
+    """Waits until every thread of the family sleeps, for at most `seconds`: a poller never does."""
     family, deadline = family_of(pid), time.monotonic() + seconds
     while any(map(_is_busy, family)) and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)

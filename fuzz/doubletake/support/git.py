@@ -1,4 +1,4 @@
-"""What the harness asks of git. The user's repository is only ever read."""
+"""Runs git. The user's repository is only ever read."""
 
 import functools
 import os
@@ -11,7 +11,7 @@ from .errors import UserError
 
 # These carry `git -c` settings, such as a CI job's credentials, and name no repository.
 _SETTING_VARIABLES = ("GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT")
-# A hook may be what started us, and `git diff` would otherwise rewrite the index.
+# Hooks are off, since one may have started us. `git diff` must not rewrite the index.
 _READ_ONLY = ("-c", "core.hooksPath=/dev/null", "-c", "diff.autoRefreshIndex=false")
 
 
@@ -24,7 +24,7 @@ def _repository_variables() -> frozenset[str]:
 
 
 def neutral_environment() -> dict[str, str]:
-    """os.environ, less what ties git to one repository, as it is tied inside a hook."""
+    """Returns os.environ without the variables that tie git to one repository, as in a hook."""
     return {k: v for k, v in os.environ.items() if k not in _repository_variables()}
 
 
@@ -65,7 +65,7 @@ def listed_files(top: Path, *options: str) -> list[str]:
 
 
 def is_dirty(top: Path) -> bool:
-    """Whether the working tree differs from HEAD, or has new files."""
+    """Says whether the working tree differs from HEAD, or has new files."""
     with tempfile.TemporaryDirectory() as elsewhere:  # LFS stores each changed file that it sees.
         diff = ("-c", f"lfs.storage={elsewhere}", "diff", "--no-ext-diff", "--shortstat")
         return bool(run(top, *diff, "HEAD", "--") or listed_files(top, "--others"))

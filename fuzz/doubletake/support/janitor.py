@@ -22,7 +22,9 @@ def end_marked(folder: str, how: signal.Signals) -> int:
         with contextlib.suppress(OSError, psutil.Error):
             if process.environ().get(MARK) == folder:
                 # A game leads its session; the group holds children that dropped the mark.
-                (os.killpg if os.getsid(process.pid) == process.pid else os.kill)(process.pid, how)
+                is_leader = os.getsid(process.pid) == process.pid
+                kill = os.killpg if is_leader else os.kill
+                kill(process.pid, how)
                 ended += 1
     return ended
 
@@ -31,9 +33,10 @@ def main(folder: str) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.SIG_IGN)  # They may be sent to the harness's whole tree.
     if not sys.stdin.buffer.read():
-        time.sleep(0.1)  # No goodbye: a child may be between fork and exec, still unmarked.
+        # The harness was killed, so a child may be between fork and exec, and not yet marked.
+        time.sleep(0.1)
     for attempt in range(50):
-        # Gently at first, so that a build can delete what it had half written.
+        # SIGTERM comes first, so that a build can delete what it had half written.
         if not end_marked(folder, signal.SIGKILL if attempt > 4 else signal.SIGTERM):
             break
         time.sleep(0.02)

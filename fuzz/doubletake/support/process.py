@@ -1,4 +1,4 @@
-"""A child process whose output is kept in part, and whose whole group ends with it."""
+"""Starts a child process, keeps the end of its output, and ends its whole group with it."""
 
 import contextlib
 import math
@@ -13,8 +13,8 @@ from typing import IO, Mapping, Sequence
 
 from .errors import UserError
 
-LOG_BYTES = 64 << 10
-LONGEST_MATCH = 512
+LOG_BYTES = 64 << 10  # The size of a Linux pipe, so one read empties it.
+LONGEST_MATCH = 512  # Bytes of output that `keep` may match. Chosen by judgement.
 
 
 def cannot_run(program: str, cause: str) -> UserError:
@@ -79,7 +79,7 @@ class Process:
             os.close(output)
 
     def _read_chunk(self) -> bytes | None:
-        """Empty at the end of the output, and None if there is nothing to read just now."""
+        """Returns b"" at the end of the output, and None if there is nothing to read just now."""
         with self._reading:
             try:
                 chunk = b"" if self._output is None else os.read(self._output, LOG_BYTES)
@@ -99,7 +99,7 @@ class Process:
         self._read_chunk()  # One chunk is all that a pipe holds.
 
     def _await_exit(self) -> None:
-        # Not reaped until close(), so the group's id cannot pass to a stranger meanwhile.
+        # The child is reaped only in close(), so no other process can get its group's id first.
         with contextlib.suppress(ChildProcessError):
             if result := os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOWAIT):
                 exited = result.si_code == os.CLD_EXITED
@@ -107,12 +107,12 @@ class Process:
         self._exited.set()
 
     def wait(self, seconds: float | None) -> int | None:
-        """The exit status, negative for a signal, or None if it runs on after `seconds`."""
+        """Returns the exit status, negative for a signal, or None if it runs on after `seconds`."""
         return self._status if self._exited.wait(None if seconds == math.inf else seconds) else None
 
     @property
     def log(self) -> str:
-        """The end of the output so far."""
+        """Returns the end of the output so far."""
         return (self._kept + self._tail).decode(errors="replace")
 
     def log_since(self, written: int) -> str:
@@ -128,7 +128,8 @@ class Process:
         """Ends the process and its group, and returns the end of its output."""
         if self._child.returncode is None:
             with contextlib.suppress(ProcessLookupError):
-                (os.kill if self._on_terminal else os.killpg)(self.pid, signal.SIGKILL)
+                kill = os.kill if self._on_terminal else os.killpg
+                kill(self.pid, signal.SIGKILL)
             self._exited.wait()
             self._child.wait()
             # A ported game's sandbox leaves its keeper in the group, as one more child of ours.

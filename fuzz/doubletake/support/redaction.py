@@ -14,8 +14,9 @@ _SECRET_NAME = (
 )
 _DEFINITION = re.compile(rf"(?:-D|\b)({_SECRET_NAME})=[\\'\"]*([^\s\\'\"]+)", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
+# These lengths were chosen by judgement. A shorter word or number may be a game's name or a seed.
 SHORTEST_SECRET = 8
-SHORTEST_PLAIN_SECRET = 16  # A shorter word or number may as well be a game's name or a seed.
+SHORTEST_PLAIN_SECRET = 16  # For a value of only letters, or only digits.
 
 
 def _candidates() -> Iterator[tuple[str, str]]:
@@ -29,7 +30,7 @@ def _candidates() -> Iterator[tuple[str, str]]:
 
 
 def _secrets() -> list[tuple[str, str]]:
-    """Each with its placeholder. The longest comes first, since it may contain another."""
+    """Pairs each secret with its placeholder. The longest comes first: it may contain another."""
     found = []
     for label, value in _candidates():
         is_plain = value.isalpha() or value.isdigit()
@@ -59,7 +60,7 @@ def _replace_all(data: Any, pairs: list[tuple[str, str]]) -> Any:
 
 
 def redact(data: Any) -> Any:
-    """`data` is a text, or anything that JSON can hold."""
+    """Replaces each secret in `data`, which is a text or anything else that JSON can hold."""
     return _replace_all(data, _secrets())
 
 

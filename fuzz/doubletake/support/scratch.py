@@ -1,4 +1,4 @@
-"""The private folder for sockets, recordings and saves, which never outlives the harness."""
+"""Provides a private folder for sockets, recordings and saves. It never outlives the harness."""
 
 import contextlib
 import os
@@ -14,14 +14,14 @@ from typing import Iterator, Mapping
 from . import git, janitor
 
 MAX_BASE_BYTES = 48  # An ipc:// path holds 107 bytes, and ours add up to 55 to the base.
-MIN_FREE_MEMORY_DISK = 2 << 30
+MIN_FREE_MEMORY_DISK = 2 << 30  # Chosen by judgement. Docker's /dev/shm, for one, has only 64 MiB.
 
 
 @dataclass(frozen=True)
 class Scratch:
     root: Path
     path: Path
-    # For the processes that we start. It has the mark by which the janitor knows them.
+    # Our child processes get this environment. It has the mark by which the janitor knows them.
     environment: Mapping[str, str]
 
     def new_path(self, suffix: str = "") -> Path:
@@ -29,7 +29,7 @@ class Scratch:
 
     @contextlib.contextmanager
     def room(self) -> Iterator["Scratch"]:
-        """A part of the folder that is emptied when the block ends."""
+        """Makes a subfolder that is deleted when the block ends."""
         path = self.root / secrets.token_hex(4)
         path.mkdir()
         try:

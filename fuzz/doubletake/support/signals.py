@@ -9,7 +9,7 @@ STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 @contextlib.contextmanager
 def uninterrupted() -> Iterator[None]:
-    """An interrupt waits for the end of the block, so it never finds the books half kept."""
+    """Delays an interrupt until the block ends, so that it never finds an update half made."""
     caught: list[int] = []
     before = {}
     with contextlib.suppress(ValueError):  # Only the main thread is ever interrupted.
@@ -20,5 +20,5 @@ def uninterrupted() -> Iterator[None]:
     finally:
         for stop, handler in before.items():
             signal.signal(stop, handler)
-        for number in caught[:1]:
-            signal.raise_signal(number)
+        if caught:
+            signal.raise_signal(caught[0])

@@ -1,4 +1,4 @@
-"""Keeps a game's words from acting on whatever shows them."""
+"""Formats text for people, and keeps a game's output from controlling whatever displays it."""
 
 import re
 
@@ -8,7 +8,7 @@ _CONTROLS = re.compile(
 
 
 def printable(text: str) -> str:
-    """`text` with control characters spelled out, fit for a terminal, XML or HTML."""
+    """Spells out control characters, so that `text` is safe in a terminal, in XML and in HTML."""
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -25,5 +25,5 @@ def plural(count: int, noun: str) -> str:
 
 
 def without_numbers(text: str) -> str:
-    """What stays the same in a message from one case to the next."""
+    """Replaces each number with N, leaving what is the same in a message from case to case."""
     return re.sub(r"0x\w+|-?\d+(\.\d+)?", "N", text)

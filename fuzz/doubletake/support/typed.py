@@ -1,7 +1,10 @@
-"""Reads JSON and TOML into annotated types, and says where they do not fit.
+"""Reads JSON and TOML into annotated types with typedload, and says where they do not fit.
 
 `Annotated[str, read]` passes a value through `read`, which raises ValueError or TypeError to refuse
-it. A field whose name in the file is another has it in `metadata["name"]`, or None if it has none.
+it. If a field has another name in the file, `metadata["name"]` gives that; None keeps it out.
+
+typedload by itself would take a text for a list of its letters, and its errors differ between the
+versions in Debian 12 and 13. The handlers here mend both.
 """
 
 import dataclasses
@@ -17,10 +20,12 @@ Conversions = Mapping[type, Callable[[Any], Any]]  # For types that are stored a
 
 @dataclasses.dataclass
 class Misfit(ValueError):
+    """A value in the file that does not fit its type."""
+
     path: str  # Such as "keys.north".
     value: Any
     wanted: Any  # The type.
-    problem: str = ""  # A reader's own words.
+    problem: str = ""  # The message of the `read` function that refused it.
     unknown: str = ""  # A key of `value` that `wanted` lacks.
 
     def __str__(self) -> str:
@@ -28,8 +33,10 @@ class Misfit(ValueError):
             return f"'{self.path}': {self.problem}" if self.path else self.problem
         if dataclasses.is_dataclass(self.wanted) and isinstance(self.value, dict):
             for name, field in fields_of(self.wanted).items():
-                if name not in self.value and field.default is field.default_factory:
-                    return f"'{f'{self.path}.{name}'.lstrip('.')}' is missing"
+                is_required = field.default is field.default_factory is dataclasses.MISSING
+                if is_required and name not in self.value:
+                    path = f"{self.path}.{name}" if self.path else name
+                    return f"'{path}' is missing"
         return f"'{self.path}' has the wrong type"
 
 
@@ -42,7 +49,7 @@ class _UnknownKey(TypedloadValueError):
 
 
 def fields_of(kind: Any) -> dict[str, "dataclasses.Field[Any]"]:
-    """By their names in the file."""
+    """Returns a dataclass's fields by their names in the file."""
     named = {field.metadata.get("name", field.name): field for field in dataclasses.fields(kind)}
     return {name: field for name, field in named.items() if name}
 
@@ -57,7 +64,7 @@ def _through(read: Callable[[Any], Any], value: Any, kind: Any) -> Any:
 
 
 def _use_file_name(error: TypedloadException, holder: Any) -> None:
-    """Makes the trace name the field of `holder` that failed as the file does."""
+    """Makes the error's trace call the field of `holder` that failed by its name in the file."""
     annotation = error.trace[0].annotation if error.trace else None
     if annotation and annotation.annotation_type is AnnotationType.FIELD:
         names = {field.name: name for name, field in fields_of(holder).items()}
@@ -104,13 +111,14 @@ def _loader(conversions: Conversions, closed: bool) -> Any:
 
 
 def load(kind: type[T], data: Any, conversions: Conversions = {}, closed: bool = False) -> T:
-    """Raises Misfit. `closed` refuses keys that the type does not have."""
+    """Builds a `kind` from `data`, or raises Misfit. `closed` refuses keys that the type lacks."""
     try:
         value: T = _loader(conversions, closed).load(data, kind)
         return value
     except TypedloadException as caught:
         error, trace = caught, caught.trace
-        while error.exceptions:  # Of an optional value, what is wrong is never that it is not None.
+        # An optional value has two errors. That it is not None is never the one that matters.
+        while error.exceptions:
             error = max(error.exceptions, key=lambda e: e.type_ is not NoneType)
             trace = trace + error.trace
         # Only a trace's annotations mean the same in every version of typedload.

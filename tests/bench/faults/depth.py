@@ -85,13 +85,13 @@ def _measure_bot(bench: Bench, target: Path, tree: Path, bot: str) -> None:
         seed=seed,
         jobs=options.jobs,
         unconfined=True,  # The sandbox would discard the counts that the game writes for gcov.
-        turns=bench.size(None, 10),
+        steps=bench.size(None, 10),
     )
     with watch_endings(out) as reached:
         search = run(out=out, hours=hours * SEARCHING_SHARE, check="replay")
     corpus = out if (out / "corpus.json").exists() else None
     checked = run(out=out.with_name("checks"), hours=hours * (1 - SEARCHING_SHARE), corpus=corpus)
-    for count in ("cases", "turns"):
+    for count in ("cases", "steps"):
         bench.figure(count, search[count] + checked[count], ",")
     bench.figure("bugs", len({bug["id"] for bug in search["failures"] + checked["failures"]}))
     for ending in list(search["marks"]["ending"])[1:]:  # The first means that the game goes on.

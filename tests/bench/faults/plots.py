@@ -18,7 +18,7 @@ ARGUMENTS = {
     AGAINST: (*_BUDGET, "--check", "all", "--against", "HEAD"),
 }
 # With --tiny, these follow the arguments of every campaign, and so override them.
-TINY = "--cases 4 --turns 40 --check replay --shrink-seconds 0 --blame-seconds 0".split()
+TINY = "--cases 4 --steps 40 --check replay --shrink-seconds 0 --blame-seconds 0".split()
 
 FAULTS, DEEP, TOGETHER, HARMLESS, RULES = "faults", "deep", "together", "harmless", "rules"
 SECTIONS = (FAULTS, DEEP, TOGETHER, HARMLESS, RULES)

@@ -34,7 +34,7 @@ DUEL = {
     "netcode/camera-in-rules": ("peer", "fly"),
     "netcode/harmless-flash": (NONE,),
 }
-TINY = {"cases": 1, "turns": 10, "shrink_seconds": 0, "blame_seconds": 0}
+TINY = {"cases": 1, "steps": 10, "shrink_seconds": 0, "blame_seconds": 0}
 
 
 class Subject(NamedTuple):
@@ -65,7 +65,7 @@ def _mills(bench: Bench) -> list[Subject]:
             (granary / name).touch()
         target = granary.with_name("doubletake.toml")
         target.write_text(text.replace("MILL", str(MILL)).replace("WAY", way))
-        size = {"cases": 12, "turns": 20, "bot": "blind"}
+        size = {"cases": 12, "steps": 20, "bot": "blind"}
         subjects.append(Subject(way, target, checks[way], size))
     return subjects
 

@@ -43,14 +43,14 @@ def _verdict(name: str, bug: Bug) -> str:
 
 
 def measure(bench: Bench) -> None:
-    cases, turns = bench.size(200, 1), bench.size(None, 20)
+    cases, steps = bench.size(200, 1), bench.size(None, 20)
     bench.heading(f"Campaigns with no target file ({cases} cases each)")
     for name in bench.size(GAMES, ("worm",)):
         out = bench.folder / name
-        summary = doubletake.run(cases, turns=turns, program=[name], seed=1, out=out)
+        summary = doubletake.run(cases, steps=steps, program=[name], seed=1, out=out)
         played, scouted = summary["played"].get("moved", 0), summary["scouted"]
         bench.goal(f"{name}: cases played", played, "nearly all", played > 0.9 * cases)
-        remark = f"in {scouted['keys'] // cases:,} keys; {summary['seconds']:.0f} s in all"
+        remark = f"in {scouted['keys'] // cases:,} steps; {summary['seconds']:.0f} s in all"
         bench.figure(f"{name}: distinct screens a case", scouted["screens"] // cases, ",", remark)
         for row in summary["failures"]:
             bug = failure_folder.read(out / row["path"])

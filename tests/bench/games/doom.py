@@ -103,7 +103,7 @@ def _cheat(bench: Bench) -> None:
     began = cpu_seconds()
     summary = doubletake.run(
         bench.size(8, 1),
-        turns=bench.size(None, 10),
+        steps=bench.size(None, 10),
         target=target,
         out=out,
         seed=1,

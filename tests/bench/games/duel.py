@@ -19,7 +19,7 @@ FIELDS = {
 }
 TARGETS = {"hosted": "doubletake.toml", "ported": "ported.toml"}
 FULL = {"cases": 6}
-TINY = {"cases": 1, "turns": 20, "check": "replay", "shrink_seconds": 0, "blame_seconds": 0}
+TINY = {"cases": 1, "steps": 20, "check": "replay", "shrink_seconds": 0, "blame_seconds": 0}
 
 
 def _rows(bench: Bench, folder: Path, way: str, out: str, **more: Any) -> Any:

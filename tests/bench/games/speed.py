@@ -1,4 +1,4 @@
-"""Keys a second in NetHack, under the host and by the usual way, and whose the CPU time is."""
+"""Steps a second in NetHack, under the host and by the usual way, and whose the CPU time is."""
 
 import contextlib
 import time
@@ -56,7 +56,7 @@ def _scripts(session: Session, keys: list[str]) -> None:
 def _hosted(
     launcher: Launcher, game: Game, seeds: range, play: Callable[[Session, list[str]], None]
 ) -> tuple[float, float, Counter[str]]:
-    """Keys a second, keys a CPU second, and whose that time is."""
+    """Steps a second, steps a CPU second, and whose that time is."""
     seconds, spent, games = 0.0, Counter[str](), 0
     for seed in seeds:
         with contextlib.closing(open_session(launcher, Setup(game, seed))) as session:
@@ -72,7 +72,7 @@ def _hosted(
 
 
 def measure(bench: Bench) -> None:
-    bench.heading("Keys a second in NetHack, walking at random")
+    bench.heading("Steps a second in NetHack, walking at random")
     usual, seeds = _usual(bench.size(2, 1)), range(bench.size(20, 2))
     with open_scratch() as scratch, on_one_core():
         game, launcher = installed("nethack", scratch), Launcher(scratch)
@@ -81,7 +81,7 @@ def measure(bench: Bench) -> None:
     quiet = f"waiting for {bare.QUIET_SECONDS * 1000:g} ms of quiet"
     bench.figure("pexpect and pyte", usual, ",.0f", quiet)
     bench.figure("the host, a whole screen a key", whole, ",.0f", f"{whole / usual:.0f} times that")
-    bench.figure("the host, a checkpoint a key", scripted, ",.0f", "as campaigns play")
-    bench.at_least("a checkpoint a key / pexpect and pyte", scripted / usual, 10, ".0f")
-    bench.at_least("keys a CPU second", rate, 5000, ",.0f")
+    bench.figure("the host, a checkpoint a step", scripted, ",.0f", "as campaigns play")
+    bench.at_least("a checkpoint a step / pexpect and pyte", scripted / usual, 10, ".0f")
+    bench.at_least("steps a CPU second", rate, 5000, ",.0f")
     shares.report(bench, spent)

@@ -35,14 +35,14 @@ def _ship(tree: Path, folder: Path) -> None:
     shutil.copy(tree / "build/ship/comedown", folder)
 
 
-def _findings(folder: Path, cases: int, turns: int, thorough: bool = False) -> dict[str, str]:
+def _findings(folder: Path, cases: int, steps: int, thorough: bool = False) -> dict[str, str]:
     """What each target finds first. The second has less to go on, so it only follows a find."""
     found = dict.fromkeys(TARGETS, "")
     for number, (label, text) in enumerate(TARGETS.items()):
         (target := folder / f"{number}.toml").write_text(text)
         summary = doubletake.run(
             cases,
-            turns=turns,
+            steps=steps,
             target=target,
             seed=1,
             out=folder / str(number),
@@ -57,18 +57,18 @@ def _findings(folder: Path, cases: int, turns: int, thorough: bool = False) -> d
 
 def measure(bench: Bench) -> None:
     # comedown draws six frames for each key, so cases take long.
-    cases, turns = bench.size(8, 1), bench.size(120, 20)
+    cases, steps = bench.size(8, 1), bench.size(120, 20)
     labels, out = " | ".join(TARGETS), bench.folder
     bench.heading(f"Planted faults in comedown's ship build ({cases} cases each): {labels}")
     planting.plant([], tree := out / "tree")
     _ship(tree, out / "clean")
-    alarms = sum(map(bool, _findings(out / "clean", cases, turns, thorough=True).values()))
+    alarms = sum(map(bool, _findings(out / "clean", cases, steps, thorough=True).values()))
     results = []
     for patch in bench.size(catalogue.faults(), [catalogue.named("pulse-draws-rng")]):
         planting.apply(patch, tree)
         _ship(tree, out / patch.name)
         planting.apply(patch, tree, "--reverse")
-        results.append(found := _findings(out / patch.name, cases, turns))
+        results.append(found := _findings(out / patch.name, cases, steps))
         bench.figure(patch.name, " | ".join(finding or "-" for finding in found.values()))
     for label in TARGETS:
         count = sum(bool(found[label]) for found in results)

@@ -18,20 +18,20 @@ from doubletake.support.scratch import Scratch
 from ..bench import Bench
 from ..common import comedown
 
-KEYS = 300
+STEPS = 300
 LONGEST_LIFE = 100_000
 
 
 def _ends(
-    game: Game, scratch: Scratch, games: int, kind: type[Bot], cheat: bool, keys: int
+    game: Game, scratch: Scratch, games: int, kind: type[Bot], cheat: bool, steps: int
 ) -> list[Any]:
-    """The checkpoint of each game, after that many keys or at its end."""
+    """The checkpoint of each game, after that many steps or at its end."""
     ends = []
     with contextlib.closing(open_session(Launcher(scratch), Setup(game, 0, cheat))) as session:
         for seed in range(games):
             session.reset(seed)
             bot, seen = kind(game, Random(seed)), Observation(session.view(1))
-            for _ in range(keys):
+            for _ in range(steps):
                 if not seen.view or not (step := bot.choose(seen)):
                     break
                 seen = session.apply([step], radius=1)
@@ -44,10 +44,10 @@ def measure(bench: Bench) -> None:
     bench.heading(f"Bots (median of {games} games)")
     with comedown() as (game, scratch):
         for name, kind in (("blind", Blind), ("classic", Classic)):
-            ends = _ends(game, scratch, games, kind, cheat=True, keys=KEYS)
+            ends = _ends(game, scratch, games, kind, cheat=True, steps=STEPS)
             distances = [max(abs(int(axis)) for axis in end["player"]) for end in ends]
             distance = statistics.median(distances)
-            bench.figure(f"{name}: distance after {KEYS} keys", distance, "g", "with the cheat")
-        ends = _ends(game, scratch, games, Classic, cheat=False, keys=LONGEST_LIFE)
+            bench.figure(f"{name}: distance after {STEPS} steps", distance, "g", "with the cheat")
+        ends = _ends(game, scratch, games, Classic, cheat=False, steps=LONGEST_LIFE)
     life = statistics.median(end["turn"] for end in ends)
     bench.figure("classic: life in turns", life, "g", "without the cheat")

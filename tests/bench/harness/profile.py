@@ -1,4 +1,4 @@
-"""Where a turn's time goes, and what a batch costs the driver."""
+"""Where a step's time goes, and what a batch costs the driver."""
 
 import contextlib
 import pickle
@@ -40,8 +40,8 @@ def _timed(owner: Any, name: str, spent: Counter[str]) -> Iterator[None]:
 
 def _cases(bench: Bench, game: Game, batch: int) -> list[Case]:
     numbers = range(batch * BATCH_SIZE, (batch + 1) * BATCH_SIZE)
-    turns = bench.size(None, 5)
-    return [make_case(game.target, 1, number, "classic", turns) for number in numbers]
+    steps = bench.size(None, 5)
+    return [make_case(game.target, 1, number, "classic", steps) for number in numbers]
 
 
 def _profile(bench: Bench, game: Game, scratch: Scratch, batches: int) -> None:
@@ -54,8 +54,8 @@ def _profile(bench: Bench, game: Game, scratch: Scratch, batches: int) -> None:
         judge = Judge(game, scratch, ("replay",))
         results = [run_batch(judge, _cases(bench, game, n)) for n in range(batches)]
         total = time.perf_counter_ns() - began
-    turns = sum(case.turns for result in results for case in result.cases)
-    bench.heading("Where a turn of --bot classic --check replay goes (microseconds)")
+    steps = sum(case.turns for result in results for case in result.cases)
+    bench.heading("Where a step of --bot classic --check replay goes (microseconds)")
     parts = {
         "game: play, digest, record, wire": spent["exchange"],
         "game: verify in a fresh process": spent["verify_all"],
@@ -64,7 +64,7 @@ def _profile(bench: Bench, game: Game, scratch: Scratch, batches: int) -> None:
         "harness: cases and tallies": total - spent["play"] - spent["verify_all"],
     }
     for name, nanoseconds in parts.items():
-        bench.figure(name, nanoseconds / turns / 1000, ".1f", f"{nanoseconds / total:.0%}")
+        bench.figure(name, nanoseconds / steps / 1000, ".1f", f"{nanoseconds / total:.0%}")
 
 
 def _driver_cost(bench: Bench, game: Game, scratch: Scratch, batches: int) -> None:

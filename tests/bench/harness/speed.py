@@ -1,4 +1,4 @@
-"""Turns a second: of the verifier, and of whole campaigns."""
+"""Steps a second: of the verifier, and of whole campaigns."""
 
 import json
 import statistics
@@ -23,9 +23,9 @@ CAMPAIGNS = {
 }
 
 
-def _limit(game: Game, scratch: Scratch, keys: int) -> float:
+def _limit(game: Game, scratch: Scratch, steps: int) -> float:
     """`comedown --verify` on long recordings of the classic bot, so that no start-up counts."""
-    cases = [make_case(game.target, 1, number, "classic", keys) for number in (0, 1, 2)]
+    cases = [make_case(game.target, 1, number, "classic", steps) for number in (0, 1, 2)]
     records = first_run.play(Launcher(scratch), game, cases, look_every=1 << 20)
     files = [record.first.recording for record in records if record.first.recording]
     began = time.perf_counter()
@@ -34,18 +34,18 @@ def _limit(game: Game, scratch: Scratch, keys: int) -> float:
     return sum(len(record.trial.steps) for record in records) / (time.perf_counter() - began)
 
 
-def turns_a_second(flags: list[str], cases: int, scratch: Scratch) -> float:
+def steps_a_second(flags: list[str], cases: int, scratch: Scratch) -> float:
     """As summary.json tells it: all of playing, checking and keeping results, but no building."""
     out = scratch.new_path()
     command = [*RUN, "--seed", "1", "--cases", str(cases), "--out", str(out), *flags]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     summary = json.loads((out / "summary.json").read_text())
-    return float(summary["turns"] / summary["seconds"])
+    return float(summary["steps"] / summary["seconds"])
 
 
 def measure(bench: Bench) -> None:
     rounds, cases = bench.size(3, 1), bench.size(512, 1)
-    bench.heading(f"Turns a second (median of {rounds} rounds; campaigns of {cases:,} cases)")
+    bench.heading(f"Steps a second (median of {rounds} rounds; campaigns of {cases:,} cases)")
     samples: dict[str, list[float]] = {name: [] for name in ("limit", *CAMPAIGNS)}
     with comedown() as (game, scratch):
         # The subjects take turns, so that a machine whose speed drifts treats all alike.
@@ -53,7 +53,7 @@ def measure(bench: Bench) -> None:
             with scratch.room() as room:
                 samples["limit"].append(_limit(game, room, bench.size(20_000, 50)))
                 for name, flags in CAMPAIGNS.items():
-                    samples[name].append(turns_a_second(flags.split(), cases, room))
+                    samples[name].append(steps_a_second(flags.split(), cases, room))
     rates = {name: statistics.median(seen) for name, seen in samples.items()}
     for name, rate in rates.items():
         bench.figure(name, rate, ",.0f")

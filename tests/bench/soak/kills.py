@@ -13,8 +13,8 @@ from ..bench import Bench
 from ..common import RUN
 from ..planting import plant
 
-FLAGS = "--seed 1 --cases 1024 --turns 40 --shrink-seconds 1"
-TINY_FLAGS = "--seed 1 --cases 4 --turns 40 --shrink-seconds 0 --blame-seconds 0 --check save-load"
+FLAGS = "--seed 1 --cases 1024 --steps 40 --shrink-seconds 1"
+TINY_FLAGS = "--seed 1 --cases 4 --steps 40 --shrink-seconds 0 --blame-seconds 0 --check save-load"
 
 
 def _query(out: Path, sql: str) -> list[Any]:

@@ -22,7 +22,7 @@ GAMES: dict[str, list[str]] = {
     "doom": ["--target", str(DOOM)],
 }
 RELEASE_FLAGS = "--ref HEAD --check all --strict".split()  # comedown is tested as for a release.
-TINY_FLAGS = "--check replay --turns 20 --jobs 1".split()
+TINY_FLAGS = "--check replay --steps 20 --jobs 1".split()
 GRACE_SECONDS = 5  # For the janitor to clean up.
 REAL_BUGS = {"doom": ["heap"]}  # By their checks. docs/benchmarks.md lists them.
 
@@ -89,7 +89,7 @@ def measure(bench: Bench) -> None:
         raise subprocess.CalledProcessError(run.returncode, command)
     summary = json.loads((out / "summary.json").read_text())
     bench.heading(f"{bench.name}: {' '.join(flags)} (seed {summary['seed']}), killed {kills} times")
-    for count in ("cases", "turns", "seconds"):
+    for count in ("cases", "steps", "seconds"):
         bench.figure(count, summary[count], ",.0f")
     size = sum(path.stat().st_size for path in out.rglob("*")) / (1 << 20)
     bench.figure("results on disk (MB)", size, ".1f")

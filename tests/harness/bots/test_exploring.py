@@ -55,7 +55,7 @@ def test_results_depend_neither_on_jobs_nor_on_string_hashes(first, comedown, tm
 
 
 def test_a_corpus_carries_over_and_its_keys_still_lead_to_its_places(first, comedown, tmp_path):
-    flags = f"--bot explorer --check replay --cases 32 --turns 300 --corpus {first}"
+    flags = f"--bot explorer --check replay --cases 32 --steps 300 --corpus {first}"
     campaign(tmp_path, comedown, flags, expect=0)
 
     def depths(out):
@@ -79,7 +79,7 @@ def test_a_damaged_corpus_is_refused_with_the_cause(first, comedown, tmp_path):
 
 
 def test_without_marks_it_keeps_what_is_new_on_screen(tmp_path):
-    flags = "--bot explorer --check replay --cases 4 --turns 50"
+    flags = "--bot explorer --check replay --cases 4 --steps 50"
     campaign(tmp_path / "a", SKIFF, flags, expect=0)
     names = {name for name, *_ in archive_of(tmp_path / "a")["places"]}
     assert {"text 1 pearls", "text 3 pearls", "glyph §"} <= names

@@ -27,7 +27,7 @@ def test_a_worker_gets_submodules_and_linked_folders_but_nothing_untracked(tmp_p
     with distributed.LocalCluster(
         n_workers=1, host="127.0.0.1", dashboard_address=None, local_directory=str(tmp_path)
     ) as cluster:
-        flags = f"--cases 1 --turns 12 --check replay --scheduler {cluster.scheduler_address}"
+        flags = f"--cases 1 --steps 12 --check replay --scheduler {cluster.scheduler_address}"
         campaign(tmp_path / "out", target, flags, expect=0)
     (sent,) = (tmp_path / "cache/doubletake").glob("source-*")
     found = {str(path.relative_to(sent)) for path in sent.glob("*/*")}

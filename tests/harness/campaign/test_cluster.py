@@ -57,7 +57,7 @@ class MindsTheHashSeed(Pocket):
 def test_a_worker_builds_plays_and_diagnoses_with_the_drivers_hash_seed(tmp_path):
     target = install(tmp_path / "game", MindsTheHashSeed, 'build = ["touch", "{root}/../built"]')
     with cluster(1, tmp_path / "cache") as (address, _):
-        flags = f"--cases 1 --turns 5 --check replay --shrink-seconds 0 --scheduler {address}"
+        flags = f"--cases 1 --steps 5 --check replay --shrink-seconds 0 --scheduler {address}"
         (row,) = campaign(tmp_path / "out", target, flags, expect=1)["failures"]
     assert (row["kind"], row["keys"]) == ("crash", 3)
     assert (tmp_path / "cache/doubletake/built").exists()
@@ -65,7 +65,7 @@ def test_a_worker_builds_plays_and_diagnoses_with_the_drivers_hash_seed(tmp_path
 
 @pytest.mark.long
 def test_two_workers_of_which_one_dies_find_what_a_local_run_finds(tmp_path, planted):
-    flags = f"--target {planted('tolerance-unsaved')} --cases 192 --turns 40 --shrink-seconds 0"
+    flags = f"--target {planted('tolerance-unsaved')} --cases 192 --steps 40 --shrink-seconds 0"
     flags += " --check replay,save-load"
     campaign(tmp_path / "local", None, flags, expect=1)
     cache, out = tmp_path / "cache", tmp_path / "cluster"
@@ -85,7 +85,7 @@ def test_two_workers_of_which_one_dies_find_what_a_local_run_finds(tmp_path, pla
 
 @pytest.mark.long
 def test_an_unmodified_game_gets_the_same_cases_there(tmp_path):
-    flags = "--cases 4 --turns 50"
+    flags = "--cases 4 --steps 50"
     campaign(tmp_path / "local", None, f"{flags} -- worm", expect=0)
     with cluster(1, tmp_path / "cache") as (address, _):
         campaign(tmp_path / "cluster", None, f"{flags} --scheduler {address} -- worm", expect=0)

@@ -7,7 +7,7 @@ import pytest
 
 from harness_support import campaign, commit, fuzz, git, toy
 
-FLAGS = "--cases 1 --turns 12 --check ui-keys,environment --shrink-seconds 2"
+FLAGS = "--cases 1 --steps 12 --check ui-keys,environment --shrink-seconds 2"
 
 
 @pytest.fixture(scope="module")
@@ -140,6 +140,6 @@ def test_a_campaign_whose_failure_was_moved_away_asks_for_it_back(found, tmp_pat
 
 @pytest.mark.long
 def test_fail_fast_goes_on_past_a_known_bug(folder, tmp_path):
-    flags = f"--cases 3 --turns 12 --check ui-keys --shrink-seconds 0 --known {folder} --fail-fast"
+    flags = f"--cases 3 --steps 12 --check ui-keys --shrink-seconds 0 --known {folder} --fail-fast"
     summary = campaign(tmp_path / "out", toy(tmp_path, "help-draws"), f"{flags} --jobs 1", expect=0)
     assert summary["failures"] and summary["cases"] == 3

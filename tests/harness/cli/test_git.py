@@ -7,7 +7,7 @@ import pytest
 
 from harness_support import FUZZ, commit, fuzz, git, toy
 
-QUICK = "--jobs 1 --seed 1 --cases 1 --turns 12 --check replay --shrink-seconds 0".split()
+QUICK = "--jobs 1 --seed 1 --cases 1 --steps 12 --check replay --shrink-seconds 0".split()
 
 
 @pytest.fixture(autouse=True)

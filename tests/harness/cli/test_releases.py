@@ -5,7 +5,7 @@ import pytest
 from doubletake.store import out_folder
 from harness_support import campaign, cases_of, commit, fuzz, read_until, start, summary_of, toy
 
-FLAGS = "--cases 1 --turns 12 --check replay --shrink-seconds 1"
+FLAGS = "--cases 1 --steps 12 --check replay --shrink-seconds 1"
 LONG = pytest.mark.long
 MOVED = "the save's fingerprint moved without a new version"
 
@@ -13,7 +13,7 @@ MOVED = "the save's fingerprint moved without a new version"
 def test_ref_tests_its_commit_whatever_happens_to_the_checkout(tmp_path):
     target, out = toy(tmp_path / "game"), tmp_path / "out"
     candidate = commit(target.parent, "The candidate")
-    flags = "--ref HEAD --cases 34 --turns 3 --check replay --jobs 1".split()
+    flags = "--ref HEAD --cases 34 --steps 3 --check replay --jobs 1".split()
     run = start("run", "--target", target, "--out", out, *flags)
     read_until(run.stdout, "^Starting")
     toy(target.parent, "raise")
@@ -64,7 +64,7 @@ def test_against_finds_only_undeclared_changes(tmp_path, change, finding):
 def test_a_build_whose_tool_is_missing_is_skipped_or_under_strict_fatal(tmp_path):
     build = '[builds.sparc]\nreplay = ["qemu-absent", "{replay}"]\nremedy = "install it"'
     target = toy(tmp_path / "game", more=build)
-    summary = campaign(tmp_path / "out", target, "--cases 1 --turns 5 --check all", expect=0)
+    summary = campaign(tmp_path / "out", target, "--cases 1 --steps 5 --check all", expect=0)
     assert "qemu-absent is not installed: install it" in summary["skipped"]["cross-build"]
     for flags in ("--check all --strict", "--check cross-build"):
         done = fuzz("run", "--target", target, *flags.split(), cwd=tmp_path)

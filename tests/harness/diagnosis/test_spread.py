@@ -40,7 +40,7 @@ class HasNoScreen(Redraws):
 @pytest.mark.parametrize(
     "kind, reaches_play, said",
     [
-        (Redraws, False, "it never reached play: for 300 keys more, only redraw differed"),
+        (Redraws, False, "gameplay was not affected: for 300 steps more, only redraw differed"),
         (ReadsItRarely, True, "it shows in hp"),
         (ShowsIt, True, "it shows on screen"),
         (HasNoScreen, None, "the screens could not be compared"),

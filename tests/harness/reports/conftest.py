@@ -39,7 +39,7 @@ def campaign(factory, fault, **options):
     target = folder / "heckler.toml"
     target.write_text(TARGET.format(game=json.dumps(str(HECKLER)), fault=json.dumps(fault)))
     out = folder / "it's <out>"
-    quick = dict(cases=2, turns=12, jobs=1, blame_seconds=0)
+    quick = dict(cases=2, steps=12, jobs=1, blame_seconds=0)
     doubletake.run(target=target, out=out, seed=1, **quick, **options)
     return out
 
@@ -63,7 +63,7 @@ def clean(tmp_path_factory, drifting):
 def dueling(tmp_path_factory):
     folder = tmp_path_factory.mktemp("duel")
     target = duel(folder, "turn-unrecorded") / "doubletake.toml"
-    run_campaign(folder / "out", target, "--cases 1 --turns 30 --check replay --jobs 1", expect=1)
+    run_campaign(folder / "out", target, "--cases 1 --steps 30 --check replay --jobs 1", expect=1)
     return folder / "out"
 
 

@@ -18,7 +18,7 @@ def test_its_rerun_command_works_in_a_checkout_there(browser, tmp_path):
     here.mkdir()
     target = toy(here / "game", "help-draws")
     commit(here / "game", "The game")
-    flags = "--cases 1 --turns 12 --check ui-keys --jobs 1 --shrink-seconds 0"
+    flags = "--cases 1 --steps 12 --check ui-keys --jobs 1 --shrink-seconds 0"
     (row,) = campaign(here / "out", target, flags, expect=1)["failures"]
     shutil.move(here, there)
     installed = tmp_path / "doubletake"

@@ -126,7 +126,7 @@ def test_an_unfinished_run_of_a_candidate_says_what_it_tested(visit, clean):
 
 
 def test_a_run_with_no_case_yet_is_no_pass(visit, clean):
-    nothing = dict(cases=0, turns=0, seconds=0.0, checks={}, trail={}, progress=[], marks={})
+    nothing = dict(cases=0, steps=0, seconds=0.0, checks={}, trail={}, progress=[], marks={})
     page = visit(html.render(replace(summary.read(clean), **nothing)))
     assert one(page, "h1").text.startswith("No verdict (nothing was checked)")
     assert one(page, "header").get_attribute("class") == "unsure"

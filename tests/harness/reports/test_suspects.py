@@ -99,7 +99,9 @@ def test_keys_that_are_held_come_with_a_legend(found, show):
 def test_a_recorder_s_fault_names_the_key_and_never_heals(found, show):
     trial = Trial(1, False, script.parse("Up E Left"), replayed=True)
     said = show(with_bug(found, trial=trial, unrecorded=2, lasts=False))
-    assert "key 2 (E) is the first whose effect the recording lacks" in said and "heals" not in said
+    assert (
+        "step 2 (E) is the first whose effect the recording lacks" in said and "heals" not in said
+    )
 
 
 def test_a_stripped_game_s_own_frames_and_words_are_not_crowded_out(found, show):

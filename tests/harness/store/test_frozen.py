@@ -41,13 +41,13 @@ def test_a_failure_shows_and_reruns_and_keeps_its_id(old, tmp_path):
     assert fuzz("repro", folder, "--target", toy(tmp_path / "fixed")).returncode == 0
     faulty = toy(tmp_path / "faulty", "help-draws")
     assert fuzz("repro", folder, "--target", faulty).returncode == 1
-    flags = f"--known {old} --cases 2 --turns 12 --check ui-keys --shrink-seconds 0"
+    flags = f"--known {old} --cases 2 --steps 12 --check ui-keys --shrink-seconds 0"
     (row,) = campaign(tmp_path / "out", faulty, flags, expect=0)["failures"]
     assert (row["id"], row["status"]) == (folder.name, "known")
 
 
 def test_a_corpus_starts_a_campaign(old, tmp_path):
-    flags = f"--corpus {old} --bot explorer --cases 2 --turns 12 --check replay"
+    flags = f"--corpus {old} --bot explorer --cases 2 --steps 12 --check replay"
     assert campaign(tmp_path / "out", toy(tmp_path / "game"), flags, expect=0)["passed"] == 2
 
 

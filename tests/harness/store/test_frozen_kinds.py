@@ -79,14 +79,14 @@ def test_an_unfinished_campaign_goes_on_and_diagnoses_what_was_open(old_toy, tmp
 
 def test_a_ported_games_bugs_are_known(old_toy, tmp_path):
     old = FROZEN / "campaigns/finished"
-    flags = f"--known {old} --cases 2 --turns 12 --jobs 1 --check ui-keys --shrink-seconds 0"
+    flags = f"--known {old} --cases 2 --steps 12 --jobs 1 --check ui-keys --shrink-seconds 0"
     summary = campaign(tmp_path / "out", old_toy, flags, expect=0)
     assert standings(summary) == {"52aea1": "known", "9c13e3": "known"}
 
 
 def test_a_corpus_starts_a_campaign(old_toy, tmp_path):
     old_toy.with_name("quirks.txt").write_text("saves")
-    flags = f"--corpus {FROZEN}/campaigns/finished --bot explorer --cases 1 --turns 12 --jobs 1"
+    flags = f"--corpus {FROZEN}/campaigns/finished --bot explorer --cases 1 --steps 12 --jobs 1"
     assert campaign(tmp_path / "out", old_toy, f"{flags} --check replay", expect=0)["passed"] == 1
 
 
@@ -109,7 +109,7 @@ def test_a_terminal_games_bug_still_fails_and_is_known(name, flags, check, tmp_p
     target = shutil.copy(folder / "target.toml", tmp_path)
     subprocess.run(f"cc -g {flags} -o cellar cellar.c".split(), cwd=tmp_path, check=True)
     assert fuzz("repro", folder, "--target", target).returncode == 1
-    flags = f"--known {folder} --check {check} --cases 2 --turns 60 --jobs 1 --shrink-seconds 0"
+    flags = f"--known {folder} --check {check} --cases 2 --steps 60 --jobs 1 --shrink-seconds 0"
     summary = campaign(tmp_path / "out", target, flags, expect=0)
     assert standings(summary) == {record_of(folder)["id"]: "known"}
 
