@@ -1,4 +1,4 @@
-"""The archive as it is kept in campaign.db and in a corpus."""
+"""Converts the explorer's archive to and from the JSON in campaign.db and corpus.json."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from ..model.keys import COMPASS, canonical
 from ..model.target import MAX_SEED
 from ..support import typed
 from .experience import Experience
-from .places import ANY_GOAL, MAX_DEPTH, Alphabet, Memory, Place, Trip, fits
+from .places import ANY_GOAL, MAX_DEPTH, Alphabet, Memory, Place, Route, fits
 
 _HUGE = 1 << 53
 
@@ -18,13 +18,13 @@ def _marks(game: Game) -> list[str]:
 
 
 def write(game: Game, memory: Memory) -> Any:
-    trips = {trip: number for number, trip in enumerate(memory.trips())}
+    routes = {route: number for number, route in enumerate(memory.routes())}
     return {
         "marks": _marks(game),
         "alphabet": list(memory.alphabet.key_of.values()),
-        "routes": [[str(trip.seed), trip.cheat, trip.keys] for trip in trips],
+        "routes": [[str(route.seed), route.cheat, route.keys] for route in routes],
         "places": [
-            [place.name, trips[place.trip], place.depth, place.heading, place.tries]
+            [place.name, routes[place.route], place.depth, place.heading, place.tries]
             for place in memory.places.values()
         ],
         "experience": [
@@ -80,22 +80,27 @@ def _require(holds: object, problem: str) -> None:
 
 
 def _places(stored: _Stored, alphabet: Alphabet) -> Iterator[Place]:
-    trips = [Trip(int(seed), cheat, keys) for seed, cheat, keys in stored.routes]
-    for trip in trips:
+    routes = [Route(int(seed), cheat, keys) for seed, cheat, keys in stored.routes]
+    for route in routes:
         _require(
-            0 <= trip.seed <= MAX_SEED and len(trip.keys) <= MAX_DEPTH, "a trip is out of range"
+            0 <= route.seed <= MAX_SEED and len(route.keys) <= MAX_DEPTH, "a route is out of range"
         )
-        _require(alphabet.key_of.keys() >= set(trip.keys), "a trip's key is not in the alphabet")
+        _require(alphabet.key_of.keys() >= set(route.keys), "a route's key is not in the alphabet")
     for name, number, depth, heading, tries in stored.places:
-        _require(number < len(trips), "a place's trip is out of range")
-        _require(depth <= len(trips[number].keys), "a place's depth is out of range")
-        yield Place(name, trips[number], depth, heading, tries)
+        _require(number < len(routes), "a place's route is out of range")
+        _require(depth <= len(routes[number].keys), "a place's depth is out of range")
+        yield Place(name, routes[number], depth, heading, tries)
 
 
-def _outdated(places: Sequence[Place]) -> list[Place]:
-    """The end of each trip. A visit there shows what the marks on the way are now."""
-    ends = {place.trip: place for place in sorted(places, key=lambda place: place.depth)}
-    return [Place(f"outdated {n}", p.trip, p.depth, p.heading) for n, p in enumerate(ends.values())]
+def _route_ends(places: Sequence[Place]) -> list[Place]:
+    """Keeps only the end of each route, for a game whose marks have changed since it was stored.
+
+    The places' names mean nothing now. Replaying each route finds their new names on the way.
+    """
+    ends = {place.route: place for place in sorted(places, key=lambda place: place.depth)}
+    return [
+        Place(f"outdated {n}", p.route, p.depth, p.heading) for n, p in enumerate(ends.values())
+    ]
 
 
 def read(game: Game, data: Any) -> Memory:
@@ -104,12 +109,14 @@ def read(game: Game, data: Any) -> Memory:
     _require(len(set(stored.alphabet)) == len(stored.alphabet), "the alphabet repeats a key")
     memory, same_marks = Memory(Alphabet(stored.alphabet)), stored.marks == _marks(game)
     places = list(_places(stored, memory.alphabet))
-    for cheat, goal, cases, mean, variance, records in stored.experience if same_marks else ():
+    if not same_marks:
+        places, stored.experience = _route_ends(places), []
+    for cheat, goal, cases, mean, variance, records in stored.experience:
         _require(ANY_GOAL <= goal < len(game.marks), "a goal is out of range")
         experience = memory.experience[cheat, goal] = Experience(cases, mean, variance)
         for question, choice, count, lead in records:
             experience.records.setdefault(question, {})[choice] = count, lead
-    for place in places if same_marks else _outdated(places):
+    for place in places:
         _require(not place.marks or fits(game, place.marks), f"no such marks: {place.name!r:.80}")
         memory.add(place)
     return memory

@@ -10,31 +10,31 @@ from ..model.step import Step
 
 
 class Bot:
-    radius = 1  # Of the view that it needs.
+    radius = 1  # It needs a view of this many cells around the player.
     reads_screens = False  # It needs the whole screen too.
-    whimsical = True  # A person's whims may interrupt it.
+    whimsical = True  # Random keys, such as a visit to a menu, may interrupt it.
     plays_on = True  # After the game's end, it starts anew.
 
     def __init__(self, game: Game, rng: Random) -> None:
         self.game, self.rng = game, rng
 
     def choose(self, seen: Observation) -> Step | None:
-        """The next step, or None to end the case. Called only while a player is in play."""
+        """Returns the next step, or None to end the case. It is called only during play."""
         raise NotImplementedError
 
     def see(self, screen: Screen, taken: int) -> None:
-        """The whole screen after each step, from a game that sends it anyway."""
+        """Receives the whole screen after each step, if the game sends it anyway."""
 
     def note(self, marks: Sequence[int], taken: int) -> None:
-        """The game's marks, whenever they change, and after how many steps."""
+        """Receives the game's marks whenever they change, with the number of steps so far."""
 
     def discoveries(self, steps: Sequence[Step], timeline: Timeline) -> Any:
-        """What later cases could start from, as JSON; None if nothing."""
+        """Returns, as JSON, what later cases could start from, or None if there is nothing."""
         return None
 
 
 class Follower(Bot):
-    """Has no will of its own: its case ends with its prefix."""
+    """A bot that chooses nothing, so its case ends with the steps of its prefix."""
 
     whimsical = False
 

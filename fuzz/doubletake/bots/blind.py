@@ -1,4 +1,4 @@
-"""The baseline: random directions, whatever is on screen."""
+"""The baseline bot, which moves in random directions whatever is on screen."""
 
 from random import Random
 

@@ -1,4 +1,4 @@
-"""Takes adjacent food, then doses, and otherwise tends to keep going."""
+"""The classic bot takes adjacent food, then doses, and otherwise tends to keep going."""
 
 import functools
 from random import Random
@@ -14,7 +14,7 @@ from .base import Bot
 KEEP_GOING = 0.75
 _CELLS = [(dy + 1) * 3 + dx + 1 for dx, dy in COMPASS.values()]
 
-# Directions that are open; and the best of food, doses or nothing.
+# The directions that are open, and those that lead to food or, failing that, to a dose.
 Reading = tuple[tuple[int, ...], tuple[int, ...]]
 
 

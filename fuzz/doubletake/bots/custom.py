@@ -17,7 +17,7 @@ from ..support.errors import UserError, suggest
 from .base import Bot
 
 
-def _blame(path: Path, error: Exception) -> UserError:
+def _bot_error(path: Path, error: Exception) -> UserError:
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
     place = f"{path}:{lines[-1]}" if lines else str(path)
     return UserError(f"{place}: the bot failed with {type(error).__name__}: {error}")
@@ -32,7 +32,7 @@ def _load(path: Path, name: str) -> Any:
     try:
         spec.loader.exec_module(module)
     except Exception as error:
-        raise _blame(path, error) from None
+        raise _bot_error(path, error) from None
     classes = [key for key, value in vars(module).items() if isinstance(value, type)]
     if name not in classes:
         raise UserError(f"{path} has no class '{name}'. {suggest(name, classes)}")
@@ -40,7 +40,7 @@ def _load(path: Path, name: str) -> Any:
 
 
 def locate(target: Target) -> tuple[Path, Any]:
-    """The bot's file, which lies relative to the target file, and its class."""
+    """Returns the bot's file, which lies relative to the target file, and its class."""
     if not target.bot:
         raise UserError(f'--bot custom needs bot = "bot.py:ClassName" in {target.path}.')
     file, _, name = target.bot.removeprefix("{root}/").partition(":")
@@ -60,7 +60,7 @@ class Custom(Bot):
         try:
             self._bot = kind(rng)
         except Exception as error:
-            raise _blame(self._path, error) from None
+            raise _bot_error(self._path, error) from None
 
     def choose(self, seen: Observation) -> Step:
         if not seen.screen:  # The plain protocol shows nothing until a key is pressed.
@@ -68,4 +68,4 @@ class Custom(Bot):
         try:
             return press(canonical(self._bot.choose(seen.screen)))
         except Exception as error:
-            raise _blame(self._path, error) from None
+            raise _bot_error(self._path, error) from None

@@ -1,4 +1,8 @@
-"""How well each choice of tactics has served one purpose."""
+"""Keeps statistics on how well each choice of tactics has served one goal.
+
+A case's **lead** is its score minus the recent mean, in standard deviations. Each choice that the
+case made is credited with that lead.
+"""
 
 import math
 from dataclasses import dataclass, field
@@ -6,7 +10,7 @@ from typing import Mapping
 
 from .tactics import Advice, Choices
 
-FADING = 0.997  # For each later case, since the late game may call for other choices.
+FADING = 0.997  # Old cases count less, since the late game may call for other choices.
 BASELINE_MEMORY = 40
 DOUBT = 4  # A choice starts as if it had done no better than the rest in this many cases.
 MAX_QUESTIONS = 500
@@ -39,7 +43,7 @@ class Experience:
                 record[choice] = count + 1, mean
 
     def advice(self, general: "Experience") -> Advice:
-        """Where this has little to go on, it leans on what has served in general."""
+        """Estimates each choice's merit. With few cases of its own, it leans on `general`."""
         advice = {}
         for question in {**general.records, **self.records}:
             own = _leads(self.records.get(question, {}))

@@ -1,4 +1,4 @@
-"""Returns to a place that the archive knows, and goes on from there with its own tactics."""
+"""The explorer returns to a place in its archive, and plays on from there with its own tactics."""
 
 from collections import deque
 from random import Random
@@ -15,7 +15,7 @@ from . import landmarks
 from .base import Bot
 from .pilot import Pilot
 from .places import ANY_GOAL, ENDING, MAX_DEPTH, Assignment, ending_of, fits, name_of
-from .scorecard import Scorecard
+from .rewards import Rewards
 from .slope import Slope
 from .square import RADIUS
 from .tactics import Tactics
@@ -23,9 +23,9 @@ from .tactics import Tactics
 PLAYS_ON_SHARE = 0.03  # Of cases. Nothing after an ending counts as a discovery.
 REMEDY_EVERY = 8  # Steps.
 SETBACK_STEPS = 8  # A mark that has fallen for this long is no detour, but a wrong heading.
-KEYS_FOR_A_RECORD = 200  # A new height on its goal earns it this many more.
-SHORT_LIFE = 25  # Steps. A place that is left no further than this is probably doomed...
-DOOMED_TRIES = 4  # ...so such a visit counts as several.
+STEPS_FOR_A_RECORD = 200  # A new height on its goal earns it this many more.
+SHORT_LIFE = 25  # Steps. If a game ends this soon after a place, death there is probably certain.
+DOOMED_TRIES = 4  # Such a visit counts as this many, so that the place is chosen less.
 
 
 class Explorer(Bot):
@@ -48,22 +48,23 @@ class Explorer(Bot):
         self._remedies: deque[str] | None = None  # A cycle of keys, in which "" is a step.
 
         self._marks: Sequence[int] = ()
-        self._changes = {  # How often each mark changed that could be its mood.
+        self._changes = {  # How often each mark changed that could be its context.
             index: 0
             for index, mark in enumerate(game.marks)
             if not mark.climbs and mark.name != ENDING
         }
-        self._card: Scorecard | None = None  # None on the way back.
-        self._chosen = self._steps = 0  # Keys; and those of them that were steps, until an ending.
+        self._rewards: Rewards | None = None  # It is None while the route is replayed.
+        self._chosen = self._steps = 0  # All its own steps; and its moves until an ending.
         self._ended = False
-        self._quit_at = self._assignment.keys
+        self._quit_at = self._assignment.steps
         self._turn_at: int | None = None
         self._headings: list[int] = []  # One for each entry of the timeline.
-        self._landmarks: dict[str, tuple[int, int]] = {}  # After how many keys, and its heading.
+        self._landmarks: dict[str, tuple[int, int]] = {}  # The step of each, and the heading.
         self._reads_views = game.by_views and not game.marks
 
     def choose(self, seen: Observation) -> Step | None:
-        self._keys.append(key := self._choose(seen.view))
+        key = self._choose(seen.view)
+        self._keys.append(key)
         return press(key) if key else None
 
     def _follow_slope(self) -> None:
@@ -71,8 +72,8 @@ class Explorer(Bot):
             self._pilot.heading, self._turn_at = way, None
 
     def _choose(self, view: str) -> str:
-        if not self._card:
-            self._card = Scorecard(self.game, self._marks)
+        if not self._rewards:
+            self._rewards = Rewards(self.game, self._marks)
             self._follow_slope()
         if self._reads_views:
             self._note_landmark(landmarks.in_view(view), len(self._keys))
@@ -86,7 +87,8 @@ class Explorer(Bot):
             self._remedies.rotate(-1)
             if key := self._remedies[-1]:
                 return key
-        if (chance := self.rng.random()) < self._fidgeting:
+        chance = self.rng.random()
+        if chance < self._fidgeting:
             return self.rng.choice(self._extra)
         if 1 - chance < self._turning:
             self._pilot.turn(1, 2)
@@ -100,9 +102,9 @@ class Explorer(Bot):
         if not fits(self.game, marks):
             raise UserError(f"the game's marks {marks!r:.80} are not those that its hello lists.")
         before, self._marks, goal = self._marks or marks, marks, self._assignment.goal
-        if self._card and not self._ended:
-            if goal in self._card.note(marks, self._pilot.suspects) and self._quit_at:
-                self._quit_at = max(self._quit_at, self._chosen + KEYS_FOR_A_RECORD)
+        if self._rewards and not self._ended:
+            if goal in self._rewards.note(marks, self._pilot.nearby) and self._quit_at:
+                self._quit_at = max(self._quit_at, self._chosen + STEPS_FOR_A_RECORD)
             self._ended = bool(ending_of(self.game, marks))
             if goal != ANY_GOAL and marks[goal] > before[goal]:
                 self._turn_at = None
@@ -110,19 +112,20 @@ class Explorer(Bot):
                 self._turn_at = self._steps + SETBACK_STEPS
         if self._slope and marks[goal] != before[goal]:
             self._slope.note(taken, before[goal], marks[goal])
-            if self._card:
+            if self._rewards:
                 self._follow_slope()
         self._headings.append(self._pilot.heading)
         if self._changes:
-            self._note_mood(before, marks)
+            self._note_context(before, marks)
 
-    def _note_mood(self, before: Sequence[int], marks: Sequence[int]) -> None:
-        """Its mood is the value of the liveliest mark that does not climb."""
+    def _note_context(self, before: Sequence[int], marks: Sequence[int]) -> None:
+        """Takes as the tactics' context the value of the non-climbing mark that changes most."""
         for index in self._changes:
             self._changes[index] += marks[index] != before[index]
         index = max(self._changes, key=self._changes.__getitem__)
-        if (mood := f"{self.game.marks[index].name}={marks[index]}") != self._tactics.mood:
-            self._tactics.change_mood(mood)
+        context = f"{self.game.marks[index].name}={marks[index]}"
+        if context != self._tactics.context:
+            self._tactics.change_context(context)
             self._remedies = None
 
     def see(self, screen: Screen, taken: int) -> None:
@@ -143,7 +146,7 @@ class Explorer(Bot):
 
     def discoveries(self, steps: Sequence[Step], timeline: Timeline) -> Any:
         case, assignment, places = self._case, self._assignment, self._places(timeline)
-        # Keys from an older build may lead elsewhere, and then the whole way is news.
+        # A route from an older build may lead elsewhere. Then every place on it is new.
         astray = assignment.exact and assignment.place not in places
         known = len(case.prefix) if case.prefix and not astray else -1
         places = {name: at for name, at in places.items() if known < at[0] <= MAX_DEPTH}
@@ -156,5 +159,5 @@ class Explorer(Bot):
             "keys": spell(steps[: max((count for count, _ in places.values()), default=0)]),
             "places": [[name, *at] for name, at in places.items()],
             "choices": self._tactics.choices,
-            "scores": self._card.scores(self._steps, len(places)) if self._card else [],
+            "scores": self._rewards.scores(self._steps, len(places)) if self._rewards else [],
         }

@@ -1,7 +1,7 @@
-"""A person's odd habit: one key, hundreds of times in a row.
+"""Presses one key hundreds of times in a row, as a bored player might.
 
-Code that tidies up once a turn, such as a recorder's or a message log's, never runs meanwhile if
-the key takes no turn. So those keys come first.
+Some code tidies up only once a turn, as a recorder or a message log may. It never runs while a key
+that takes no turn is repeated, so such keys are preferred.
 """
 
 from random import Random
@@ -14,7 +14,7 @@ TURNLESS_SHARE = 0.75
 
 
 def fidget(game: Game, rng: Random, taken: Sequence[Step], count: int) -> Steps:
-    """`count` steps, or none if the game has no keys to spare. `taken` are those so far."""
+    """Returns `count` steps, or none if the game has no keys to spare. `taken` came before."""
     keys = game.target.keys
     choices: list[Steps]
     if game.turnless and rng.random() < TURNLESS_SHARE:
@@ -22,7 +22,8 @@ def fidget(game: Game, rng: Random, taken: Sequence[Step], count: int) -> Steps:
     if game.facts.unknown_controls and not game.real_time:
         choices = [(step,) for step in taken[-20:] if isinstance(step, Press)]
     else:
-        choices = [presses((key,)) for key in (*keys.extra, *keys.moves * (not game.real_time))]
+        usable = keys.extra if game.real_time else (*keys.extra, *keys.moves)
+        choices = [presses((key,)) for key in usable]
     choices += map(presses, keys.ui)
     chosen = rng.choice(choices) if choices else ()
     return chosen * (count // max(1, len(chosen)))

@@ -1,4 +1,9 @@
-"""Which places deserve a visit, and which may be forgotten."""
+"""Chooses the place that an explorer's case returns to, and ranks places for a full archive.
+
+Most cases **climb** one mark: they start from a place where it is high, and try to raise it. The
+places on the way up form a **ladder**, with a **rung** for each height. The other cases start from
+places that have a rare feature.
+"""
 
 import itertools
 import math
@@ -22,16 +27,16 @@ TOP_RUNG_SHARE = 0.6  # Of those that get as far as an untried rung, how many st
 RUNG_TRIES = 16  # After this many tries, a rung keeps half as many.
 PATIENCE = 100  # After this many tries at its top, a mark is climbed half as often.
 
-Trait = tuple[int, int]  # A mark and its value.
+Feature = tuple[int, int]  # A mark and its value.
 Rung = list[Place]
 
 
-def _traits(place: Place) -> Iterable[Trait]:
+def _features(place: Place) -> Iterable[Feature]:
     return enumerate(place.marks or (-1,))
 
 
 def _freshness(place: Place) -> float:
-    """Higher for a place that is little tried, and quick to return to."""
+    """Weighs a place higher if it was seldom tried, and is quick to return to."""
     return 1 / ((1 + place.tries) * (USUAL_KEYS + place.depth))
 
 
@@ -44,7 +49,7 @@ class _Ladder:
         for place in places:
             levels[climbing[goal](place.marks)].append(place)
         self._rungs = [levels[level] for level in sorted(levels, reverse=True)]
-        self.top: Trait = goal, self._rungs[0][0].marks[goal]
+        self.top: Feature = goal, self._rungs[0][0].marks[goal]
         # What was given up to reach the top, such as supplies, may be just what it takes to go on.
         self._lost = [
             (mark, value + 1)
@@ -60,15 +65,15 @@ class _Ladder:
         rungs: Iterable[Rung] = self._rungs
         if self._lost and rng.random() < STOCKED_SHARE:
             # Supplies are listed last, so the later of two is taken.
-            mark, least = max(rng.choices(self._lost, k=2), key=lambda trait: trait[0])
+            mark, least = max(rng.choices(self._lost, k=2), key=lambda feature: feature[0])
             rungs = filter(None, ([p for p in rung if p.marks[mark] >= least] for rung in rungs))
         for rung in rungs:
             tries = sum(place.tries for place in rung)
             if rng.random() < TOP_RUNG_SHARE / (1 + tries / RUNG_TRIES):
                 break
-        return rng.choices(rung, list(map(self._appeal, rung)))[0]
+        return rng.choices(rung, list(map(self._weight, rung)))[0]
 
-    def _appeal(self, place: Place) -> float:
+    def _weight(self, place: Place) -> float:
         return _freshness(place) * math.prod(1 + place.marks[n] for n in self._climbing) ** 2
 
 
@@ -77,11 +82,11 @@ class Frontier:
 
     def __init__(self, game: Game, places: Sequence[Place]) -> None:
         self._places = places
-        tries: dict[Trait, int] = defaultdict(int)
+        tries: dict[Feature, int] = defaultdict(int)
         for place in places:
-            for trait in _traits(place):
-                tries[trait] += 1 + place.tries
-        rarities = (_freshness(p) / min(map(tries.__getitem__, _traits(p))) for p in places)
+            for feature in _features(place):
+                tries[feature] += 1 + place.tries
+        rarities = (_freshness(p) / min(map(tries.__getitem__, _features(p))) for p in places)
         self._odds = list(itertools.accumulate(rarities))
 
         climbing = heights(game)
@@ -99,11 +104,11 @@ class Frontier:
         self._unfinished = [
             ladder
             for ladder in self._ladders
-            if places[0].trip.cheat and ladder.top[1] < len(game.marks[ladder.top[0]].labels) - 1
+            if places[0].route.cheat and ladder.top[1] < len(game.marks[ladder.top[0]].labels) - 1
         ]
 
     def choose(self, rng: Random) -> tuple[Place, int]:
-        """A place, and the mark that it was chosen to climb."""
+        """Returns a place, and the mark that it was chosen to climb."""
         if not self._ladders or rng.random() >= CLIMBING_SHARE:
             return rng.choices(self._places, cum_weights=self._odds)[0], ANY_GOAL
         (ladder,) = rng.choices(self._ladders, self._promise)
@@ -115,13 +120,13 @@ class Frontier:
 
 
 def by_worth(game: Game, places: Iterable[Place]) -> list[Place]:
-    """First the best place for each rung and each value of a mark, then the next, and so on."""
+    """Ranks the best place for each rung and feature first, then the second best, and so on."""
     climbing = heights(game).items()
     ahead: dict[Any, int] = defaultdict(int)
     ranked = []
     for place in sorted(places, key=lambda place: (place.tries, place.depth)):
         rungs = [(goal, (height(place.marks),)) for goal, height in climbing if place.marks]
-        kinds = [(place.trip.cheat, kind) for kind in (*_traits(place), *rungs)]
+        kinds = [(place.route.cheat, kind) for kind in (*_features(place), *rungs)]
         ranked.append((min(map(ahead.__getitem__, kinds)), place))
         for kind in kinds:
             ahead[kind] += 1

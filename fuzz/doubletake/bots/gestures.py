@@ -1,4 +1,4 @@
-"""What hands do in real time. A gesture is some changes of controls, each after some ticks."""
+"""Builds gestures: what a hand does in real time. Each is a list of timed changes of controls."""
 
 import itertools
 import math
@@ -11,9 +11,9 @@ from ..model.ticks import holds_of
 
 Gesture = list[tuple[int, Change]]
 
-USUAL_HOLD = 14  # Ticks: a quarter of a second. Half of all holds are longer...
+USUAL_HOLD = 14  # The median hold, in ticks: about a quarter of a second.
 LONGEST_HOLD = 150
-BRIEF_SHARE = 0.08  # ...and these are over within one tick.
+BRIEF_SHARE = 0.08  # This share of the holds is over within one tick.
 KEYSTROKE = 3  # Ticks that a typed key stays down, and then up.
 FULL_TILT = 32767
 
@@ -44,14 +44,14 @@ def typed(chords: Sequence[str]) -> Gesture:
 
 
 def retraced(steps: Steps) -> Gesture:
-    """With no wait before the first change."""
+    """Repeats `steps` as one gesture, without the wait before their first change."""
     holds = [*itertools.dropwhile(lambda hold: not hold.changes, holds_of(steps))]
     ticks = itertools.accumulate((hold.ticks for hold in holds), initial=0)
     return [(tick, change) for tick, hold in zip(ticks, holds) for change in hold.changes]
 
 
 def point(screen: Screen, size: tuple[int, int], rng: Random) -> Gesture:
-    """Mostly at edges in the picture, where words and buttons are."""
+    """Moves the mouse, mostly to an edge in the picture, where words and buttons are."""
     cells = screen.cells
     edges = [0.05 + (cell != cells[at - 1]) for at, cell in enumerate(cells)]
     row, column = divmod(rng.choices(range(len(cells)), edges)[0], screen.width)

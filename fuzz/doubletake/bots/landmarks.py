@@ -1,4 +1,4 @@
-"""What stands in for marks in a game that has none: the glyphs and phrases on its screen."""
+"""Finds features for a game that has no marks: the glyphs and phrases on its screen."""
 
 import functools
 import re
@@ -14,7 +14,7 @@ _MAX_PHRASE = 60
 
 
 def _rounded(digits: re.Match[str]) -> str:
-    """Few numbers are left, so that a turn counter is seldom news."""
+    """Keeps only a number's top bits, so that a turn counter is seldom a new feature."""
     number = int(digits[0])
     dropped = max(0, number.bit_length() - _NUMBER_BITS)
     return str(number >> dropped << dropped)
@@ -27,12 +27,12 @@ def _phrases(row: str) -> tuple[str, ...]:
 
 
 def on_screen(screen: Screen, target: Target) -> list[str]:
-    """Each phrase, such as "3 pearls", and each glyph."""
+    """Names each phrase, such as "3 pearls", and each glyph."""
     rows = screen.masked_rows(target)
     glyphs = [f"glyph {glyph}" for glyph in sorted(set("".join(rows)))]
     return glyphs + [phrase for row in rows for phrase in _phrases(row)]
 
 
 def in_view(view: str) -> str:
-    """The glyphs that show together."""
+    """Names the set of glyphs that show together."""
     return "view " + "".join(sorted(set(view)))

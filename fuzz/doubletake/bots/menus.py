@@ -1,6 +1,7 @@
-"""What to try on a screen that may be a menu, and how to steer on one that may be play.
+"""Lists what to try on a screen that may be a menu, and how to steer on one that may be play.
 
-A move is some holds that end with nothing held. The picture is looked at after each.
+trials/opening.py makes these tries. Each is a list of moves, and the picture is looked at after
+each move. A move is some holds that end with nothing held.
 """
 
 import enum
@@ -41,7 +42,7 @@ class Try(NamedTuple):
 
 
 def _move(*holds: Hold) -> Steps:
-    """All take the same time, so that one idle run shows what would have happened without any."""
+    """Pads a move to MOVE_TICKS, so that one idle run can be compared with every try."""
     *early, last = holds
     return *early, last._replace(ticks=MOVE_TICKS - sum(hold.ticks for hold in early))
 
@@ -63,12 +64,12 @@ def _pointing(x: float, y: float) -> Hold:
 
 
 def _clicking(x: float, y: float) -> Steps:
-    """The pointer then leaves, lest it or what it lights up pass for a change."""
+    """Clicks and then moves the pointer away, so that a highlight is not taken for a change."""
     return _move(_pointing(x, y), *_holding("MouseLeft"), _pointing(0, 0))
 
 
 def _clicks_on_words(frame: Image.Image) -> Iterator[Try]:
-    """From top to bottom, on the sharpest place of each row; then on its next sharpest."""
+    """Clicks down the screen on the sharpest spot of each row, and then on the next sharpest."""
     edges = frame.convert("L").filter(ImageFilter.FIND_EDGES).point(lambda edge: 255 * (edge > 48))
     sharpness = edges.resize((COLUMNS, MOVES), Image.Resampling.BOX).tobytes()
     rows = (sharpness[y * COLUMNS :][:COLUMNS] for y in range(MOVES))
@@ -88,7 +89,7 @@ def _steer(control: str, size: tuple[int, int], rng: Random) -> Steps:
 
 
 def steering(controls: Sequence[str], size: tuple[int, int]) -> Try:
-    """The same for each screen of that size: every control in turn, and each a few times."""
+    """Steers with every control a few times. The moves depend only on the screen's size."""
     rng, moves = Random(1), list[Steps]()
     while len(moves) < MOVES:
         for control in rng.sample(controls, len(controls)):
@@ -97,14 +98,15 @@ def steering(controls: Sequence[str], size: tuple[int, int]) -> Try:
 
 
 def may_confirm(controls: Sequence[str]) -> bool:
-    """Whether one of them may lead from one menu to another. Directions only move within one."""
+    """Says whether one of them may lead to another menu. Directions only move within one."""
     return not {*controls}.isdisjoint([*CONFIRMING, *MOUSE, "PadA", "PadStart"])
 
 
 def unsteered(moves: Sequence[Steps], controls: Sequence[str]) -> list[Steps]:
-    """What to hold them against: waiting, unless they are action keys or guessed letters.
+    """Returns the moves of the run that a steering try is compared with. Mostly, it just waits.
 
-    Any of those may start a film, so they are tapped instead. Only play minds how long one is held.
+    An action key or a letter may start a cutscene, which would look like play. So these are tapped
+    in the other run: only real play depends on how long one is held.
     """
     if controls != LETTERS and {may_confirm([control]) for control in controls} != {True, False}:
         return [WAIT] * len(moves)
@@ -112,7 +114,7 @@ def unsteered(moves: Sequence[Steps], controls: Sequence[str]) -> list[Steps]:
 
 
 def _steerings(controls: Sequence[str], size: tuple[int, int]) -> Iterator[Try]:
-    """First with none that may confirm, since only then does a view that scrolls count."""
+    """Steers first with directions alone, since only then is a scrolling view a sign of play."""
     directions = tuple(control for control in controls if not may_confirm([control]))
     return (steering(own, size) for own in dict.fromkeys([directions, (*controls,)]) if own)
 
@@ -135,7 +137,7 @@ def _guesses(keys: KeyMap, frame: Image.Image) -> Iterator[Try]:
 
 
 def tries(game: Game, frame: Image.Image) -> Iterator[Try]:
-    """For one screen, the likeliest first."""
+    """Yields the tries for one screen, the likeliest first."""
     keys = game.target.keys
     guesses = _guesses(keys, frame)
     if keys.hold and game.records:  # Any other control may be missing from its recordings.

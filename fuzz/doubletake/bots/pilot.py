@@ -1,4 +1,4 @@
-"""Steers by the glyphs in view: towards some, clear of others, and otherwise along a heading."""
+"""Steers the explorer by the glyphs in view: towards some, clear of others, or along a heading."""
 
 import re
 from collections import Counter
@@ -8,11 +8,11 @@ from ..model.target import Target
 from .square import AROUND, CENTRE, HERE, HORIZON, STEP, first_steps
 from .tactics import Tactics
 
-SCENERY_CELLS = 10  # A glyph that fills this much of a view is ground, and no thing.
-PATIENCE = 24  # Keys of seeking without a bump.
-DETOUR_KEYS = (3, 12)
-SIDESTEP_KEYS = 2  # For each eighth of a turn that it takes to find a way on.
-CHARGE_SHARE, CHARGE_KEYS = 0.5, 5
+SCENERY_CELLS = 10  # A glyph that fills this much of a view is scenery.
+PATIENCE = 24  # After this many steps of seeking without a bump, it takes a detour.
+DETOUR_STEPS = (3, 12)
+SIDESTEP_STEPS = 2  # For each eighth of a turn that it takes to find a way on.
+CHARGE_SHARE, CHARGE_STEPS = 0.5, 5
 REMEMBERED_VIEWS = 64
 
 _CLOSE = AROUND[2][CENTRE]
@@ -54,8 +54,8 @@ class Pilot:
         """Turns left or right, by one of these."""
         self.heading = (self.heading + self._rng.choice(eighths) * self._rng.choice((1, -1))) % 8
 
-    def suspects(self) -> list[str]:
-        """The questions about whatever was close by at the last step."""
+    def nearby(self) -> list[str]:
+        """Returns the tactical questions about whatever was close by at the last step."""
         close = [thing[0] for thing in self._seen if _CLOSE >> thing.start() & 1]
         return [self._tactics.question(glyph) for glyph in close]
 
@@ -74,7 +74,7 @@ class Pilot:
     def _stray(self) -> None:
         self._seeking = 0
         self._detour = (self.heading + self._rng.choice((1, 2, 2, 3, -1, -2, -2, -3))) % 8
-        self._detour_until = self._clock + self._rng.randint(*DETOUR_KEYS)
+        self._detour_until = self._clock + self._rng.randint(*DETOUR_STEPS)
 
     def _key(self, steps: int, heading: int) -> str:
         for step, key in self._preferences[heading]:
@@ -95,25 +95,31 @@ class Pilot:
             self._stray()
         steps, charging = self._steps, self._clock < self._charge_until
         goals = shunned = 0
-        menaced = [0, 0, 0]  # By the berth of what menaces them.
-        bump, bump_berth = 0, -1
+        menaced = [0, 0, 0]  # By the clearance of what menaces them.
+        bump, bump_clearance = 0, -1
         self._seen = self._things(view)
         for thing in self._seen:
             attitude = self._tactics.attitude(thing[0])
-            cell, berth = thing.start(), 0 if charging and attitude.seeks else attitude.berth
+            cell, clearance = (
+                thing.start(),
+                0 if charging and attitude.seeks else attitude.clearance,
+            )
             if not attitude.bumps:
-                shunned |= AROUND[berth][cell] if berth else 0
-            elif steps >> cell & 1 and berth > bump_berth:
-                bump, bump_berth = 1 << cell, berth
-            if attitude.bumps and berth:
-                menaced[berth] |= AROUND[berth][cell]
+                shunned |= AROUND[clearance][cell] if clearance else 0
+            elif steps >> cell & 1 and clearance > bump_clearance:
+                bump, bump_clearance = 1 << cell, clearance
+            if attitude.bumps and clearance:
+                menaced[clearance] |= AROUND[clearance][cell]
             if attitude.seeks and (self._reach >> cell & 1 or thing[0] in self._glyphs.food):
-                goals |= AROUND[berth and berth + 1][cell]
+                goals |= AROUND[clearance and clearance + 1][cell]
         if stuck and goals & HERE and self._rng.random() < CHARGE_SHARE:  # The quarry won't come.
-            self._charge_until, self._detour_until = self._clock + CHARGE_KEYS, 0
+            self._charge_until, self._detour_until = self._clock + CHARGE_STEPS, 0
         feared = shunned | menaced[1] | menaced[2]
-        # A foe is struck unless a worse one is near; anything else is taken only where it is safe.
-        wise = (not bump & feared, not menaced[2] & HERE, True)[bump_berth]
+        # An item is taken only where that is safe. A foe is struck unless a worse one is near.
+        if bump_clearance == 0:
+            wise = not bump & feared
+        else:
+            wise = bump_clearance != 1 or not menaced[2] & HERE
         if bump and wise and not stuck:
             self._seeking = 0
             return self._key(bump, 0)
@@ -135,6 +141,6 @@ class Pilot:
             way = (heading + turn * self._hand) % 8
             if best := first_steps(HORIZON[way], safe, steps, diagonals):
                 if turn:
-                    self._detour, self._detour_until = way, self._clock + SIDESTEP_KEYS * abs(turn)
+                    self._detour, self._detour_until = way, self._clock + SIDESTEP_STEPS * abs(turn)
                 return self._key(best, way)
         return self._key(safe & steps, heading)

@@ -1,4 +1,7 @@
-"""Places, the trips that lead to them, and the assignment that sends a case to one."""
+"""The values in the explorer's archive: places, the routes to them, and a case's assignment.
+
+A place is a set of values of the game's marks or, if it has none, a landmark on its screen.
+"""
 
 import functools
 import string
@@ -10,7 +13,7 @@ from ..model.game import Game
 from .experience import Experience
 from .tactics import Advice
 
-MAX_DEPTH = 5000  # Keys. Every visit plays them again, so no place lies deeper.
+MAX_DEPTH = 5000  # Steps. Every visit plays them again, so no place lies deeper.
 ENDING = "ending"
 ANY_GOAL = -1
 _MARKS = "marks "
@@ -20,8 +23,8 @@ Height = Callable[[Sequence[int]], Any]  # From the values of all marks to somet
 
 
 @dataclass(frozen=True, eq=False)
-class Trip:
-    """One case's game, as far as its last discovery. The places on the way share it."""
+class Route:
+    """One case's steps, as far as its last discovery. The places on the way share it."""
 
     seed: int
     cheat: bool
@@ -31,14 +34,14 @@ class Trip:
 @dataclass
 class Place:
     name: str
-    trip: Trip
-    depth: int  # How many of the trip's keys lead here.
+    route: Route
+    depth: int  # How many of the route's keys lead here.
     heading: int
     tries: int = 0
 
     @functools.cached_property
     def marks(self) -> tuple[int, ...]:
-        """Empty for a place that is known by sight."""
+        """Returns the marks' values, or nothing if the place is a landmark."""
         return tuple(map(int, self.name.split()[1:])) if self.name.startswith(_MARKS) else ()
 
 
@@ -63,15 +66,14 @@ class Memory:
 
     alphabet: Alphabet = field(default_factory=Alphabet)
     places: dict[tuple[bool, str], Place] = field(default_factory=dict)  # By cheat and name.
-    experience: dict[tuple[bool, int], Experience] = field(
-        default_factory=dict
-    )  # By cheat and goal.
+    # By cheat and goal.
+    experience: dict[tuple[bool, int], Experience] = field(default_factory=dict)
 
     def add(self, place: Place) -> None:
-        self.places[place.trip.cheat, place.name] = place
+        self.places[place.route.cheat, place.name] = place
 
-    def trips(self) -> list[Trip]:
-        return list(dict.fromkeys(place.trip for place in self.places.values()))
+    def routes(self) -> list[Route]:
+        return list(dict.fromkeys(place.route for place in self.places.values()))
 
 
 @dataclass(frozen=True)
@@ -80,10 +82,10 @@ class Assignment:
 
     goal: int = ANY_GOAL  # The mark to climb.
     advice: Advice = field(default_factory=dict)
-    place: str | None = None  # The name of where it returns to...
-    exact: bool = False  # ...and whether it goes all the way.
+    place: str | None = None  # The name of the place that it returns to.
+    exact: bool = False  # It goes all the way there, so it should see that place again.
     heading: int | None = None
-    keys: int | None = None  # After this many of its own, it goes on only while it climbs.
+    steps: int | None = None  # After this many of its own, it goes on only while it climbs.
 
 
 def name_of(marks: Sequence[int]) -> str:
@@ -91,7 +93,7 @@ def name_of(marks: Sequence[int]) -> str:
 
 
 def fits(game: Game, marks: Sequence[int]) -> bool:
-    """Whether these are values that the game said its marks could have."""
+    """Says whether these are values that the game said its marks could have."""
     return len(marks) == len(game.marks) and all(
         type(value) is int and 0 <= value < len(mark.labels)
         for mark, value in zip(game.marks, marks)
@@ -99,7 +101,7 @@ def fits(game: Game, marks: Sequence[int]) -> bool:
 
 
 def ending_of(game: Game, marks: Sequence[int]) -> int:
-    """0 during play."""
+    """Returns the value of the mark `ending`, which is 0 during play."""
     for mark, value in zip(game.marks, marks):
         if mark.name == ENDING:
             return value
@@ -107,6 +109,6 @@ def ending_of(game: Game, marks: Sequence[int]) -> int:
 
 
 def heights(game: Game) -> dict[int, Height]:
-    """How high some values are on each mark that climbs. The next such mark breaks ties."""
+    """Gives each mark that climbs a function that measures its height. The next one breaks ties."""
     climbing = [index for index, mark in enumerate(game.marks) if mark.climbs]
     return {goal: itemgetter(*climbing[n : n + 2]) for n, goal in enumerate(climbing)}

@@ -1,7 +1,7 @@
-"""The bot for games in real time, which knows only whether what it sees is new.
+"""The bot for real-time games, which knows only whether what it sees is new.
 
-Its hands start one gesture after another, and these overlap, so keys combine. Gestures that were
-followed by new places become likelier. When nothing new comes, it takes the game for a menu.
+It starts one gesture after another, and these overlap, so keys combine. Gestures that were followed
+by new places become likelier. When nothing new comes, it assumes that it is in a menu.
 """
 
 import string
@@ -19,7 +19,7 @@ from . import gestures
 from .base import Bot
 from .gestures import Gesture
 from .repertoire import barred
-from .turns import Turns
+from .tapping import Tapper
 
 Move = str | tuple[str, ...]  # A control to hold or move, or keys to type.
 
@@ -45,7 +45,7 @@ EXTRA_WEIGHT, COMBO_WEIGHT = 0.3, 0.05  # Beside 1 for each control that is name
 BETWEEN_GESTURES = 12  # Ticks, on average, for each player.
 BORED, TRAPPED = 40, 600  # Ticks with nothing new.
 LONGEST_STEP = 20
-CREDITED = 3  # The last gestures, for a new place.
+CREDITED = 3  # This many of the last gestures share the credit for a new place.
 PLACE_CELL = 4  # The side of a square of the picture, or of the world, that is one place.
 
 
@@ -87,29 +87,31 @@ class RealTime(Bot):
         self._last_find = self._last_menu = self._last_motion = 0
         self._picture: Screen | None = None
         self._in_vain: Counter[tuple[str, ...]] = Counter()  # In menus, since the last find.
-        self._turns, self._last = Turns(keys.restart, rng), Hold((), 0)
+        self._tapper, self._last = Tapper(keys.restart, rng), Hold((), 0)
         # A screen that stands still says nothing of the rules, and an axis cannot be tapped.
         has_state = game.facts.ticks_are_frames and game.has_state
         self._may_tap = has_state and bool(keys.hold) and not any(map(is_axis, keys.hold))
 
     def choose(self, seen: Observation) -> Hold:
-        if (place := _place(seen)) not in self._places:
+        place = _place(seen)
+        if place not in self._places:
             self._places.add(place)
             self._finds.update(self._recent)
             self._last_find = self._now
             self._in_vain.clear()
         if seen.screen != self._picture:
             self._picture, self._last_motion = seen.screen, self._now
-        self._turns.note(self._last, seen)
-        taps = self._may_tap and self._turns.waits
+        self._tapper.note(self._last, seen)
+        taps = self._may_tap and self._tapper.waits
         self._last = (
-            self._turns.tap(self._keys) if taps and not self._due else self._go_on(seen, taps)
+            self._tapper.tap(self._keys) if taps and not self._due else self._go_on(seen, taps)
         )
         self._now += self._last.ticks
         return self._last
 
     def _keys(self) -> tuple[str, ...]:
-        keys = (move,) if isinstance(move := self._pick(), str) else move
+        move = self._pick()
+        keys = (move,) if isinstance(move, str) else move
         return keys if self._barred.isdisjoint(keys) else ()
 
     def _go_on(self, seen: Observation, finishing: bool) -> Hold:
@@ -147,7 +149,7 @@ class RealTime(Bot):
         self._next_gesture = self._now + pause
 
     def _suspects_menu(self) -> bool:
-        """Nearly always while the picture stands still; now and then while it only repeats."""
+        """Guesses a menu nearly always if the picture stands still, and sometimes if it repeats."""
         if not self._guesses or self._now - self._last_find < BORED:
             return False
         still = self._now - self._last_motion >= BORED // 2

@@ -1,4 +1,4 @@
-"""All that a player could do at a terminal, and what most games make of it."""
+"""Lists every move that a player could make at a terminal, with a prior guess at its value."""
 
 import functools
 import re
@@ -43,12 +43,12 @@ class Typist:
         return len(fresh)
 
     def word(self, rng: Random) -> str:
-        """Recent ones are likelier."""
+        """Picks a word that the game has shown. Recent ones are likelier."""
         return self._words[-1 - int(len(self._words) * rng.random() ** 3)]
 
     def type(self, form: str, rng: Random) -> Steps:
         line = FORMS[form](self, rng)
-        self._known.update(line.split())  # Its echo is no news.
+        self._known.update(line.split())  # Their echo must not count as new.
         return presses((*(key for key in typing(line) if key not in self._never), "Enter"))
 
 
@@ -74,14 +74,18 @@ FORMS: dict[str, Callable[[Typist, Random], str]] = {
 
 
 def barred(keys: KeyMap) -> Keys:
-    """A bot that loaded by itself would find the save that `save-load` made in only one run."""
+    """Lists the keys that no bot may press.
+
+    They include saving and loading, since a bot would find the check's save in only one of two
+    runs.
+    """
     needed = {*WAYS_ON, *_ARROWS, *keys.moves, *keys.extra, *keys.hold, *keys.restart}
     return (*keys.never, *(key for key in (*keys.save, *keys.load) if key not in needed))
 
 
 @functools.cache
-def hunches(keys: KeyMap, lines: bool) -> dict[str, float]:
-    """Each move, which is a key or a form of line, and what it is thought worth before any try."""
+def priors(keys: KeyMap, lines: bool) -> dict[str, float]:
+    """Guesses the value of each move, which is a key or a form of line, before any try."""
     if lines:
         guessed = {**dict.fromkeys((*FORMS, "Enter"), 0.3), "Ctrl+C": 0.0, "Ctrl+D": 0.0}
     else:

@@ -1,7 +1,7 @@
-"""Finds its way through a game of which it knows nothing, and goes back to rare scenes.
+"""The scout finds its way through a game of which it knows nothing, and returns to rare scenes.
 
-It plays ahead of a case, in a process of its own. The case then takes the best route that it found
-from the start, so no verdict rests on a snapshot.
+It plays ahead of a case, in a process of its own, and keeps a small corpus of positions to return
+to. The case then plays the scout's best route from the start, so no verdict rests on a snapshot.
 """
 
 import contextlib
@@ -17,16 +17,16 @@ from ..model.game import Game
 from ..model.observation import Checkpoint, Observation
 from ..model.outcome import Stop
 from ..model.step import LOOK, Look, Step, Steps, press
-from .lore import Lore, Prompt
+from .action_values import ActionValues, Prompt
 from .repertoire import FORMS, Typist, barred
 from .signs import SignsOfPlay
 
 LONGEST_BURST = 24  # Moves in one request.
 STALL = 3  # Moves in a row that change nothing.
 PATIENCE = 60  # Steps with nothing new, before it goes back.
-CAMP_SPACING = 50  # Steps. A snapshot takes as long as twenty...
-RESTART_COST = 100  # ...and a new process as this many.
-MAX_CAMPS = 32
+ENTRY_SPACING = 50  # Steps between corpus entries. A snapshot takes about as long as twenty.
+RESTART_COST = 100  # A new process takes about as long as this many steps.
+MAX_ENTRIES = 32
 # A move gains 1 for a new scene, less for one that has been seen, and else these.
 SMALL_GAIN = 0.05  # The screen differs only in its digits or messages.
 NO_EFFECT = -0.2
@@ -35,7 +35,7 @@ Move = tuple[str, Steps]  # A key or a form of line, and the steps that it came 
 
 
 @dataclass(slots=True)
-class Place:
+class Position:
     """Where some steps have led."""
 
     steps: list[Step]
@@ -45,14 +45,16 @@ class Place:
     news: int = 0  # How many of the steps showed something new.
     idle: int = 0  # Moves since the screen last changed.
 
-    def copy(self) -> "Place":
+    def copy(self) -> "Position":
         return replace(self, steps=[*self.steps])
 
 
 @dataclass
-class Camp:
-    place: Place
-    kept: bool  # This process has a snapshot of it. If not, its steps are taken again.
+class Entry:
+    """An entry of the scout's corpus: a position that it can return to."""
+
+    position: Position
+    has_snapshot: bool  # If this process has none, the position's steps are played again.
     returns: int = 0
 
 
@@ -63,20 +65,20 @@ class Scout:
         self, game: Game, start: Callable[[], Session], rng: Random, signs: SignsOfPlay
     ) -> None:
         self.signs = signs
-        self.lore = Lore(game.target.keys)
+        self.lore = ActionValues(game.target.keys)
         self.scenes: Counter[object] = Counter()
         self.taken = 0  # Steps, on all routes.
         self.stops: list[tuple[Steps, Stop]] = []  # Each crash or hang, with its route.
         self._game, self._start, self._rng = game, start, rng
         self._typist = Typist(barred(game.target.keys))
         self._marks: dict[str, int] = {}
-        self._camps: list[Camp] = []
-        self._here = self._best = Place([])
-        self._budget = self._last_news = self._last_camp = 0
+        self._corpus: list[Entry] = []
+        self._here = self._best = Position([])
+        self._budget = self._last_news = self._last_entry = 0
         self._has_moved = True  # It was put where it is, and did not play its way there.
 
     def explore(self, budget: int, depth: int) -> Steps:
-        """Takes `budget` steps. Returns the route with the most news, of `depth` steps at most."""
+        """Takes `budget` steps. Returns the route, of `depth` at most, that found the most."""
         self._budget = budget
         try:
             self._session = self._start()
@@ -85,7 +87,7 @@ class Scout:
         with contextlib.suppress(Stopped):
             try:
                 self._arrive(self._session.checkpoint())
-                self._pitch_camp()
+                self._add_entry()
                 while self.taken < self._budget:
                     self._advance(depth)
             finally:
@@ -106,20 +108,20 @@ class Scout:
             self._best = here
         if not alive or len(here.steps) >= depth or self.taken - self._last_news > PATIENCE:
             self._go_back()
-        elif self._last_news == self.taken and len(here.steps) + CAMP_SPACING <= depth:
-            if self.taken - self._last_camp >= CAMP_SPACING:
-                self._pitch_camp()
+        elif self._last_news == self.taken and len(here.steps) + ENTRY_SPACING <= depth:
+            if self.taken - self._last_entry >= ENTRY_SPACING:
+                self._add_entry()
 
     # Playing.
 
     def _plan(self, room: int, most: int) -> list[Move]:
-        """Moves for as long as the prompt that each will meet can be foreseen."""
+        """Picks moves for as long as the prompt that each will meet can be foreseen."""
         moves: list[Move] = []
         prompt: Prompt | None = self._here.prompt
         while prompt and room > 0 and len(moves) < most:
-            habits = self.lore[prompt]
+            bandit = self.lore[prompt]
             steps: Steps
-            if (move := habits.pick(self._rng)) in FORMS:
+            if (move := bandit.pick(self._rng)) in FORMS:
                 if not moves and not prompt.lines:
                     self._read()
                 steps = self._typist.type(move, self._rng)[:room]
@@ -127,11 +129,11 @@ class Scout:
                 steps = (press(move),)
             moves.append((move, steps))
             room -= len(steps)
-            prompt = None if prompt.lines else habits.effects[move].sure_to_lead_to
+            prompt = None if prompt.lines else bandit.effects[move].sure_to_lead_to
         return moves
 
     def _send(self, moves: Sequence[Move]) -> Observation:
-        """What the game showed, for as long as it lasted. Raises Stopped if it hung."""
+        """Returns what the game showed for as long as it lasted. Raises Stopped if it hung."""
         script: list[Step | Look] = [part for _, steps in moves for part in (*steps, LOOK)]
         seen = Observation()
         try:
@@ -142,7 +144,7 @@ class Scout:
             if stopped.stop:
                 route = *self._here.steps, *(step for _, steps in moves for step in steps)
                 self.stops.append((route, stopped.stop))
-                if stopped.stop.kind == "hang":  # Each would cost more than all the rest.
+                if stopped.stop.kind == "hang":  # Waiting out more hangs would take too long.
                     raise
             return stopped.seen[0] if stopped.seen else seen
         return seen
@@ -174,7 +176,7 @@ class Scout:
         return not self._session.connection.gone
 
     def _arrive(self, checkpoint: Checkpoint) -> float:
-        """Returns the gain."""
+        """Updates the position from its checkpoint, and returns the reward for getting there."""
         here, digest = self._here, checkpoint["digest"]
         here.idle = here.idle + 1 if digest == here.digest else 0
         before, here.digest = here.scene, digest
@@ -182,7 +184,7 @@ class Scout:
         cue = digest.get("prompt", "") if isinstance(digest, dict) else ""
         here.prompt = Prompt(cue, bool(self._marks.get("input")), here.idle >= STALL)
         self.scenes[here.scene] += 1
-        # Where lines scroll by, every screen is another, and only new words are news.
+        # Where lines scroll by, every screen is different, so only new words count as new.
         if self._read() if here.prompt.lines else self.scenes[here.scene] == 1:
             here.news += 1
             self._last_news = self.taken
@@ -192,24 +194,26 @@ class Scout:
         return max(SMALL_GAIN, 0.7 / math.sqrt(self.scenes[here.scene]))
 
     def _read(self) -> int:
-        """How many words on the screen are new."""
+        """Counts the words on the screen that are new."""
         screen = None if self._session.connection.gone else self._session.look()
         return self._typist.read(" ".join(screen.rows())) if screen else 0
 
     # Going back.
 
-    def _appeal(self, camp: Camp) -> float:
-        """That of a rare scene, with much found on the way there and few tries since."""
-        return (1 + camp.place.news) / (self.scenes[camp.place.scene] * (1 + camp.returns) ** 2)
+    def _weight(self, entry: Entry) -> float:
+        """Favours a rare scene, with much found on the way there and few returns since."""
+        return (1 + entry.position.news) / (
+            self.scenes[entry.position.scene] * (1 + entry.returns) ** 2
+        )
 
-    def _pitch_camp(self) -> None:
-        camps, self._last_camp = self._camps, self.taken
-        slot = len(camps)
-        if slot == MAX_CAMPS:
-            slot = min(range(1, slot), key=lambda n: self._appeal(camps[n]))
-        camps[slot : slot + 1] = [Camp(self._here.copy(), self._keep(slot))]
+    def _add_entry(self) -> None:
+        corpus, self._last_entry = self._corpus, self.taken
+        slot = len(corpus)
+        if slot == MAX_ENTRIES:
+            slot = min(range(1, slot), key=lambda n: self._weight(corpus[n]))
+        corpus[slot : slot + 1] = [Entry(self._here.copy(), self._snapshot(slot))]
 
-    def _keep(self, slot: int) -> bool:
+    def _snapshot(self, slot: int) -> bool:
         with contextlib.suppress(Refused):
             if self._game.can("snapshot"):
                 self._session.snapshot(slot)
@@ -217,19 +221,19 @@ class Scout:
         return False
 
     def _go_back(self) -> None:
-        (slot,) = self._rng.choices(range(len(self._camps)), [*map(self._appeal, self._camps)])
-        camp = self._camps[slot]
-        camp.returns += 1
+        (slot,) = self._rng.choices(range(len(self._corpus)), [*map(self._weight, self._corpus)])
+        entry = self._corpus[slot]
+        entry.returns += 1
         self._has_moved = True
-        self._here = camp.place.copy()
-        self._last_news = self._last_camp = self.taken
-        if camp.kept and not self._session.connection.gone:
+        self._here = entry.position.copy()
+        self._last_news = self._last_entry = self.taken
+        if entry.has_snapshot and not self._session.connection.gone:
             self._session.restore(slot)
             return
-        self._budget -= RESTART_COST + len(camp.place.steps) // 2
+        self._budget -= RESTART_COST + len(entry.position.steps) // 2
         self._session.close()
         self._session = self._start()
-        self._session.apply(camp.place.steps)
-        for other in self._camps:
-            other.kept = False
-        camp.kept = self._keep(slot)
+        self._session.apply(entry.position.steps)
+        for other in self._corpus:
+            other.has_snapshot = False
+        entry.has_snapshot = self._snapshot(slot)

@@ -40,7 +40,7 @@ class SignsOfPlay:
 
     @property
     def are_certain(self) -> bool:
-        """Whether further looks are needless."""
+        """Says whether enough was seen, so that the scout can stop looking at every screen."""
         has_learnt = self._looks >= FIRST_LOOKS or len(self._answers) >= ENOUGH_ANSWERS
         return has_learnt and self.are_enough
 
@@ -55,15 +55,15 @@ class SignsOfPlay:
             for y, count in self._echoes.most_common(MOST_ECHO_ROWS)
             if count >= max(ECHOES, self._changes[y] / 2)
         }
-        hidden = echoing | self._ornaments()
+        hidden = echoing | self._animated_rows()
         screens = {
             tuple(row for y, row in enumerate(screen) if y not in hidden)
             for screen in self._screens
         }
         return len(screens) >= ENOUGH_SCREENS
 
-    def _ornaments(self) -> set[int]:
-        """A row or two that keep moving beside a still page. A key may put them out of phase."""
+    def _animated_rows(self) -> set[int]:
+        """Finds a row or two that keep moving beside a still page, such as a menu's animation."""
         if not self._left_alone:
             return set()
         idle = [self._left_alone(depth) for depth in range(1, IDLE_LOOKS)]
@@ -73,18 +73,18 @@ class SignsOfPlay:
         return moving if len(moving) <= MOST_ECHO_ROWS < len(still) else set()
 
     def start_from(self, rows: Rows, depth: int) -> None:
-        """For a game that has just begun, or has been put back to another place."""
-        self._before, self._typed_before = self._own_doing(rows, depth), ""
+        """Notes the screen of a game that has just begun, or was put back to another position."""
+        self._before, self._typed_before = self._without_idle_motion(rows, depth), ""
         self._was_plain = not depth
 
-    def _own_doing(self, rows: Rows, depth: int) -> Rows:
+    def _without_idle_motion(self, rows: Rows, depth: int) -> Rows:
         if self._left_alone and (idle := self._left_alone(depth)):
             return [_without(row, idle_row) for row, idle_row in zip(rows, idle)]
         return rows
 
     def note(self, rows: Rows, steps: Steps, depth: int, is_line: bool) -> None:
         """`rows` are on screen after `steps`, which end a route of `depth` steps."""
-        rows = self._own_doing(rows, depth)
+        rows = self._without_idle_motion(rows, depth)
         keys = [typed_by(step.key) for step in steps if isinstance(step, Press)]
         typed = "".join(keys)
         before, self._before = self._before, rows
@@ -102,7 +102,7 @@ class SignsOfPlay:
             self._note_echoes(before, rows, keys[-1] if keys else "")
 
     def _note_answer(self, said: frozenset[str]) -> None:
-        """A part of another answer is no answer of its own."""
+        """Counts an answer, unless it is only a part of another."""
         if said and not any(_is_part_of(said, earlier) for earlier in self._answers):
             self._answers = {said, *(old for old in self._answers if not _is_part_of(old, said))}
 
@@ -114,7 +114,7 @@ class SignsOfPlay:
 
 
 def _is_part_of(answer: frozenset[str], other: frozenset[str]) -> bool:
-    """A line may have lost a word that was typed, and so was taken for an echo."""
+    """Compares loosely, since a line loses any word that looks like the echo of a typed one."""
 
     def is_within(line: str, longer: str) -> bool:
         words = iter(longer.split())
@@ -124,7 +124,7 @@ def _is_part_of(answer: frozenset[str], other: frozenset[str]) -> bool:
 
 
 def _is_echo(word: str, typed: str) -> bool:
-    """It may be quoted. A lone sign, such as a player's @, is an echo only of the last key."""
+    """Says whether `word` was typed. A lone sign, such as @, can only echo the very last key."""
     letters = word.strip(string.punctuation)
     return letters in typed if letters else typed.endswith(word)
 

@@ -1,4 +1,4 @@
-"""Which way a mark rises, reckoned from the keys that were pressed between its changes."""
+"""Estimates the direction in which a mark rises, from the moves made between its changes."""
 
 import math
 from collections import deque
@@ -14,7 +14,7 @@ _STIFFNESS = 20.0  # In square cells. Across a straight walk the slope is unknow
 class Slope:
     def __init__(self, directions: Keys) -> None:
         self._steps = {key: step for key, step in zip(directions, COMPASS.values()) if key}
-        self._crossings: deque[tuple[int, int]] = deque(maxlen=CROSSINGS)  # Keys, and contour.
+        self._crossings: deque[tuple[int, int]] = deque(maxlen=CROSSINGS)  # Step and height.
 
     def note(self, taken: int, old: int, new: int) -> None:
         if abs(new - old) == 1:
@@ -23,7 +23,7 @@ class Slope:
             self._crossings.clear()
 
     def way_up(self, keys: Sequence[str]) -> int | None:
-        """An index into COMPASS, from the plane that best fits the crossings; None if level."""
+        """Fits a plane to the crossings. Returns an index into COMPASS, or None if it is level."""
         crossings = list(self._crossings)
         xx, xy, yy, xz, yz = _STIFFNESS, 0, _STIFFNESS, 0, 0
         for (start, before), (end, after) in zip(crossings, crossings[1:]):

@@ -1,4 +1,4 @@
-"""The explorer's view as sets of cells. A set is an integer, with one bit for each cell."""
+"""Treats the explorer's view as sets of cells. A set is an integer, with one bit for each cell."""
 
 from typing import Callable
 
@@ -46,7 +46,7 @@ while len(AROUND) <= RADIUS:
 
 
 def first_steps(goals: int, passable: int, steps: int, diagonals: bool) -> int:
-    """Those of `steps` that begin a shortest walk to any of `goals`; none if there is no walk."""
+    """Returns those of `steps` that begin a shortest walk to any of `goals`, if there is one."""
     grow = _grow if diagonals else _grow_straight
     reached, before = goals & passable, 0
     while reached != before and not reached & steps:

@@ -1,4 +1,9 @@
-"""How one explorer case behaves: a choice for each question that comes up in it."""
+"""Decides how one explorer case behaves, by making a choice for each question that comes up.
+
+A question is, for example, what to do about the glyph `m`. Its choices include to hunt it and to
+keep two cells away. Some questions are asked anew in each **context**: the value of one of the
+game's marks, such as whether the player is hungry.
+"""
 
 import functools
 import math
@@ -19,15 +24,15 @@ class Attitude:
 
     seeks: bool = False
     bumps: bool = False  # Once it is adjacent.
-    berth: int = 0  # No step may end this near to it.
+    clearance: int = 0  # No step may end this near to it.
 
 
 ATTITUDES = {
     "ignore": Attitude(),
     "take": Attitude(seeks=True, bumps=True),
-    **{f"hunt {n}": Attitude(seeks=True, bumps=True, berth=n) for n in (1, 2)},
-    **{f"fend {n}": Attitude(bumps=True, berth=n) for n in (1, 2)},
-    **{f"shun {n}": Attitude(berth=n) for n in (1, 2, 3)},
+    **{f"hunt {n}": Attitude(seeks=True, bumps=True, clearance=n) for n in (1, 2)},
+    **{f"fend {n}": Attitude(bumps=True, clearance=n) for n in (1, 2)},
+    **{f"shun {n}": Attitude(clearance=n) for n in (1, 2, 3)},
 }
 
 # The odds of each choice, before any advice.
@@ -51,28 +56,27 @@ class Tactics:
     def __init__(self, advice: Advice, glyphs: Glyphs, rng: Random) -> None:
         self.choices: dict[str, str] = {}
         self._advice, self._glyphs, self._rng = advice, glyphs, rng
-        self.mood = ""
+        self.context = ""
         self.attitude = functools.cache(self._attitude)
         self._daring = rng.choice(_DARING)
 
     def _choose(self, question: str, odds: Mapping[str, int]) -> str:
         def guess(choice: str) -> float:
             merit, error = self._advice.get(question, {}).get(choice, _UNTRIED)
-            return self._rng.gauss(merit, error * self._daring) + _ODDS_WORTH * math.log(
-                odds[choice]
-            )
+            prior = _ODDS_WORTH * math.log(odds[choice])
+            return self._rng.gauss(merit, error * self._daring) + prior
 
         if question not in self.choices:
             self.choices[question] = max(odds, key=guess)
         return self.choices[question]
 
-    def change_mood(self, mood: str) -> None:
-        self.mood = mood
+    def change_context(self, context: str) -> None:
+        self.context = context
         self.attitude.cache_clear()
 
     def question(self, glyph: str) -> str:
-        """A dose may be a cure in one mood and a poison in another."""
-        return f"glyph {glyph} {self.mood}" if glyph in self._glyphs.dose else f"glyph {glyph}"
+        """Names the question about a glyph. A dose may cure in one context, and not in another."""
+        return f"glyph {glyph} {self.context}" if glyph in self._glyphs.dose else f"glyph {glyph}"
 
     def _attitude(self, glyph: str) -> Attitude:
         glyphs = self._glyphs
@@ -80,24 +84,24 @@ class Tactics:
         return ATTITUDES[self._choose(self.question(glyph), odds)]
 
     def remedies(self, keys: Sequence[str]) -> Sequence[str]:
-        """The extra keys to try in turn, again and again, for as long as this mood lasts."""
+        """Returns the extra keys to try one after another, for as long as this context lasts."""
         if not keys:
             return ()
-        choice = self._choose(f"keys {self.mood}", {**_REMEDIES, **dict.fromkeys(keys, 1)})
+        choice = self._choose(f"keys {self.context}", {**_REMEDIES, **dict.fromkeys(keys, 1)})
         return {"none": (), "all": keys, "all backwards": keys[::-1]}.get(choice, (choice,))
 
     def fidgeting(self) -> float:
-        """The chance, at each key, of pressing any extra key."""
+        """Returns the chance, at each step, of pressing one of the extra keys."""
         return float(self._choose("fidgeting", _FIDGETING))
 
     def reach(self) -> int:
-        """How far off a thing may be, other than food, for it to leave its heading."""
+        """Says how far off a thing other than food may be, for the bot to go out of its way."""
         return int(self._choose("reach", _REACH))
 
     def follows_slope(self) -> bool:
-        """Whether it heads the way in which its goal has been rising."""
+        """Says whether the bot heads the way in which its goal has been rising."""
         return self._choose("slope", _SLOPE) == "follow"
 
     def turning(self) -> float:
-        """The chance, at each step, of taking a new heading."""
+        """Returns the chance, at each step, of taking a new heading."""
         return float(self._choose("turning", _TURNING))

@@ -46,8 +46,8 @@ def random_find(rng):
     return found(keys, places, cheat=rng.random() < 0.3, scores=scores, choices=choices)
 
 
-def directed(archive, turns=None, count=60):
-    return [archive.direct(make_case(TARGET, 7, n, "explorer", turns), turns) for n in range(count)]
+def directed(archive, steps=None, count=60):
+    return [archive.direct(make_case(TARGET, 7, n, "explorer", steps), steps) for n in range(count)]
 
 
 def honest_returns(archive, **options):
@@ -86,16 +86,16 @@ def test_high_places_are_favoured_until_they_prove_dead_ends():
     assert share_of_top() < 0.1
 
 
-def test_turns_caps_the_way_back_too():
+def test_steps_caps_the_way_back_too():
     archive = Archive(GAME)
     archive.merge(found(["Up"] * 100, {"1 0": 10, "2 0": 100}))
-    cases = honest_returns(archive, turns=40)
+    cases = honest_returns(archive, steps=40)
     assert {(case.length, case.assignment.place) for case in cases} == {(40, "marks 1 0 0")}
 
 
 def test_it_stays_bounded_keeps_the_summit_and_is_the_same_after_any_trip_through_json(monkeypatch):
     monkeypatch.setattr(archive_module, "MAX_PLACES", 200)
-    monkeypatch.setattr(archive_module, "MAX_KEYS", 9000)
+    monkeypatch.setattr(archive_module, "MAX_STEPS", 9000)
     rng, steady, resumed = Random(3), Archive(GAME), Archive(GAME)
     for number in range(400):
         find = random_find(rng) if number else found(["Up"] * 300, {"29 0": 300})

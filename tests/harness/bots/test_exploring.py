@@ -41,7 +41,7 @@ def first(comedown, tmp_path_factory):
 
 
 def test_it_gets_deeper_with_each_generation(first):
-    honest = [turns for _, _, _, cheat, turns, *_ in cases_of(first)[32:] if not cheat]
+    honest = [steps for _, _, _, cheat, steps, *_ in cases_of(first)[32:] if not cheat]
     assert sum(honest[-32:]) > 2 * sum(honest[:32])
     endings = summary_of(first)["marks_without_cheats"]["ending"]
     assert all(endings[death] for death in ("exhaustion", "overdose", "broken-will", "slain"))
@@ -60,14 +60,14 @@ def test_a_corpus_carries_over_and_its_keys_still_lead_to_its_places(first, come
 
     def depths(out):
         archive = archive_of(out)
-        return {(archive["routes"][trip][1], name): n for name, trip, n, *_ in archive["places"]}
+        return {(archive["routes"][route][1], name): n for name, route, n, *_ in archive["places"]}
 
     before, after = depths(first), depths(tmp_path)
     assert all(after[place] <= depth for place, depth in before.items())
     old_seeds = {seed for seed, *_ in archive_of(first)["routes"]}
     cases = cases_of(tmp_path)
     assert sum(seed in old_seeds for _, _, seed, *_ in cases) > 24
-    assert max(turns for _, _, _, _, turns, *_ in cases) == 300
+    assert max(steps for _, _, _, _, steps, *_ in cases) == 300
 
 
 def test_a_damaged_corpus_is_refused_with_the_cause(first, comedown, tmp_path):

@@ -42,11 +42,11 @@ def test_without_diagonal_keys_it_does_not_plan_through_a_diagonal_gap():
     assert steer({**wall, (3, 1): "f"}, {"f": "take"}, diagonals=False) == (0, 1)
 
 
-@pytest.mark.parametrize("berth", [1, 2])
-def test_a_hunter_lets_its_quarry_make_the_last_step_and_then_strikes(berth):
-    x, y = steer({(berth + 1, 0): "m"}, {"m": f"hunt {berth}"})
+@pytest.mark.parametrize("clearance", [1, 2])
+def test_a_hunter_lets_its_quarry_make_the_last_step_and_then_strikes(clearance):
+    x, y = steer({(clearance + 1, 0): "m"}, {"m": f"hunt {clearance}"})
     assert (x, abs(y)) == (0, 1)
-    assert steer({(-1, 1): "m"}, {"m": f"hunt {berth}"}) == (-1, 1)
+    assert steer({(-1, 1): "m"}, {"m": f"hunt {clearance}"}) == (-1, 1)
 
 
 def test_it_backs_away_from_a_worse_foe_before_it_strikes_a_lesser_one():

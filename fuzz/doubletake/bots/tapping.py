@@ -1,6 +1,6 @@
-"""For a game that draws in real time, but whose state waits for its player.
+"""Taps keys in a game that draws in real time, but whose state waits for its player.
 
-Holding a key there only wastes frames, so keys are tapped, and one mostly follows itself.
+Holding a key there only wastes frames. So keys are tapped, and most taps repeat the last one.
 """
 
 from collections import deque
@@ -20,7 +20,7 @@ IN_VAIN = 4  # Taps of different keys that changed nothing, after which the game
 UNHEARD = 24  # Steps that changed nothing. A game that polls the keyboard sees no tap.
 
 
-class Turns:
+class Tapper:
     def __init__(self, restart: Sequence[str], rng: Random) -> None:
         self._restart, self._rng = restart, rng
         self._digest: str | None = None
@@ -37,7 +37,7 @@ class Turns:
         return len(calm) == CALM_STEPS and sum(calm) <= LATE_SHARE * CALM_STEPS
 
     def note(self, last: Hold, seen: Observation) -> None:
-        """A checkpoint is taken just ahead of a step, so it tells of the one before the last."""
+        """Learns from a checkpoint. Each is taken ahead of a step, so it shows the one before."""
         (step, keys), self._unseen = self._unseen, (last, self._keys)
         if not seen.checkpoints:
             return
