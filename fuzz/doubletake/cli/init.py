@@ -14,7 +14,7 @@ from ..drivers import sniffing
 from ..reports import words
 from ..support.console import say
 from ..support.errors import UserError
-from ..targets import program, target_file
+from ..targets import target_file
 from ..targets.target_file import DEFAULT_FILE
 from . import naming
 
@@ -42,11 +42,8 @@ def main(args: argparse.Namespace) -> int:
     name = args.name or _UNFIT_IN_NAME.sub("-", path.resolve().parent.name).strip("-") or "mygame"
     text = _TEMPLATE.read_text("utf-8").replace("mygame", name)
     if args.program:
-        root = path.resolve().parent
-        words_typed, free = args.program, bool(args.unconfined)
-        found = sniffing.target_for(words_typed, Path.cwd(), free)
-        wants = found.host, found.screen.size
-        text = program.text_for(words_typed, Path.cwd(), root, free, *wants, args.name)
+        root, unconfined = path.resolve().parent, bool(args.unconfined)
+        text = sniffing.file_for(args.program, Path.cwd(), root, unconfined, args.name)
         target_file.parse(text, path.resolve())
     try:
         with path.open("x", encoding="utf-8") as file:

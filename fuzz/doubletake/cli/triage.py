@@ -13,9 +13,11 @@ example:
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import Iterator
 
 from .. import checks
 from ..checks import CHECKS
+from ..checks.base import Check
 from ..checks.subject import Subject
 from ..diagnosis.drafting import draft
 from ..diagnosis.examine import examine
@@ -24,12 +26,12 @@ from ..drivers import replays
 from ..drivers.setup import Setup
 from ..model.bug import Explanation
 from ..model.cause import Cause, Symptom, bug_id
+from ..model.film import IDLE_TICKS
 from ..model.game import Game
 from ..model.observation import number_in
-from ..model.outcome import Playback
-from ..model.step import presses
-from ..model.target import SDL, Target
-from ..model.trial import Trial
+from ..model.step import Hold, presses
+from ..model.target import Target
+from ..model.trial import Demo, Trial
 from ..reports.terminal import print_bug
 from ..store import failure_folder, notes, out_folder
 from ..support.console import say
@@ -39,10 +41,14 @@ from ..support.text import last_lines, plural
 from ..targets import inventory, target_file
 from ..trials.judge import Judge
 from ..trials.prepare import Order, prepare
-from . import TARGET_HELP, demo_triage
+from . import TARGET_HELP
 
+# These were chosen by judgement.
 STEPS_PAST_MISMATCH = 8
 SHRINK_SECONDS = 20.0
+LONGEST_DEMO = 100_000  # Frames: about half an hour.
+
+ONE_SECOND = Hold((), 60)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -59,21 +65,61 @@ def _as_played(noted: notes.Notes, last_step: int | None, game: Game) -> Trial:
     quit_keys = game.target.keys.quit
     if pressed and quit_keys and pressed[-1].key.split("+")[-1] == quit_keys[-1].split("+")[-1]:
         pressed = pressed[: -len(quit_keys)]
-    variation = {name: check.as_noted(game, pressed) for name, check in CHECKS.items()}
-    steps, a = presses(tuple(note.key for note in pressed)), {
-        n: s for n, s in variation.items() if s
-    }
-    return Trial(noted.seed, noted.cheat, steps, a, replayed=True)
+    settings = {name: check.as_noted(game, pressed) for name, check in CHECKS.items()}
+    variation = {name: setting for name, setting in settings.items() if setting}
+    steps = presses(tuple(note.key for note in pressed))
+    return Trial(noted.seed, noted.cheat, steps, variation, replayed=True)
 
 
-def _verify(judge: Judge, path: Path, noted: notes.Notes) -> Playback:
+def _trial_from_notes(judge: Judge, path: Path) -> Trial | None:
+    """Returns a trial that presses the replay's noted keys again, or None if it verifies."""
+    noted = notes.read(path)
     setup = Setup(judge.game, noted.seed, noted.cheat)
     with judge.launcher() as launcher:
         playback = replays.verify(launcher, setup, path.resolve(), len(noted.notes))
     if playback.status in ("unreadable", "incompatible"):
         why = playback.details.get("error") or last_lines(playback.log, 4)
         raise UserError(f"the game finds the replay {playback.status}: {why}")
-    return playback
+    if playback.status == "ok":
+        say(f"{path} verifies with this build: there is nothing to explain.")
+        return None
+    step = number_in(playback.details.get("mismatch"), "step")
+    trouble = playback.stop.summary if playback.stop else "desyncs"
+    say(f"{path}: {trouble}" + ("." if step is None else f" at step {step}."))
+    if not noted.notes:
+        raise UserError("it notes no keys to press again. Record with --checkpoints full.")
+    if noted.unexplained_step and (step is None or noted.unexplained_step <= step):
+        say(f"No key led to step {noted.unexplained_step}, so from there this game may differ.")
+    return _as_played(noted, None if step is None else step + STEPS_PAST_MISMATCH, judge.game)
+
+
+def _trial_from_demo(judge: Judge, path: Path) -> Trial:
+    """Returns a trial that plays the whole demo back twice.
+
+    A demo notes no keys and holds no checkpoints. But a variation that changes its playback would
+    also make that differ from the game that the player saw.
+    """
+    target, seed = judge.game.target, judge.game.target.fit_seed(1)
+    demo = Demo(target.replay_name or path.name, path.read_bytes())
+    with judge.launcher() as launcher:
+        (file := launcher.new_folder() / demo.name).write_bytes(demo.data)
+        plain = replays.verify(launcher, Setup(judge.game, seed), file, LONGEST_DEMO)
+    if not plain.film:
+        raise UserError(f"the game shows no frame of {path}.\n{last_lines(plain.log, 4)}")
+    say(f"{path} plays for {plural(len(plain.film), 'tick')}.")
+    # Every run idles at its end. If the playback stops, the steps themselves must get that far.
+    ticks = len(plain.film) + 1 if plain.stop else max(1, len(plain.film) - IDLE_TICKS)
+    seconds, rest = divmod(ticks - 1, ONE_SECOND.ticks)
+    steps = (*[ONE_SECOND] * seconds, Hold((), rest + 1))
+    return Trial(seed, False, steps, replayed=True, demo=demo)
+
+
+def _attempts(check: Check, subject: Subject) -> Iterator[Trial]:
+    if not subject.trial.demo:
+        yield from check.attempts(subject)
+        return
+    for setting in check.for_playback(subject.game):
+        yield replace(subject.trial, b={check.name: setting} if setting else {})
 
 
 def _search(judge: Judge, played: Trial) -> tuple[Symptom, Cause] | None:
@@ -82,7 +128,7 @@ def _search(judge: Judge, played: Trial) -> tuple[Symptom, Cause] | None:
         if name not in judge.checks and check.varies:
             continue
         whole, why = 0, "it does not apply to a playback" if played.demo else ""
-        trials = demo_triage.attempts(check, subject) if played.demo else check.attempts(subject)
+        trials = _attempts(check, subject)
         for trial in trials:
             if failure := (outcome := judge.outcome(trial)).failure:
                 symptom = Symptom(0, trial, failure, (name,), check.varies)
@@ -131,28 +177,15 @@ def _explain(args: argparse.Namespace, judge: Judge, target: Target, played: Tri
 def main(args: argparse.Namespace) -> int:
     args.target = args.target or target_file.local()
     target = target_file.load(args.target)
-    if target.host == SDL and not args.replay.is_file():
-        raise UserError(f"{args.replay}: no such file. Name a demo that the game recorded.")
-    noted = None if target.host == SDL else notes.read(args.replay)
+    if not args.replay.is_file():
+        raise UserError(f"{args.replay}: no such file. Name one that the game recorded.")
     order = Order(args.ref, None, checks.builds_for(target, checks.parse(args.check)))
     with open_scratch(in_memory=not args.ref) as scratch:
         judge = Judge(prepare(target, order, scratch.root / "trees", scratch, say), scratch)
-        if not noted:
-            if _explain(args, judge, target, demo_triage.trial_of(judge, args.replay)):
-                return 1
+        read = _trial_from_demo if judge.game.facts.ticks_are_frames else _trial_from_notes
+        if not (played := read(judge, args.replay)):
+            return 0
+        if not _explain(args, judge, target, played) and played.demo:
             say("Or its recorder missed something, which no playback shows. `run` looks for that.")
             return 0
-        playback = _verify(judge, args.replay, noted)
-        if playback.status == "ok":
-            say(f"{args.replay} verifies with this build: there is nothing to explain.")
-            return 0
-        step = number_in(playback.details.get("mismatch"), "step")
-        trouble = playback.stop.summary if playback.stop else "desyncs"
-        say(f"{args.replay}: {trouble}" + ("." if step is None else f" at step {step}."))
-        if not noted.notes:
-            raise UserError("it notes no keys to press again. Record with --checkpoints full.")
-        if noted.unexplained_step and (step is None or noted.unexplained_step <= step):
-            say(f"No key led to step {noted.unexplained_step}, so from there this game may differ.")
-        last_step = None if step is None else step + STEPS_PAST_MISMATCH
-        _explain(args, judge, target, _as_played(noted, last_step, judge.game))
     return 1

@@ -41,12 +41,21 @@ class Connection:
     recording: Path  # Where the game was told to record itself.
     gone = False
 
+    @property
+    def folder(self) -> Path:
+        """The folder that a hosted game's process was started for."""
+        return self.recording.parent
+
     def exchange(self, message: bytes, grace: float = 0.0) -> bytes:
         """Raises Stopped. `grace` is more time than a reply usually gets."""
         raise NotImplementedError
 
     def await_exit(self) -> None:
         """Raises Stopped if the game ends within the time of one reply."""
+        raise NotImplementedError
+
+    def ask_to_end(self) -> None:
+        """Sends the signal that lets a process tidy up, and waits a moment for it to end."""
         raise NotImplementedError
 
     def close(self) -> str:
@@ -94,6 +103,9 @@ class SocketConnection(Connection):
         self._socket.setsockopt(zmq.RECONNECT_IVL, 1)
         self._socket.setsockopt(zmq.RCVTIMEO, POLL_MS)
         self._socket.connect(endpoint)
+
+    def ask_to_end(self) -> None:
+        self.process.ask_to_end()
 
     def close(self) -> str:
         self.gone = True
@@ -157,6 +169,6 @@ class SocketConnection(Connection):
 
     def _exited(self, status: int) -> NoReturn:
         log, recent = self.close(), self.process.log_since(self._heard_before)
-        hosting.raise_refusal(self._target, status, log)
+        hosting.raise_refusal(status, log)
         stop = endings.of_exit(status, self._target.ok_exit, log, recent, self._target.ok_messages)
         raise Stopped(stop, log)

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..model.target import Limits, Target
 from ..support.process import Process, cannot_run
 from ..support.scratch import Scratch
-from . import endings, home, hosting, native, sandbox, watching
+from . import endings, home, hosting, native, sandbox
 from .connection import Connection, SocketConnection
 from .setup import Setup
 
@@ -114,6 +114,8 @@ class Launcher:
         """None for a ported game in the sandbox, which has a private copy of the real home."""
         if setup.home:
             return setup.home(self)
+        if setup.kept_home:
+            return setup.kept_home
         if not target.host and not sandbox.is_unconfined(target):
             return None
         hosting.home_beside(folder).mkdir(exist_ok=True)
@@ -166,8 +168,8 @@ class Launcher:
         names_recording = any(str(self.scratch.root) in word for word in command)
         start = folder if target.replay_name and not names_recording else target.root
         shared = [folder if attended else self.scratch.root, *self.shared]
-        more = [*sandbox.options(target, shared, self.trace), *watching.options(setup, folder)]
-        if setup.home or sandbox.is_unconfined(target):
+        more = [*sandbox.options(target, shared, self.trace), *hosting.run_options(setup, folder)]
+        if setup.home or setup.kept_home or sandbox.is_unconfined(target):
             more.append("--keep-home")
         return [*hosting.command(target, start, own_home, attended, more), *command]
 

@@ -12,14 +12,13 @@ from ..support import cache
 from ..support.console import meanwhile
 from ..support.errors import UserError
 from ..support.text import last_lines
+from ..targets.displays import DISPLAYS, own_host
 from ..targets.target_file import bundled_source
 
 SHIM_PACKAGES = "gcc libc6-dev make"
 HOST_PACKAGES = (
     f"{SHIM_PACKAGES} pkgconf libczmq-dev libcjson-dev libdw-dev libelf-dev libglib2.0-dev"
 )
-TERMINAL_PACKAGES = "libvterm-dev"
-SDL_PACKAGES = "libsdl2-dev libxxhash-dev"
 _RULES = ("mk/remote.mk", "mk/shim.mk", "mk/host.mk")
 _PASSED_ON = {"PATH", "TMPDIR", "PKG_CONFIG_PATH"}
 
@@ -72,12 +71,11 @@ def shim() -> Path | None:
 
 
 @functools.cache
-def host(with_sdl: bool = False) -> Path:
-    """The host for games in a terminal, or else the one for games on SDL2."""
-    if with_sdl:
-        goal, display, packages = "sdl-host", "sdl", SDL_PACKAGES
-    else:
-        goal, display, packages = "host", "terminal", TERMINAL_PACKAGES
+def host(display: str) -> Path:
+    """Returns a host program that has this display."""
+    if program := own_host():
+        return Path(program).absolute()
+    goal, packages = DISPLAYS[display].make_goal, DISPLAYS[display].packages
     try:
         return _built(goal, display, start=_built("host-objects")) / "bin/doubletake-host"
     except (OSError, subprocess.CalledProcessError) as error:

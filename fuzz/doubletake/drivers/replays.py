@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any, Sequence
 
 from ..model.film import EXIT
+from ..model.game import Game
 from ..model.outcome import Playback, Stop
-from ..model.target import MAIN, SDL, Command, Target
+from ..model.target import MAIN, Command, Target
 from ..support.errors import Unavailable
-from . import endings, films, hosting
+from . import captures, endings, hosting
+from .connect import with_home
 from .launcher import Launcher
-from .session import SECONDS_PER_TICK
 from .setup import Setup
+from .stepping import SECONDS_PER_TICK
 
 SECONDS_PER_STEP = 0.002  # Times the limit of one reply.
 USUAL_FRAME_MS = 16
@@ -48,21 +50,21 @@ def _run(
     """The exit status (None for a timeout), the JSON verdicts and the other output."""
     output, limits = launcher.scratch.new_path(".out"), setup.game.target.limits
     output.touch()
-    process = launcher.start(setup, words, folder, stdout=output)
+    process = launcher.start(with_home(launcher, setup), words, folder, stdout=output)
     try:
         status = process.wait(limits.start_seconds + seconds * launcher.patience)
         if status is None:
             launcher.on_hang(process)
     finally:
         log = process.close()
-    hosting.raise_refusal(setup.game.target, status, log)
+    hosting.raise_refusal(status, log)
     verdicts, chatter = _read(output)
     return status, verdicts, chatter + log
 
 
-def _seconds(target: Target, steps: int) -> float:
-    each = SECONDS_PER_TICK if target.host == SDL else SECONDS_PER_STEP
-    return target.limits.reply_seconds * (1 + each * steps)
+def _seconds(game: Game, steps: int) -> float:
+    each = SECONDS_PER_TICK if game.facts.ticks_are_frames else SECONDS_PER_STEP
+    return game.target.limits.reply_seconds * (1 + each * steps)
 
 
 def _playback(target: Target, status: int | None, details: dict[str, Any], log: str) -> Playback:
@@ -102,17 +104,17 @@ def verify(
     frames = steps * max(1, USUAL_FRAME_MS // (setup.frame_ms or USUAL_FRAME_MS))
     setup = replace(setup, most_ticks=2 * frames + SPARE_TICKS)
     folder = launcher.new_folder(setup.folder_name)
-    status, verdicts, log = _run(launcher, setup, words, _seconds(game.target, frames), folder)
+    status, verdicts, log = _run(launcher, setup, words, _seconds(game, frames), folder)
     playback = _playback(game.target, status, verdicts[-1] if verdicts else {}, log)
-    if not game.target.host:
+    if not game.facts.playback_observed:
         return playback
-    if not game.filmed:
-        film = films.read(folder)
+    if not game.facts.ticks_are_frames:
+        film = captures.read(folder)
         if game.traits.playback_overruns:
             film = [take for take in film if take.occasion != EXIT]
-        return replace(playback, film=film, state=films.dump(folder))
+        return replace(playback, film=film, state=captures.dump(folder))
     # A verifier may do without a window. A playback that gives up may exit as it always does.
-    gave_up = not (film := films.read(folder)) and status and not verdicts
+    gave_up = not (film := captures.read(folder)) and status and not verdicts
     return replace(
         playback,
         film=film,
@@ -128,13 +130,15 @@ def verify_all(
     if len(files) > 1:
         setup = _verifying(setups[0])
         game, commands = setup.game.resolve(setup.build)
-        if "{replays}" in commands.replay and not game.filmed:
+        if "{replays}" in commands.replay and not game.facts.ticks_are_frames:
             words = game.target.expand(commands.replay, files, seed=setup.seed)
-            seconds = _seconds(game.target, steps) * len(files)
+            seconds = _seconds(game, steps) * len(files)
             _, verdicts, log = _run(
                 launcher, setup, words, seconds, launcher.new_folder(setup.folder_name)
             )
-            for details in () if endings.reported(log, game.target.ok_messages) else verdicts:
+            if endings.reported(log, game.target.ok_messages):
+                verdicts = []  # Only a process for each file can tell whose failure that is.
+            for details in verdicts:
                 if details["status"] in ("ok", "desync"):
                     together[str(details.get("file"))] = Playback(details["status"], details)
     return [

@@ -74,8 +74,12 @@ def _program() -> Path:
 
 
 @functools.cache
-def _is_allowed(hosted: bool) -> bool:
-    start = [str(native.host()), "--unattended"] if hosted else [str(_program())]
+def _is_allowed(display: str) -> bool:
+    """Tries the sandbox with the program that would set it up: a host, or that for ported games."""
+    if display:
+        start = [str(native.host(display)), f"--display={display}", "--unattended"]
+    else:
+        start = [str(_program())]
     with contextlib.closing(Process([*start, "--", "true"], Path("/"), os.environ)) as process:
         return process.wait(None) == 0
 
@@ -85,7 +89,7 @@ def is_unconfined(target: Target) -> bool:
     if target.unconfined:
         return True
     optional = target.bundled or os.environ.get(POLICY_VARIABLE) == "optional"
-    return optional and not _is_allowed(bool(target.host))
+    return optional and not _is_allowed(target.host)
 
 
 @functools.cache

@@ -33,6 +33,8 @@ class Setup:
     resumes: bool = False  # It exited as it saved, and is started again to go on: no 'start' keys.
     fixed_addresses: bool = False  # The same in every process, where the kernel allows.
     home: Callable[["Launcher"], Path] | None = None  # Gives a home whose changes are kept.
+    used_home: Steps | None = None  # An earlier game took these steps in its home, and quit.
+    kept_home: Path | None = None  # A home whose changes outlast the process.
     seat: int | None = None  # The player whose machine it is told that it is.
     view_radius: int | None = None  # This view is read after every step.
     screens: bool = False  # With each view, the whole screen is read too.

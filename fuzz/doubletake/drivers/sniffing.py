@@ -7,10 +7,11 @@ from typing import NamedTuple, Sequence
 
 from ..model.game import Game
 from ..model.screen import Screen
-from ..model.target import SDL, TERMINAL, Target
+from ..model.target import Target
 from ..support.errors import UserError
 from ..support.scratch import Scratch, open_scratch
 from ..targets import program
+from ..targets.displays import SDL, TERMINAL
 from .connect import open_session
 from .connection import Stopped
 from .launcher import Launcher
@@ -22,7 +23,7 @@ LONGEST_REFUSAL = 30  # Distinct words.
 _WANTS_WINDOW = re.compile(r"\bSDL|none not available|video (system|device|driver)", re.I)
 
 
-class _Opening(NamedTuple):
+class _Start(NamedTuple):
     """How a game starts."""
 
     waits: bool  # For its player.
@@ -33,26 +34,26 @@ class _Opening(NamedTuple):
     def words(self) -> set[str]:
         return set(re.findall(r"[^\W\d_]{3,}", self.said))
 
-    def gives_way_to(self, other: "_Opening") -> bool:
+    def gives_way_to(self, other: "_Start") -> bool:
         """A game that finds its terminal too small says so, in any words, and ends or waits."""
         lost = self.words - other.words
         return other.waits and (not self.waits or 2 * len(lost) > len(self.words))
 
 
-def _opening(target: Target, scratch: Scratch) -> _Opening:
+def _start(target: Target, scratch: Scratch) -> _Start:
     try:
         with scratch.room() as room:
             session = open_session(Launcher(room), Setup(Game(target), 1))
             with contextlib.closing(session):
                 session.ask("hello")
                 if target.host != TERMINAL:
-                    return _Opening(True, "")
-                return _Opening(True, "\n".join(Screen.from_reply(session.ask("screen")).rows()))
+                    return _Start(True, "")
+                return _Start(True, "\n".join(Screen.from_reply(session.ask("screen")).rows()))
     except Stopped as stopped:
         stop = stopped.stop
-        return _Opening(False, (stop or stopped).log, bool(stop and stop.kind == "hang"))
+        return _Start(False, (stop or stopped).log, bool(stop and stop.kind == "hang"))
     except UserError as error:
-        return _Opening(False, str(error))
+        return _Start(False, str(error))
 
 
 def target_for(words: Sequence[str], folder: Path, unconfined: bool = False) -> Target:
@@ -61,13 +62,21 @@ def target_for(words: Sequence[str], folder: Path, unconfined: bool = False) -> 
         program.target_for(words, folder, unconfined, host) for host in (TERMINAL, SDL)
     )
     with open_scratch() as scratch:
-        first = _opening(usual, scratch)
+        first = _start(usual, scratch)
         if not first.waits:
-            if _WANTS_WINDOW.search(first.said) or _opening(in_window, scratch).waits:
+            if _WANTS_WINDOW.search(first.said) or _start(in_window, scratch).waits:
                 return in_window
         if not first.hung and (not first.waits or len(first.words) <= LONGEST_REFUSAL):
             for size in LARGER_TERMINALS:
                 larger = program.target_for(words, folder, unconfined, TERMINAL, size)
-                if first.gives_way_to(_opening(larger, scratch)):
+                if first.gives_way_to(_start(larger, scratch)):
                     return larger
     return usual
+
+
+def file_for(
+    words: Sequence[str], folder: Path, root: Path, unconfined: bool, name: str | None
+) -> str:
+    """Returns the text of a target file, to lie in `root`, for a command typed in `folder`."""
+    found = target_for(words, folder, unconfined)
+    return program.text_for(words, folder, root, unconfined, found.host, found.screen.size, name)

@@ -6,7 +6,7 @@ from typing import Any, Mapping
 from ..support.errors import Unavailable
 from .facts import Evidence, Facts
 from .step import Opening
-from .target import MAIN, SDL, Build, Target
+from .target import MAIN, Build, Target
 
 PREVIOUS = "(previous release)"  # The build that --against adds.
 
@@ -65,8 +65,12 @@ class Game:
 
     @property
     def filmed(self) -> bool:
-        """Whether the host runs it in a window, where a tick is a frame and not a rule's step."""
-        return self.target.host == SDL
+        return self.facts.ticks_are_frames
+
+    @property
+    def shows_moving_pictures(self) -> bool:
+        """Whether it runs in real time and can send its pixels, so that each tick has a picture."""
+        return self.real_time and self.can("pixels")
 
     @property
     def seeded(self) -> bool:
@@ -91,8 +95,7 @@ class Game:
 
     @property
     def only_screens(self) -> bool:
-        """Whether its checkpoints are made from its screen, and know nothing of its state."""
-        return bool(self.target.host) and not self.target.state.fields
+        return self.checkpoints_are_screens
 
     @property
     def checkpoints_are_screens(self) -> bool:

@@ -12,7 +12,7 @@ from .keys import COMPASS, canonical, control
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
 MAIN = ""  # The name of the build that the target file describes at its top level.
-HOSTS = TERMINAL, SDL = "terminal", "sdl"
+TERMINAL, SDL = "terminal", "sdl"
 MAX_SEED = (1 << 64) - 1
 
 
@@ -87,7 +87,6 @@ WindowSize = Annotated[
         "[width, height], each from 1 to 1000 pixels",
     ),
 ]
-Host = Annotated[str, _such_that(HOSTS.__contains__, " or ".join(f'"{host}"' for host in HOSTS))]
 Allowance = Annotated[
     str, _such_that(("network", "programs").__contains__, '"network" or "programs"')
 ]
@@ -162,6 +161,7 @@ class State:
     clock: Text = ""
     ignore: Command = ()
     arrays: Command = ()
+    reader: Text = ""  # The host's state reader, if not its usual one.
 
 
 @dataclass(frozen=True)
@@ -192,7 +192,7 @@ class Target:
     # As typed after --, for a game that has no target file.
     program: tuple[str, ...] = field(default=(), metadata=_ELSEWHERE)
     bundled: bool = field(default=False, metadata=_ELSEWHERE)  # Our own game, or an example.
-    host: Host = ""  # What runs an unmodified game. Without one, it speaks the protocol itself.
+    host: Text = ""  # The display of an unmodified game. Without one, it speaks the protocol.
     private: Arguments = ()
     unconfined: bool = False
     allow: tuple[Allowance, ...] = ()

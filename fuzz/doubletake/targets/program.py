@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Sequence
 
-from ..model.target import SDL, TERMINAL, Layout, Size, Target
+from ..model.target import Layout, Size, Target
 from ..support import cache
 from ..support.errors import UserError
 from . import inventory, target_file
+from .displays import DISPLAYS, TERMINAL
 
-_TEMPLATES = {TERMINAL: "program.toml", SDL: "program-sdl.toml"}
 _INTERPRETER = re.compile(r"(python|node|ruby|perl|lua|luajit|java|php|bash|sh|env)[\d.]*")
 
 
@@ -62,7 +62,7 @@ def text_for(
         "SIZE": str([*size]),
         "UNCONFINED": "unconfined = true  " if unconfined else "# unconfined = true",
     }
-    template = Path(__file__).with_name(_TEMPLATES[host]).read_text("utf-8")
+    template = Path(__file__).with_name(DISPLAYS[host].template).read_text("utf-8")
     return re.sub(r"@([A-Z]+)@", lambda match: values[match[1]], template)
 
 

@@ -10,15 +10,15 @@ from typing import Any, TypeVar, get_origin
 
 import tomllib
 
-from ..model.target import MAIN, SDL, Build, State, Target
+from ..model.target import MAIN, Build, State, Target
 from ..support import cache, files, git, typed
 from ..support.errors import UserError, suggest
 from ..support.text import clip
 from ..support.version import __version__
+from .displays import DISPLAYS, own_host
 
 DEFAULT_FILE = Path("doubletake.toml")
 MAX_BYTES = 1 << 20
-CLOSE_WINDOW = ("Alt+F4",)
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _BUNDLED_TARGET = Path("fuzz/targets/comedown.toml")
@@ -70,11 +70,14 @@ def _further_build(name: str, raw: Any) -> Build:
 
 def _hosted(target: Target, raw: dict[str, Any]) -> Target:
     """Nothing is assumed of an unmodified game: neither its player's glyph, nor how it quits."""
-    glyphs, keys = target.glyphs, target.keys
+    glyphs, keys, display = target.glyphs, target.keys, DISPLAYS.get(target.host)
+    if not (display or own_host()):
+        expected = " or ".join(f'"{name}"' for name in DISPLAYS)
+        raise ValueError(f"'host': expected {expected}, found {target.host!r}.")
     if not raw.get("glyphs"):
         glyphs = dataclasses.replace(glyphs, player="")
     if "quit" not in raw.get("keys", ()):
-        keys = dataclasses.replace(keys, quit=CLOSE_WINDOW if target.host == SDL else ())
+        keys = dataclasses.replace(keys, quit=display.quit_keys if display else ())
     if ("load" in raw.get("keys", ())) != bool(keys.save) and (keys.save or keys.load):
         raise ValueError(
             "'keys': 'save' and 'load' go together. Give both, or neither. For a game that loads "
@@ -93,7 +96,7 @@ def _target(raw: dict[str, Any]) -> Target:
     target = _read(Target, raw)
     if not main.play:
         raise ValueError("'play' is missing. It is the command that starts the game.")
-    if target.host:
+    if "host" in raw:
         target = _hosted(target, raw)
     elif stray := raw.keys() & {"allow", "state"}:
         raise ValueError(f"'{stray.pop()}' is for unmodified games. Add host = \"terminal\".")

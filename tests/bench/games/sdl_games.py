@@ -8,7 +8,7 @@ from PIL import Image
 from doubletake.campaign import about
 from doubletake.campaign.driver import run_campaign
 from doubletake.campaign.settings import Options, Settings
-from doubletake.diagnosis import footage
+from doubletake.diagnosis.inspector import Inspector
 from doubletake.drivers import sniffing
 from doubletake.drivers.session import Session
 from doubletake.model.case import REAL_TIME, make_case
@@ -32,11 +32,11 @@ def _sheet(name: str, summary: Summary, steps: int, path: Path) -> None:
         target = sniffing.target_for([name], Path())
         game = about.as_begun(prepared(target, scratch), summary.about)
         case = make_case(target, 1, 0, REAL_TIME, steps).after(game.opening)
-        with Judge(game, scratch).launcher() as launcher:
+        with (judge := Judge(game, scratch)).launcher() as launcher:
             (record,) = first_run.play(launcher, game, [case], 1)
             first, last = map(count_ticks, (case.prefix, record.trial.steps))
             ticks = [first + (last - first) * n // (FRAMES - 1) for n in range(FRAMES)]
-            frames, _ = footage.of_run(game, launcher, record.trial, "a", ticks, Session.image)
+            frames = Inspector(judge, launcher, record.trial).observe("a", ticks, Session.image)
     sheet = Image.new("RGB", (FRAMES * THUMBNAIL[0], THUMBNAIL[1]))
     for n, frame in enumerate(frames.values()):
         sheet.paste(frame.resize(THUMBNAIL), (n * THUMBNAIL[0], 0))

@@ -12,8 +12,8 @@ def test_a_late_moment_exists_only_after_an_event_and_at_the_end():
     assert all(Moment.from_json(moment.to_json()) == moment for moment in TRIAL.moments())
     assert [m.earlier for m in (START, Moment(2), Moment(2, True))] == [
         START,
-        (1, True),
-        (2, False),
+        Moment(1, True),
+        Moment(2),
     ]
 
 

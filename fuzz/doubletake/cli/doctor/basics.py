@@ -6,8 +6,9 @@ from random import Random
 from typing import Any, Sequence
 
 from ...bots import custom
+from ...drivers.client import key_request
 from ...drivers.connection import Stopped
-from ...drivers.session import Session, key_request
+from ...drivers.session import Session
 from ...model.observation import Observation
 from ...model.screen import Screen
 from ...model.script import spell_step
