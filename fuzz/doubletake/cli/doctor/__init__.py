@@ -7,6 +7,10 @@ examples:
   doctor --target doubletake.toml
 """
 
+# The text above is the command's help. suite.py lists the tests, and says to which games each
+# applies. basics.py tests the screen and the keys, capabilities.py each capability that a game
+# claims, and repeats.py whether two runs can be compared. command.py prints the results.
+
 from .command import configure, main
 
 __all__ = ["configure", "main"]

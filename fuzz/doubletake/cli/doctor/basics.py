@@ -1,20 +1,25 @@
-"""The plain protocol, and whether the target file's glyphs and keys fit the game."""
+"""Tests of a game's screen and keys, and of whether its target file describes them rightly."""
 
 import contextlib
 import json
+from collections import Counter
 from random import Random
 from typing import Any, Sequence
 
 from ...bots import custom
+from ...bots.repertoire import FORMS
 from ...drivers.client import key_request
-from ...drivers.connection import Stopped
+from ...drivers.connection import Refused, Stopped
 from ...drivers.session import Session
+from ...model.batch import AT_A_QUESTION
+from ...model.case import SCOUT, USUAL_KEYS, Case
 from ...model.observation import Observation
 from ...model.screen import Screen
 from ...model.script import spell_step
 from ...support.errors import UserError
-from ...support.text import clip
+from ...support.text import clip, plural
 from ...trials.judge import Judge
+from ...trials.scouting import new_scout
 from .common import (
     Concern,
     compared,
@@ -27,8 +32,12 @@ from .common import (
     type_keys,
 )
 
+# These were chosen by judgement, to keep each test within a few seconds.
 TRIES_OF_A_MOVE = 12
 MAX_GAMES = 4
+SCOUTED_STEPS = 4000
+KEYS_SHOWN = 16
+
 BAD_REQUESTS = (b"not json", b"[]", b"{}", b'{"code":"NoSuchKey"}')
 REFUSE = 'Answer {"error": "..."}, change nothing, and keep serving.'
 
@@ -38,9 +47,9 @@ def _picture(screen: Screen) -> str:
 
 
 def screen(judge: Judge) -> str:
-    target = judge.game.target
+    target, avoids_keys = judge.game.target, judge.game.facts.unknown_controls
     with started(judge) as session:
-        request = {"op": "screen"} if target.host else key_request(target.keys.moves[0])
+        request = {"op": "screen"} if avoids_keys else key_request(target.keys.moves[0])
         reply = session.connection.ask(request)
     drawn = Screen.from_reply(reply)
     if judge.game.can("pixels"):
@@ -52,7 +61,51 @@ def screen(judge: Judge) -> str:
             raise Concern(f"'screen.{name}': {list(rectangle)} lies off the {size} screen.")
     if odd := [cell for cell in reply["cells"] if len(cell) != 1]:
         raise Concern(f"a cell holds {odd[0]!r}. Send one character for each.")
-    return f"it shows a {size} screen" if target.host else f"a key gives a {size} screen"
+    return f"it shows a {size} screen" if avoids_keys else f"a key gives a {size} screen"
+
+
+def frames(judge: Judge) -> str:
+    with started(judge) as session:
+        if not judge.game.can("pixels"):
+            return f"it has ticks, for {plural(judge.game.players, 'player')}"
+        width, height = session.image().size
+    return f"it has ticks, and frames of {width}x{height} pixels"
+
+
+def snapshots(judge: Judge) -> str:
+    with started(judge) as session:
+        try:
+            session.snapshot(0)
+        except Refused as refusal:
+            raise Concern(f"{refusal.reason}. The bot does so, which is slower.") from None
+        session.restore(0)
+    return "the bot can go back to where it has been"
+
+
+def keys(judge: Judge) -> str:
+    """Lets the bot find out which keys do something."""
+    with judge.launcher() as launcher:
+        case = Case(0, 0, SCOUT, judge.game.target.fit_seed(1), False, USUAL_KEYS)
+        with new_scout(launcher, judge.game, case) as scout:
+            scout.explore(SCOUTED_STEPS, USUAL_KEYS)
+    changes: Counter[str] = Counter()
+    quits = set()
+    for habits in scout.lore.values():
+        for move, effect in habits.effects.items():
+            changes[move] += effect.changes - effect.quits
+            if effect.quits * 2 > effect.tries and move not in FORMS:
+                quits.add(move)
+    best = ", ".join(move for move, count in changes.most_common(KEYS_SHOWN) if count)
+    words = f"{plural(len(scout.scenes), 'distinct screen')} in {plural(scout.taken, 'step')}."
+    if best:
+        words += f"\nMost came from: {best}"
+    if quits:
+        words += f"\nIt ended after: {clip(', '.join(sorted(quits)), 200)}"
+    if judge.game.checkpoints_are_screens and not (scout.signs.are_enough or scout.stops):
+        raise UserError(f"{AT_A_QUESTION}.\n{words}")
+    if scout.stops:
+        raise Concern(f"{words}\nIt crashed or hung too, which `run` will explain.")
+    return words
 
 
 def one_player(judge: Judge) -> str:
@@ -125,7 +178,7 @@ def ui_keys(judge: Judge) -> str:
 
 
 def _look_after(judge: Judge, requests: Sequence[bytes]) -> tuple[Any, list[str]]:
-    """The game one move after the requests, and those of them that got no error."""
+    """Sends the requests and one move. Returns what the game shows, and those that got no error."""
     accepted = []
     with playing(judge) as session:
         for request in requests:

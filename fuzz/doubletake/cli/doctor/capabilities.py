@@ -11,7 +11,7 @@ from ...support.text import plural
 from ...trials.judge import Judge
 from .common import Concern, require, started, type_keys
 
-MOVES = 8
+MOVES = 8  # Chosen by judgement: enough to change any game, and too few to end most.
 
 
 def _wander(session: Session, chords: Sequence[str] = ()) -> None:
@@ -20,11 +20,11 @@ def _wander(session: Session, chords: Sequence[str] = ()) -> None:
     except Stopped as stopped:
         if stopped.stop:
             raise
-        raise Concern("not tested: the game was over within a few keys.") from None
+        raise Concern("not tested: the game was over within a few steps.") from None
 
 
 def _state(session: Session) -> Any:
-    """The best that the game shows without a key; None if it shows nothing."""
+    """Returns the best that the game shows without a key, or None if it shows nothing."""
     if session.game.can("checkpoint"):
         return session.ask("checkpoint")["digest"]
     if session.game.can("screen"):
@@ -43,7 +43,7 @@ def _screen(session: Session) -> str:
 def _checkpoint(session: Session) -> str:
     first = session.ask("checkpoint")
     require(first.get("digest"), "the reply must hold a 'digest'.")
-    require(session.ask("checkpoint") == first, "two checkpoints differ with no key between them.")
+    require(session.ask("checkpoint") == first, "two checkpoints differ with no step between them.")
     sections = first["digest"] if isinstance(first["digest"], dict) else ["one section"]
     return f"its digest has {', '.join(sections)}"
 
@@ -65,7 +65,7 @@ def _reset(session: Session) -> str:
 
 def _timing(session: Session) -> str:
     session.take(Press(session.target.keys.moves[0], Pace(3, 16)))
-    return "a key may set its frames"
+    return "a step may set its frames"
 
 
 def _window(session: Session) -> str:
@@ -91,7 +91,9 @@ def _trace(session: Session) -> str:
             _wander(session, [key])
             draws = session.ask("trace")["draws"]
     if not draws:
-        raise Concern("a few keys drew no random number. If they should have, the hook is missing.")
+        raise Concern(
+            "a few steps drew no random number. If they should have, the hook is missing."
+        )
     places = {(draw["file"], int(draw["line"]), draw["function"]) for draw in draws}
     return f"{plural(len(draws), 'draw')} from {plural(len(places), 'source line')}"
 
@@ -123,11 +125,13 @@ def _marks(session: Session) -> str:
 
 
 def _script(session: Session) -> str:
-    words = [*session.target.keys.moves[:2], *["?"] * session.game.can("checkpoint")]
+    words = [*session.target.keys.moves[:2]]
+    if session.game.can("checkpoint"):
+        words.append("?")
     reply = session.ask("play", keys=[" ".join(words)])
     taken = len(reply.get("checkpoints", ()))
     require(taken == words.count("?"), "each '?' must give one entry in 'checkpoints'.")
-    return "one request presses several keys"
+    return "one request takes several steps"
 
 
 def _lanes(session: Session) -> str:
@@ -154,9 +158,10 @@ def _snapshot(session: Session) -> str:
 def _watch(session: Session) -> str:
     screens = session.game.can("screen")
     reply = session.ask("play", keys=[session.target.keys.moves[0]], watch=True, screens=screens)
-    for _, screen in reply["screens"] if screens else ():
-        Screen.from_reply(screen)
-    return "a script may be watched key by key"
+    if screens:
+        for _, screen in reply["screens"]:
+            Screen.from_reply(screen)
+    return "a script may be watched step by step"
 
 
 def _rollback(session: Session) -> str:

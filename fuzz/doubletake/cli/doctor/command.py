@@ -1,4 +1,4 @@
-"""The doctor's flags, and its table."""
+"""Reads the doctor's flags, and prints its table of results."""
 
 import argparse
 import textwrap
@@ -18,7 +18,7 @@ from .suite import Grade, Suite
 
 STYLES = {Grade.OK: "", Grade.WARN: "yellow", Grade.FAIL: "bold red"}
 NAME_WIDTH = 15
-# What is no check of its own, but makes all of them better.
+# These capabilities earn no check of their own, but make every check better.
 BONUSES = {
     ("checkpoint",): "a desync is caught at once, on screen or not",
     ("dump",): "the field that differs is named",
@@ -44,7 +44,7 @@ def _row(grade: str, name: str, text: str, style: str = "") -> None:
 
 
 def _with_declared_builds(game: Game) -> Game:
-    """As if its further builds were made, which would take too long here."""
+    """Returns the game as if its further builds were made, which would take too long here."""
     lacking = {name: building.lacks(game.target, name) for name in game.target.builds}
     unbuilt = {name: reason for name, reason in lacking.items() if reason}
     built = tuple(name for name in lacking if name not in unbuilt)
@@ -52,10 +52,10 @@ def _with_declared_builds(game: Game) -> Game:
 
 
 def _print_checks(game: Game) -> int:
-    """Returns how many are earned."""
+    """Prints which checks the game has earned, and returns how many."""
     say("\nChecks", "bold")
     missing = {
-        name: check.missing(game) or checks.ON_REQUEST * check.needs_word(game)
+        name: check.missing(game) or (checks.ON_REQUEST if check.needs_word(game) else "")
         for name, check in checks.CHECKS.items()
     }
     for name, reason in missing.items():
@@ -65,7 +65,7 @@ def _print_checks(game: Game) -> int:
         _row("yes", name, checks.CHECKS[name].differs)
         for part, gap in checks.CHECKS[name].gaps(game).items():
             _row("no", "", f"but for its {part} part: {gap}", "dim")
-    if game.target.host:
+    if game.facts.unmodified:
         say("\nPorting the game earns the other checks: see docs/tutorial.md.")
     elif unearned := {needs: gain for needs, gain in BONUSES.items() if not game.can(*needs)}:
         say("\nWith further capabilities", "bold")
@@ -90,6 +90,10 @@ def main(args: argparse.Namespace) -> int:
         say(f"\nNot ready: {why}.", "bold red")
         return 1
     say(f"\nReady, with {earned} of {len(checks.CHECKS)} checks.", "bold green")
-    game = ["--", *args.program] if args.program else ["--target", path] * bool(path)
-    say(f"Next: {words.command('run', *['--unconfined'] * bool(args.unconfined), *game)}")
+    flags = ["--unconfined"] if args.unconfined else []
+    if args.program:
+        flags += ["--", *args.program]
+    elif path:
+        flags += ["--target", str(path)]
+    say(f"Next: {words.command('run', *flags)}")
     return 0

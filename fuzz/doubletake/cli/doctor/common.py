@@ -1,7 +1,7 @@
 """What the doctor's tests share.
 
-A test returns what it saw, or "" if it does not apply. It raises UserError for what would spoil a
-campaign, and Concern for what would only weaken one.
+A test returns what it saw, or "" if it has nothing to say. It raises UserError for what would spoil
+a campaign, and Concern for what would only weaken one.
 """
 
 import contextlib
@@ -16,7 +16,11 @@ from ...model.screen import Screen
 from ...model.step import press
 from ...support.errors import UserError
 from ...support.text import last_lines
+from ...trials import canary
 from ...trials.judge import Judge
+from ...trials.record import Record
+
+NO_SHORT_GAME = "not tested, since no short game went well."
 
 
 class Concern(Exception):
@@ -35,7 +39,7 @@ def require(holds: object, otherwise: str) -> None:
 
 
 def type_keys(session: Session, keys: Iterable[str]) -> None:
-    """By the plain protocol, whatever else the game speaks."""
+    """Presses keys by the plain protocol, whatever else the game speaks."""
     for key in keys:
         session.take(press(key))
 
@@ -46,7 +50,7 @@ def shown(session: Session) -> Screen:
 
 
 def resume_play(session: Session) -> bool:
-    """Gets past prompts as the bot would. False if no player comes into view."""
+    """Gets past prompts as the bot would. Returns False if no player comes into view."""
     ways = session.target.keys.dismiss + session.target.keys.restart
     for key in (ways * MAX_DISMISSALS)[:MAX_DISMISSALS]:
         if session.in_play():
@@ -56,15 +60,23 @@ def resume_play(session: Session) -> bool:
 
 
 def compared(session: Session) -> Any:
-    """What a campaign would compare."""
+    """Returns what a campaign would compare."""
     if session.game.can("checkpoint"):
         return state_of(session.ask("checkpoint"))
     return shown(session).masked_rows(session.target)
 
 
+def short_game(judge: Judge, steps: int = canary.STEPS) -> Record:
+    """Has a bot play a short game that goes well."""
+    with judge.launcher() as launcher:
+        if not (short := canary.sample(judge, launcher, steps)):
+            raise Concern(NO_SHORT_GAME)
+    return short
+
+
 @contextlib.contextmanager
 def started(judge: Judge, seed: int = 1) -> Iterator[Session]:
-    """A fresh process, past its `start` keys."""
+    """Starts a fresh process, and presses its 'start' keys."""
     setup = Setup(judge.game, judge.game.target.fit_seed(seed))
     with judge.launcher() as launcher, contextlib.closing(open_session(launcher, setup)) as session:
         type_keys(session, session.target.keys.start)
@@ -73,7 +85,7 @@ def started(judge: Judge, seed: int = 1) -> Iterator[Session]:
 
 @contextlib.contextmanager
 def playing(judge: Judge, seed: int = 1) -> Iterator[Session]:
-    """The same after one move, and past any prompt."""
+    """Does as `started`, and then makes one move and gets past any prompt."""
     with started(judge, seed) as session:
         type_keys(session, session.target.keys.moves[:1])
         resume_play(session)

@@ -1,4 +1,4 @@
-"""The doctor's tests, in order."""
+"""Lists the doctor's tests in order, each with the games that it applies to, and runs them."""
 
 import enum
 from dataclasses import dataclass, replace
@@ -11,41 +11,42 @@ from ...model.game import Game
 from ...support.errors import UserError
 from ...trials import canary
 from ...trials.judge import Judge
-from . import basics, capabilities, hosted, realtime, repeats
+from . import basics, capabilities, repeats
 from .common import Concern, how_it_stopped
 
 _Test = Callable[[Judge], str]
 
-_TESTS: dict[str, _Test] = {
-    "player": basics.one_player,
-    "moves": basics.moves,
-    "ui keys": basics.ui_keys,
-    "bad requests": basics.bad_requests,
-    "quit": basics.quits,
-    "edge seeds": basics.edge_seeds,
-    "bot": basics.own_bot,
-    "same seed": repeats.same_seed,
-    "canary": repeats.seeds_differ,
-    "replay": repeats.replay,
-}
-_HOSTED_TESTS: dict[str, _Test] = {
-    "snapshots": hosted.snapshots,
-    "keys": hosted.keys,
-    "state": hosted.state,
-    "bot": basics.own_bot,
-    "same seed": hosted.same_seed,
-    "canary": repeats.seeds_differ,
-    "replay": repeats.replay,
-    "sequences": hosted.sequences,
-}
-_REAL_TIME_TESTS: dict[str, _Test] = {
-    "frames": realtime.frames,
-    "state": hosted.state,
-    "same seed": realtime.same_seed,
-    "canary": repeats.seeds_differ,
-    "replay": repeats.replay,
-    "sequences": hosted.sequences,
-}
+
+def _moves_are_known(game: Game) -> bool:
+    """Whether the target file says which keys move the player, one step at a time."""
+    return not (game.real_time or game.facts.unknown_controls)
+
+
+def _keys_are_explored(game: Game) -> bool:
+    return game.facts.unknown_controls and not game.real_time
+
+
+def _always(game: Game) -> bool:
+    return True
+
+
+_TESTS: tuple[tuple[str, _Test, Callable[[Game], bool]], ...] = (
+    ("frames", basics.frames, lambda game: game.real_time),
+    ("player", basics.one_player, _moves_are_known),
+    ("moves", basics.moves, _moves_are_known),
+    ("ui keys", basics.ui_keys, _moves_are_known),
+    ("bad requests", basics.bad_requests, _moves_are_known),
+    ("quit", basics.quits, _moves_are_known),
+    ("edge seeds", basics.edge_seeds, _moves_are_known),
+    ("snapshots", basics.snapshots, lambda game: _keys_are_explored(game) and game.can("snapshot")),
+    ("keys", basics.keys, _keys_are_explored),
+    ("state", repeats.state, lambda game: game.facts.unmodified and game.has_state),
+    ("bot", basics.own_bot, lambda game: not game.real_time),
+    ("same seed", repeats.same_seed, _always),
+    ("canary", repeats.seeds_differ, _always),
+    ("replay", repeats.replay, _always),
+    ("sequences", repeats.sequences, lambda game: not _moves_are_known(game)),
+)
 
 
 class Grade(enum.Enum):
@@ -71,7 +72,7 @@ class Suite:
 
     def _start(self, judge: Judge) -> str:
         self._learn(game := handshake.greet(judge.game, judge.scratch))
-        if game.target.host:
+        if game.facts.unmodified:
             self.judge = canary.with_traits(self.judge)
             return "it runs under the host, and waits for a key"
         if not game.capabilities:
@@ -94,7 +95,7 @@ class Suite:
         except Stopped as stopped:
             return Result(name, Grade.FAIL, how_it_stopped(stopped))
         except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
-            if self.judge.game.target.host:  # Its replies are our own.
+            if self.judge.game.facts.unmodified:  # Its replies are our own.
                 raise
             words = f"a reply lacks the shape that docs/protocol.md gives it ({error!r})."
             return Result(name, Grade.FAIL, words)
@@ -104,16 +105,18 @@ class Suite:
             yield (result := self.run(name, test))
             if result.grade is Grade.FAIL:
                 return
-        self.reachable, game = True, self.judge.game
-        working = set(game.capabilities)
-        for name in () if game.target.host or game.real_time else sorted(game.capabilities):
+        self.reachable = True
+        if _moves_are_known(self.judge.game):  # The test of each capability makes some moves.
+            yield from self._capabilities()
+        for name, each, applies in (*_TESTS, ("controls", self._controls, _always)):
+            if applies(self.judge.game) and (result := self.run(name, each)).words:
+                yield result
+
+    def _capabilities(self) -> Iterator[Result]:
+        """Tests each capability that the game claims, and takes away those that fail."""
+        game, broken = self.judge.game, set()
+        for name in sorted(game.capabilities):
             yield (result := self.run(f"op {name}", partial(capabilities.test, name)))
             if result.grade is Grade.FAIL:
-                working.remove(name)
-        self._learn(replace(game, capabilities=frozenset(working)))
-        tests = (
-            _REAL_TIME_TESTS if game.real_time else _HOSTED_TESTS if game.target.host else _TESTS
-        )
-        for name, each in {**tests, "controls": self._controls}.items():
-            if (result := self.run(name, each)).words:
-                yield result
+                broken.add(name)
+        self._learn(replace(game, capabilities=game.capabilities - broken))
