@@ -56,7 +56,7 @@ RUN = "run --out out --seed 1 --jobs 1 --cases 4 --steps 20 --check environment"
 def test_a_planted_desync_is_found_with_its_field(command, tmp_path):
     done = command(RUN, FAULT)
     assert done.returncode == 1, done.output
-    (row,) = summary_of(tmp_path / "out")["bugs"]
+    (row,) = summary_of(tmp_path / "out")["failures"]
     assert (row["kind"], row["check"], row["fields"]) == ("desync", "environment", ["score"])
     assert row["turn"] == 3
 
