@@ -83,7 +83,8 @@ class ActionValues(dict[Prompt, Bandit]):
 
     def learn(self, at: Prompt, move: str, then: Prompt | None, gain: float, changed: bool) -> None:
         bandit = self[at]
-        if not (effect := bandit.effects.get(move)):  # It was meant for another prompt.
+        effect = bandit.effects.get(move)
+        if not effect:  # The move was meant for another prompt.
             return
         effect.changes += changed
         effect.quits += not then

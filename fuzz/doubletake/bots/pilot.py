@@ -126,7 +126,8 @@ class Pilot:
 
         passable = int(view.translate(self._passable)[::-1], 2) & ~HERE
         for avoided in (feared, menaced[1] | menaced[2], menaced[2]):
-            if (safe := passable & ~avoided) & steps:
+            safe = passable & ~avoided
+            if safe & steps:
                 return self._walk(goals, safe)
         return self._key(bump or passable & steps, self._rng.randrange(8))
 

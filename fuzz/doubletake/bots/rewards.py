@@ -37,9 +37,10 @@ class Rewards:
                 self._best[goal] = new
                 risen.append(goal)
                 self._records[goal] = self._records.get(goal, 0) + 1
-        for question in nearby() if credits else ():
-            for goal, credit in credits.items():
-                self._credit[goal][question] += credit
+        if credits:
+            for question in nearby():
+                for goal, credit in credits.items():
+                    self._credit[goal][question] += credit
         return risen
 
     def scores(self, steps: int, places: int) -> list[Score]:

@@ -121,7 +121,8 @@ class Scout:
         while prompt and room > 0 and len(moves) < most:
             bandit = self.lore[prompt]
             steps: Steps
-            if (move := bandit.pick(self._rng)) in FORMS:
+            move = bandit.pick(self._rng)
+            if move in FORMS:
                 if not moves and not prompt.lines:
                     self._read()
                 steps = self._typist.type(move, self._rng)[:room]

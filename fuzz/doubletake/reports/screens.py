@@ -145,7 +145,8 @@ def _aligned(a: Cells, b: Cells, shot: Screenshot) -> tuple[Position, list[Pair]
     player = a[shot.player][0] if shot.player in a and shot.player else ""
     for shift in _likely_shifts(a, b):
         pairs = [*_scrolled_pairs(a, b, shift, player)]
-        if (count := len(_other_glyphs(a, b, pairs))) < fewest:
+        count = len(_other_glyphs(a, b, pairs))
+        if count < fewest:
             best, fewest = (shift, pairs), count
     return best
 

@@ -128,8 +128,8 @@ class Summary:
             why = self.excused.most_common(1)[0][0]
             share = f"{self.excused.total():,} of {plural(self.cases, 'case')}"
             return f"{share} could not be judged: {why}"
-        if not self.checks and (why := self.why_cut_short("")):
-            return f"nothing was checked: {why}"
+        if not self.checks and self.why_cut_short(""):
+            return f"nothing was checked: {self.why_cut_short('')}"
         if not_played := self._why_not_played():
             return not_played
         asked = [name.strip() for name in (self.settings["check"] or "").split(",")]
@@ -140,8 +140,8 @@ class Summary:
                 return f"the {name} check was never completed: {why}"
         if not self.checks:
             return "nothing was checked"
-        if self.settings["strict"] and (skipped := lacking(self.skipped)):
-            return f"--strict, and {', '.join(skipped)} was skipped"
+        if self.settings["strict"] and lacking(self.skipped):
+            return f"--strict, and {', '.join(lacking(self.skipped))} was skipped"
         return None
 
     @property
@@ -253,7 +253,8 @@ def _met_by(ledger: dict[str, Any], bug: Bug) -> frozenset[str]:
 
 def read(out: Path) -> Summary:
     with open_database(out, write=False) as database, database.frozen():
-        if not (about := database.fact("about")):
+        about = database.fact("about")
+        if not about:
             raise UserError(f"the campaign in {out} has not begun: it is still building.")
         _, cases, steps, failed = database.totals()
         known, counts = database.fact("known") or {}, database.tallies(batch.CHECKED)
