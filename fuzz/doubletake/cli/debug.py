@@ -41,8 +41,10 @@ class _Debugger(Launcher):
         return self.gdb
 
     def interrupt(self) -> None:
-        """Stops the game, and waits until it has, so that the next key cannot slip in before."""
-        for pid in children_of(self.gdb.pid) if self.gdb else ():
+        """Stops the game, and waits until it has, so that the next step cannot slip in before."""
+        if not self.gdb:
+            return
+        for pid in children_of(self.gdb.pid):
             with contextlib.suppress(psutil.Error):
                 (game := psutil.Process(pid)).send_signal(signal.SIGINT)
                 for _ in range(500):
@@ -64,10 +66,8 @@ def _debug_replay(judge: Judge, launcher: Launcher, bug: Bug) -> None:
     live = judge.play(launcher, bug.trial, "a")
     if not live.recording:
         raise UserError("run a left no recording to replay. Debug it with --side a.")
-    step, arguments = (
-        number_in(live.checkpoints.get(bug.moment), "step"),
-        judge.game.target.break_args,
-    )
+    step = number_in(live.checkpoints.get(bug.moment), "step")
+    arguments = judge.game.target.break_args
     stops = bool(step and arguments and bug.kind == "desync")
     debugger = _Debugger(launcher, 1, "run" if stops else "start")
     say(f"gdb stops {f'before step {step} of' if stops else 'as it starts'} the replay.")
@@ -93,7 +93,7 @@ def _debug_live(judge: Judge, launcher: Launcher, bug: Bug, side: str) -> None:
             debugger.interrupt()
         run.advance(bug.trial.end)
         if debugger.gdb and debugger.gdb.wait(0) is None:
-            say("All keys have been played.")
+            say("All steps have been played.")
             debugger.interrupt()
             debugger.gdb.wait(None)
 

@@ -178,7 +178,7 @@ def _open_viewer(bug: Bug, side: str) -> _Viewer | None:
         return None
 
 
-def _show_in_window(bug: Bug, locator: Locator, side: str, viewer: _Viewer, film: Film) -> None:
+def _show_in_window(bug: Bug, locator: Locator, side: str, viewer: _Viewer, timed: Film) -> None:
     """Plays to just past the failure. Until near it, a picture that comes late is left out."""
     failure = count_ticks(bug.trial.steps) if bug.tick is None else bug.tick
     last, began = failure + screenshots.TICKS_AROUND, None
@@ -186,7 +186,7 @@ def _show_in_window(bug: Bug, locator: Locator, side: str, viewer: _Viewer, film
     def show(session: Session) -> None:
         nonlocal began
         tick = session.ticks
-        seconds = film[tick].ms / 1000 if tick < len(film) else tick * SECONDS_PER_TICK
+        seconds = timed[tick].ms / 1000 if tick < len(timed) else tick * SECONDS_PER_TICK
         began = began or time.monotonic() - seconds
         early = began + seconds - time.monotonic()
         if early > -SECONDS_PER_TICK or tick >= failure - screenshots.TICKS_AROUND:

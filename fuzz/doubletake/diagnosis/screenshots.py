@@ -77,7 +77,7 @@ def _label(trial: Trial, moment: Moment) -> str:
     if moment.tick is not None:
         return f"tick {moment.tick}"
     count = moment.steps
-    step = f"key {count}: {spell_step(trial.steps[count - 1])}" if count else "the start"
+    step = f"step {count}: {spell_step(trial.steps[count - 1])}" if count else "the start"
     events = {
         name
         for _, name, setting in trial.settings()

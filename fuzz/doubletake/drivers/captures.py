@@ -1,4 +1,4 @@
-"""Reads what the host writes while it watches a game. See remote/host/film.h."""
+"""Reads what the host writes while it watches a game. The host's option for that is --film."""
 
 import contextlib
 import json
@@ -9,21 +9,21 @@ from ..model.film import Film, Take
 
 
 def path_in(folder: Path) -> Path:
-    """Of the process that was started for `folder`."""
+    """Returns the file of the process that was started for `folder`."""
     return folder / ".film"
 
 
 def read(folder: Path) -> Film:
-    """Empty if the host saw nothing. One that was killed may have left half a line."""
-    film = []
+    """Returns none if the host saw nothing. A host that was killed may have left half a line."""
+    found = []
     with contextlib.suppress(OSError, ValueError), path_in(folder).open("rb") as lines:
         for line in lines:
-            film.append(Take(*json.loads(line)))
-    return film
+            found.append(Take(*json.loads(line)))
+    return found
 
 
 def left_out(folder: Path) -> dict[str, str]:
-    """Each path of the state that was not read, with the reason."""
+    """Returns each path of the state that was not read, with the reason."""
     with contextlib.suppress(OSError):
         lines = Path(f"{path_in(folder)}.left-out").read_text(errors="replace").splitlines()
         return {path: reason for path, _, reason in (line.partition("\t") for line in lines)}
@@ -31,7 +31,7 @@ def left_out(folder: Path) -> dict[str, str]:
 
 
 def dump(folder: Path) -> Any:
-    """The whole state at the take that `Setup.dump_at` named; None if there was no such take."""
+    """Returns the whole state at the capture that `Setup.dump_at` named, if there was one."""
     with contextlib.suppress(OSError, ValueError):
         return json.loads(Path(f"{path_in(folder)}.dump").read_bytes())
     return None

@@ -1,4 +1,4 @@
-"""The socket to a game's process: requests out, and replies or the news of its end back."""
+"""Carries requests to a game's process, and brings back its replies or the news of its end."""
 
 import json
 from pathlib import Path
@@ -13,6 +13,7 @@ from ..support.errors import UserError
 from ..support.process import Process
 from . import endings, hosting
 
+# Both were chosen by judgement.
 POLL_MS = 5  # How soon the death of a silent game is noticed.
 SECONDS_PER_BYTE = 2e-4  # A long script gets more time than one key.
 
@@ -47,7 +48,7 @@ class Connection:
         return self.recording.parent
 
     def exchange(self, message: bytes, grace: float = 0.0) -> bytes:
-        """Raises Stopped. `grace` is more time than a reply usually gets."""
+        """Returns the reply, or raises Stopped. `grace` adds seconds to the usual time limit."""
         raise NotImplementedError
 
     def await_exit(self) -> None:
@@ -118,7 +119,7 @@ class SocketConnection(Connection):
         try:
             self._socket.send(message)
         except zmq.ZMQError as error:
-            # Found out only now, because asking after each reply would slow every round trip.
+            # This is noticed only now, because asking after each reply would slow every round trip.
             if error.errno == zmq.EFSM and self._socket.getsockopt(zmq.RCVMORE):
                 raise Refused("the game's reply has several frames; it must send one.") from None
             raise

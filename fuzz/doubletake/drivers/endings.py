@@ -55,7 +55,7 @@ def _is_listed(text: str, ok_messages: Collection[str]) -> bool:
 
 
 def reported(log: str, ok_messages: Collection[str] = ()) -> Stop | None:
-    """The failure that a game's output tells of, whatever became of the game."""
+    """Returns the failure that a game's output tells of, whatever became of the game."""
     if not ANY_REPORT.search(log.encode()):
         return None
     text, interrupted = _IGNORED.sub("", log), _INTERRUPTED.search(log)
@@ -69,12 +69,12 @@ def reported(log: str, ok_messages: Collection[str] = ()) -> Stop | None:
 
 
 def of_playing_on(fresh: str, ok_messages: Collection[str]) -> Stop | None:
-    """For a hosted game's newest output. Its last words wait until its exit status is known."""
+    """Judges a hosted game's newest output. Its last words must wait for its exit status."""
     return reported(fresh.rpartition(_WENT_ON)[0], ok_messages)
 
 
 def last_words(recent: str) -> str:
-    """How the output since the last request tells of a crash; empty if it does not."""
+    """Returns the words in the output since the last request that tell of a crash, if any do."""
     match = _LAST_WORDS.search(recent.partition("Exception ignored")[0])
     return clip(match[0].lstrip("0123456789 "), 100) if match else ""
 
@@ -90,7 +90,7 @@ def _status_words(status: int) -> str:
 def of_exit(
     status: int, ok: Collection[int], log: str, recent: str, ok_messages: Collection[str] = ()
 ) -> Stop | None:
-    """None for an ordinary end. `recent` is the output since the last requests."""
+    """Judges an exit, and returns None if it is normal. `recent` is the game's latest output."""
     report = reported(log, ok_messages)
     if report and (report.kind != "crash" or status in ok or report.summary.startswith(_BOX)):
         return report
@@ -108,7 +108,7 @@ def of_exit(
 
 
 def of_silence(summary: str, log: str, recent: str, ok_messages: Collection[str] = ()) -> Stop:
-    """A game that has crashed may leave its script, or another thread, running."""
+    """Judges a silence. It may hide a crash, since a game's script or thread can outlive it."""
     report = reported(log, ok_messages)
     if words := last_words(recent.rpartition(_WENT_ON)[2]):
         return report or Stop("crash", f"no reply, after: {words}", log)

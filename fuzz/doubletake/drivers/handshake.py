@@ -1,4 +1,4 @@
-"""First contact with a built game: what it can do, and what it needs."""
+"""Starts a built game for the first time, to learn what it can do and what it needs."""
 
 import contextlib
 import time
@@ -19,12 +19,13 @@ from .launcher import Launcher
 from .setup import Setup
 
 PROTOCOL = 1
-SLOW_STEP_SECONDS = 0.002
 NO_SOCKET = (
     "It must bind a ZeroMQ REP socket to {endpoint} or $DOUBLETAKE_ENDPOINT; for a slow start, "
     "raise start_seconds under [limits]."
 )
 NO_LIBRARY = "It lacks a library: install that, or name its folder in LD_LIBRARY_PATH."
+# Both were chosen by judgement.
+SLOW_STEP_SECONDS = 0.002
 TIMINGS = 5  # The quickest counts, so that a busy machine does not pass for a slow game.
 
 
@@ -33,7 +34,7 @@ def _setup(game: Game, build: str = MAIN) -> Setup:
 
 
 def _silence(launcher: Launcher, game: Game, build: str) -> Stopped | None:
-    """How a build fails to answer a key; None if it answers."""
+    """Returns how a build fails to answer a key, or None if it answers."""
     keys = game.target.keys
     with contextlib.closing(open_session(launcher, _setup(game, build))) as session:
         try:
@@ -44,7 +45,7 @@ def _silence(launcher: Launcher, game: Game, build: str) -> Stopped | None:
 
 
 def _alive(launcher: Launcher, game: Game, build: str) -> Game:
-    """`game`, without the memory limit for a build that cannot even start under it."""
+    """Makes sure that a build starts. It is freed of the memory limit if that is what stops it."""
     if not (stopped := _silence(launcher, game, build)):
         return game
     free = replace(game, uncapped=game.uncapped | {build})
@@ -72,7 +73,7 @@ def _alive(launcher: Launcher, game: Game, build: str) -> Game:
 
 
 def _hello(launcher: Launcher, game: Game) -> Any:
-    """None if the game died of it, as one that only knows keys may."""
+    """Returns the reply, or None if the game died of the request, as a plain game may."""
     with contextlib.closing(open_session(launcher, _setup(game))) as session:
         try:
             return session.ask("hello")
@@ -80,6 +81,11 @@ def _hello(launcher: Launcher, game: Game) -> Any:
             return {}
         except Stopped:
             return None
+
+
+def _mark(claim: Any) -> Mark:
+    labels = claim.get("labels") or range(claim["count"])
+    return Mark(str(claim["name"]), tuple(map(str, labels)), bool(claim.get("climbs")))
 
 
 def _with_claims(game: Game, hello: Any) -> Game:
@@ -90,18 +96,11 @@ def _with_claims(game: Game, hello: Any) -> Game:
         )
     try:
         capabilities = frozenset(map(str, hello.get("capabilities", ())))
-        if game.target.host and game.target.keys.save:  # Its session does both by the game's keys.
+        if game.target.host and game.target.keys.save:  # An adapter does both by the game's keys.
             capabilities |= {"save", "load"}
         if hello.get("watch") is True:
             capabilities |= {"watch"}
-        marks = tuple(
-            Mark(
-                str(mark["name"]),
-                tuple(map(str, mark.get("labels") or range(mark["count"]))),
-                bool(mark.get("climbs")),
-            )
-            for mark in (hello.get("marks", ()) if "marks" in capabilities else ())
-        )
+        marks = tuple(map(_mark, hello.get("marks", ()))) if "marks" in capabilities else ()
         game = replace(
             game,
             capabilities=capabilities,

@@ -1,4 +1,4 @@
-"""A home in the scratch folder: a hosted game's, and a ported game's outside the sandbox."""
+"""Makes a home in the scratch folder, for a hosted game or an unconfined ported one."""
 
 import contextlib
 import os

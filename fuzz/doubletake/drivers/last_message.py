@@ -2,14 +2,14 @@
 
 Many games do the latter when the player quits or loses, so the status says nothing. The evidence is
 in the last lines: their words, whether they went to standard error, and which key came before.
-The host notes the last two, in remote/host/transcript.c.
+The host notes the last two, in remote/host/process/transcript.c.
 """
 
 import errno
 import os
 import re
 
-LAST_LINES = 4
+LAST_LINES = 4  # Chosen by judgement.
 _QUITTING = "[after a key that may quit]"
 _ON_STDERR = "[on standard error] "
 
@@ -48,7 +48,7 @@ def _first(pattern: re.Pattern[str], lines: list[str]) -> str:
 
 
 def error_in(output: str) -> str:
-    """The line of a game's last output that tells of an error; empty if it ended as games do."""
+    """Returns the line of a game's last output that tells of an error, or "" if none does."""
     lines = [line.strip() for line in output.splitlines() if line.strip()]
     quitting = _QUITTING in lines
     on_stderr = [line.removeprefix(_ON_STDERR) for line in lines if line.startswith(_ON_STDERR)]

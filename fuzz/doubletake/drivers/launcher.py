@@ -28,17 +28,20 @@ _SANITIZER_OPTIONS = {
 
 @dataclass(frozen=True)
 class Launch:
+    """All that a debugger needs to start a process in the launcher's place."""
+
     command: list[str]
     folder: Path
-    environment: dict[str, str]  # The harness's own...
-    variables: dict[str, str]  # ...and what the setup adds to it.
+    environment: dict[str, str]  # It is the harness's own.
+    variables: dict[str, str]  # The setup adds these to it.
     in_home: list[str]  # A ported game's sandbox. It goes before the command or its debugger.
     hosted: bool  # The command is the host's, and the game is a descendant of that.
 
 
 def _limited(limits: Limits, capped: bool) -> list[str]:
     wanted = [("core", resource.RLIMIT_CORE, 0.0), ("fsize", resource.RLIMIT_FSIZE, limits.file_mb)]
-    wanted += [("data", resource.RLIMIT_DATA, limits.memory_mb)] * capped
+    if capped:
+        wanted.append(("data", resource.RLIMIT_DATA, limits.memory_mb))
     words = ["prlimit"]
     for name, which, megabytes in wanted:
         size, most = int(megabytes * 2**20), resource.getrlimit(which)[1]
@@ -54,7 +57,7 @@ def _require_program(program: str, folder: Path) -> None:
 
 
 class Launcher:
-    """Also knows how long to wait. Debuggers override the last two methods."""
+    """Starts processes, and knows how long to wait. A debugger overrides the last two methods."""
 
     def __init__(self, scratch: Scratch, patience: float = 1.0) -> None:
         self.scratch = scratch
@@ -111,7 +114,7 @@ class Launcher:
         return lease.process
 
     def _home(self, setup: Setup, target: Target, folder: Path) -> Path | None:
-        """None for a ported game in the sandbox, which has a private copy of the real home."""
+        """Returns None for a ported game in the sandbox, which gets a copy of the real home."""
         if setup.home:
             return setup.home(self)
         if setup.kept_home:
@@ -142,16 +145,14 @@ class Launcher:
             ours = options.format(memory_mb=int(game.target.limits.memory_mb))
             variables[name] = f"{environment.get(name, '')}:{ours}".lstrip(":")
         variables.update(setup.environment, **self.shim_settings)
-        # Before any of the user's, to which it passes calls on. The host sees to its own.
+        # The shim goes before the user's libraries, and passes calls on. The host loads its own.
         if (setup.shimmed or self.shim_settings) and not game.target.host:
-            variables["LD_PRELOAD"] = f"{native.shim()}:{environment.get('LD_PRELOAD', '')}".rstrip(
-                ":"
-            )
-        if debugged := self.spawn_in_debugger(
-            Launch(command, folder, environment, variables, in_home, bool(game.target.host))
-        ):
+            preloaded = environment.get("LD_PRELOAD", "")
+            variables["LD_PRELOAD"] = f"{native.shim()}:{preloaded}".rstrip(":")
+        launch = Launch(command, folder, environment, variables, in_home, bool(game.target.host))
+        if debugged := self.spawn_in_debugger(launch):
             return debugged
-        capped = not {setup.build} & (game.sanitized | setup.game.uncapped)
+        capped = setup.build not in game.sanitized | setup.game.uncapped
         fixed = sandbox.without_aslr() if setup.fixed_addresses and not game.target.host else []
         command = [*in_home, *fixed, *_limited(game.target.limits, capped), *command]
         environment.update(variables)
@@ -163,7 +164,7 @@ class Launcher:
     def _hosted(
         self, setup: Setup, command: list[str], folder: Path, own_home: Path, attended: bool
     ) -> list[str]:
-        """The command under the host. Only its recording's folder is shared."""
+        """Returns the command under the host. Only its recording's folder is shared."""
         target = setup.game.resolve(setup.build)[0].target
         names_recording = any(str(self.scratch.root) in word for word in command)
         start = folder if target.replay_name and not names_recording else target.root
@@ -174,8 +175,8 @@ class Launcher:
         return [*hosting.command(target, start, own_home, attended, more), *command]
 
     def spawn_in_debugger(self, launch: Launch) -> Process | None:
-        """None leaves the process to run by itself."""
+        """Returns the debugger's process, or None to let the game run by itself."""
         return None
 
     def on_hang(self, process: Process) -> None:
-        """The last chance to look at a process that has stopped answering."""
+        """Gives a debugger a last chance to look at a process that has stopped answering."""

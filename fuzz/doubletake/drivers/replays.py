@@ -16,9 +16,10 @@ from .launcher import Launcher
 from .setup import Setup
 from .stepping import SECONDS_PER_TICK
 
+USUAL_FRAME_MS = 16  # That is 60 frames a second.
+# The rest were chosen by judgement, as generous limits.
 SECONDS_PER_STEP = 0.002  # Times the limit of one reply.
-USUAL_FRAME_MS = 16
-SPARE_TICKS = 600  # For a playback that never exits.
+SPARE_TICKS = 600  # A playback that never exits gets this many more than it should need.
 MAX_VERDICT_BYTES = 256 << 20
 MAX_CHATTER_BYTES = 16 << 10
 
@@ -28,7 +29,7 @@ def _verifying(setup: Setup) -> Setup:
 
 
 def _read(output: Path) -> tuple[list[dict[str, Any]], str]:
-    """The JSON verdicts, and the end of the other lines."""
+    """Returns the JSON verdicts, and the end of the other lines."""
     verdicts, chatter = [], b""
     with output.open("rb") as lines:
         while line := lines.readline(MAX_VERDICT_BYTES):
@@ -47,7 +48,7 @@ def _read(output: Path) -> tuple[list[dict[str, Any]], str]:
 def _run(
     launcher: Launcher, setup: Setup, words: list[str], seconds: float, folder: Path
 ) -> tuple[int | None, list[dict[str, Any]], str]:
-    """The exit status (None for a timeout), the JSON verdicts and the other output."""
+    """Returns the exit status (None for a timeout), the JSON verdicts and the other output."""
     output, limits = launcher.scratch.new_path(".out"), setup.game.target.limits
     output.touch()
     process = launcher.start(with_home(launcher, setup), words, folder, stdout=output)
@@ -95,7 +96,7 @@ def _playback(target: Target, status: int | None, details: dict[str, Any], log: 
 def verify(
     launcher: Launcher, setup: Setup, file: Path, steps: int, more: Command = (), at: int = 0
 ) -> Playback:
-    """`steps` is the recording's length. `more` arguments may name the step `at`."""
+    """Plays back a recording that is `steps` long. `more` arguments may name the step `at`."""
     setup = _verifying(setup)
     game, commands = setup.game.resolve(setup.build)
     if not commands.replay:
@@ -108,24 +109,21 @@ def verify(
     playback = _playback(game.target, status, verdicts[-1] if verdicts else {}, log)
     if not game.facts.playback_observed:
         return playback
+    seen = captures.read(folder)
     if not game.facts.ticks_are_frames:
-        film = captures.read(folder)
         if game.traits.playback_overruns:
-            film = [take for take in film if take.occasion != EXIT]
-        return replace(playback, film=film, state=captures.dump(folder))
+            seen = [capture for capture in seen if capture.occasion != EXIT]
+        return replace(playback, film=seen, state=captures.dump(folder))
     # A verifier may do without a window. A playback that gives up may exit as it always does.
-    gave_up = not (film := captures.read(folder)) and status and not verdicts
-    return replace(
-        playback,
-        film=film,
-        status="unreadable" if gave_up and playback.status == "ok" else playback.status,
-    )
+    if playback.status == "ok" and status and not (seen or verdicts):
+        return replace(playback, status="unreadable")
+    return replace(playback, film=seen)
 
 
 def verify_all(
     launcher: Launcher, setups: Sequence[Setup], files: Sequence[Path], steps: int
 ) -> list[Playback]:
-    """As `verify` for each, in one command if it takes `{replays}`. The setups share a build."""
+    """Verifies each file, in one command if that takes `{replays}`. The setups share a build."""
     together: dict[str, Playback] = {}
     if len(files) > 1:
         setup = _verifying(setups[0])
@@ -148,6 +146,6 @@ def verify_all(
 
 
 def inspect(launcher: Launcher, setup: Setup, file: Path, steps: int, at: int) -> dict[str, Any]:
-    """The verdict with the state, draws and screen of step `at`; {} if the build cannot tell."""
+    """Returns the verdict with the state, draws and screen of step `at`, or {} if there is none."""
     arguments = setup.game.target.inspect_args
     return verify(launcher, setup, file, steps, arguments, at).details if arguments else {}

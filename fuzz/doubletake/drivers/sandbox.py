@@ -1,6 +1,6 @@
 """The harness's side of the sandbox, which is the same for hosted and ported games.
 
-docs/hosting.md describes it, and remote/host/sandbox.h is where its source starts.
+docs/hosting.md describes it, and its source is in remote/host/process/sandbox/.
 """
 
 import contextlib
@@ -24,7 +24,7 @@ from . import native
 
 # Set to "optional", it lets every game run unconfined on a machine that refuses the sandbox.
 POLICY_VARIABLE = "DOUBLETAKE_SANDBOX"
-_NOTICE = re.compile(r"doubletake-sandbox: (.*)")  # From remote/host/refusals.c.
+_NOTICE = re.compile(r"doubletake-sandbox: (.*)")  # The sandbox's refusals.c writes it.
 _WITHDRAWN = "the game played on"
 _REFUSED_CALL = re.compile(
     "Permission denied|Operation not permitted|Read-only file system|Value too large"
@@ -45,12 +45,12 @@ _OWN_ERRORS = {
         "a file from one of them to another. Pass --unconfined, if the game may change your files"
     ),
 }
-_LAST_WORDS = 6  # Lines.
+_LAST_WORDS = 6  # Lines, chosen by judgement.
 
 
 @functools.cache
 def _program() -> Path:
-    """Unlike the host, it needs no library, so a game in Python needs nothing but a compiler."""
+    """Builds the sandbox for ported games. Unlike the host, it needs nothing but a compiler."""
     version = hashlib.sha256()
     files = native.sandbox_files()
     for path in files:
@@ -94,7 +94,7 @@ def is_unconfined(target: Target) -> bool:
 
 @functools.cache
 def without_aslr() -> list[str]:
-    """What goes before a command. Empty in a container that forbids it."""
+    """Returns the words that turn ASLR off for a command, or none where that is forbidden."""
     words = ["setarch", "--addr-no-randomize"]
     with contextlib.suppress(OSError, subprocess.CalledProcessError):
         subprocess.run([*words, "true"], check=True, capture_output=True)
@@ -103,7 +103,7 @@ def without_aslr() -> list[str]:
 
 
 def options(target: Target, shared: Iterable[Path], trace: Path | None) -> list[str]:
-    """Those that the host and the program for ported games have in common."""
+    """Returns the options that the host and the program for ported games have in common."""
     words = [f"--private={target.root / path}" for path in target.expand(target.private)]
     words += [f"--share={path}" for path in shared]
     words += [f"--allow={what}" for what in target.allow]
@@ -116,7 +116,7 @@ def options(target: Target, shared: Iterable[Path], trace: Path | None) -> list[
 
 
 def for_ported(target: Target, scratch: Path, trace: Path | None) -> list[str]:
-    """What goes before a ported game's command, or before its debugger."""
+    """Returns what goes before a ported game's command, or before its debugger."""
     if is_unconfined(target) and not trace:
         return []
     return [str(_program()), f"--folder={target.root}", *options(target, [scratch], trace), "--"]
@@ -129,7 +129,7 @@ def can_trace() -> bool:
 
 
 def refusal_before_end(log: str) -> str:
-    """What the sandbox denied a game just before its failure, and the remedy. Empty if nothing."""
+    """Returns what the sandbox denied a game just before it failed, if anything, and a remedy."""
     notices = _NOTICE.findall(log)
     if notices and notices[-1] != _WITHDRAWN:
         return str(notices[-1])

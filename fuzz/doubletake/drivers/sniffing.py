@@ -17,9 +17,10 @@ from .connection import Stopped
 from .launcher import Launcher
 from .setup import Setup
 
+# Both were chosen by judgement.
 LARGER_TERMINALS = ((100, 40), (200, 60))
-LONGEST_REFUSAL = 30  # Distinct words.
-# As SDL words its errors, and the engines that pass them on.
+LONGEST_REFUSAL = 30  # A first screen with more distinct words is no complaint about its size.
+# These words are in SDL's errors, and in those of the engines that pass them on.
 _WANTS_WINDOW = re.compile(r"\bSDL|none not available|video (system|device|driver)", re.I)
 
 
@@ -57,7 +58,7 @@ def _start(target: Target, scratch: Scratch) -> _Start:
 
 
 def target_for(words: Sequence[str], folder: Path, unconfined: bool = False) -> Target:
-    """A game that can do without a window is taken for a terminal's."""
+    """Tries the program out. One that can do without a window is given a terminal."""
     usual, in_window = (
         program.target_for(words, folder, unconfined, host) for host in (TERMINAL, SDL)
     )

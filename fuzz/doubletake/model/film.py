@@ -1,20 +1,20 @@
-"""A film: what the host saw each time that it looked at an unmodified game.
+"""A capture is what the host saw at one point in a run of an unmodified game.
 
-It looks at a game in a window after each frame, and at one in a terminal after each key. A playback
-in a terminal takes no keys, so it is looked at whenever it has written something, and as it exits.
+The host captures a game in real time after each frame, and any other after each step. A playback in
+a terminal takes no steps, so it is captured whenever it has written something, and as it exits.
 """
 
 from typing import NamedTuple, Sequence
 
 from .observation import Checkpoint, number_in
 
-# Why the game had stopped when the host looked.
+# The occasions of a capture: the game waited for input, had written something, or was exiting.
 WAIT, OUTPUT, EXIT = "wait", "output", "exit"
 
-# With no clock, two runs have parted if one shows this many frames that the other never does.
-# That is half a second: longer than a blink or a short message.
+# Without a clock, two runs have diverged if one shows this many frames that the other never does.
+# It was chosen by judgement as half a second, which is longer than a blink or a short message.
 LOST_TICKS = 30
-# So that the last input counts too, a live game runs on for this many, with nothing held.
+# A live game runs on for this many ticks with nothing held, so that its last input counts too.
 IDLE_TICKS = LOST_TICKS + 10
 
 
@@ -26,7 +26,7 @@ class Take(NamedTuple):
 
     @property
     def clock(self) -> int:
-        """The game's own count of ticks; 0 if the target file names none."""
+        """The game's own count of ticks, or 0 if the target file names no clock."""
         return number_in(self.checkpoint, "turn") or 0
 
 

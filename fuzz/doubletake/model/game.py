@@ -1,4 +1,4 @@
-"""A target that has been built and asked what it can do."""
+"""A `Game` is a target that has been built, and asked what it can do."""
 
 from dataclasses import dataclass, field
 from typing import Any, Mapping
@@ -13,9 +13,11 @@ PREVIOUS = "(previous release)"  # The build that --against adds.
 
 @dataclass(frozen=True)
 class Mark:
+    """A small number that a game reports about its progress, such as the level, to guide bots."""
+
     name: str
     labels: tuple[str, ...]
-    climbs: bool
+    climbs: bool  # A higher value means deeper play.
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Traits:
     """What experiments before a campaign found out about an unmodified game."""
 
     animated: bool = False  # Its terminal's screen changes while no key is pressed.
-    clock_runs: bool = False  # So does the clock of its [state].
+    clock_runs: bool = False  # The clock of its [state] runs while no key is pressed.
     ticks_by_time: bool = False  # That clock ticks more often in a longer frame.
     recording_grows: bool = False  # A longer game's recording holds that of its start.
     playback_overruns: bool = False  # In a terminal, it exits in another state than live play.
@@ -34,11 +36,11 @@ class Traits:
 class Game:
     target: Target
     built: tuple[str, ...] = (MAIN,)
-    unbuilt: Mapping[str, str] = field(default_factory=dict)  # Why, by the build's name.
+    unbuilt: Mapping[str, str] = field(default_factory=dict)  # The reason, by the build's name.
     rivals: tuple[str, ...] = ()  # The builds that were made to be compared with the main one.
     sanitized: frozenset[str] = frozenset()
     uncapped: frozenset[str] = frozenset()  # Builds that cannot run under the memory limit.
-    broken: Mapping[str, str] = field(default_factory=dict)  # Why, by "check:part".
+    broken: Mapping[str, str] = field(default_factory=dict)  # Why each "check:part" fails.
     doubts: tuple[str, ...] = ()  # What the canary saw that would weaken a pass.
     verifier: str = MAIN  # The build that verifies recordings.
     capabilities: frozenset[str] = frozenset()
@@ -57,10 +59,12 @@ class Game:
     provenance: Mapping[str, Any] = field(default_factory=dict)
 
     def can(self, *capabilities: str) -> bool:
+        """Whether it has all of these capabilities. docs/protocol.md lists them."""
         return self.capabilities.issuperset(capabilities)
 
     @property
     def real_time(self) -> bool:
+        """Whether its time passes in ticks, with controls held, and not only when it gets a key."""
         return self.can("script", "ticks")
 
     @property
@@ -119,11 +123,11 @@ class Game:
 
     @property
     def cases_at_once(self) -> int:
-        """How many share a process."""
+        """How many cases share a process."""
         return 1 if self.slow else self.lanes
 
     def resolve(self, name: str) -> tuple["Game", Build]:
-        """The commands of the build `name`, and the game that they belong to."""
+        """Returns the game that the build `name` belongs to, and that build's commands."""
         if name == PREVIOUS and self.previous:
             return self.previous.resolve(MAIN)
         if name not in self.built:

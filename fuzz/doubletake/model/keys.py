@@ -14,12 +14,12 @@ _TYPED = {
     **{"BracketLeft": "[{", "BracketRight": "]}", "Backquote": "`~"},
 }
 _CHORD_OF = {
-    character: "Shift+" * shifted + code
+    character: f"Shift+{code}" if shifted else code
     for code, characters in _TYPED.items()
     for shifted, character in enumerate(characters)
 }
 _CHARACTER_OF = {chord: character for character, chord in _CHORD_OF.items()}
-IDLE_KEY = "Ctrl+Shift+D6"  # As good as no key, in nearly any game.
+IDLE_KEY = "Ctrl+Shift+D6"  # Nearly every game ignores it, so it stands for no key.
 CODES = (
     *_TYPED,
     *(f"NumPad{digit}" for digit in range(10)),
@@ -52,7 +52,7 @@ COMPASS = {
 
 @functools.lru_cache(maxsize=1024)
 def canonical(chord: str) -> str:
-    """`chord` with its modifiers in the protocol's order. Raises ValueError if it is no key."""
+    """Puts a chord's modifiers in the protocol's order. It raises ValueError if it is no key."""
     if chord in _CHORD_OF and chord not in CODES:
         raise ValueError(f"'{chord}' is not a key. Did you mean '{_CHORD_OF[chord]}'?")
     *modifiers, code = chord.split("+")
@@ -71,10 +71,10 @@ def control(name: str) -> str:
 
 
 def typing(text: str) -> tuple[str, ...]:
-    """The keys that type `text`, which is printable ASCII."""
+    """Returns the keys that type `text`, which is printable ASCII."""
     return tuple(_CHORD_OF[character] for character in text)
 
 
 def typed_by(chord: str) -> str:
-    """The printable character that a key types, or "" if there is none."""
+    """Returns the printable character that a key types, or "" if there is none."""
     return _CHARACTER_OF.get(chord, "")

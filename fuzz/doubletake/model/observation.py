@@ -1,4 +1,4 @@
-"""What a game shows of itself."""
+"""An observation is what a game shows of itself: its screen, checkpoints and marks."""
 
 from dataclasses import dataclass
 from typing import Any, Sequence
@@ -15,7 +15,7 @@ _NOT_STATE = ("step", "scene")
 
 @dataclass(slots=True)
 class Observation:
-    """After some steps. What was not asked for, or cannot be had, is empty."""
+    """What a game showed after some steps. What was not asked for, or cannot be had, is empty."""
 
     view: str = ""  # The square around the player; empty while none is in play.
     screen: Screen | None = None
@@ -25,7 +25,7 @@ class Observation:
 
 
 def state_of(checkpoint: Checkpoint) -> dict[str, Any]:
-    """The fields in which two runs must agree."""
+    """Returns the fields in which two runs must agree."""
     return {name: value for name, value in checkpoint.items() if name not in _NOT_STATE}
 
 
@@ -34,13 +34,13 @@ def digest_of(checkpoint: Checkpoint) -> str:
 
 
 def number_in(checkpoint: Checkpoint, name: str) -> int | None:
-    """The checkpoint's `step` or `turn`, if the game counts those."""
+    """Returns the checkpoint's `step` or `turn`, if the game counts those."""
     number = checkpoint.get(name) if isinstance(checkpoint, dict) else None
     return number if type(number) is int else None
 
 
 def differing_sections(a: Checkpoint, b: Checkpoint) -> tuple[str, ...]:
-    """The parts that differ: sections of the digest if any do, else the other fields."""
+    """Returns the parts that differ: sections of the digest if any do, or else the other fields."""
     if a == b or a is None or b is None:
         return ()
     a, b = state_of(a), state_of(b)

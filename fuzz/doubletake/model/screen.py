@@ -34,7 +34,7 @@ class Screen:
         return Screen(width, height, text)
 
     def at(self, x: int, y: int) -> str:
-        """The character there, or "" off the screen."""
+        """Returns the character there, or "" off the screen."""
         inside = 0 <= x < self.width and 0 <= y < self.height
         return self.cells[y * self.width + x] if inside else ""
 
@@ -50,12 +50,12 @@ class Screen:
         return rows
 
     def digest(self, target: Target) -> str:
-        """Stands for it in a checkpoint, of which a long run keeps thousands."""
+        """Returns a hash to stand for it in a checkpoint, since a long run keeps thousands."""
         text = "\n".join(self.masked_rows(target)).encode(errors="surrogatepass")
         return hashlib.blake2b(text, digest_size=8).hexdigest()
 
     def view(self, target: Target, radius: int) -> str:
-        """The square around the player, as the `view` op gives it; "" if no player is in play."""
+        """Returns the square around the player, as the `view` op does, or "" with none in play."""
         if any(prompt in self.cells for prompt in target.screen.prompts):
             return ""
         if not target.glyphs.player:  # Nobody has said what play looks like, so all of it is.

@@ -1,4 +1,4 @@
-"""Steps as text, for the wire, for files and for people. docs/protocol.md gives the words."""
+"""Writes steps as text and reads them back. docs/protocol.md gives the words."""
 
 import functools
 import re
@@ -49,7 +49,7 @@ def _read_word(word: str) -> Press | Change | Hold:
 
 
 def parse(text: str) -> Steps:
-    """Raises ValueError for a word that is no step."""
+    """Reads steps. It raises ValueError for a word that is no step."""
     steps: list[Step] = []
     changes: list[Change] = []
     for part in map(_read_word, text.split()):

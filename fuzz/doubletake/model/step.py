@@ -1,4 +1,4 @@
-"""A step: one thing that a player does."""
+"""A step is the unit of input: a key press, or in real time a hold of some controls."""
 
 import functools
 from typing import NamedTuple, Sequence
@@ -23,7 +23,7 @@ class Change(NamedTuple):
 
 
 class Hold(NamedTuple):
-    """For a game in real time: some controls change, and then some ticks pass."""
+    """A step in real time: some controls change, and then some ticks pass."""
 
     changes: tuple[Change, ...]
     ticks: int
@@ -38,12 +38,12 @@ class Opening(NamedTuple):
     """The way from a game's start into play."""
 
     steps: Steps
-    controls: tuple[str, ...]  # Those that it then answers to...
-    proof: tuple[Steps, ...] = ()  # ...and the moves of them that showed it.
+    controls: tuple[str, ...]  # The game then answers to these.
+    proof: tuple[Steps, ...] = ()  # These moves showed that it does.
 
 
 class Look:
-    """Between the steps of a script: take a checkpoint here."""
+    """It stands between the steps of a script, and asks for a checkpoint there."""
 
 
 LOOK = Look()
@@ -52,7 +52,7 @@ Script = Sequence[Step | Look]
 
 @functools.cache
 def press(key: str) -> Press:
-    """Bots take millions of steps, and few distinct ones."""
+    """Returns a shared step, since bots take millions of steps and few distinct ones."""
     return Press(key)
 
 

@@ -1,4 +1,7 @@
-"""A target: all that the harness is told about a game. The fields are the target file's keys."""
+"""A `Target` is all that the harness is told about a game. Its fields are a target file's keys.
+
+docs/targets.md explains each key. An `Annotated` type here carries the function that checks it.
+"""
 
 import functools
 import re
@@ -136,7 +139,7 @@ class KeyMap:
 
     @functools.cached_property
     def directions(self) -> Keys:
-        """In the order of COMPASS."""
+        """The key of each direction, in the order of COMPASS."""
         return tuple(getattr(self, name) for name in COMPASS)
 
     @functools.cached_property
@@ -217,12 +220,12 @@ class Target:
     bot: Text = ""
 
     def fit_seed(self, seed: int) -> int:
-        """`seed` if the game takes it, or else one that it does."""
+        """Returns `seed` if the game takes it, or else one that it does."""
         low, high = self.seeds
         return seed if low <= seed <= high else low + seed % (high - low + 1)
 
     def expand(self, command: Command, replays: Sequence[Path] = (), **values: object) -> list[str]:
-        """`command` with its placeholders filled in. Those without a value stay as they are."""
+        """Fills in the placeholders of `command`. Those without a value stay as they are."""
         values.update(root=self.root, python=sys.executable)
         if replays:
             values["replay"] = replays[0]

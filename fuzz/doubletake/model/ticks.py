@@ -1,4 +1,4 @@
-"""Steps in real time, as holds of controls over ticks."""
+"""Works with steps in real time, each of which holds some controls for some ticks."""
 
 import itertools
 from dataclasses import dataclass
@@ -35,27 +35,29 @@ def count_ticks(steps: Iterable[Step]) -> int:
 
 
 def left_held(steps: Iterable[Step]) -> tuple[Change, ...]:
-    """The changes that lead from rest to how the steps leave the controls."""
+    """Returns the changes that lead from rest to how the steps leave the controls."""
     last = {(c.player, c.control): c for hold in holds_of(steps) for c in hold.changes}
     return tuple(change for change in last.values() if change.value)
 
 
 def letting_go(steps: Iterable[Step]) -> tuple[Change, ...]:
-    """The mouse stays where it is."""
+    """Returns the changes that release what the steps leave held. The mouse stays where it is."""
     held = left_held(steps)
     return tuple(c._replace(value=0) for c in held if c.control not in ("MouseX", "MouseY"))
 
 
 def lengthened(steps: Steps, ticks: int) -> Steps:
-    """With that many idle ticks after the last; or, for a negative number, that many cut off."""
+    """Adds that many idle ticks after the last step. A negative number cuts ticks off."""
     while ticks < 0 and steps and isinstance(last := steps[-1], Hold):
         left = last.ticks + ticks
-        steps, ticks = steps[:-1] + (last._replace(ticks=left),) * (left > 0), min(0, left)
+        if left > 0:
+            return (*steps[:-1], last._replace(ticks=left))
+        steps, ticks = steps[:-1], left
     return (*steps, Hold(letting_go(steps), ticks)) if ticks > 0 else steps
 
 
 def without(steps: Iterable[Step], unwanted: Callable[[Change], bool]) -> Steps:
-    """All else stays on its tick."""
+    """Takes the unwanted changes out of the steps. Every other change stays on its tick."""
     return tuple(
         step._replace(changes=tuple(itertools.filterfalse(unwanted, step.changes)))
         if isinstance(step, Hold)
@@ -65,7 +67,7 @@ def without(steps: Iterable[Step], unwanted: Callable[[Change], bool]) -> Steps:
 
 
 def spans(steps: Iterable[Step]) -> list[Span]:
-    """A move of an axis is a span of no length, and so is a tap shorter than a tick."""
+    """Returns when each control was held. A move of an axis, or a tap, may have no length."""
     found, now = [], 0
     since: dict[str, int] = {}
     for hold in holds_of(steps):

@@ -36,7 +36,7 @@ def repository_of(target: Target) -> Path:
 
 
 def _stray_program(target: Target, top: Path) -> str | None:
-    """What the commands would run in place of the game in the target's tree."""
+    """Returns anything that the commands would run in place of the game in the target's tree."""
     main, tree = target.builds[MAIN], target.tree.resolve()
     for program in (command[0] for command in (main.play, main.replay) if command):
         if "{" not in program and any(path.is_file() for path in tree.rglob(Path(program).name)):
@@ -53,7 +53,7 @@ def _stray_program(target: Target, top: Path) -> str | None:
 
 
 def at_commit(target: Target, ref: str, tree: Path) -> Target:
-    """`target` with its root moved into `tree`, a working tree of `ref`."""
+    """Returns `target` with its root moved into `tree`, a working tree of `ref`."""
     top = repository_of(target)
     checkout.check_out(top, ref, tree)
     root = tree / target.root.relative_to(top)
@@ -68,6 +68,7 @@ def at_commit(target: Target, ref: str, tree: Path) -> Target:
 
 
 def lacks(target: Target, name: str) -> str | None:
+    """Says which program a build needs that is not installed, if there is one."""
     build = target.builds[name]
     programs = [*build.requires, *(c[0] for c in (build.build, build.play, build.replay) if c)]
     for program in programs:
@@ -140,13 +141,13 @@ def build(target: Target, extra: Iterable[str], scratch: Scratch, say: Say) -> G
 
 
 def hashes(game: Game) -> dict[str, Any]:
-    """The hashes of every program of a campaign, as they are on disk now."""
+    """Returns the hashes of every program of a campaign, as they are on disk now."""
     builds = _describe_programs(game.target, game.built)[0]
     own = {name: described["sha256"] for name, described in builds.items()}
     return {**own, "previous": hashes(game.previous)} if game.previous else own
 
 
 def modification_times(game: Game) -> list[int]:
-    """A quick sign that `hashes` may have changed."""
+    """These change whenever `hashes` does, and are much quicker to read."""
     paths = [path for name in game.built for path in programs(game.target, name).values()]
     return [path.stat().st_mtime_ns for path in paths]

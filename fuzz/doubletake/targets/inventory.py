@@ -1,4 +1,4 @@
-"""Which files make up a game, so that a change to any of them is noticed."""
+"""Lists the files that make up a game, so that a change to any of them is noticed."""
 
 import hashlib
 import itertools
@@ -11,19 +11,22 @@ from typing import Iterator, Mapping
 from ..model.target import MAIN, Target
 from ..support import git
 
+# Both were chosen by judgement, so that a large tree does not delay a run's start.
 MAX_FILES = 20_000
 MAX_HASHED_BYTES = 256 << 20  # Further files are known by their size.
 _NO_PART = re.compile(r"(^|/)(\.|__pycache__/|campaigns/|nohup\.out$)|\.(md|rst)$|\blog\d*\b")
 
 
 def which(program: str, hosted: bool) -> str | None:
-    """The host also searches the folders for games, which root's PATH lacks."""
+    """Finds a program. The host also searches the folders for games, which root's PATH lacks."""
     found = shutil.which(program)
-    return found or shutil.which(program, path="/usr/local/games:/usr/games") if hosted else found
+    if hosted and not found:
+        return shutil.which(program, path="/usr/local/games:/usr/games")
+    return found
 
 
 def programs(target: Target, build: str) -> dict[str, Path]:
-    """The files that a build's commands name, by how the target file spells them."""
+    """Returns the files that a build's commands name, by how the target file spells them."""
     commands = target.builds[build]
     words = [word for word in (*commands.play, *commands.replay) if "{python}" not in word]
     paths = {word: Path(target.expand((word,))[0]) for word in words}
@@ -33,7 +36,7 @@ def programs(target: Target, build: str) -> dict[str, Path]:
 
 
 def name_of(target: Target) -> str:
-    """What tells the game from others. A target file that gives no name is seldom named for it."""
+    """Returns a name that tells the game from others, even if its target file gives none."""
     files = {Path(word).name for word in programs(target, MAIN)}
     return " ".join([target.name, *sorted(files)])
 
@@ -43,8 +46,11 @@ def _under_root(root: Path) -> Iterator[Path]:
         yield from (root / name for name in git.listed_files(root, "--cached", "--others"))
         return
     for folder, folders, names in os.walk(root):
-        folders[:] = [] if "campaign.db" in names else [f for f in folders if f[0] != "."]
-        yield from (Path(folder, name) for name in names if "campaign.db" not in names)
+        if "campaign.db" in names:  # It is one of our own output folders.
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        yield from (Path(folder, name) for name in names)
 
 
 def _digest(path: Path, by_content: bool) -> str:
@@ -58,7 +64,7 @@ def _digest(path: Path, by_content: bool) -> str:
 
 
 def take(target: Target) -> dict[str, str]:
-    """A digest of each file under the root that git does not ignore, and of programs on PATH."""
+    """Hashes each file under the root that git does not ignore, and the programs on PATH."""
     found = itertools.islice(_under_root(target.root), MAX_FILES)
     names = [str(path.relative_to(target.root)) for path in found]
     names = [name for name in names if not _NO_PART.search(name)]
@@ -71,7 +77,7 @@ def take(target: Target) -> dict[str, str]:
 
 
 def changed(target: Target, inventory: Mapping[str, str]) -> str | None:
-    """One of the files that is no longer as it was."""
+    """Returns one of the files that is no longer as it was, if any is."""
     for name, digest in inventory.items():
         if _digest(target.root / name, not digest.endswith("bytes")) != digest:
             return name

@@ -1,4 +1,4 @@
-"""The target of a game that is named on the command line, with no file."""
+"""Writes the target of a game that is named on the command line, with no file."""
 
 import json
 import os
@@ -47,7 +47,7 @@ def text_for(
     size: Size,
     name: str | None = None,
 ) -> str:
-    """The file, to lie in `root`, of a command that is typed in `folder`."""
+    """Returns the target file, to lie in `root`, of a command that is typed in `folder`."""
     program = words[0]
     if not inventory.which(str(folder / program) if "/" in program else program, hosted=True):
         if "/" in program:

@@ -102,18 +102,18 @@ def _target(raw: dict[str, Any]) -> Target:
         raise ValueError(f"'{stray.pop()}' is for unmodified games. Add host = \"terminal\".")
     if not target.keys.moves:
         raise ValueError("'keys': every direction is disabled. Leave the bot at least one.")
-    for status in {*target.ok_exit} & {*target.desync_exit, *target.incompatible_exit}:
-        if main.replay:
-            raise ValueError(
-                f"'ok_exit' has {status}, which also means that a replay failed. "
-                "Take it out of 'desync_exit' and 'incompatible_exit'."
-            )
+    ambiguous = {*target.ok_exit} & {*target.desync_exit, *target.incompatible_exit}
+    if ambiguous and main.replay:
+        raise ValueError(
+            f"'ok_exit' has {min(ambiguous)}, which also means that a replay failed. "
+            "Take it out of 'desync_exit' and 'incompatible_exit'."
+        )
     builds = {name: _further_build(name, table) for name, table in further.items()}
     return dataclasses.replace(target, builds={MAIN: main, **builds})
 
 
 def _culprit(error: tomllib.TOMLDecodeError, text: str) -> str:
-    """The line that an error points at, and the name of a look-alike character there."""
+    """Returns the line that an error points at, or the name of a look-alike character there."""
     if not (place := re.search(r"line (\d+), column (\d+)", str(error))):
         return ""
     line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
@@ -138,12 +138,12 @@ def parse(text: str, path: Path) -> Target:
 
 
 def local() -> Path | None:
-    """The working folder's target file, which a command takes when none is named."""
+    """Returns the working folder's target file, which a command takes when none is named."""
     return DEFAULT_FILE if DEFAULT_FILE.exists() else None
 
 
 def bundled_source() -> Path:
-    """The checkout; once installed, a copy of the source that came with the package."""
+    """Returns the checkout, or once installed a copy of the source that came with the package."""
     bundled = _PACKAGE / "bundled"
     if not bundled.is_dir():
         return _PACKAGE.parents[1]
@@ -162,7 +162,7 @@ def _is_bundled(path: Path) -> bool:
 
 
 def load(path: Path | None) -> Target:
-    """None stands for the bundled game's."""
+    """Reads a target file. With None, it reads the bundled game's."""
     path = path or bundled_source() / _BUNDLED_TARGET
     try:
         with path.open("rb") as file:

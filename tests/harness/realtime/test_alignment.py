@@ -1,4 +1,4 @@
-"""A live game's film against its playback's: what is a desync, and what only looks like one."""
+"""A live game against its playback: what is a desync, and what only looks like one."""
 
 import pytest
 
