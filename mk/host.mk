@@ -19,7 +19,7 @@ HOST_LIBS = $(DT_LIBS) $(shell pkg-config --libs $(HOST_PACKAGES)) -lutil
 HOST_OBJECTS := $(HOST_SOURCES:remote/host/%.c=$(BUILD)/objects/host/%.o)
 HOST_CHECKED := $(HOST_SOURCES:remote/host/%.c=$(BUILD)/objects/host-checked/%.o)
 
-.PHONY: host sdl-host host-objects host-checked sdl-checked toy-host state-reader
+.PHONY: host sdl-host host-objects values host-checked sdl-checked toy-host state-reader
 
 host: $(HOST) $(SHIM) ## Build the host for unmodified games, and the shim
 sdl-host: $(HOST) $(SDL_SHIM) ## Build the host and the shim for games on SDL2
@@ -35,6 +35,17 @@ $(HOST): $(HOST_OBJECTS) $(BUILD)/lib/libdoubletake.a
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) -o $@ $^ $(HOST_LIBS) $(if $(filter -g%,$(CFLAGS)),,-Wl,--strip-debug)
+
+# The state reader as a program of its own, for the search for suspects.
+VALUES_SOURCES := remote/host/values/main.c remote/host/support.c $(STATE_SOURCES)
+
+values: $(BUILD)/bin/doubletake-values
+
+$(BUILD)/bin/doubletake-values: $(VALUES_SOURCES:remote/host/%.c=$(BUILD)/objects/host/%.o) \
+		$(BUILD)/lib/libdoubletake.a
+	@echo "  LINK  $@"
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) -o $@ $^ $(HOST_LIBS)
 
 $(BUILD)/objects/host-checked/%.o: remote/host/%.c $(HOST_HEADERS) mk/host.mk
 	@echo "  CC    $< (sanitized)"
@@ -66,9 +77,12 @@ $(SDL_GUESTS): $(BUILD)/tests/guests/%: tests/remote/host/%.c
 
 sdl-checked: host-checked $(SDL_SHIM) $(SDL_GUESTS)
 
-state-reader: $(BUILD)/tests/remote/state/reader
+STATE_PROGRAMS := $(addprefix $(BUILD)/tests/remote/state/,reader values)
+state-reader: $(STATE_PROGRAMS)
 
-$(BUILD)/tests/remote/state/reader: tests/remote/state/reader.c $(DT_CHECKED) \
+$(BUILD)/tests/remote/state/reader: tests/remote/state/reader.c
+$(BUILD)/tests/remote/state/values: remote/host/values/main.c remote/host/support.c
+$(STATE_PROGRAMS): $(DT_CHECKED) \
 		$(STATE_SOURCES:remote/host/%.c=$(BUILD)/objects/host-checked/%.o)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)

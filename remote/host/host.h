@@ -18,6 +18,7 @@
 //     film.h               a file that records a checkpoint for each step
 //     display/display.h    the interface behind which the terminal and SDL stand
 //     state/reader.h       the interface behind which the reader of DWARF stands
+//     values/main.c        a program of its own, which gives that reader to the search for suspects
 //     process/game.h       the game's process, its snapshots and its sandbox
 //
 // display/ and state/ use process/, and neither knows of the other or of this file.

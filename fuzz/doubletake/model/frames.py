@@ -1,4 +1,7 @@
-"""Stack frames: reading them from a game's last words, and telling whose they are."""
+"""Reads the stack that a game prints as it crashes, and tells its own frames from a library's.
+
+Each runtime has a format of its own, and so a function here. All return the innermost frame first.
+"""
 
 import posixpath
 import re
@@ -34,7 +37,7 @@ _FOREIGN_FUNCTION = re.compile(
 
 
 def culprit(frames: Sequence[Frame]) -> Frame | None:
-    """The innermost frame in the game's own source."""
+    """Returns the innermost frame in the game's own source."""
     for frame in frames:
         foreign_file = _FOREIGN_FILE.search(posixpath.normpath(frame.file))
         if frame.file and not foreign_file and not _FOREIGN_FUNCTION.match(frame.function):
@@ -43,23 +46,26 @@ def culprit(frames: Sequence[Frame]) -> Frame | None:
 
 
 def place(frame: Frame) -> str:
-    """Tells two hangs in one function apart, and survives lines being added above them."""
+    """Names a frame without its line number, so that the name survives an edit above it."""
     return f"{frame.function}: {frame.statement}" if frame.statement else frame.function
 
 
 def statement_at(source: str, function_line: int, line: int) -> str:
-    """The text of `line`, numbered if its function has had the same text before."""
+    """Returns the text of `line`, numbered if its function has had the same text before."""
     lines = [" ".join(text.split()) for text in source.split("\n")]
-    if line > len(lines) or not (text := lines[line - 1]):
+    text = lines[line - 1] if line <= len(lines) else ""
+    if not text:
         return f"line +{line - function_line}"
     repeats = lines[function_line - 1 : line - 1].count(text)
     return f"{text} #{repeats + 1}" if repeats else text
 
 
 def from_log(log: str) -> list[Frame]:
-    """The stack with which the game ended, innermost first. Empty if it printed none."""
-    readers = (_sanitizer, _go, _rust, _faulthandler, _python, _java, _node, _lua)
-    return next((frames for read in readers if (frames := read(log))), [])
+    """Returns the stack with which the game ended. It is empty if the game printed none."""
+    for read in (_sanitizer, _go, _rust, _faulthandler, _python, _java, _node, _lua):
+        if frames := read(log):
+            return frames
+    return []
 
 
 def _frames(pattern: str, text: str) -> list[Frame]:
@@ -70,13 +76,13 @@ def _frames(pattern: str, text: str) -> list[Frame]:
 
 
 def _paragraph(opening: str, log: str) -> str:
-    """From the first match of `opening` to the next empty line."""
+    """Returns the text from the first match of `opening` to the next empty line."""
     match = re.search(opening, log, re.MULTILINE)
     return log[match.start() :].partition("\n\n")[0] if match else ""
 
 
 def _last_block(prefix: str, log: str) -> str:
-    """The last run of lines that start with `prefix`."""
+    """Returns the last run of lines that start with `prefix`."""
     blocks: list[str] = re.findall(rf"(?:^{prefix}.*\n?)+", log, re.MULTILINE)
     return blocks[-1] if blocks else ""
 

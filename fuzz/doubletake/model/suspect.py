@@ -1,4 +1,7 @@
-"""A line that may hold a bug's mistake, and the sort of evidence against it."""
+"""A suspect is a line that may hold a bug's mistake. docs/suspects.md explains each `Why`.
+
+A bug's first suspect is its culprit, unless it is a mere symptom.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -24,7 +27,7 @@ class Suspect:
 
     @property
     def identity(self) -> str:
-        """The same for one mistake whatever check met it, and after its file has been edited."""
+        """This is the same for one mistake whatever check met it, and after its line has moved."""
         if self.is_symptom:
             return ""
         statement = "".join(self.source[self.line - self.source_line :][:1]).split()

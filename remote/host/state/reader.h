@@ -9,7 +9,8 @@
 // tests/remote/host/toy_reader.c is a whole example.
 //
 // A reader depends on nothing else in the host, and takes any process that its caller may trace.
-// It is called only while that process stands still.
+// It is called only while that process stands still. The host uses it to compare runs. The search
+// for suspects uses it too, through the program in ../values/, on a game that gdb has stopped.
 #ifndef STATE_READER_H
 #define STATE_READER_H
 
@@ -17,6 +18,14 @@
 #include <sys/types.h>
 
 typedef void left_out_fn(void *user, const char *path, const char *reason);
+
+// A process has only one tracer. If that is a debugger, it passes on what only a tracer may get.
+typedef struct {
+    int memory;                // an open /proc/PID/mem
+    uint64_t pc;               // of the main thread
+    const uint64_t *registers; // of that thread, by DWARF's numbers
+    unsigned register_count;
+} debugger_t;
 
 // What to read, as under [state] in a target file. The lists end with NULL, and may be NULL.
 typedef struct {
@@ -26,13 +35,45 @@ typedef struct {
     const char *clock;         // optional: a whole number, which becomes the checkpoint's turn
     left_out_fn *left_out;     // optional: is told once of each path that is not read
     void *user;                // passed to `left_out`
+
+    // Also reads every other variable, with the locals of the running functions, and guesses the
+    // lengths that `arrays` does not give. That is too noisy to compare, but may hold a mistake.
+    bool everything;
+    const debugger_t *debugger; // optional
 } state_desc_t;
 
-// The bytes of the game's memory that hold a value, for a debugger to watch.
+typedef enum {
+    DECLARED_MEMBER,
+    DECLARED_GLOBAL,
+    DECLARED_STATIC, // within a function
+    DECLARED_LOCAL
+} declared_t;
+
+// Where the source declares a variable or a member. A text that is not known is NULL.
 typedef struct {
+    declared_t as;
+    const char *owner; // the struct of a member
+    const char *name;
+    const char *file;   // as the compiler names it
+    const char *folder; // in which the compiler ran
+    int line;
+} declaration_t;
+
+// One value that has no parts, or a large array of such, with its place in the game's memory.
+typedef struct {
+    const char *path; // as `list` spells it, such as "monsters[2].hp"
+    const char *text; // the value for a person. It is in parentheses unless it is a number
     uint64_t address;
+    unsigned first_bit; // of a bit field
     size_t size;
-} location_t;
+    const uint8_t *bytes; // NULL for a pointer, whose bytes differ from process to process
+    bool is_ignored;      // `ignore` names it, or something that it is part of
+    // The variable and the members that lead to it from the last pointer on, outermost first.
+    const declaration_t *declarations;
+    unsigned declaration_count;
+} leaf_t;
+
+typedef void leaf_fn(void *user, const leaf_t *leaf); // the leaf lasts until it returns
 
 // `self` is what `open` has returned. A later `pid` is that process, or a fork of it: after a
 // snapshot is restored, the game is a fork.
@@ -53,9 +94,10 @@ typedef struct {
     // False if there is no clock, or it cannot be read just now.
     bool (*clock)(void *self, pid_t pid, int64_t *ticks);
 
-    // Finds a value by the path under which `list` gives it, such as "monsters[2].hp". Optional,
-    // since a value in an interpreter may have no fixed place.
-    bool (*locate)(void *self, pid_t pid, const char *path, location_t *found, dt_error_t *error);
+    // Passes on every value with its place, for a debugger to watch. Values near a variable come
+    // before those behind many pointers. An ignored value is only marked, but an ignored pointer is
+    // not followed. Optional, since an interpreter's have no fixed place.
+    void (*locate)(void *self, pid_t pid, leaf_fn *found, void *user);
 } reader_ops_t;
 
 // Makes a table known before main runs.

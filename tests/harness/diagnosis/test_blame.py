@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from harness.checks.test_machines import mill
@@ -12,8 +13,8 @@ from harness.pocket_game import Pocket
 from harness_support import campaign, duel, toy
 
 import support
-from doubletake.diagnosis import blame
-from doubletake.diagnosis.blame import probe
+from doubletake.diagnosis import blame, probing
+from doubletake.diagnosis.blame.prober import Prober
 from doubletake.model.bug import Draw
 from doubletake.model.difference import Difference
 from doubletake.model.frames import Frame
@@ -95,23 +96,77 @@ def test_a_stripped_game_is_told_what_would_earn_a_suspect(tmp_path):
     assert not bug.suspects and "-g" in bug.advice
 
 
-def memory_after_a_key(target, places=()):
+BEACH = """
+name = "beach"
+host = "terminal"
+play = ["{root}/beach"]
+
+[keys]
+extra = ["A", "B"]
+ui = [["QuestionMark"]]
+save = ["Shift+S"]
+load = ["Shift+L"]
+
+[state]
+fields = ["beach", "helps_opened"]
+clock = "beach.turn"
+arrays = ["beach.crabs[living]"]
+ignore = ["beach.foam", "helps_opened"]
+"""
+
+
+def beach_bug(folder, mistake, check):
+    source = Path(__file__).with_name("beach.c")
+    subprocess.run(["cc", "-g", f"-DMISTAKE={mistake}", source, "-o", folder / "beach"], check=True)
+    (folder / "beach.toml").write_text(BEACH)
+    flags = f"--cases 4 --turns 20 --jobs 1 --fail-fast --shrink-seconds 2 --check {check}"
+    return bug_of(folder, folder / "beach.toml", flags)
+
+
+@support.needs_fixed_addresses
+def test_an_element_that_only_the_users_arrays_show_is_watched(tmp_path):
+    bug = beach_bug(tmp_path, "HELP_MOVES_CRAB", "ui-keys")
+    assert first(bug) == ("calls", "open_help", "nudge(&beach.crabs[2], 1);")
+    assert "beach.crabs[2].x" in bug.suspects[0].evidence
+
+
+@support.needs_fixed_addresses
+def test_what_the_user_ignores_uses_up_no_runs(tmp_path):
+    """The foam has more members than are ever repaired, and each looks likelier than the wind."""
+    bug = beach_bug(tmp_path, "WIND_UNSAVED", "save-load")
+    assert first(bug) == ("omits", "wind", "static int wind;")
+
+
+@pytest.mark.long
+def test_rules_that_read_an_ignored_variable_are_still_suspect(tmp_path):
+    bug = beach_bug(tmp_path, "RULES_READ_HELP", "ui-keys")
+    assert first(bug)[:2] == ("reads", "play_turn") and "helps_opened" in bug.suspects[0].evidence
+
+
+def memory_after_a_step(target, places=()):
     with open_scratch() as scratch:
         game = prepare(target_file.load(target), Order(), scratch.root, scratch, print)
-        inquiry = probe.Inquiry(Judge(game, scratch), time.monotonic() + 60)
-        with inquiry.run(Trial(1, False, presses(("Up",))), "a", places) as run:
-            return run.ask_at(Moment(1), "memory")["leaves"]
+        prober = Prober(Judge(game, scratch), time.monotonic() + 60)
+        with prober.run(Trial(1, False, presses(("Up",))), "a", places) as run:
+            return run.memory_at(Moment(1))
 
 
-def test_an_order_may_be_more_than_a_pipe_holds(tmp_path):
+def test_a_probe_takes_more_places_than_a_pipe_holds(tmp_path):
     places = [{"name": str(n), "source": "none.py", "line": n} for n in range(1, 5000)]
-    assert memory_after_a_key(toy(tmp_path), places)
+    assert memory_after_a_step(toy(tmp_path), places)
 
 
 def test_memory_is_read_once_the_game_is_back_at_its_wait(tmp_path, monkeypatch):
-    monkeypatch.setattr(probe, "REST_SECONDS", 30)
-    roots = {path.partition(".")[0] for path in memory_after_a_key(toy(tmp_path, "lingers"))}
+    monkeypatch.setattr(probing, "REST_SECONDS", 30)
+    roots = {path.partition(".")[0] for path in memory_after_a_step(toy(tmp_path, "lingers"))}
     assert "recv_json" in roots and "send" not in roots
+
+
+def test_a_mistake_in_a_probe_is_raised_with_its_traceback(tmp_path, monkeypatch):
+    ask = probing.Probed.ask
+    monkeypatch.setattr(probing.Probed, "ask", lambda *args, **_: ask(*args, misspelt=1))
+    with pytest.raises(RuntimeError, match="(?s)Traceback.*misspelt"):
+        memory_after_a_step(toy(tmp_path))
 
 
 class Drifts(Pocket):

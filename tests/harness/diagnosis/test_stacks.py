@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from doubletake.diagnosis.probes import shared
 from doubletake.model import frames
 from harness_support import campaign, fuzz, toy
 
@@ -109,6 +110,16 @@ def test_a_hang_is_at_its_loop(tmp_path, compiler, program):
 def test_a_python_hang_is_at_its_loop(tmp_path):
     site = blamed(tmp_path, toy(tmp_path / "game", "hang", reply_seconds=0.25))
     assert frames.place(site).startswith('misbehave: while "hang" in QUIRKS')
+
+
+def test_a_wait_makes_up_for_the_time_that_a_game_was_kept_from_running(monkeypatch):
+    """The game gets a quarter of a core, so it needs about four times as long."""
+    waited = []
+    monkeypatch.setattr(shared, "scheduled_seconds", lambda _: (0.0, 0.75 * sum(waited)))
+    for seconds in shared.fair_waits(1.0, [1]):
+        waited.append(seconds)
+    assert waited[0] == 1.0 and sum(waited) == pytest.approx(4.0, abs=0.1)
+    assert [*shared.fair_waits(1.0, [1])] == [1.0]
 
 
 def test_two_loops_with_one_text_differ_wherever_they_move():

@@ -1,10 +1,9 @@
-// Usage: reader PID [field|ignore|array|clock|locate TEXT]...
-// Prints that process's checkpoint and then its dump, one line each, and then the address and the
-// size of each path to locate. Or it prints why not, and exits 2.
+// Usage: reader PID [field|ignore|array|clock TEXT]...
+// Prints that process's checkpoint and then its dump, one line each. Or it prints why not, and
+// exits with 2.
 #include "../../../remote/host/state/reader.h"
 #include "fields.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,36 +22,25 @@ static const char **collect(const char *kind, int argc, char **argv) {
     return texts;
 }
 
-static bool put_all(dt_buffer_t *out, void *reader, const char **paths, dt_error_t *error) {
+static bool put_all(dt_buffer_t *out, void *reader, dt_error_t *error) {
     if (!dt_put_checkpoint(out, list_fields, reader, NULL, error))
         return false;
     dt_put(out, "\n");
-    if (!dt_put_dump(out, list_fields, reader, error))
-        return false;
-    for (; *paths; paths++) {
-        location_t found;
-        if (!dwarf->locate(reader, pid, *paths, &found, error))
-            return false;
-        char line[64];
-        snprintf(line, sizeof line, "\n[%" PRIu64 ",%zu]", found.address, found.size);
-        dt_put(out, line);
-    }
-    return true;
+    return dt_put_dump(out, list_fields, reader, error);
 }
 
 int main(int argc, char **argv) {
-    static const char **lists[5];
+    static const char **lists[4];
     dwarf = reader_named("dwarf");
     pid = (pid_t)strtol(argv[1], NULL, 10);
     state_desc_t desc = {.fields = lists[0] = collect("field", argc, argv),
                          .ignore = lists[1] = collect("ignore", argc, argv),
                          .arrays = lists[2] = collect("array", argc, argv),
                          .clock = *(lists[3] = collect("clock", argc, argv))};
-    lists[4] = collect("locate", argc, argv);
     dt_error_t error;
     dt_buffer_t out = {0};
     void *reader = dwarf->open(&desc, pid, &error);
-    bool listed = reader && put_all(&out, reader, lists[4], &error);
+    bool listed = reader && put_all(&out, reader, &error);
     puts(listed ? dt_buffer_text(&out) : error.message);
     dt_buffer_free(&out);
     if (reader)

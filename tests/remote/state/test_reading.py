@@ -1,5 +1,6 @@
 """docs/state.md: what is read from a running program, whoever compiled it."""
 
+import collections
 import contextlib
 import functools
 import json
@@ -158,18 +159,37 @@ def test_what_is_ignored_is_neither_listed_nor_followed(start):
     assert first["ammo"] == [1, None, 50, 4] and second["enemy"][0]["hp"] == 11
 
 
-def numbers_at(process, fields, paths, **more):
-    """What the process's memory holds where each path is located."""
-    numbers = []
+Leaf = collections.namedtuple("Leaf", "address size raw text is_ignored declarations")
+
+
+def located(process, *options, debugger=False):
+    """The leaves that doubletake-values prints, by path."""
+    command = [support.BUILD / "tests/remote/state/values", *options]
+    if debugger:  # It gets what the probe in gdb gives it, while gdb holds the process.
+        probes = str(support.ROOT / "fuzz/doubletake/diagnosis")
+        script = f"import sys, json; sys.path.append({probes!r}); sys.dont_write_bytecode = True; "
+        script += "from probes.blame_in_gdb import _Probe; "
+        script += f"print(json.dumps(_Probe.memory(None, {[*map(str, command)]!r})))"
+        command = ["gdb", "-nx", "-batch", "-ex", f"python {script}", "-p"]
+    done = subprocess.run([*command, str(process.pid)], capture_output=True, text=True, check=True)
+    assert '{"leaves"' in done.stdout, done.stderr
+    told = json.loads(done.stdout.splitlines()[-2 if "detached" in done.stdout else -1])
+    return {path: Leaf(*rest, told["declarations"][n]) for path, *rest, n in told["leaves"]}
+
+
+def number_at(process, leaf):
+    """What the process's memory holds at the leaf's place, which the leaf must say too."""
     with open(f"/proc/{process.pid}/mem", "rb", buffering=0) as memory:
-        for address, size in read(process, *fields, locate=paths, **more)[2:]:
-            memory.seek(address)
-            numbers.append(int.from_bytes(memory.read(size), "little", signed=True))
-    return numbers
+        memory.seek(leaf.address)
+        raw = memory.read(leaf.size)
+    assert (leaf.raw, int(leaf.text)) == (raw.hex(), int.from_bytes(raw, "little", signed=True))
+    return int(leaf.text)
 
 
-def test_a_listed_path_is_located(start):
-    fields = ["monsters", "players", "players[1].ammo", "history", "sectors", "main::game"]
+@pytest.mark.parametrize("compiler", C_BUILDS)
+def test_each_value_is_located_under_the_path_that_is_listed(start, compiler):
+    fields = "monsters", "players", "history", "sectors", "main::game"
+    options = [f"--field={field}" for field in fields] + ["--array=sectors[sector_count]"]
     expected = {
         "players[0].y": -8,
         "players[1].ammo[2]": 50,
@@ -178,21 +198,82 @@ def test_a_listed_path_is_located(start):
         "sectors[1]": 6,
         "main::game.score": 99,
     }
-    found = numbers_at(start(), fields, expected, array=["sectors[sector_count]"])
-    assert found == list(expected.values())
+    leaves = located(start(compiler), *options)
+    assert {path: number_at(start(compiler), leaves[path]) for path in expected} == expected
+    assert leaves["players[0].enemy"].text == "(&monsters[1])"
+    assert leaves["players[0].enemy"].raw == ""
 
 
-def test_a_path_is_located_through_vectors_and_derived_classes(start):
+def test_values_are_located_through_vectors_and_derived_classes(start):
+    process = start("g++ -O1 -g")
+    leaves = located(process)
     paths = ["game::world.scores[0]", "game::world.entities[1].rage", "game::world.shared.tag"]
-    assert numbers_at(start("g++ -O1 -g"), ["auto"], paths) == [3, 9, 4]
+    assert [number_at(process, leaves[path]) for path in paths] == [3, 9, 4]
+    assert leaves["game::world.entities[1].tag"].declarations[-1][1:3] == ["Tagged", "tag"]
+
+
+def test_a_located_value_has_its_declarations(start):
+    leaves, lines = located(start()), (HERE / "subject.c").read_text().splitlines()
+
+    def declared(path):
+        each = leaves[path].declarations
+        return [(sort, owner, lines[line - 1].strip()) for sort, owner, _, _, _, line in each]
+
+    assert declared("players[1].speed") == [
+        ("global", "", "player_t players[2];"),
+        ("member", "player_t", "double speed;"),
+    ]
+    assert declared("players[0].enemy[0].hp") == [("member", "monster_t", "int hp;")]
+    assert declared("think::thoughts") == [("static", "", "static volatile int thoughts;")]
+
+
+def test_a_length_is_guessed_only_where_the_user_gives_none(start):
+    assert located(start())["bag.items[2]"].text == "2.5"
+    leaves = located(start(), "--field=bag", "--array=bag.items[sector_count]")
+    assert "bag.items[1]" in leaves and "bag.items[2]" not in leaves
+
+
+def test_what_is_ignored_is_not_located_but_for_a_plain_variable(start):
+    ignored = "--ignore=players[?].redraw", "--ignore=leveltime"
+    fields = "--field=players", "--field=leveltime"
+    leaves = located(start(), *fields, *ignored)
+    assert not [path for path in leaves if path.endswith(".redraw")]
+    assert leaves["leveltime"].is_ignored and not leaves["sector_count"].is_ignored
+
+
+HELD_IN_REGISTER = """
+#include <stdio.h>
+#include <stdlib.h>
+struct hero { int hp; struct hero *friend; };
+__attribute__((noinline)) static int wait_for_key(struct hero *hero) {
+    puts("ready");
+    fflush(stdout);
+    return getchar() + hero->hp + hero->friend->hp;
+}
+int main(void) {
+    struct hero *first = calloc(1, sizeof *first), *second = calloc(1, sizeof *second);
+    *first = (struct hero){7, second};
+    *second = (struct hero){8, first};
+    __asm__ volatile("" : "+r"(first) : : "memory");
+    return wait_for_key(first);
+}
+"""
 
 
 @pytest.mark.parametrize(
-    "path", ["players[2]", "players[0].amo", "playersx", "monsters[3]", "monsters.hp", "nobody.hp"]
+    "compiler",
+    ["gcc -O2", "clang -O2", pytest.param("i686-linux-gnu-gcc -static", marks=pytest.mark.long)],
 )
-def test_a_path_that_is_not_listed_is_not_located(start, path):
-    done = ask(start(), "players", "monsters", "nobody", locate=[path])
-    assert done.returncode == 2 and f"holds no '{path}'" in done.stdout
+def test_locals_are_located_while_a_debugger_holds_the_process(tmp_path, compiler):
+    (tmp_path / "held.c").write_text(HELD_IN_REGISTER)
+    subprocess.run([*compiler.split(), "-g", "held.c", "-o", "held"], cwd=tmp_path, check=True)
+    support.make("state-reader")
+    pipes = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    with subprocess.Popen([tmp_path / "held"], **pipes) as process:
+        assert process.stdout.readline() == b"ready\n"
+        leaves = located(process, debugger=True)
+        found = {number_at(process, leaf) for path, leaf in leaves.items() if path.endswith(".hp")}
+    assert found == {7, 8}
 
 
 def test_a_field_may_lie_behind_any_number_of_pointers(start):

@@ -1,4 +1,21 @@
-"""Finds a bug's suspects: the lines that may hold its mistake. docs/suspects.md has the ways."""
+"""Finds a bug's suspects: the lines that may hold its mistake, each with the evidence against it.
+
+A crash shows where it is, so its suspects come from its stack. A desync shows far from its mistake,
+so its shrunk trial is played again with a probe in the game, for one experiment after another:
+
+    unrecorded   Which step does the recording lack?
+    reads        Which call of the C library lets chance in?
+    omits        Which member has a load, a rollback or a new game left out?
+    writes       Which line writes the first value that differs, and what has led to that?
+
+The other modules serve those. `prober` plays the runs, `memory` holds a game's values, `matching`
+finds the values that a field stands for, `stretch` is the part of a trial that is watched,
+`one_sided` finds code that only one run executes, and `quoting` adds the source.
+
+The first suspect can decide a bug's id, so the result must not depend on the machine's speed. Each
+experiment has a limit in runs or in watchpoint hits, and the time limit is only a backstop.
+docs/suspects.md is the user's view of all this.
+"""
 
 import time
 from dataclasses import replace
@@ -16,57 +33,68 @@ from ...model.ticks import lengthened
 from ...model.trial import Trial
 from ...support.errors import UserError
 from ...trials.judge import Judge
-from .. import footage
 from ..locate import Locator
+from ..probing import GameEnded
 from . import omits, quoting, reads, unrecorded, writes
-from .probe import Fruitless, Inquiry
+from .prober import CannotSearch, Prober
 
-SECONDS = 60.0
-MAX_SUSPECTS = 5
+SECONDS = 600.0  # The backstop: about a hundred times what a planted fault takes.
+MAX_SUSPECTS = 5  # As many as a person will look at. Chosen by judgement.
+
+# Advice on what would earn a bug a better suspect.
 NOT_ASKED = "suspects were not sought: raise --blame-seconds"
+NO_DEBUG_INFO = "build the game with -g, and do not strip it"
 NO_TRACE = (
     "the difference was not traced to code that only one run executes; listing more of the state "
     "among the game's fields would show it sooner"
 )
 NO_STATE = "only its screens were compared; name its state under [state] in a target file"
 NO_VALUE = "no field is known to differ, so there is no value to trace back"
-AT_THE_START = "the runs differ before any key, so look at how a game is set up and recorded"
+AT_THE_START = "the runs differ before any step, so look at how a game is set up and recorded"
+ENDED = "the game ended while it was examined"
 
 
 def _of_stop(judge: Judge, bug: Bug, log: str) -> list[Suspect]:
+    """Returns the line of a crash and, for a use after free, the function that leads to both."""
     if not bug.site:
         return []
-    found = [quoting.at(judge.game.target, bug.site, "crashes")]
+    crash = quoting.at(judge.game.target, bug.site, "crashes")
     freeing = frames.from_log(log.partition("freed by")[2].partition("allocated by")[0])
-    freers = {frame.function for frame in freeing}
-    both = [frame for frame in bug.stack if frame.function in freers]
-    if (holder := frames.culprit(both)) and holder != bug.site:
-        evidence = "Both the call that frees the memory and its later use come through here."
-        # The helpers of a header only use the pointer that they are given.
-        below = bug.stack[: bug.stack.index(holder)]
-        only_helpers = all(Path(frame.file).suffix.startswith(".h") for frame in below)
-        found.insert(not only_helpers, quoting.at(judge.game.target, holder, "calls", evidence))
-    return found
+    freeing_functions = {frame.function for frame in freeing}
+    common = frames.culprit([frame for frame in bug.stack if frame.function in freeing_functions])
+    if not common or common == bug.site:
+        return [crash]
+    evidence = "Both the call that frees the memory and its later use come through here."
+    caller = quoting.at(judge.game.target, common, "calls", evidence)
+    # The helpers of a header only use the pointer that they are given.
+    inner = bug.stack[: bug.stack.index(common)]
+    if all(Path(frame.file).suffix.startswith(".h") for frame in inner):
+        return [caller, crash]
+    return [crash, caller]
 
 
-def _until_parting(judge: Judge, bug: Bug) -> Bug:
-    """A playback in a window may part within a hold, or after the last, as the game winds down."""
-    if not (judge.game.filmed and bug.trial.replayed):
+def _ending_at_divergence(judge: Judge, bug: Bug) -> Bug:
+    """Makes the trial end at the very frame at which its playback diverges.
+
+    That frame may lie within a step, or after the last one, as the game winds down.
+    """
+    if not (judge.game.facts.ticks_are_frames and bug.trial.replayed):
         return bug
     with judge.launcher() as launcher:
-        alignment, trial = Locator(judge, launcher, bug.trial).alignment, bug.trial
-        if not (parting := alignment and alignment.parting()):
+        locator = Locator(judge, launcher, bug.trial)
+        parting = locator.alignment and locator.alignment.parting()
+        if not parting:
             return bug
-        end = footage.tick_at(judge.game, launcher, trial, "a", trial.end)
-    steps = lengthened(trial.steps, parting.tick - end)
-    return replace(
-        bug, trial=replace(trial, steps=steps).up_to(len(steps)), moment=Moment(len(steps))
-    )
+        last_tick = locator.tick_at("a", bug.trial.end)
+    steps = lengthened(bug.trial.steps, parting.tick - last_tick)
+    trial = replace(bug.trial, steps=steps).up_to(len(steps))
+    return replace(bug, trial=trial, moment=Moment(len(steps)))
 
 
 def _differs_alike(judge: Judge, bug: Bug, live: Trial) -> bool:
     """Live runs may differ for a reason of their own, such as their pauses, and not for the bug."""
-    if not (failure := judge.failure(live)) or failure.kind != bug.kind:
+    failure = judge.failure(live)
+    if not failure or failure.kind != bug.kind:
         return False
     with judge.launcher() as launcher:
         seen = Locator(judge, launcher, live).locate(failure.moment)
@@ -74,53 +102,68 @@ def _differs_alike(judge: Judge, bug: Bug, live: Trial) -> bool:
     return seen.moment.steps == bug.moment.steps and not are_unrelated(first_parts(seen), filed)
 
 
-def _of_difference(inquiry: Inquiry, bug: Bug) -> Iterator[Suspect]:
-    # Two live runs can be held side by side, which a playback cannot.
+def _of_desync(prober: Prober, bug: Bug) -> Iterator[Suspect]:
+    # Two live runs can be stopped side by side, which a playback cannot, so they are preferred.
     live = replace(bug.trial, replayed=False)
-    if bug.trial.replayed and live.a and not live.b and _differs_alike(inquiry.judge, bug, live):
+    if bug.trial.replayed and live.a and not live.b and _differs_alike(prober.judge, bug, live):
         bug = replace(bug, trial=live)
-    yield from (read := reads.suspects(inquiry, bug))
+    varied_calls = reads.suspects(prober, bug)
+    yield from varied_calls
     if not bug.differences:
-        raise Fruitless(NO_VALUE)
-    omitted = [] if read else omits.suspects(inquiry, bug)
-    yield from omitted or writes.suspects(inquiry, bug)
+        raise CannotSearch(NO_VALUE)
+    omitted = [] if varied_calls else omits.suspects(prober, bug)
+    yield from omitted or writes.suspects(prober, bug)
 
 
-def _first_draws(bug: Bug) -> list[frames.Frame]:
-    """The runs may make their first differing draw on two different lines."""
-    draws = (draw for own in (bug.draws_b, bug.draws_a) for draw in own[bug.first_draw :][:1])
-    lines = (frames.Frame(draw.function, draw.file, draw.line) for draw in draws)
-    return sorted(lines, key=lambda line: line != bug.site)
+def _first_draws(game: Game, bug: Bug) -> list[Suspect]:
+    """The runs may make their first differing draw on two different lines, so each gives one."""
+    lines = []
+    for draws in (bug.draws_b, bug.draws_a):
+        for draw in draws[bug.first_draw :][:1]:
+            lines.append(frames.Frame(draw.function, draw.file, draw.line))
+    lines.sort(key=lambda line: line != bug.site)
+    return [quoting.at(game.target, line, "draws") for line in lines]
+
+
+def _ranked(suspects: list[Suspect]) -> list[Suspect]:
+    """Puts the symptoms last, and keeps the first suspect of each line."""
+    by_line: dict[tuple[str, int], Suspect] = {}
+    for suspect in sorted(suspects, key=lambda suspect: suspect.is_symptom):
+        by_line.setdefault((suspect.file, suspect.line), suspect)
+    return [*by_line.values()][:MAX_SUSPECTS]
 
 
 def _usual_advice(game: Game, bug: Bug) -> str:
-    return AT_THE_START if bug.moment == START else NO_STATE if game.only_screens else NO_TRACE
+    if bug.moment == START:
+        return AT_THE_START
+    return NO_STATE if game.checkpoints_are_screens else NO_TRACE
 
 
 def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
-    """If the game cannot be searched to the end, the bug gets what was found until then."""
+    """Returns the bug with its suspects, or with advice on what would earn it some.
+
+    `log` holds the game's last words. If the game cannot be searched to the end, the bug gets what
+    was found until then. A mistake of our own is raised.
+    """
     if bug.kind != "desync":
         found = _of_stop(judge, bug, log)
-        return replace(
-            bug, suspects=found, advice="" if found or not bug.stack else writes.NO_DEBUG_INFO
-        )
-    found, advice = [], _usual_advice(judge.game, bug)
+        return replace(bug, suspects=found, advice=NO_DEBUG_INFO if bug.stack and not found else "")
+    found, advice = _first_draws(judge.game, bug), _usual_advice(judge.game, bug)
     try:
         if not seconds:
-            raise Fruitless(NOT_ASKED)
-        inquiry = Inquiry(judge, time.monotonic() + seconds)
-        parted = _until_parting(judge, bug)
-        lacking = unrecorded.first(judge, parted)
-        bug = replace(bug, unrecorded=lacking and min(lacking, len(bug.trial.steps)))
-        found.extend(_of_difference(inquiry, replace(parted, unrecorded=lacking)))
-    except Fruitless as fruitless:
-        advice = str(fruitless)
-    except Stopped:
-        advice = "the game ended while it was examined"
+            raise CannotSearch(NOT_ASKED)
+        prober = Prober(judge, time.monotonic() + seconds)
+        examined = _ending_at_divergence(judge, bug)
+        lost_step = unrecorded.first(judge, examined)
+        bug = replace(bug, unrecorded=lost_step and min(lost_step, len(bug.trial.steps)))
+        for suspect in _of_desync(prober, replace(examined, unrecorded=lost_step)):
+            found.append(suspect)
+    except CannotSearch as reason:
+        advice = str(reason)
+    except (Stopped, GameEnded):
+        advice = ENDED
     except UserError as error:
         advice = f"the game could not be examined: {error}"
-    found[:0] = (quoting.at(judge.game.target, frame, "draws") for frame in _first_draws(bug))
-    found.sort(key=lambda suspect: suspect.is_symptom)
-    places = {(suspect.file, suspect.line): suspect for suspect in reversed(found)}
-    ranked = [s for s in found if places[s.file, s.line] is s][:MAX_SUSPECTS]
-    return replace(bug, suspects=ranked, advice="" if ranked and ranked[0].identity else advice)
+    ranked = _ranked(found)
+    has_culprit = ranked and not ranked[0].is_symptom
+    return replace(bug, suspects=ranked, advice="" if has_culprit else advice)

@@ -1,130 +1,134 @@
-"""A process's values as a probe lists them, and which of them a differing field stands for."""
+"""A game's memory as a flat table of values, and ways to compare two such tables.
 
+A value that has no parts is a leaf, such as `hero.pack[2].weight`. For compiled code the host's
+state reader lists the leaves, and for a game in Python its probe does.
+"""
+
+import os
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple, Sequence
+from typing import Any, Literal, NamedTuple
 
-from ...model.difference import Difference
-
-MAX_FIELDS = 8
 BLANKS = "0", "", "None", "False", "0.0"
-CLOCK_NAMES = "turn", "tick", "step"
-RAREST = 32  # A value that more elements hold than this says nothing of which is which.
-_ELEMENT = re.compile(r"(.*\])(\..*)")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+WATCHABLE_SIZES = 1, 2, 4, 8
+# A value that more elements hold than this says nothing of which is which. Chosen by judgement.
+MAX_HOLDERS = 32
+_IN_ELEMENT = re.compile(r"(.*\])(\..*)")  # Splits `pack[2].weight` after the bracket.
 
 
-class Member(NamedTuple):
-    name: str  # type.member, or a variable.
+class Declaration(NamedTuple):
+    """Where the source declares a variable or a member."""
+
+    sort: Literal["member", "global", "static", "local"]  # A static is one within a function.
+    owner: str  # The struct or class of a member.
+    name: str
     file: str
-    line: int  # Near its declaration.
-    path: str = ""  # As `Call.path`.
+    folder: str  # In which the compiler ran.
+    line: int  # It is 0 if it is not known.
+
+    @property
+    def title(self) -> str:
+        """Its name in a report: `type.member`, `function.static`, or that of a variable."""
+        if self.sort == "static":
+            return ".".join(self.name.rsplit("::", 1))
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.folder, self.file)
 
 
 @dataclass(frozen=True)
 class Leaf:
     path: str
     address: int
-    raw: str  # As its probe takes it back. Empty for a pointer, whose value means nothing.
-    shown: str
-    members: tuple[Member, ...]  # Those that end its path, outermost first.
+    size: int
+    raw: str  # The value as a probe can write it back. It is empty for a pointer.
+    shown: str  # The value for a person. A compiled game's is in parentheses unless it is a number.
+    is_ignored: bool  # The target file says that it rightly differs.
+    declarations: tuple[Declaration, ...]  # From the last pointer on its path, outermost first.
 
     def differs(self, other: "Leaf | None") -> bool:
         return not other or (self.raw, self.shown) != (other.raw, other.shown)
 
     @property
-    def is_variable(self) -> bool:
-        """A global or a static that is one value."""
-        return [member.name for member in self.members] == [self.path] and "::" not in self.path
+    def is_blank(self) -> bool:
+        return self.shown in BLANKS
 
-    @cached_property
-    def name(self) -> set[str]:
-        return _words(self.members[-1].name if self.members else "") | _last_words(self.path)
+    @property
+    def is_plain_variable(self) -> bool:
+        """Whether it is a whole global or static, and holds a number."""
+        if len(self.declarations) != 1 or self.shown.startswith("("):
+            return False
+        (variable,) = self.declarations
+        return variable.sort in ("global", "static") and variable.name == self.path
 
-    @cached_property
-    def context(self) -> set[str]:
-        return _words(" ".join([self.path, *(member.name for member in self.members)]))
+    @property
+    def is_in_static(self) -> bool:
+        """Whether it lies in a function's static, which is out of reach of any load or reset."""
+        return bool(self.declarations) and self.declarations[0].sort == "static"
 
-    def to_watch(self, other: "Leaf | None") -> dict[str, Any]:
-        """As much of it as a watchpoint covers, from where it first differs."""
-        pairs = zip(self.raw, other.raw if other else "")
-        skipped = next((n // 2 for n, (own, its) in enumerate(pairs) if own != its), 0)
-        size = len(self.raw) // 2 or 4
-        if size not in (1, 2, 4, 8) or self.address % size:
-            return {"path": self.path, "address": self.address + skipped, "size": 1}
-        return {"path": self.path, "address": self.address, "size": size}
+    def span_to_watch(self, other: "Leaf | None" = None) -> dict[str, Any]:
+        """Returns all of it if a watchpoint covers that, or else its first byte unlike `other`."""
+        if self.size in WATCHABLE_SIZES and self.address % self.size == 0:
+            return {"path": self.path, "address": self.address, "size": self.size}
+        same_digits = len(os.path.commonprefix([self.raw, other.raw])) if other else 0
+        skipped = same_digits // 2 if same_digits < len(self.raw) else 0
+        return {"path": self.path, "address": self.address + skipped, "size": 1}
 
 
 Memory = dict[str, Leaf]  # By path.
 
 
-def read(answer: Any) -> Memory:
-    chains = [
-        tuple(Member(*member) for member in chain) for chain in (answer or {}).get("chains", ())
-    ]
-    leaves = (answer or {}).get("leaves", {}).items()
-    return {path: Leaf(path, at, raw, shown, chains[n]) for path, (at, raw, shown, n) in leaves}
+def parse(reply: dict[str, Any]) -> Memory:
+    """Takes what remote/host/values/main.c prints."""
+    chains = [tuple(Declaration(*each) for each in chain) for chain in reply["declarations"]]
+    values: Memory = {}
+    for path, address, size, raw, shown, is_ignored, index in reply["leaves"]:
+        values.setdefault(path, Leaf(path, address, size, raw, shown, is_ignored, chains[index]))
+    return values
 
 
 def differing(own: Memory, other: Memory) -> list[Leaf]:
-    return [leaf for path, leaf in own.items() if leaf.differs(other.get(path))]
+    compared = (leaf for leaf in own.values() if not leaf.is_ignored)
+    return [leaf for leaf in compared if leaf.differs(other.get(leaf.path))]
+
+
+def short_name(path: str) -> str:
+    """Returns a path without the function or namespace that it starts with."""
+    return path.rpartition("::")[2]
 
 
 def _elements(values: Memory) -> dict[str, dict[str, Leaf]]:
-    """The structs in arrays, each with its values by their paths within it."""
+    """Returns the structs in arrays by their paths, each with its values by their paths in it."""
     found: dict[str, dict[str, Leaf]] = defaultdict(dict)
     for path, leaf in values.items():
-        if match := _ELEMENT.fullmatch(path):
+        if match := _IN_ELEMENT.fullmatch(path):
             found[match[1]][match[2]] = leaf
     return found
 
 
 def aligned(values: Memory, pattern: Memory) -> Memory:
-    """`values` under the paths of `pattern`, whose arrays may be in another order."""
-    own, holders = _elements(values), defaultdict(list)
+    """Returns `values` under the paths of `pattern`, whose arrays may be in another order.
+
+    A load may rightly bring monsters back in another order. So each element of `pattern` is paired
+    with the element that shares most of its values, and a rare value counts for more.
+    """
+    own = _elements(values)
+    holders = defaultdict(list)  # The elements in which a member has a value.
     for name, element in own.items():
         for inner, leaf in element.items():
             holders[inner, leaf.raw].append(name)
-    moved = {path: leaf for path, leaf in values.items() if not _ELEMENT.fullmatch(path)}
+    moved = {path: leaf for path, leaf in values.items() if not _IN_ELEMENT.fullmatch(path)}
     for name, element in _elements(pattern).items():
-        votes = Counter({name: 0.01} if name in own else {})
+        votes: Counter[str] = Counter()
+        if name in own:  # The element in the same place wins a tie, by less than any one vote.
+            votes.update({name: 1 / (2 * MAX_HOLDERS)})
         for inner, leaf in element.items():
-            if len(alike := holders[inner, leaf.raw]) <= RAREST:
-                votes.update(dict.fromkeys(alike, 1 / max(1, len(alike))))
-        for twin, _ in votes.most_common(1):
-            moved.update({name + inner: leaf for inner, leaf in own[twin].items()})
+            alike = holders[inner, leaf.raw]
+            if 0 < len(alike) <= MAX_HOLDERS:
+                votes.update(dict.fromkeys(alike, 1 / len(alike)))
+        for partner, _ in votes.most_common(1):
+            moved.update({name + inner: leaf for inner, leaf in own[partner].items()})
     return moved
-
-
-def clock(values: Memory, turn: int | None) -> Leaf | None:
-    """What counts the game's turns. The rest of its state is likely to lie beside that."""
-    for name in CLOCK_NAMES:
-        for leaf in values.values():
-            if leaf.shown == str(turn) and name in _last_words(leaf.path):
-                return leaf
-    return None
-
-
-def is_beside(leaf: Leaf, other: Leaf | None) -> bool:
-    return bool(other and leaf.path.startswith(other.path.rpartition(".")[0] + "."))
-
-
-def _words(text: str) -> set[str]:
-    return {word.lower().removesuffix("s") for word in _WORD.findall(text)} - {"t"}
-
-
-def _last_words(path: str) -> set[str]:
-    return _words(re.sub(r"\[[^]]*\]", "", path).rpartition(".")[2])
-
-
-def likeness(leaf: Leaf, differences: Sequence[Difference], side: str) -> int:
-    """A game names its fields much as it names its members, and they hold the same values."""
-
-    def to(difference: Difference) -> int:
-        name, value = _last_words(difference.field), getattr(difference, side)
-        score = 3 * bool(name and name <= leaf.name) + len(_words(difference.field) & leaf.context)
-        return score + 2 * (value == leaf.shown and (score > 0 or len(value) > 2))
-
-    return max(map(to, differences[:MAX_FIELDS]), default=0)

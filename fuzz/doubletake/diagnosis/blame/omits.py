@@ -1,8 +1,18 @@
-"""Compares both processes' memory right after a load, a rollback or a new game."""
+"""Finds a member that a load, a rollback or a new game has left out.
+
+Each of those should restore the state. Right after it, the restored run's memory is compared with
+the other run's. Some members rightly differ, such as caches, so a member is a suspect only if
+
+- the runs differ at once, and it matches the field that differs; or
+- the runs agree once the other run's value has been written into it; or
+- it is a function's static, which nothing can have restored, and the runs differ at once.
+"""
 
 import contextlib
 import re
 from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ...checks import CHECKS
 from ...model.bug import Bug
@@ -10,22 +20,37 @@ from ...model.moment import Moment
 from ...model.observation import number_in
 from ...model.suspect import Suspect
 from ...trials import compare
-from . import memory, quoting
-from .memory import BLANKS, Leaf, Member, Memory
-from .probe import Fruitless, Inquiry
+from ..probing import GameEnded
+from . import matching, memory, quoting
+from .memory import Declaration, Leaf, Memory, short_name
+from .prober import CannotSearch, Prober, hits_of, other_side
 
-MAX_TRIED = 10
-FEW_FIELDS = 3  # If more differ at once, it is not a member that was left out.
-CLOSE_LIKENESS = 4
-_BOOKKEEPING = re.compile(r"cap(acity)?$|_M_", re.I)
+# All three were chosen by judgement.
+MAX_REPAIRS = 10  # How many members are tried, at two runs each.
+FEW_FIELDS = 3  # If more differ at once, the cause is not one member that was left out.
+MAX_STATICS = 2
+_BOOKKEEPING = re.compile(r"cap(acity)?$|_M_", re.I)  # A container's room, and libstdc++'s members.
 
-Group = list[tuple[Leaf, Leaf]]  # The instances of one member: as it should be, and as it is.
+
+class Pair(NamedTuple):
+    """One value in both runs."""
+
+    expected: Leaf
+    restored: Leaf
 
 
-def _last_restoration(bug: Bug) -> tuple[Moment, str] | None:
-    """Its moment and its side."""
+Members = dict[Declaration, list[Pair]]  # A member may differ in many elements of an array.
+
+
+@dataclass(frozen=True, order=True)
+class Restoration:
+    moment: Moment
+    side: str
+
+
+def _last_restoration(bug: Bug) -> Restoration | None:
     found = [
-        (moment, side)
+        Restoration(moment, side)
         for side, name, setting in bug.trial.settings()
         for moment in CHECKS[name].restorations(setting)
         if moment <= bug.moment
@@ -33,109 +58,138 @@ def _last_restoration(bug: Bug) -> tuple[Moment, str] | None:
     return max(found, default=None)
 
 
-def _holder(path: str) -> str:
-    return path.rpartition(".")[0]
+def _is_reordered(bug: Bug) -> bool:
+    """Says whether the runs hold the same values in other places, so that nothing was left out."""
+    in_a = sorted((difference.field, difference.a) for difference in bug.differences)
+    in_b = sorted((difference.field, difference.b) for difference in bug.differences)
+    return in_a == in_b
 
 
-def _is_kept(leaf: Leaf) -> bool:
-    """Whether it lies in a function's static, which is out of reach of any load or reset."""
-    name = leaf.members[0].name if leaf.members else ""
-    return "." in name and leaf.path.startswith(name) and bool(leaf.address)
+def _struct_of(leaf: Leaf) -> str:
+    return leaf.path.rpartition(".")[0]
 
 
-def _groups(right: Memory, restored: Memory) -> dict[Member, Group]:
-    """A struct that is blank as a whole, or holds one value, stands for what is in it."""
-    within: dict[str, list[Leaf]] = defaultdict(list)
+def _differing_members(expected: Memory, restored: Memory) -> Members:
+    members: Members = defaultdict(list)
+    for leaf in memory.differing(restored, expected):
+        if leaf.is_in_static and leaf.raw and leaf.path in expected:
+            members[leaf.declarations[0]].append(Pair(expected[leaf.path], leaf))
+
+    structs: dict[str, list[Leaf]] = defaultdict(list)
     for leaf in restored.values():
-        within[_holder(leaf.path)].append(leaf)
-    groups: dict[Member, Group] = defaultdict(list)
-    for leaf in filter(_is_kept, memory.differing(restored, right)):
-        if leaf.raw and leaf.path in right:
-            groups[leaf.members[0]].append((right[leaf.path], leaf))
-    right = memory.aligned(right, restored)
-    for leaf in memory.differing(restored, right):
-        if leaf.raw and leaf.members and leaf.path in right and not _is_kept(leaf):
-            siblings = within[_holder(leaf.path)]
-            whole = len(siblings) == 1 or all(sibling.shown in BLANKS for sibling in siblings)
-            if not _BOOKKEEPING.search(leaf.path):
-                member = leaf.members[-2:][0] if whole else leaf.members[-1]
-                groups[member].append((right[leaf.path], leaf))
-    return groups
+        structs[_struct_of(leaf)].append(leaf)
+    expected = memory.aligned(expected, restored)
+    for leaf in memory.differing(restored, expected):
+        is_comparable = leaf.raw and leaf.declarations and leaf.path in expected
+        if not is_comparable or leaf.is_in_static or _BOOKKEEPING.search(leaf.path):
+            continue
+        # If a struct is blank as a whole, or holds one value, then the struct was left out.
+        siblings = structs[_struct_of(leaf)]
+        is_whole = len(siblings) == 1 or all(sibling.is_blank for sibling in siblings)
+        member = leaf.declarations[-2 if is_whole and len(leaf.declarations) > 1 else -1]
+        members[member].append(Pair(expected[leaf.path], leaf))
+    return members
 
 
-def _is_cure(inquiry: Inquiry, bug: Bug, moment: Moment, side: str, group: Group) -> bool:
-    judge = inquiry.judge
-    with judge.launcher() as launcher:
-        other = judge.play(launcher, bug.trial, "b" if side == "a" else "a")
-    leaves = [{"path": own.path, "address": own.address, "raw": right.raw} for right, own in group]
-    with inquiry.run(bug.trial, side) as run:
-        run.ask_at(moment, "write", leaves=leaves)
+def _contrast(pairs: list[Pair]) -> str:
+    expected, restored = pairs[0]
+    name = short_name(restored.path)
+    if restored.shown == expected.shown:
+        return f"Right after it, {name} differs."
+    return f"Right after it, {name} is {restored.shown}, not {expected.shown}."
+
+
+def _saving_line(prober: Prober, bug: Bug, side: str, pairs: list[Pair]) -> list[Suspect]:
+    """A value that comes back changed, and not blank, may have been spoilt as it was saved.
+
+    The line that saves it is the first to read it in a function where the other run does not.
+    """
+    if pairs[0].restored.is_blank or not bug.moment.late:
+        return []
+    path, readers = pairs[0].expected.path, {}
+    for name in "ab":
+        with prober.run(bug.trial, name) as run:
+            leaf = run.memory_at(bug.moment.earlier).get(path)
+            if not leaf:
+                return []
+            run.watch_from(bug.moment.earlier, [leaf.span_to_watch()], reads=True)
+            run.advance(bug.moment)
+            readers[name] = [hit.stack[0] for hit in hits_of(run.launcher)]
+    usual = {call.function for call in readers[other_side(side)]}
+    for call in readers[side]:
+        if call.function not in usual:
+            evidence = f"It reads {short_name(path)} to save it."
+            return [quoting.at(prober.target, call, "calls", evidence)]
+    return []
+
+
+def _by_field(prober: Prober, bug: Bug, side: str, members: Members) -> list[Suspect]:
+    """Names the member that matches the differing field, if one does so closely."""
+
+    def score(member: Declaration) -> int:
+        return max(
+            matching.score(prober.target, pair.expected, bug.differences, other_side(side))
+            for pair in members[member]
+        )
+
+    if not members or len({difference.field for difference in bug.differences}) > FEW_FIELDS:
+        return []
+    best = max(members, key=score)
+    if score(best) < matching.CLOSE_MATCH:
+        return []
+    found = [quoting.declaring(prober.target, best, _contrast(members[best]))]
+    with contextlib.suppress(CannotSearch, GameEnded):  # The member is worth reporting by itself.
+        found += _saving_line(prober, bug, side, members[best])
+    return found
+
+
+def _statics(prober: Prober, members: Members) -> list[Suspect]:
+    statics = [member for member in members if member.sort == "static"]
+    evidence = "This static keeps what came before, and differs between the runs."
+    return [quoting.declaring(prober.target, member, evidence) for member in statics[:MAX_STATICS]]
+
+
+def _agree_if_repaired(prober: Prober, bug: Bug, where: Restoration, pairs: list[Pair]) -> bool:
+    with prober.judge.launcher() as launcher:
+        other = prober.judge.play(launcher, bug.trial, other_side(where.side))
+    repaired = [replace(restored, raw=expected.raw) for expected, restored in pairs]
+    with prober.run(bug.trial, where.side) as run:
+        run.write_at(where.moment, repaired)
         run.advance(bug.trial.end)
     return not run.transcript.over and not compare.of_runs(other, run.transcript)
 
 
-def _promise(group: Group, clock: Leaf | None) -> tuple[bool, float]:
-    """A member that was left out lies in the game's state, and mostly stays blank."""
-    blanks = sum(own.shown in BLANKS for _, own in group)
-    return memory.is_beside(own := group[0][1], clock) or _is_kept(own), blanks / len(group)
+def _by_repair(
+    prober: Prober, bug: Bug, where: Restoration, members: Members, clock: Leaf | None
+) -> list[Suspect]:
+    """Names the member whose repair makes the runs agree."""
+
+    def likelihood(member: Declaration) -> tuple[bool, float]:
+        """A member that was left out lies in the game's state or a static, and is mostly blank."""
+        restored = [pair.restored for pair in members[member]]
+        is_state = matching.is_beside(restored[0], clock) or restored[0].is_in_static
+        return is_state, sum(leaf.is_blank for leaf in restored) / len(restored)
+
+    likeliest_first = sorted(members, key=likelihood)[::-1]
+    for member in likeliest_first[:MAX_REPAIRS]:
+        if _agree_if_repaired(prober, bug, where, members[member]):
+            repair = "With the other run's value put there, the runs agree."
+            evidence = f"{_contrast(members[member])} {repair}"
+            return [quoting.declaring(prober.target, member, evidence)]
+    return []
 
 
-def _contrast(group: Group) -> str:
-    right, own = group[0]
-    values = f" is {own.shown}, not {right.shown}" if own.shown != right.shown else " differs"
-    return f"Right after it, {own.path.rpartition('::')[2]}{values}"
-
-
-def _saver(inquiry: Inquiry, bug: Bug, side: str, group: Group) -> list[Suspect]:
-    """A value that comes back changed, and not blank, may have been spoilt on its way out."""
-    if group[0][1].shown in BLANKS or not bug.moment.late:
+def suspects(prober: Prober, bug: Bug) -> list[Suspect]:
+    where = _last_restoration(bug)
+    if not where or bug.trial.replayed or _is_reordered(bug):
         return []
-    path, reads = group[0][0].path, {}
-    for name in "ab":
-        with inquiry.run(bug.trial, name) as run:
-            if not (leaf := memory.read(run.ask_at(bug.moment.earlier, "memory")).get(path)):
-                return []
-            run.launcher.ask("watch", leaves=[leaf.to_watch(None)], reads=True)
-            run.advance(bug.moment)
-            reads[name] = [hit.stack[0] for hit in run.launcher.hits()]
-    usual = {call.function for name in reads if name != side for call in reads[name]}
-    only = [call for call in reads[side] if call.function not in usual]
-    evidence = f"It reads {path.rpartition('::')[2]} to save it."
-    return [quoting.at(inquiry.judge.game.target, call, "calls", evidence) for call in only[:1]]
-
-
-def _is_reordered(bug: Bug) -> bool:
-    """The same values in other places: nothing was left out."""
-    a, b = ([(own.field, getattr(own, side)) for own in bug.differences] for side in "ab")
-    return sorted(a) == sorted(b)
-
-
-def suspects(inquiry: Inquiry, bug: Bug) -> list[Suspect]:
-    if bug.trial.replayed or _is_reordered(bug) or not (restoration := _last_restoration(bug)):
-        return []
-    (moment, side), target = restoration, inquiry.judge.game.target
-    other_side, seen = "b" if side == "a" else "a", {}
-    for name in "ab":
-        with inquiry.run(bug.trial, name) as run:
-            seen[name] = memory.read(run.ask_at(moment, "memory"))
-    groups = _groups(seen[other_side], seen[side])
-
-    def likeness(member: Member) -> int:
-        return max(memory.likeness(leaf, bug.differences, other_side) for leaf, _ in groups[member])
-
-    if moment == bug.moment and 0 < len({d.field for d in bug.differences}) <= FEW_FIELDS:
-        if groups and likeness(member := max(groups, key=likeness)) >= CLOSE_LIKENESS:
-            omitted = quoting.declaring(target, member, f"{_contrast(groups[member])}.")
-            with contextlib.suppress(Fruitless):
-                return [omitted, *_saver(inquiry, bug, side, groups[member])]
-            return [omitted]
-    clock = memory.clock(seen[side], number_in(run.transcript.checkpoints.get(moment), "turn"))
-    for member in sorted(groups, key=lambda m: _promise(groups[m], clock))[::-1][:MAX_TRIED]:
-        if moment < bug.moment and _is_cure(inquiry, bug, moment, side, groups[member]):
-            cure = "With the other run's value put there, the runs agree."
-            return [quoting.declaring(target, member, f"{_contrast(groups[member])}. {cure}")]
-    statics = [member for member, group in groups.items() if _is_kept(group[0][1])]
-    kept = "This static keeps what came before, and differs between the runs."
-    return [
-        quoting.declaring(target, member, kept) for member in statics[:2] if moment == bug.moment
-    ]
+    seen = {}
+    for side in "ab":
+        with prober.run(bug.trial, side) as run:
+            seen[side] = run.memory_at(where.moment)
+    members = _differing_members(seen[other_side(where.side)], seen[where.side])
+    if where.moment == bug.moment:
+        return _by_field(prober, bug, where.side, members) or _statics(prober, members)
+    turn = number_in(run.transcript.checkpoints.get(where.moment), "turn")
+    clock = matching.clock(prober.target, seen[where.side], turn)
+    return _by_repair(prober, bug, where, members, clock)

@@ -1,63 +1,81 @@
-"""Makes suspects, each with its lines of source."""
+"""Makes a suspect of a place in the source, and quotes the lines around it for the reports."""
 
 import contextlib
 import glob
-import itertools
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Iterator
 
 from ...model.frames import Frame
 from ...model.suspect import Suspect, Why
 from ...model.target import Target
 from ...support.text import clip
-from .memory import Member
-from .probe import Call
+from .memory import Declaration
+from .prober import Call
 
+# Both were chosen to fit the HTML report.
 LINES_AROUND = 3
 WIDEST_LINE = 200
 
 
-def _lines(target: Target, frame: Frame) -> list[str]:
-    """Debug info names a file from wherever the compiler ran."""
-    file, compiled = frame.file, [Path(frame.path)] if isinstance(frame, Call) else []
-    tail = "/".join(part for part in Path(file).parts if part != "..")
-    deeper = () if Path(file).is_absolute() else target.tree.glob(f"**/{glob.escape(tail)}")
-    for path in itertools.chain([target.root / file, target.tree / file], compiled, deeper):
+def _candidate_files(target: Target, frame: Frame) -> Iterator[Path]:
+    """Debug info names a file from wherever the compiler ran, so it is sought in several places."""
+    file = Path(frame.file)
+    yield target.root / file
+    yield target.tree / file
+    if isinstance(frame, Call):
+        yield Path(frame.path)
+    if not file.is_absolute():
+        tail = "/".join(part for part in file.parts if part != "..")
+        yield from target.tree.glob(f"**/{glob.escape(tail)}")
+
+
+def _source_lines(target: Target, frame: Frame) -> list[str]:
+    for path in _candidate_files(target, frame):
         with contextlib.suppress(OSError):
             return path.read_text(errors="replace").splitlines()
     return []
 
 
 def at(target: Target, frame: Frame, why: Why, evidence: str = "") -> Suspect:
-    lines = _lines(target, frame)
     first = max(1, frame.line - LINES_AROUND)
-    near = [
-        clip(line.rstrip(), WIDEST_LINE) for line in lines[first - 1 : frame.line + LINES_AROUND]
-    ]
+    near = _source_lines(target, frame)[first - 1 : frame.line + LINES_AROUND]
+    quoted = [clip(line.rstrip(), WIDEST_LINE) for line in near]
     file = Path(frame.file)
     shown = file.relative_to(target.tree) if file.is_relative_to(target.tree) else file
-    return Suspect(str(shown), frame.line, frame.function, why, evidence, near, first)
+    return Suspect(str(shown), frame.line, frame.function, why, evidence, quoted, first)
 
 
-def declaring(target: Target, member: Member, evidence: str) -> Suspect:
-    """Debug info gives a line at one end of the type, so the member's own is sought near that."""
-    name = re.escape(member.name.rpartition(".")[2].rpartition("::")[2])
-    declares = re.compile(rf"^[^/#(]*[\w*&>.,] *\b{name}\b *[;,\[:={{]")
-    near = Call(member.name, member.file, member.line, path=member.path)
-    lines = enumerate(_lines(target, near), 1)
-    numbers = [number for number, line in lines if declares.search(line)]
-    line = min(numbers, key=lambda number: abs(number - member.line), default=member.line)
-    return at(target, replace(near, line=line), "omits", evidence)
+def _first_assignment(lines: list[str], name: str) -> int:
+    """Python declares no attribute, so the first line that sets one stands for its declaration."""
+    assigns = re.compile(rf"^[^#(]*\b{re.escape(name)} *([:,]|=(?!=))")
+    return next((number for number, line in enumerate(lines, 1) if assigns.search(line)), 1)
 
 
-def passed_by(target: Target, call: Call, evidence: str) -> list[Suspect]:
-    """The functions that a call's line passes on by name, if its file defines them."""
-    lines = _lines(target, call)
-    names = re.findall(r", *(\w+)(?= *[,)])", "".join(lines[call.line - 1 : call.line]))
-    return [
-        at(target, replace(call, function=name, line=number), "reads", evidence)
-        for name in names
-        for number, line in enumerate(lines, 1)
-        if re.match(rf"(\w.*\W)?{name} *\([^;]*($|{{)", line)
-    ]
+def declaring(target: Target, declaration: Declaration, evidence: str) -> Suspect:
+    """Makes a suspect of a member or a variable that was left out."""
+    # Stacks name a file from the compiler's folder, so this one is named in the same way.
+    file = declaration.file
+    if declaration.folder:
+        file = file.removeprefix(f"{declaration.folder}/")
+    place = Call(declaration.title, file, declaration.line, path=declaration.path)
+    if not place.line:
+        line = _first_assignment(_source_lines(target, place), declaration.name)
+        place = replace(place, line=line)
+    return at(target, place, "omits", evidence)
+
+
+def functions_passed_by(target: Target, call: Call, evidence: str) -> list[Suspect]:
+    """Makes suspects of the functions that a call's line passes by name, if its file has them."""
+    lines = _source_lines(target, call)
+    arguments = re.findall(r", *(\w+)(?= *[,)])", "".join(lines[call.line - 1 : call.line]))
+    found = []
+    for name in arguments:
+        # A definition starts in the first column, and has no semicolon before its body.
+        definition = re.compile(rf"(\w.*\W)?{name} *\([^;]*($|{{)")
+        for number, line in enumerate(lines, 1):
+            if definition.match(line):
+                function = replace(call, function=name, line=number)
+                found.append(at(target, function, "reads", evidence))
+    return found

@@ -1,49 +1,67 @@
-"""Bisects the calls that the shim varies, to the one that a failure needs: shim/vary/sites.h."""
+"""Finds the call by which chance gets into the game, such as one of `time`, `qsort` or `malloc`.
+
+The shim hashes the place of each call that it can vary into a number, its site, and can be told to
+vary only the sites below a limit. Bisecting that limit finds the one site that the failure needs,
+in 16 trials. The shim then stops there under gdb. remote/shim/vary/sites.h has the other half.
+"""
 
 from dataclasses import replace
-from functools import partial
 
 from ...drivers import native
 from ...drivers.launcher import Launcher
 from ...model.bug import Bug
 from ...model.suspect import Suspect
+from ...support.scratch import Scratch
 from . import quoting
-from .probe import Inquiry
+from .prober import Prober, hits_of
 
-SITE_COUNT = 1 << 16
-
-
-def _narrowed(launcher: Launcher, **settings: int) -> Launcher:
-    """Gives each of its processes the shim, with these settings."""
-    variables = {f"DOUBLETAKE_{name.upper()}": str(value) for name, value in settings.items()}
-    launcher.shim_settings = variables
-    return launcher
+SITE_COUNT = 1 << 16  # The shim's hash has 16 bits.
+TIES = "This comparator returns 0 for two different items, so their order depends on the C library."
 
 
-def _fails_with(inquiry: Inquiry, bug: Bug, sites: int) -> bool:
-    inquiry.check_time()
-    usual = inquiry.judge.launch
-    judge = replace(inquiry.judge, launch=lambda *args: _narrowed(usual(*args), sites=sites))
-    return bool(judge.failure(bug.trial))
+def _fails_below(prober: Prober, bug: Bug, limit: int) -> bool:
+    """Says whether the bug shows if the shim varies only the sites below `limit`."""
+
+    def launch(scratch: Scratch, patience: float) -> Launcher:
+        launcher = prober.judge.launch(scratch, patience)
+        launcher.shim_settings = {"DOUBLETAKE_SITES": str(limit)}
+        return launcher
+
+    prober.check_time()
+    return bool(replace(prober.judge, launch=launch).failure(bug.trial))
 
 
-def suspects(inquiry: Inquiry, bug: Bug) -> list[Suspect]:
-    fails = partial(_fails_with, inquiry, bug)
-    if not (bug.trial.checks and native.shim()) or fails(0) or not fails(SITE_COUNT):
-        return []
+def _needed_site(prober: Prober, bug: Bug) -> int | None:
+    """Returns None if the bug does not come from a call that the shim varies."""
     passing, failing = 0, SITE_COUNT
+    if _fails_below(prober, bug, passing) or not _fails_below(prober, bug, failing):
+        return None
     while failing - passing > 1:
         middle = (passing + failing) // 2
-        passing, failing = (passing, middle) if fails(middle) else (middle, failing)
-    with inquiry.probing() as launcher:
-        inquiry.judge.perform(_narrowed(launcher, sites=failing, trap=passing), bug.trial)
-        hits = launcher.hits()
+        if _fails_below(prober, bug, middle):
+            failing = middle
+        else:
+            passing = middle
+    return passing
+
+
+def suspects(prober: Prober, bug: Bug) -> list[Suspect]:
+    if not (bug.trial.checks and native.shim()):
+        return []
+    site = _needed_site(prober, bug)
+    if site is None:
+        return []
+    with prober.launcher() as launcher:
+        launcher.shim_settings = {"DOUBLETAKE_SITES": str(site + 1), "DOUBLETAKE_TRAP": str(site)}
+        prober.judge.perform(launcher, bug.trial)
+        hits = hits_of(launcher)
     if not hits:
         return []
-    hit, target = hits[-1], inquiry.judge.game.target
-    calls = [call for call in hit.stack if not call.allocates] or hit.stack
+    hit = hits[-1]
+    # A game's wrapper of malloc is the same for all of its objects, so its caller says more.
+    call = next((call for call in hit.stack if not call.allocates), hit.stack[0])
     evidence = f"The runs agree unless this call, which leads to {hit.callee}, is varied."
-    found = [quoting.at(target, calls[0], "reads", evidence)]
+    found = [quoting.at(prober.target, call, "reads", evidence)]
     if hit.callee.startswith("qsort"):
-        found += quoting.passed_by(target, calls[0], "This comparison leaves the sort its ties.")
+        found += quoting.functions_passed_by(prober.target, call, TIES)
     return found

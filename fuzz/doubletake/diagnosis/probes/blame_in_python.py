@@ -1,10 +1,13 @@
-"""Loaded into a Python game, to obey the orders that diagnosis/blame/probe.py describes."""
+"""Runs inside a game in Python, and does for it what gdb and the state reader do for compiled code.
+
+A value is named by its path from a module of the game's, or from the locals of a running function.
+Python has no watchpoints, so a tracer looks at the watched values after every line.
+"""
 
 from __future__ import annotations
 
 import ast
 import contextlib
-import json
 import os
 import random
 import sys
@@ -12,35 +15,52 @@ import threading
 import zlib
 from collections import deque
 from types import FrameType, ModuleType
-from typing import Any, Callable, Iterator
+from typing import Any, Iterator, NamedTuple
 
-MAX_LEAVES = 50_000
-MAX_HITS = 300
+from .shared import BlameProbe, Stack, read_settings
+from .stack_in_python import describe
+
+MAX_LEAVES = 50_000  # A walk of that many takes about a second. Chosen by judgement.
 _SCALARS = int, float, str, bytes, type(None)
 
-Key = tuple[bool, Any]  # Whether it is an attribute, and else an index.
-Member = tuple[str, str, int]
+# As the state reader gives one: its sort, owner, name, file, folder and line. Line 0 is unknown.
+Declaration = tuple[str, str, str, str, str, int]
 
 
-class Load(Warning):
-    """Naming this in PYTHONWARNINGS imports the module, even under `python -S`."""
+class Access(NamedTuple):
+    """One link of a path: `.key` or `[key]`."""
+
+    is_attribute: bool
+    key: Any
 
 
-def _is_games(file: object) -> bool:
-    return isinstance(file, str) and os.path.abspath(file).startswith(_TREE) and file != __file__
+class Place(NamedTuple):
+    """Where a value is found. It can be followed again after the game has replaced the value."""
 
+    path: str
+    root: Any
+    accesses: tuple[Access, ...] = ()
+    declarations: tuple[Declaration, ...] = ()  # Of the innermost attribute on the way, if any.
 
-def _frames(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame:
-        if _is_games(frame.f_code.co_filename) and frame.f_code.co_filename[0] != "<":
-            yield frame
-        frame = frame.f_back
+    def get(self) -> Any:
+        value = self.root
+        try:
+            for is_attribute, key in self.accesses:
+                value = getattr(value, key) if is_attribute else value[key]
+        except Exception:  # An access may run the game's own code, which may raise anything.
+            return "(absent)"
+        return value
 
+    def set(self, value: object) -> None:
+        owner = self._replace(accesses=self.accesses[:-1]).get()
+        is_attribute, key = self.accesses[-1]
+        if is_attribute:
+            setattr(owner, key, value)
+        else:
+            owner[key] = value
 
-def _describe(frame: FrameType, line: int) -> dict[str, Any]:
-    code = frame.f_code
-    where = {"file": code.co_filename, "line": line, "function_line": code.co_firstlineno}
-    return {"function": code.co_name, "allocates": False, "path": "", **where}
+    def inner(self, suffix: str, access: Access) -> Place:
+        return self._replace(path=self.path + suffix, accesses=(*self.accesses, access))
 
 
 def _file_of(value: object) -> str:
@@ -56,135 +76,129 @@ def _text(value: object) -> str:
     return repr(value) if isinstance(value, _SCALARS) else "(set)"
 
 
-def _parts(value: Any) -> Iterator[tuple[str, Key, Member | None]]:
-    if isinstance(value, dict):
-        for key in [key for key in value if isinstance(key, (*_SCALARS, tuple))]:
-            yield f".{key}" if isinstance(key, str) else f"[{key!r}]", (False, key), None
-    elif isinstance(value, (list, tuple, deque)):
-        yield from ((f"[{n}]", (False, n), None) for n in range(len(value)))
-    elif _is_games(file := _file_of(value)) and not callable(value):
-        owner = "" if isinstance(value, ModuleType) else f"{type(value).__name__}."
-        for name in (*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())):
-            if not name.startswith("__"):
-                yield f".{name}", (True, name), (owner + name, os.path.abspath(file), 1)
+def _watched_text(place: Place) -> str:
+    value = place.get()
+    return f"{len(value)} items" if isinstance(value, (list, dict)) else _text(value)
 
 
-def _get(value: Any, keys: tuple[Key, ...]) -> Any:
-    try:
-        for is_attribute, key in keys:
-            value = getattr(value, key) if is_attribute else value[key]
-    except (AttributeError, LookupError, TypeError):
-        return "(absent)"
-    return value
-
-
-class _Probe:
+class _Probe(BlameProbe):
     def __init__(self, folder: str) -> None:
-        self._folder, self._main = folder, threading.get_ident()
-        self._orders = open(os.path.join(folder, "orders"))
-        self._places: dict[tuple[str, str | int], list[str]] = {}
-        self._watched: dict[str, tuple[Callable[[], Any], str]] = {}
-        self._last: list[dict[str, Any]] = []  # The stack of the line that has just run.
-        self._hits = 0
+        super().__init__(folder)
+        self._tree = read_settings(folder)["tree"] + os.sep
+        self._main_thread = threading.get_ident()
+        self._watched: dict[str, tuple[Place, str]] = {}  # By path, with the latest value.
+        self._last_stack: Stack = []  # Of the line that has just run.
+        # By a file, and a function or a line in it.
+        self._unvisited: dict[tuple[str, str | int], list[str]] = {}
+        for place in self.places:
+            key = place["source"], place.get("function") or place["line"]
+            self._unvisited.setdefault(key, []).append(place["name"])
 
-    def _tell(self, name: str, news: object) -> None:
-        with open(os.path.join(self._folder, name), "a") as file:
-            print(json.dumps(news), file=file)
+    def _is_games(self, file: object) -> bool:
+        if not isinstance(file, str) or os.path.dirname(file) == os.path.dirname(__file__):
+            return False
+        return os.path.abspath(file).startswith(self._tree)
+
+    def _own_frames(self, frame: FrameType | None) -> Iterator[FrameType]:
+        while frame:
+            if self._is_games(frame.f_code.co_filename) and frame.f_code.co_filename[0] != "<":
+                yield frame
+            frame = frame.f_back
 
     def _roots(self) -> dict[str, Any]:
-        modules = {name: m for name, m in [*sys.modules.items()] if _is_games(_file_of(m))}
-        waiting = reversed([*_frames(sys._current_frames()[self._main])])
-        functions = [frame for frame in waiting if frame.f_code.co_name != "<module>"]
+        modules = {name: m for name, m in [*sys.modules.items()] if self._is_games(_file_of(m))}
+        running = reversed([*self._own_frames(sys._current_frames()[self._main_thread])])
+        functions = [frame for frame in running if frame.f_code.co_name != "<module>"]
         scopes = {frame.f_code.co_name: dict(frame.f_locals) for frame in functions}
         return {**modules, **scopes, "random": getattr(random, "_inst")}
 
-    def _walk(self) -> Iterator[tuple[str, Any, tuple[Key, ...], tuple[Member, ...]]]:
-        """Each value, as a path, a root and the keys that lead from there."""
-        waiting = deque[Any]((name, root, (), ()) for name, root in self._roots().items())
-        seen = set()
+    def _parts(self, place: Place, value: Any) -> Iterator[Place]:
+        if isinstance(value, dict):
+            for key in [*value]:
+                if isinstance(key, (*_SCALARS, tuple)):
+                    suffix = f".{key}" if isinstance(key, str) else f"[{key!r}]"
+                    yield place.inner(suffix, Access(False, key))
+        elif isinstance(value, (list, tuple, deque)):
+            for index in range(len(value)):
+                yield place.inner(f"[{index}]", Access(False, index))
+        elif self._is_games(_file_of(value)) and not callable(value):
+            owner = "" if isinstance(value, ModuleType) else type(value).__name__
+            file = os.path.abspath(_file_of(value))
+            for name in (*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())):
+                if not name.startswith("__"):
+                    attribute = place.inner(f".{name}", Access(True, name))
+                    yield attribute._replace(declarations=(("member", owner, name, file, "", 0),))
+
+    def _walk(self) -> Iterator[Place]:
+        """Yields each value breadth first, so that an object is entered by its shortest path."""
+        waiting = deque(Place(name, root) for name, root in self._roots().items())
+        entered = set()
         for _ in range(MAX_LEAVES):
             if not waiting:
                 return
-            path, root, keys, members = entry = waiting.popleft()
-            yield entry
-            if id(value := _get(root, keys)) not in seen:
-                seen.add(id(value))
-                for suffix, key, member in _parts(value):
-                    waiting.append(
-                        (path + suffix, root, (*keys, key), (member,) if member else members)
-                    )
+            place = waiting.popleft()
+            yield place
+            value = place.get()
+            if id(value) not in entered:
+                entered.add(id(value))
+                waiting.extend(self._parts(place, value))
 
-    def memory(self) -> dict[str, Any]:
-        leaves, chains = {}, dict[tuple[Member, ...], int]()
-        for path, root, keys, members in self._walk():
-            text = _text(_get(root, keys))
-            leaves[path] = [0, text, text.strip("'"), chains.setdefault(members, len(chains))]
-        return {"leaves": leaves, "chains": [*chains]}
+    def _find(self, path: str) -> Place | None:
+        """Finds the value, or the innermost of its containers that exists yet."""
+        holders = (p for p in self._walk() if f"{path}.".startswith((f"{p.path}.", f"{p.path}[")))
+        by_length = {len(place.path): place for place in holders}
+        return by_length[max(by_length)] if by_length else None
 
-    def _find(self, path: str) -> tuple[Any, tuple[Key, ...]]:
-        """The value, or the innermost of its containers that exists yet."""
-        found = (e for e in self._walk() if (path + ".").startswith((f"{e[0]}.", f"{e[0]}[")))
-        _, root, keys, _ = max(found, key=lambda entry: len(entry[0]))
-        return root, keys
+    def memory(self, reader: list[str]) -> dict[str, Any]:
+        leaves = []
+        indices: dict[tuple[Declaration, ...], int] = {}
+        for place in self._walk():
+            text = _text(place.get())
+            index = indices.setdefault(place.declarations, len(indices))
+            leaves.append([place.path, 0, 0, text, text.strip("'"), False, index])
+        return {"leaves": leaves, "declarations": [*indices]}
 
     def watch(self, leaves: list[dict[str, Any]], reads: bool) -> None:
-        for path in () if reads else [leaf["path"] for leaf in leaves]:
-            root, keys = self._find(path)
-
-            def look(root: Any = root, keys: tuple[Key, ...] = keys) -> str:
-                value = _get(root, keys)
-                return f"{len(value)} items" if isinstance(value, (list, dict)) else _text(value)
-
-            self._watched[path] = look, look()
+        if reads:  # A tracer cannot see them.
+            return
+        for leaf in leaves:
+            if place := self._find(leaf["path"]):
+                self._watched[leaf["path"]] = place, _watched_text(place)
 
     def write(self, leaves: list[dict[str, Any]]) -> None:
         for leaf in leaves:
-            root, (*keys, (is_attribute, key)) = self._find(leaf["path"])
-            with contextlib.suppress(ValueError, SyntaxError, TypeError):
-                owner, value = _get(root, (*keys,)), ast.literal_eval(leaf["raw"])
-                setattr(owner, key, value) if is_attribute else owner.__setitem__(key, value)
+            place = self._find(leaf["path"])
+            if place and place.accesses:
+                # The text may be no literal, and the owner may be a tuple or a frozen object.
+                with contextlib.suppress(ValueError, SyntaxError, TypeError, AttributeError):
+                    place.set(ast.literal_eval(leaf["raw"]))
 
-    def visits(self, places: list[dict[str, Any]]) -> None:
-        for place in places:
-            key = place["source"], place.get("function") or place["line"]
-            self._places.setdefault(key, []).append(place["name"])
+    def _tell_changes(self) -> None:
+        for path, (place, before) in [*self._watched.items()]:
+            value = _watched_text(place)
+            if value != before:
+                self._watched[path] = place, value
+                self.tell_hit(path, value, self._last_stack)
 
-    def obey(self) -> None:
-        self._orders.readline()
-        with open(os.path.join(self._folder, "order.json")) as file:
-            order, answer = json.load(file), None
-        try:
-            answer = getattr(self, order.pop("op"))(**order)
-        finally:
-            self._tell("answers", answer)
-
-    def _trace(self, frame: FrameType, event: str, _: object) -> Any:
+    def trace(self, frame: FrameType, event: str, _: object) -> Any:
         code = frame.f_code
-        if not _is_games(code.co_filename):
+        if not self._is_games(code.co_filename):
             return None
-        place = code.co_filename, code.co_name if event == "call" else frame.f_lineno
-        for name in self._places.pop(place, ()):
-            self._tell("news", {"visited": name})
-        if self._watched and self._hits < MAX_HITS:
-            for path, (look, before) in [*self._watched.items()]:
-                if (value := look()) != before:
-                    self._watched[path], self._hits = (look, value), self._hits + 1
-                    self._tell("news", {"path": path, "value": value, "stack": self._last})
+        key = code.co_filename, code.co_name if event == "call" else frame.f_lineno
+        for name in self._unvisited.pop(key, ()):
+            self.tell_visit(name)
+        if self._watched and self.has_hits_left:
+            self._tell_changes()
             next_to_run = frame.f_back if event == "return" else frame
-            self._last = [_describe(each, each.f_lineno) for each in _frames(next_to_run)]
-        return self._trace
+            self._last_stack = [describe(f, f.f_lineno) for f in self._own_frames(next_to_run)]
+        return self.trace
 
-    def start(self) -> None:
-        def serve() -> None:
-            while True:
-                self.obey()
-
-        self.obey()  # Before the game starts.
-        threading.Thread(target=serve, daemon=True).start()
-        sys.settrace(self._trace)
+    def serve_requests(self) -> None:
+        while True:
+            self.serve_request()
 
 
-# A launcher may be in Python too, so the variable is left for its children.
-if _FOLDER := os.environ.get("DOUBLETAKE_PROBE"):
-    _TREE = os.environ["DOUBLETAKE_TREE"] + os.sep
-    _Probe(_FOLDER).start()
+def main(folder: str) -> None:
+    probe = _Probe(folder)
+    threading.Thread(target=probe.serve_requests, daemon=True).start()
+    sys.settrace(probe.trace)

@@ -1,5 +1,7 @@
 #include "graph.h"
 
+#include "length.h"
+
 // Corrupt memory can look like an endless state. These limits keep one look to a fraction of a
 // second, and were chosen by judgement. What lies beyond one is reported as left out.
 enum {
@@ -25,6 +27,7 @@ typedef struct {
 
 struct graph {
     rules_t *rules;
+    program_t *program;
     pid_t pid;
     GPtrArray *roots, *objects;
     GTree *by_address;
@@ -58,10 +61,15 @@ void append_member(GString *path, const char *name) {
     g_string_append(g_string_append_c(path, '.'), name);
 }
 
-static uint64_t address_at(const uint8_t *bytes) {
-    uint64_t address;
-    memcpy(&address, bytes, sizeof address);
-    return address;
+static uint64_t address_at(const graph_t *graph, const uint8_t *bytes) {
+    uint64_t wide;
+    uint32_t narrow;
+    if (graph->program->pointer_size == sizeof narrow) {
+        memcpy(&narrow, bytes, sizeof narrow);
+        return narrow;
+    }
+    memcpy(&wide, bytes, sizeof wide);
+    return wide;
 }
 
 // Eight bytes of a pointer may stand for a page of text, so texts have a limit of their own.
@@ -82,7 +90,8 @@ static int64_t count_by_rule(graph_t *graph, const type_t *owner, const uint8_t 
         int64_t count;
         if (beside && is_whole_number(beside->type))
             return MAX((int64_t)whole_number(beside, owner_bytes), 0);
-        if (rule->global.value.type && root_read_number(&rule->global, graph->pid, &count))
+        if (rule->global.value.type &&
+            root_read_number(&rule->global, graph->program, graph->pid, &count))
             return MAX(count, 0);
     }
     return SINGLE;
@@ -113,7 +122,7 @@ typedef struct {
 
 static void note_pointer(graph_t *graph, type_t *type, const uint8_t *bytes, owner_t owner,
                          int depth) {
-    if (!address_at(bytes) && type->kind == TYPE_POINTER)
+    if (!address_at(graph, bytes) && type->kind == TYPE_POINTER)
         return;
     pointer_t *pointer = g_new(pointer_t, 1);
     *pointer = (pointer_t){.bytes = bytes,
@@ -125,9 +134,13 @@ static void note_pointer(graph_t *graph, type_t *type, const uint8_t *bytes, own
     const type_t *target = type_target(&graph->rules->types, type);
     if (owner.type && target->members == owner.type->members)
         pointer->onward = owner.member;
-    if (type->kind == TYPE_VECTOR && target->size)
-        pointer->count = (int64_t)MIN(
-            (address_at(bytes + sizeof(void *)) - address_at(bytes)) / target->size, INT64_MAX);
+    if (type->kind == TYPE_VECTOR && target->size) {
+        uint64_t end = address_at(graph, bytes + graph->program->pointer_size);
+        pointer->count = (int64_t)MIN((end - address_at(graph, bytes)) / target->size, INT64_MAX);
+    }
+    bool may_be_array = pointer->count == SINGLE && type->is_raw && owner.type && !pointer->onward;
+    if (may_be_array && graph->rules->everything)
+        guess_length(owner.type, owner.bytes, owner.member, target, &pointer->count);
     g_ptr_array_add(graph->pointers, pointer);
     g_hash_table_insert(graph->by_bytes, (gpointer)bytes, pointer);
 }
@@ -163,7 +176,7 @@ static object_t *add_object(graph_t *graph, uint64_t address, const type_t *type
                             int depth) {
     object_t *object = g_malloc(sizeof *object + size);
     *object = (object_t){.address = address, .type = *type};
-    if (size && !read_memory(graph->pid, address, object->bytes, size)) {
+    if (size && !read_memory(graph->program, graph->pid, address, object->bytes, size)) {
         g_free(object);
         return NULL;
     }
@@ -221,7 +234,7 @@ static const char *read_text(graph_t *graph, uint64_t address) {
     char text[MAX_TEXT + 1] = "";
     for (size_t have = 0; have < MAX_TEXT && strnlen(text, have) == have;) {
         size_t part = MIN(MIN(PAGE - (address + have) % PAGE, MAX_TEXT - have), have + 64);
-        if (!read_memory(graph->pid, address + have, text + have, part))
+        if (!read_memory(graph->program, graph->pid, address + have, text + have, part))
             return "(wild)";
         have += part;
     }
@@ -231,12 +244,13 @@ static const char *read_text(graph_t *graph, uint64_t address) {
 // An object with virtual functions may be of a derived class, and may start before `*address`.
 static type_t *real_class(graph_t *graph, type_t *type, uint64_t *address) {
     uint64_t vtable;
-    int64_t offset_to_top;
-    if (!type->has_vtable || !read_memory(graph->pid, *address, &vtable, sizeof vtable))
+    int32_t offset_to_top; // the low half is enough, whatever the size of a pointer
+    if (!type->has_vtable || !read_pointer(graph->program, graph->pid, *address, &vtable))
         return type;
     type_t *real = type_of_vtable(&graph->rules->types, vtable - 1);
+    uint64_t slot = vtable - 2 * graph->program->pointer_size;
     if (!real ||
-        !read_memory(graph->pid, vtable - 2 * sizeof vtable, &offset_to_top, sizeof offset_to_top))
+        !read_memory(graph->program, graph->pid, slot, &offset_to_top, sizeof offset_to_top))
         return type;
     *address += (uint64_t)offset_to_top;
     return real;
@@ -252,13 +266,13 @@ static object_t *add_chain(graph_t *graph, const pointer_t *pointer, type_t *typ
                            const member_t *chain) {
     object_t *first = NULL;
     object_t **end = &first;
-    uint64_t address = address_at(pointer->bytes);
+    uint64_t address = address_at(graph, pointer->bytes);
     for (size_t i = 0; address && !is_full(graph) && !holder_of(graph, address, type->size); i++) {
         append_index(g_string_assign(graph->path, pointer->path), i);
         uint64_t start = address;
         const type_t *real = real_class(graph, type, &start);
         *end = add_object(graph, start, real, real->size, pointer->depth + 1);
-        if (!*end || !read_memory(graph->pid, address + chain->offset, &address, sizeof address))
+        if (!*end || !read_pointer(graph->program, graph->pid, address + chain->offset, &address))
             break;
         end = &(*end)->next;
     }
@@ -278,7 +292,7 @@ static link_t follow_array(graph_t *graph, const pointer_t *pointer, type_t *ele
                     .holds_pointers = element->holds_pointers,
                     .count = count,
                     .element = element};
-    uint64_t address = address_at(pointer->bytes);
+    uint64_t address = address_at(graph, pointer->bytes);
     const object_t *holder = count ? holder_of(graph, address, array.size) : NULL;
     if (holder)
         return (link_t){.text = reference_to(graph, holder, address, element->size)};
@@ -286,12 +300,12 @@ static link_t follow_array(graph_t *graph, const pointer_t *pointer, type_t *ele
 }
 
 static link_t follow(graph_t *graph, const pointer_t *pointer) {
-    uint64_t address = address_at(pointer->bytes);
+    uint64_t address = address_at(graph, pointer->bytes);
     type_t *target = type_target(&graph->rules->types, pointer->type);
     if (pointer->type->kind == TYPE_STRING)
         return (link_t){.text = read_text(graph, address)};
     if (target->kind == TYPE_CODE) {
-        const char *name = program_symbol(graph->rules->types.program, address);
+        const char *name = program_symbol(graph->program, address);
         return (link_t){.text = name ? name : "(set)"};
     }
     const object_t *holder = holder_of(graph, address, target->size);
@@ -360,6 +374,7 @@ static int compare_addresses(gconstpointer left, gconstpointer right) {
 graph_t *graph_read(rules_t *rules, pid_t pid) {
     graph_t *graph = g_new(graph_t, 1);
     *graph = (graph_t){.rules = rules,
+                       .program = rules->types.program,
                        .pid = pid,
                        .roots = g_ptr_array_new(),
                        .objects = g_ptr_array_new_with_free_func(g_free),
@@ -372,10 +387,12 @@ graph_t *graph_read(rules_t *rules, pid_t pid) {
         const root_t *root = &g_array_index(rules->roots, root_t, i);
         uint64_t address;
         g_string_assign(graph->path, root->name);
-        g_ptr_array_add(graph->roots, root_address(root, pid, &address)
-                                          ? add_object(graph, address, root->value.type,
-                                                       size_of_value(&root->value), 0)
-                                          : NULL);
+        object_t *object = NULL;
+        if (root_address(root, graph->program, pid, &address))
+            object = add_object(graph, address, root->value.type, size_of_value(&root->value), 0);
+        if (object)
+            object->root = root;
+        g_ptr_array_add(graph->roots, object);
     }
     for (guint i = 0; i < graph->pointers->len; i++) { // it grows meanwhile
         pointer_t *pointer = graph->pointers->pdata[i];
@@ -399,6 +416,10 @@ void graph_destroy(graph_t *graph) {
 
 const object_t *graph_root(const graph_t *graph, guint index) {
     return graph->roots->pdata[index];
+}
+
+const GPtrArray *graph_objects(const graph_t *graph) {
+    return graph->objects;
 }
 
 link_t graph_link(const graph_t *graph, const uint8_t *pointer) {

@@ -19,6 +19,7 @@ typedef struct {
     GArray *roots;     // root_t
     GArray *arrays;    // array_rule_t
     GPtrArray *ignore; // GPatternSpec
+    bool everything;   // see state_desc_t
     left_out_t left_out;
     bool has_been_read;
 } rules_t;
@@ -27,6 +28,7 @@ typedef struct object {
     uint64_t address;
     type_t type; // a copy, since the length of an array is the object's own
     const char *path;
+    const root_t *root;  // if it is one
     struct object *next; // in a linked list
     uint8_t bytes[];
 } object_t;
@@ -44,6 +46,7 @@ graph_t *graph_read(rules_t *rules, pid_t pid);
 void graph_destroy(graph_t *graph);
 
 const object_t *graph_root(const graph_t *graph, guint index);   // NULL if it leads nowhere
+const GPtrArray *graph_objects(const graph_t *graph);            // object_t, the roots first
 link_t graph_link(const graph_t *graph, const uint8_t *pointer); // within an object's bytes
 
 bool is_ignored(const rules_t *rules, const GString *path);
@@ -52,8 +55,9 @@ void append_member(GString *path, const char *name);
 
 // list.c
 void graph_list(const graph_t *graph, const rules_t *rules, dt_fields_t *fields);
+double real_at(const uint8_t *bytes, size_t size);
 
-// locate.c. False if nothing is listed under that path.
-bool graph_locate(const graph_t *graph, const rules_t *rules, const char *path, location_t *found);
+// locate.c
+void graph_locate(const graph_t *graph, const rules_t *rules, leaf_fn *found, void *user);
 
 #endif

@@ -36,7 +36,7 @@ static void list_number(dt_fields_t *fields, const member_t *value, const uint8_
         dt_uint(fields, value->name, number);
 }
 
-static double real_at(const uint8_t *bytes, size_t size) {
+double real_at(const uint8_t *bytes, size_t size) {
     union {
         float small;
         double usual;

@@ -1,6 +1,8 @@
 #include "program.h"
 
 #include <dwarf.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 // Where a variable stands, and how it is to be called.
 typedef struct {
@@ -17,7 +19,18 @@ static bool is_system_path(const char *path) {
 
 bool is_foreign(Dwarf_Die *die) {
     const char *file = dwarf_decl_file(die);
-    return file && is_system_path(file);
+    return file && (is_system_path(file) || g_str_has_suffix(file, "/doubletake.h"));
+}
+
+bool is_own_module(const program_t *program, Dwfl_Module *module) {
+    const char *path = dwfl_module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+    if (strcmp(path, program->path) == 0)
+        return true;
+    return *path == '/' && !is_system_path(path) && !strstr(strrchr(path, '/'), "doubletake");
+}
+
+bool is_own_unit(Dwarf_Die *unit) {
+    return !dwarf_diename(unit) || !strstr(dwarf_diename(unit), "remote/library/");
 }
 
 static bool fixed_address(Dwarf_Die *die, Dwarf_Addr *address) {
@@ -40,7 +53,7 @@ static char *name_in(const char *scope, Dwarf_Die *die) {
     return *scope && name ? g_strconcat(scope, "::", name, NULL) : g_strdup(name ? name : scope);
 }
 
-static void note_variable(const unit_t *unit, Dwarf_Die *die, const char *scope) {
+static void note_variable(const unit_t *unit, Dwarf_Die *die, const char *scope, declared_t as) {
     Dwarf_Addr address;
     if (!dwarf_diename(die))
         return;
@@ -52,6 +65,7 @@ static void note_variable(const unit_t *unit, Dwarf_Die *die, const char *scope)
     variable_t variable = {.name = name_in(scope, die),
                            .file = unit->file,
                            .die = *die,
+                           .as = as,
                            .address = address + unit->bias};
     g_array_append_val(unit->program->variables, variable);
 }
@@ -69,12 +83,14 @@ static void note_definition(program_t *program, Dwarf_Die *die) {
 }
 
 static void index_scope(const unit_t *unit, Dwarf_Die *parent, const char *scope) {
+    bool is_function =
+        dwarf_tag(parent) == DW_TAG_subprogram || dwarf_tag(parent) == DW_TAG_lexical_block;
     Dwarf_Die die;
     for (bool more = first_child(parent, &die); more; more = next_sibling(&die)) {
         int tag = dwarf_tag(&die);
         bool is_class = tag == DW_TAG_structure_type || tag == DW_TAG_class_type;
         if (tag == DW_TAG_variable || (tag == DW_TAG_member && dwarf_hasattr(&die, DW_AT_external)))
-            note_variable(unit, &die, scope);
+            note_variable(unit, &die, scope, is_function ? DECLARED_STATIC : DECLARED_GLOBAL);
         if (is_class)
             note_definition(unit->program, &die);
         if (is_class || tag == DW_TAG_namespace || tag == DW_TAG_subprogram ||
@@ -104,30 +120,39 @@ static void index_unit(const unit_t *unit, Dwarf_Die *die) {
     }
 }
 
+// A ported game may be a 32-bit program.
+static void note_machine(program_t *program, Dwfl_Module *module) {
+    Dwarf_Addr bias;
+    GElf_Ehdr header;
+    if (gelf_getehdr(dwfl_module_getelf(module, &bias), &header)) {
+        program->machine = header.e_machine;
+        program->pointer_size = header.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8;
+    }
+}
+
 static int index_module(Dwfl_Module *module, void **unused, const char *path, Dwarf_Addr start,
                         void *context) {
-    (void)unused, (void)start;
+    (void)unused, (void)path, (void)start;
     program_t *program = context;
-    g_autofree char *name = g_path_get_basename(path);
-    bool is_ours = strstr(name, "doubletake") != NULL;
-    if (strcmp(path, program->path) != 0 && (*path != '/' || is_system_path(path) || is_ours))
+    if (!is_own_module(program, module))
         return DWARF_CB_OK;
+    note_machine(program, module);
     g_autoptr(GHashTable) declared = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     unit_t unit = {.program = program, .declared = declared};
     for (Dwarf_Die *die = NULL; (die = dwfl_module_nextcu(module, die, &unit.bias));) {
         const char *file = dwarf_diename(die) ? dwarf_diename(die) : "";
         unit.file = strrchr(file, '/') ? strrchr(file, '/') + 1 : file;
-        if (!strstr(file, "remote/library/"))
+        if (is_own_unit(die))
             index_unit(&unit, die);
     }
     return DWARF_CB_OK;
 }
 
-static void clear_variable(gpointer variable) {
+void clear_variable(gpointer variable) {
     g_free(((variable_t *)variable)->name);
 }
 
-bool program_open(program_t *program, pid_t pid, dt_error_t *error) {
+bool program_open(program_t *program, pid_t pid, const debugger_t *debugger, dt_error_t *error) {
     static const Dwfl_Callbacks finders = {.find_elf = dwfl_linux_proc_find_elf,
                                            .find_debuginfo = dwfl_standard_find_debuginfo};
     // libdw would ask these servers about each library that has no debug info, at every start.
@@ -135,6 +160,8 @@ bool program_open(program_t *program, pid_t pid, dt_error_t *error) {
     g_autofree char *link = g_strdup_printf("/proc/%d/exe", pid);
     *program = (program_t){
         .pid = pid,
+        .debugger = debugger,
+        .pointer_size = sizeof(void *),
         .dwfl = dwfl_begin(&finders),
         .path = g_file_read_link(link, NULL),
         .variables = g_array_new(false, false, sizeof(variable_t)),
@@ -148,8 +175,8 @@ bool program_open(program_t *program, pid_t pid, dt_error_t *error) {
     dwfl_getmodules(program->dwfl, index_module, program, 0);
     return g_hash_table_size(program->definitions) || program->variables->len ||
            dt_fail(error,
-                   "%s has no debug info, which [state] needs. Build it with -g and do not strip "
-                   "it, or install its debug symbols",
+                   "%s has no debug info, so its variables cannot be read. Build it with -g and do "
+                   "not strip it, or install its debug symbols",
                    program->path);
 }
 
@@ -168,6 +195,23 @@ static bool is_called(const variable_t *variable, const char *name) {
     return strcmp(variable->name, name) == 0;
 }
 
+static bool find_local(program_t *program, const char *name, variable_t *found, dt_error_t *error) {
+    g_autoptr(GArray) locals = program_locals(program, error);
+    for (guint i = 0; locals && i < locals->len; i++) {
+        const variable_t *local = &g_array_index(locals, variable_t, i);
+        if (strcmp(local->name, name) != 0)
+            continue;
+        *found = *local;
+        found->name = NULL;
+        return found->address ||
+               dt_fail(error,
+                       "the optimiser keeps '%s' in no memory. Name the struct that it points to, "
+                       "or build with -O0",
+                       name);
+    }
+    return false;
+}
+
 bool program_find(program_t *program, const char *name, variable_t *found, dt_error_t *error) {
     const variable_t *match = NULL;
     for (guint i = 0; i < program->variables->len; i++) {
@@ -181,15 +225,28 @@ bool program_find(program_t *program, const char *name, variable_t *found, dt_er
     }
     if (match) {
         *found = *match;
+        found->name = NULL;
         return true;
     }
     dt_fail(error,
             "%s has no variable '%s'. Name a global, or FUNCTION::NAME for a static or for a local "
             "of a function that is running. An optimiser drops what is never read",
             program->path, name);
-    const char *last = g_strrstr(name, "::");
-    g_autofree char *function = last ? g_strndup(name, (size_t)(last - name)) : NULL;
-    return last && program_find_local(program, function, last + 2, found, error);
+    return strstr(name, "::") && find_local(program, name, found, error);
+}
+
+// With Yama, only a process's ancestors may read it. So a debugger's file is used if there is one.
+bool read_memory(const program_t *program, pid_t pid, uint64_t address, void *bytes, size_t size) {
+    if (program->debugger)
+        return pread(program->debugger->memory, bytes, size, (off_t)address) == (ssize_t)size;
+    struct iovec here = {bytes, size};
+    struct iovec there = {(void *)address, size}; // NOLINT(performance-no-int-to-ptr)
+    return process_vm_readv(pid, &here, 1, &there, 1, 0) == (ssize_t)size;
+}
+
+bool read_pointer(const program_t *program, pid_t pid, uint64_t address, uint64_t *pointer) {
+    *pointer = 0;
+    return read_memory(program, pid, address, pointer, program->pointer_size);
 }
 
 const char *program_symbol(program_t *program, uint64_t address) {

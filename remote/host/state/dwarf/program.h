@@ -2,7 +2,7 @@
 #ifndef STATE_PROGRAM_H
 #define STATE_PROGRAM_H
 
-#include "doubletake.h"
+#include "../reader.h"
 
 #include <elfutils/libdwfl.h>
 #include <glib.h>
@@ -11,11 +11,16 @@ typedef struct {
     char *name;       // "score", "physics::gravity", or "roll::seed" for a function's static
     const char *file; // of its compilation unit, without folders
     Dwarf_Die die;
-    uint64_t address;
+    declared_t as;
+    uint64_t address;    // 0 for a local that is in no memory
+    uint64_t held_value; // of a local that is in a register, or else 0
 } variable_t;
 
 typedef struct {
     pid_t pid;
+    const debugger_t *debugger; // or NULL
+    GElf_Half machine;          // such as EM_X86_64
+    size_t pointer_size;
     Dwfl *dwfl;
     char *path;
     GArray *variables;       // variable_t, of the executable and the game's own libraries
@@ -23,17 +28,27 @@ typedef struct {
     GHashTable *symbols;     // address -> name, as they are asked for
 } program_t;
 
-bool program_open(program_t *program, pid_t pid, dt_error_t *error);
+bool program_open(program_t *program, pid_t pid, const debugger_t *debugger, dt_error_t *error);
 void program_close(program_t *program);
 
 // `name` may start with a file, as in "enemy.c:count". It may also name a local variable of a
-// function that is running, as in "main::game". Only `die` and `address` are filled in.
+// function that is running, as in "main::game". `found` gets no name.
 bool program_find(program_t *program, const char *name, variable_t *found, dt_error_t *error);
 
 const char *program_symbol(program_t *program, uint64_t address); // NULL if there is none
 
+// Each reads from the program's process or a fork of it, and returns false unless it got all.
+bool read_memory(const program_t *program, pid_t pid, uint64_t address, void *bytes, size_t size);
+bool read_pointer(const program_t *program, pid_t pid, uint64_t address, uint64_t *pointer);
+
+// Whether a library or a compilation unit is the game's own, and not the system's or doubletake's.
+bool is_own_module(const program_t *program, Dwfl_Module *module);
+bool is_own_unit(Dwarf_Die *unit);
+
 // Whether a type or variable was declared by the system or an installed library.
 bool is_foreign(Dwarf_Die *die);
+
+void clear_variable(gpointer variable);
 
 static inline bool first_child(Dwarf_Die *parent, Dwarf_Die *child) {
     return dwarf_child(parent, child) == 0;
@@ -43,8 +58,8 @@ static inline bool next_sibling(Dwarf_Die *die) {
     return dwarf_siblingof(die, die) == 0;
 }
 
-// stack.c. Leaves `error` as it is if no such function is running.
-bool program_find_local(program_t *program, const char *function, const char *name,
-                        variable_t *found, dt_error_t *error);
+// stack.c. The locals of the functions that the main thread is in, as variable_t, outermost first.
+// Returns NULL and fills in `error` if the stack cannot be read.
+GArray *program_locals(program_t *program, dt_error_t *error);
 
 #endif

@@ -4,6 +4,7 @@
 // Opening it is slow, and is done once:
 //
 //     program.h    indexes the variables, structs and functions that the debug info names
+//     stack.c      finds the locals of the functions that are running
 //     type.h       turns DWARF's types into a few simple kinds
 //     root.h       turns each field that the user has named into an address and a type: a root
 //     pattern.h    checks that each path in `ignore` and `arrays` can match something
@@ -11,8 +12,9 @@
 // Each look at the state then starts afresh:
 //
 //     graph.h      copies all that the roots lead to, and replaces each pointer with a path
+//     length.h     guesses the lengths of arrays on the way, if everything is to be read
 //     list.c       lists that copy, as a checkpoint or a dump
-//     locate.c     or finds one listed value's address in it
+//     locate.c     or gives each value in it with its address and its declaration
 //     left_out.h   reports what could not be read
 #include "../reader.h"
 
@@ -35,26 +37,51 @@ static void add_root(rules_t *rules, GHashTable *names, root_t root) {
     g_array_append_val(rules->roots, root);
 }
 
-// Every variable of the game's own that can change. A name that is taken gets its file in front.
+// Adds every variable of the game's own that can change, unless it is a root already. A name that
+// another variable has taken gets its file in front.
 static void add_all_variables(dwarf_reader_t *reader, GHashTable *names) {
-    g_autoptr(GHashTable) addresses = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GHashTable) addresses =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (guint i = 0; i < reader->rules.roots->len; i++) {
+        const root_t *named = &g_array_index(reader->rules.roots, root_t, i);
+        if (named->as != DECLARED_MEMBER && !strchr(named->name, '[')) // it is a whole variable
+            g_hash_table_add(addresses, g_memdup2(&named->address, sizeof named->address));
+    }
     for (guint i = 0; i < reader->program.variables->len; i++) {
         variable_t *each = &g_array_index(reader->program.variables, variable_t, i);
         if (is_constant(&each->die) || is_foreign(&each->die) || strstr(each->name, "__") ||
-            !g_hash_table_add(addresses, &each->address))
+            !g_hash_table_add(addresses, g_memdup2(&each->address, sizeof each->address)))
             continue;
-        type_t *type = type_of(&reader->rules.types, &each->die);
-        char *name = g_hash_table_contains(names, each->name)
-                         ? g_strconcat(each->file, ":", each->name, NULL)
-                         : g_strdup(each->name);
-        add_root(&reader->rules, names,
-                 (root_t){.name = name, .value.type = type, .address = each->address});
+        g_autofree char *name = g_hash_table_contains(names, each->name)
+                                    ? g_strconcat(each->file, ":", each->name, NULL)
+                                    : g_strdup(each->name);
+        add_root(&reader->rules, names, root_of(&reader->rules.types, each, name));
     }
 }
 
-static bool add_fields(dwarf_reader_t *reader, const char *const *fields, dt_error_t *error) {
+// An optimiser may keep a pointer in a register. The struct that it points to is then the root.
+static void add_all_locals(dwarf_reader_t *reader, GHashTable *names) {
+    types_t *types = &reader->rules.types;
+    dt_error_t ignored; // the globals are still worth reading
+    g_autoptr(GArray) locals = program_locals(&reader->program, &ignored);
+    for (guint i = 0; locals && i < locals->len; i++) {
+        variable_t *each = &g_array_index(locals, variable_t, i);
+        type_t *type = type_of(types, &each->die);
+        if (each->address) {
+            add_root(&reader->rules, names, root_of(types, each, each->name));
+        } else if (each->held_value && type->kind == TYPE_POINTER &&
+                   type_target(types, type)->kind == TYPE_STRUCT) {
+            root_t root = {.name = g_strdup(each->name),
+                           .value.type = type_target(types, type),
+                           .address = each->held_value};
+            add_root(&reader->rules, names, root);
+        }
+    }
+}
+
+static bool add_fields(dwarf_reader_t *reader, const state_desc_t *desc, dt_error_t *error) {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (; fields && *fields; fields++) {
+    for (const char *const *fields = desc->fields; fields && *fields; fields++) {
         root_t root;
         if (strcmp(*fields, "auto") == 0) {
             add_all_variables(reader, names);
@@ -64,6 +91,10 @@ static bool add_fields(dwarf_reader_t *reader, const char *const *fields, dt_err
             root_clear(&root);
             return false;
         }
+    }
+    if (desc->everything) {
+        add_all_variables(reader, names);
+        add_all_locals(reader, names);
     }
     return true;
 }
@@ -77,7 +108,7 @@ static bool keep_readable_roots(dwarf_reader_t *reader, dt_error_t *error) {
         bool is_unread = root->value.type->kind == TYPE_OPAQUE || !root->value.type->size;
         if (is_unread)
             left_out_path(&rules->left_out, root->name, TYPE_NOT_READ);
-        if (is_unread || is_ignored(rules, path))
+        if (is_unread || (is_ignored(rules, path) && !rules->everything))
             g_array_remove_index(rules->roots, i);
         else
             i++;
@@ -134,7 +165,7 @@ static void clear_array_rule(gpointer data) {
 }
 
 static bool read_desc(dwarf_reader_t *reader, const state_desc_t *desc, dt_error_t *error) {
-    if (!add_fields(reader, desc->fields, error))
+    if (!add_fields(reader, desc, error))
         return false;
     for (const char *const *each = desc->ignore; each && *each; each++)
         if (!add_ignored(reader, *each, error))
@@ -166,9 +197,11 @@ static void *open_reader(const state_desc_t *desc, pid_t pid, dt_error_t *error)
     rules->ignore = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free);
     g_array_set_clear_func(rules->roots, root_clear);
     g_array_set_clear_func(rules->arrays, clear_array_rule);
+    rules->everything = desc->everything;
     left_out_open(&rules->left_out, desc->left_out, desc->user);
     types_open(&rules->types, &reader->program);
-    if (program_open(&reader->program, pid, error) && read_desc(reader, desc, error))
+    if (program_open(&reader->program, pid, desc->debugger, error) &&
+        read_desc(reader, desc, error))
         return reader;
     close_reader(reader);
     return NULL;
@@ -183,16 +216,14 @@ static void list_fields(void *self, pid_t pid, dt_fields_t *fields) {
 
 static bool read_clock(void *self, pid_t pid, int64_t *ticks) {
     const dwarf_reader_t *reader = self;
-    return reader->clock.name && root_read_number(&reader->clock, pid, ticks);
+    return reader->clock.name && root_read_number(&reader->clock, &reader->program, pid, ticks);
 }
 
-static bool locate(void *self, pid_t pid, const char *path, location_t *found, dt_error_t *error) {
+static void locate(void *self, pid_t pid, leaf_fn *found, void *user) {
     dwarf_reader_t *reader = self;
     graph_t *graph = graph_read(&reader->rules, pid);
-    bool is_found = graph_locate(graph, &reader->rules, path, found);
+    graph_locate(graph, &reader->rules, found, user);
     graph_destroy(graph);
-    return is_found ||
-           dt_fail(error, "the state holds no '%s' just now. Spell it as a difference does", path);
 }
 
 static const reader_ops_t dwarf_reader = {.name = "dwarf",

@@ -1,13 +1,5 @@
 #include "root.h"
 
-#include <sys/uio.h>
-
-bool read_memory(pid_t pid, uint64_t address, void *bytes, size_t size) {
-    struct iovec here = {bytes, size};
-    struct iovec there = {(void *)address, size}; // NOLINT(performance-no-int-to-ptr)
-    return process_vm_readv(pid, &here, 1, &there, 1, 0) == (ssize_t)size;
-}
-
 static size_t identifier_length(const char *text) {
     return strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$");
 }
@@ -75,17 +67,24 @@ static bool take_member(root_t *root, types_t *types, const char **at, dt_error_
     move_on(root, member->offset);
     root->value = *member;
     root->value.offset = 0;
+    root->value.owner = member->owner ? member->owner : type->name;
+    root->as = DECLARED_MEMBER;
     return true;
+}
+
+root_t root_of(types_t *types, variable_t *variable, const char *name) {
+    member_t value = {.type = type_of(types, &variable->die), .die = variable->die};
+    return (root_t){
+        .name = g_strdup(name), .value = value, .as = variable->as, .address = variable->address};
 }
 
 bool root_parse(root_t *root, types_t *types, const char *text, dt_error_t *error) {
     g_autofree char *name = g_strndup(text, variable_length(text));
     variable_t variable;
-    *root = (root_t){.name = g_strdup(text)};
+    *root = (root_t){0};
     if (!program_find(types->program, name, &variable, error))
         return false;
-    root->value.type = type_of(types, &variable.die);
-    root->address = variable.address;
+    *root = root_of(types, &variable, text);
     for (const char *at = root->name + strlen(name); *at;) {
         if (*at != '[' && *at != '.' && !g_str_has_prefix(at, "->"))
             return dt_fail(error, "cannot read '%s' in '%s'; write .MEMBER or [INDEX]", at, text);
@@ -103,21 +102,21 @@ void root_clear(gpointer root) {
     g_free(((root_t *)root)->hop_offsets);
 }
 
-bool root_address(const root_t *root, pid_t pid, uint64_t *address) {
+bool root_address(const root_t *root, const program_t *program, pid_t pid, uint64_t *address) {
     *address = root->address;
     for (int i = 0; i < root->hop_count; i++) {
-        if (!read_memory(pid, *address, address, sizeof *address) || !*address)
+        if (!read_pointer(program, pid, *address, address) || !*address)
             return false;
         *address += root->hop_offsets[i];
     }
     return true;
 }
 
-bool root_read_number(const root_t *root, pid_t pid, int64_t *number) {
+bool root_read_number(const root_t *root, const program_t *program, pid_t pid, int64_t *number) {
     uint8_t bytes[2 * sizeof *number];
     uint64_t address;
-    if (!root_address(root, pid, &address) ||
-        !read_memory(pid, address, bytes, size_of_value(&root->value)))
+    if (!root_address(root, program, pid, &address) ||
+        !read_memory(program, pid, address, bytes, size_of_value(&root->value)))
         return false;
     *number = (int64_t)whole_number(&root->value, bytes);
     return true;

@@ -1,30 +1,52 @@
-// Finds a local variable on the main thread's stack, for a game that keeps its state in `main`.
+// Finds the local variables on the main thread's stack, since many games keep their state in
+// `main`. libdw unwinds the stack, and the debug info says where in its frame each local lies.
 #include "program.h"
 
 #include <dwarf.h>
 
-// DWARF's numbers for the registers.
 enum {
-#ifdef __aarch64__
-    FRAME_POINTER = 29,
-    STACK_POINTER = 31,
-#else
-    FRAME_POINTER = 6,
-    STACK_POINTER = 7,
-#endif
+    REGISTER_COUNT = 32, // DWARF's operations name no more, and no processor of ours needs more
+    X86_64_RBX = 3,
     MAX_FRAMES = 512 // only ends the walk of a corrupt stack: a waiting game has far fewer
 };
 
 typedef struct {
     Dwarf_Addr pc;
-    Dwarf_Word frame_pointer, stack_pointer;
+    Dwarf_Word registers[REGISTER_COUNT]; // by DWARF's numbers; 0 if the value is lost
 } frame_t;
 
-typedef struct {
-    const char *function, *name;
-    Dwarf_Addr pc;
-    Dwarf_Die owner, variable; // the owner has the frame; the function may be inlined in it
-} search_t;
+// ---- Unwinding ---------------------------------------------------------------------------------
+
+static pid_t next_thread(Dwfl *dwfl, void *program, void **thread) {
+    (void)dwfl;
+    bool is_first = !*thread;
+    *thread = program;
+    return is_first ? ((program_t *)program)->pid : 0;
+}
+
+static bool read_word(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *word, void *program) {
+    (void)dwfl;
+    return read_pointer(program, ((program_t *)program)->pid, address, word);
+}
+
+static bool set_registers(Dwfl_Thread *thread, void *program) {
+    const debugger_t *debugger = ((program_t *)program)->debugger;
+    dwfl_thread_state_register_pc(thread, debugger->pc);
+    return dwfl_thread_state_registers(thread, 0, debugger->register_count, debugger->registers);
+}
+
+// Without a debugger, libdw traces the process for a moment to get its registers.
+static void attach(program_t *program) {
+    static const Dwfl_Thread_Callbacks from_debugger = {.next_thread = next_thread,
+                                                        .memory_read = read_word,
+                                                        .set_initial_registers = set_registers};
+    if (dwfl_pid(program->dwfl) >= 0)
+        return;
+    if (program->debugger)
+        dwfl_attach_state(program->dwfl, NULL, program->pid, &from_debugger, program);
+    else
+        dwfl_linux_proc_attach(program->dwfl, program->pid, false);
+}
 
 static int note_frame(Dwfl_Frame *unwound, void *frames) {
     frame_t frame = {0};
@@ -32,93 +54,119 @@ static int note_frame(Dwfl_Frame *unwound, void *frames) {
     if (!dwfl_frame_pc(unwound, &frame.pc, &is_innermost))
         return DWARF_CB_ABORT;
     frame.pc -= !is_innermost; // from the return address back into the call
-    dwfl_frame_reg(unwound, FRAME_POINTER, &frame.frame_pointer);
-    dwfl_frame_reg(unwound, STACK_POINTER, &frame.stack_pointer);
+    for (unsigned i = 0; i < REGISTER_COUNT; i++)
+        dwfl_frame_reg(unwound, i, &frame.registers[i]);
+#ifdef __x86_64__
+    // A function that does not save rbx leaves it alone, but libdw 0.188 takes it for lost.
+    const GArray *inner = frames;
+    if (inner->len && dwfl_frame_reg(unwound, X86_64_RBX, &frame.registers[X86_64_RBX]) != 0)
+        frame.registers[X86_64_RBX] =
+            g_array_index(inner, frame_t, inner->len - 1).registers[X86_64_RBX];
+#endif
     return g_array_append_val(frames, frame)->len < MAX_FRAMES ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
-static bool search_scope(search_t *search, Dwarf_Die *scope, bool in_function) {
+// ---- The locals of one frame -------------------------------------------------------------------
+
+typedef struct {
+    const frame_t *frame;
+    Dwarf_Addr pc;          // as the debug info counts addresses
+    uint64_t frame_address; // DWARF's CFA: the stack pointer just before the call
+    GArray *locals;
+} search_t;
+
+static unsigned stack_pointer_of(GElf_Half machine) {
+    if (machine == EM_386)
+        return 4;
+    return machine == EM_AARCH64 ? 31 : 7;
+}
+
+// The location of an attribute at the frame's pc, if it is a single operation.
+static const Dwarf_Op *simple_location(const search_t *search, Dwarf_Die *die, unsigned attribute) {
+    Dwarf_Attribute location;
+    Dwarf_Op *ops;
+    size_t count;
+    bool found = dwarf_attr(die, attribute, &location) &&
+                 dwarf_getlocation_addr(&location, search->pc, &ops, &count, 1) == 1;
+    return found && count == 1 ? ops : NULL;
+}
+
+// The value of the register that `op` names, if it is one of the operations that start at `first`.
+static uint64_t register_in(const search_t *search, const Dwarf_Op *op, unsigned first) {
+    bool names_one = op && op->atom >= first && op->atom < first + REGISTER_COUNT;
+    return names_one ? search->frame->registers[op->atom - first] : 0;
+}
+
+static uint64_t frame_base_of(const search_t *search, Dwarf_Die *function) {
+    const Dwarf_Op *base = simple_location(search, function, DW_AT_frame_base);
+    if (base && base->atom == DW_OP_call_frame_cfa)
+        return search->frame_address;
+    return register_in(search, base, DW_OP_reg0);
+}
+
+static void note_local(const search_t *search, Dwarf_Die *die, const char *function,
+                       uint64_t frame_base) {
+    const Dwarf_Op *place = simple_location(search, die, DW_AT_location);
+    variable_t local = {.name = g_strconcat(function, "::", dwarf_diename(die), NULL),
+                        .die = *die,
+                        .as = DECLARED_LOCAL,
+                        .held_value = register_in(search, place, DW_OP_reg0)};
+    bool is_in_frame = place && place->atom == DW_OP_fbreg;
+    uint64_t base = is_in_frame ? frame_base : register_in(search, place, DW_OP_breg0);
+    if (place && base)
+        local.address = base + place->number;
+    g_array_append_val(search->locals, local);
+}
+
+// An inlined function has a name of its own, but lives in the frame of its caller.
+static void search_scope(const search_t *search, Dwarf_Die *scope, const char *function,
+                         uint64_t frame_base) {
     Dwarf_Die die;
     for (bool more = first_child(scope, &die); more; more = next_sibling(&die)) {
         int tag = dwarf_tag(&die);
         const char *name = dwarf_diename(&die);
         if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) {
-            search->variable = die;
-            if (in_function && g_strcmp0(name, search->name) == 0)
-                return true;
-        } else if (tag == DW_TAG_namespace || dwarf_haspc(&die, search->pc) > 0) {
-            if (tag == DW_TAG_subprogram)
-                search->owner = die;
-            bool inside = name ? strcmp(name, search->function) == 0 : in_function;
-            if (search_scope(search, &die, inside))
-                return true;
+            if (function && name)
+                note_local(search, &die, function, frame_base);
+        } else if (tag == DW_TAG_namespace) {
+            search_scope(search, &die, NULL, 0);
+        } else if (dwarf_haspc(&die, search->pc) > 0) {
+            uint64_t base = tag == DW_TAG_subprogram ? frame_base_of(search, &die) : frame_base;
+            search_scope(search, &die, name ? name : function, base);
         }
-    }
-    return false;
-}
-
-// The location of an attribute at `pc`, if it is a single operation.
-static const Dwarf_Op *simple_location(Dwarf_Die *die, unsigned attribute, Dwarf_Addr pc) {
-    Dwarf_Attribute location;
-    Dwarf_Op *ops;
-    size_t count;
-    bool found = dwarf_attr(die, attribute, &location) &&
-                 dwarf_getlocation_addr(&location, pc, &ops, &count, 1) == 1;
-    return found && count == 1 ? ops : NULL;
-}
-
-// 0 if the variable is not in the frame's memory.
-static uint64_t address_in(search_t *search, const frame_t *frame, const frame_t *caller) {
-    const Dwarf_Op *place = simple_location(&search->variable, DW_AT_location, search->pc);
-    const Dwarf_Op *base = simple_location(&search->owner, DW_AT_frame_base, search->pc);
-    if (!place || !base || place->atom != DW_OP_fbreg)
-        return 0;
-    switch (base->atom) {
-    case DW_OP_call_frame_cfa:
-        return caller->stack_pointer + place->number;
-    case DW_OP_reg0 + FRAME_POINTER:
-        return frame->frame_pointer + place->number;
-    case DW_OP_reg0 + STACK_POINTER:
-        return frame->stack_pointer + place->number;
-    default:
-        return 0;
     }
 }
 
 // Some compilers write no table of the units' addresses, so each unit is asked.
-static bool search_frame(program_t *program, search_t *search, Dwarf_Addr pc) {
-    Dwfl_Module *module = dwfl_addrmodule(program->dwfl, pc);
+static void search_frame(program_t *program, const frame_t *frame, const frame_t *caller,
+                         GArray *locals) {
+    Dwfl_Module *module = dwfl_addrmodule(program->dwfl, frame->pc);
+    if (!module || !is_own_module(program, module))
+        return;
+    search_t search = {.frame = frame,
+                       .frame_address = caller->registers[stack_pointer_of(program->machine)],
+                       .locals = locals};
     Dwarf_Addr bias;
-    for (Dwarf_Die *unit = NULL; module && (unit = dwfl_module_nextcu(module, unit, &bias));) {
-        search->pc = pc - bias;
-        if (dwarf_haspc(unit, search->pc) > 0)
-            return search_scope(search, unit, false);
+    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias));) {
+        search.pc = frame->pc - bias;
+        if (dwarf_haspc(unit, search.pc) > 0 && is_own_unit(unit))
+            search_scope(&search, unit, NULL, 0);
     }
-    return false;
 }
 
-bool program_find_local(program_t *program, const char *function, const char *name,
-                        variable_t *found, dt_error_t *error) {
+GArray *program_locals(program_t *program, dt_error_t *error) {
     g_autoptr(GArray) stack = g_array_new(false, false, sizeof(frame_t));
-    if (dwfl_pid(program->dwfl) < 0)
-        dwfl_linux_proc_attach(program->dwfl, program->pid, false);
+    attach(program);
     dwfl_getthread_frames(program->dwfl, program->pid, note_frame, stack);
-    if (!stack->len)
-        return dt_fail(error, "cannot read the game's stack to find '%s::%s': %s", function, name,
-                       dwfl_errmsg(-1));
-    search_t search = {.function = function, .name = name};
-    // Outermost first: that frame lasts longest.
-    for (guint i = stack->len - 1; i-- > 0;) {
-        const frame_t *frame = &g_array_index(stack, frame_t, i);
-        if (!search_frame(program, &search, frame->pc))
-            continue;
-        *found =
-            (variable_t){.die = search.variable, .address = address_in(&search, frame, frame + 1)};
-        return found->address ||
-               dt_fail(error,
-                       "the optimiser keeps '%s::%s' in no memory. Name the struct that it points "
-                       "to, or build with -O0",
-                       function, name);
+    if (!stack->len) {
+        dt_fail(error, "cannot read the game's stack to find its locals: %s", dwfl_errmsg(-1));
+        return NULL;
     }
-    return false;
+    GArray *locals = g_array_new(false, false, sizeof(variable_t));
+    g_array_set_clear_func(locals, clear_variable);
+    for (guint i = stack->len - 1; i > 0; i--) {
+        const frame_t *caller = &g_array_index(stack, frame_t, i);
+        search_frame(program, caller - 1, caller, locals);
+    }
+    return locals;
 }

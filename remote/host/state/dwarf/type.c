@@ -101,6 +101,7 @@ static type_t array_type(types_t *types, Dwarf_Die *array, Dwarf_Die range) {
 static member_t describe_member(types_t *types, Dwarf_Die *die) {
     member_t member = {.name = dwarf_diename(die),
                        .type = type_of(types, die),
+                       .die = *die,
                        .bits = (unsigned)number(die, DW_AT_bit_size, 0)};
     Dwarf_Word bit = 8 * number(die, DW_AT_data_member_location, 0);
     if (dwarf_hasattr(die, DW_AT_bit_offset)) // the older way: from the top of a storage unit
@@ -136,6 +137,7 @@ static void add_member(type_t *type, member_t member) {
         for (guint i = 0; i < inner->members->len; i++) {
             member_t each = g_array_index(inner->members, member_t, i);
             each.offset += member.offset;
+            each.owner = each.owner ? each.owner : inner->name;
             g_array_append_val(type->members, each);
         }
     }
@@ -181,10 +183,10 @@ static bool container_type(types_t *types, Dwarf_Die *die, type_t *type) {
     if (!more)
         return false;
     size_t size = size_of(die);
-    if (g_str_has_prefix(name, "vector<") && size == 3 * sizeof(void *)) {
+    if (g_str_has_prefix(name, "vector<") && size == 3 * types->program->pointer_size) {
         *type = pointer_type(TYPE_VECTOR, size, type_die(&each));
     } else if (g_str_has_prefix(name, "shared_ptr<") ||
-               (g_str_has_prefix(name, "unique_ptr<") && size == sizeof(void *))) {
+               (g_str_has_prefix(name, "unique_ptr<") && size == types->program->pointer_size)) {
         *type = pointer_type(TYPE_POINTER, size, type_die(&each));
     } else if (g_str_has_prefix(name, "array<") && type_of(types, &each)->size) {
         type_t *element = type_of(types, &each);
@@ -200,7 +202,10 @@ static bool container_type(types_t *types, Dwarf_Die *die, type_t *type) {
 }
 
 static type_t struct_type(types_t *types, Dwarf_Die *die) {
-    type_t type = {.kind = TYPE_STRUCT, .size = size_of(die), .is_foreign = is_foreign(die)};
+    type_t type = {.kind = TYPE_STRUCT,
+                   .name = dwarf_diename(die),
+                   .size = size_of(die),
+                   .is_foreign = is_foreign(die)};
     if (type.is_foreign && container_type(types, die, &type))
         return type;
     type.members = g_array_new(false, false, sizeof(member_t));
@@ -226,14 +231,26 @@ static type_t struct_type(types_t *types, Dwarf_Die *die) {
     return type;
 }
 
+// The copy shares the struct's members, by which two types are known to be the same struct.
+static type_t *renamed(types_t *types, type_t *type, const char *name) {
+    if (type->kind != TYPE_STRUCT)
+        return type;
+    type_t *copy = keep(types, *type);
+    copy->name = name;
+    g_array_ref(copy->members);
+    g_array_ref(copy->unread);
+    return copy;
+}
+
 static type_t *compile_anew(types_t *types, Dwarf_Die *die) {
     const char *name = dwarf_diename(die) ? dwarf_diename(die) : "";
     Dwarf_Die inner = {0};
     switch (dwarf_tag(die)) {
     case DW_TAG_typedef:
         if (g_str_has_suffix(name, "intptr_t"))
-            return keep(types, (type_t){.size = sizeof(void *), .holds_pointers = true});
-        return type_of(types, die);
+            return keep(types,
+                        (type_t){.size = types->program->pointer_size, .holds_pointers = true});
+        return renamed(types, type_of(types, die), name);
     case DW_TAG_const_type:
     case DW_TAG_volatile_type:
     case DW_TAG_restrict_type:
@@ -246,13 +263,14 @@ static type_t *compile_anew(types_t *types, Dwarf_Die *die) {
     case DW_TAG_array_type:
         return keep(types, first_child(die, &inner) ? array_type(types, die, inner) : (type_t){0});
     case DW_TAG_pointer_type: {
-        type_t *pointer = keep(types, pointer_type(TYPE_POINTER, sizeof(void *), type_die(die)));
+        type_t *pointer =
+            keep(types, pointer_type(TYPE_POINTER, types->program->pointer_size, type_die(die)));
         pointer->is_raw = true;
         return pointer;
     }
     case DW_TAG_reference_type:
     case DW_TAG_rvalue_reference_type:
-        return keep(types, pointer_type(TYPE_POINTER, sizeof(void *), type_die(die)));
+        return keep(types, pointer_type(TYPE_POINTER, types->program->pointer_size, type_die(die)));
     case DW_TAG_subroutine_type:
         return keep(types, (type_t){.kind = TYPE_CODE});
     case DW_TAG_structure_type:
@@ -260,7 +278,7 @@ static type_t *compile_anew(types_t *types, Dwarf_Die *die) {
     case DW_TAG_union_type:
         // Known by name: the compiler may leave its definition to the C++ library's own debug info.
         if (g_str_has_prefix(name, "basic_string<char,"))
-            return keep(types, pointer_type(TYPE_STRING, sizeof(void *[4]), inner));
+            return keep(types, pointer_type(TYPE_STRING, 4 * types->program->pointer_size, inner));
         if (!dwarf_hasattr(die, DW_AT_declaration))
             return keep(types, struct_type(types, die));
         return type_named(types, name);

@@ -24,6 +24,8 @@ typedef struct {
     type_t *type;
     size_t offset;
     unsigned first_bit, bits; // of a bit field; the first is below 8
+    Dwarf_Die die;            // that declares it
+    const char *owner;        // the base class that it comes from, or NULL
 } member_t;
 
 typedef struct {
@@ -38,6 +40,7 @@ typedef struct {
 
 struct type {
     type_kind_t kind;
+    const char *name; // of a struct, as the source calls it at this use: its typedef, or its tag
     size_t size;
     bool is_char, is_foreign, has_vtable, holds_pointers, holds_unions;
     bool is_raw;         // a plain pointer, which may as well lead to an array
