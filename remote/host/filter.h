@@ -23,7 +23,7 @@
              offsetof(struct seccomp_data, args) + sizeof(__u64) * (index))
 #define ALLOW BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
 #define REFUSE(error) BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | (error))
-#define ASK_KEEPER BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF)
+#define ASK_SUPERVISOR BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF)
 #define KEEP_BITS(mask) BPF_STMT(BPF_ALU | BPF_AND | BPF_K, mask)
 
 // Each applies to what was last loaded, and guards the `count` statements after it.

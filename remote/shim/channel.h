@@ -9,11 +9,11 @@
 #include <stdint.h>
 
 // The shim's settings for a hosted game. Without the first, the others mean nothing.
-#define ENV_CHANNEL "DOUBLETAKE_CHANNEL"   // the descriptor of the shim's end
-#define ENV_SEED "DOUBLETAKE_SEED"         // decides the start time, the process id and entropy
-#define ENV_KEEPER "DOUBLETAKE_KEEPER"     // the process that adopts orphans and reports their ends
-#define ENV_TERMINAL "DOUBLETAKE_TERMINAL" // the device number of the player's terminal
-#define ENV_STOPS "DOUBLETAKE_STOPS" // the last occasion_t on which the game stops for the host
+#define ENV_CHANNEL "DOUBLETAKE_CHANNEL"       // the descriptor of the shim's end
+#define ENV_SEED "DOUBLETAKE_SEED"             // decides the date, the process id and entropy
+#define ENV_SUPERVISOR "DOUBLETAKE_SUPERVISOR" // the process that adopts orphans
+#define ENV_TERMINAL "DOUBLETAKE_TERMINAL"     // the device number of the player's terminal
+#define ENV_STOPS "DOUBLETAKE_STOPS"           // the last occasion_t on which the game stops
 
 #define PLAYER_NAME "player"
 // A process that has waited for input lowers this limit, which Linux no longer uses, to the inode
@@ -41,9 +41,9 @@ typedef enum {
     NEWS_FROZEN,     // `value` is the process id of the copy
     NEWS_NOT_FROZEN, // `value` is an obstacle_t
     NEWS_LEFT,
-    NEWS_LOGGED, // the game wrote text to the descriptor `value`. A copy follows in the packet
-    NEWS_FAULT,  // `value` is a signal such as SIGSEGV. The game's own handler runs next
-    NEWS_DEAF    // the game only sleeps, and has never looked for input
+    NEWS_LOGGED,     // the game wrote text to the descriptor `value`. A copy follows in the packet
+    NEWS_FAULT,      // `value` is a signal such as SIGSEGV. The game's own handler runs next
+    NEWS_NEVER_READS // the game only sleeps, and has never looked for input
 } news_kind_t;
 
 typedef enum {
@@ -55,7 +55,7 @@ typedef enum {
 
 typedef struct {
     int32_t kind;
-    int32_t pid; // of the sender, as the keeper knows it
+    int32_t pid; // of the sender, as the supervisor knows it
     int64_t value;
     int64_t now;
 } news_t;

@@ -4,8 +4,8 @@
 //
 // It takes the host's options for the sandbox, but --folder only names the game's own folder: the
 // game starts in ours. This process becomes the game, so its id, its signals and its exit status
-// are the game's. The keeper is its sibling, which our parent reaps, and ends when the last of the
-// game has.
+// are the game's. The supervisor is its sibling, which our parent reaps, and ends when the last of
+// the game has.
 #include "../process/sandbox/calls.h"
 #include "../process/sandbox/sandbox.h"
 
@@ -28,7 +28,7 @@ static void wait_for_peer(int peer) {
         _exit(EXIT_CANNOT_DRIVE); // the other side has said why
 }
 
-static _Noreturn void run_keeper(const sandbox_options_t *options, int peer) {
+static _Noreturn void run_supervisor(const sandbox_options_t *options, int peer) {
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL); // what is sent to the game's group reaches us too
@@ -75,19 +75,19 @@ int main(int argc, char **argv) {
 
     int ends[2];
     must(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "make a socket pair");
-    pid_t keeper = fork_into_sandbox(&options);
-    close(ends[keeper == 0 ? 0 : 1]);
-    if (keeper == 0)
-        run_keeper(&options, ends[1]);
+    pid_t supervisor = fork_into_sandbox(&options);
+    close(ends[supervisor == 0 ? 0 : 1]);
+    if (supervisor == 0)
+        run_supervisor(&options, ends[1]);
 
     if (options.unconfined)
-        prctl(PR_SET_PTRACER, keeper); // it reads the paths of our calls
+        prctl(PR_SET_PTRACER, supervisor); // it reads the paths of our calls
     else
-        map_user_of(keeper);
+        map_user_of(supervisor);
     signal_peer(ends[0]);
     wait_for_peer(ends[0]);
     if (!options.unconfined)
-        join_sandbox(keeper);
+        join_sandbox(supervisor);
     must(chdir(start), "return to the working folder");
     watch_calls(&options, ends[0]);
     execvp(command[0], command);

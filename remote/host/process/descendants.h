@@ -1,5 +1,5 @@
-// For the keeper: the game and all that it has started. They are the other processes of the
-// keeper's session, as /proc shows them.
+// For the supervisor: the game and all that it has started. They are the other processes of the
+// supervisor's session, as /proc shows them.
 #ifndef DESCENDANTS_H
 #define DESCENDANTS_H
 

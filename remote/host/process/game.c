@@ -34,7 +34,8 @@ void game_send_descriptor(game_t *game, int descriptor) {
 
 void game_start(game_t *game, const game_desc_t *desc) {
     game->desc = *desc;
-    game->keeper = keeper_start(game->options, desc, game->pty.slave, game->channel.game_end);
+    game->supervisor =
+        supervisor_start(game->options, desc, game->pty.slave, game->channel.game_end);
     close(game->channel.game_end);
 }
 
@@ -44,13 +45,13 @@ void game_destroy(game_t *game) {
         channel_order(game->channel, ORDER_FLUSH, 0);
         channel_has_news(game->channel, FLUSH_MS);
     }
-    keeper_stop(game->keeper);
+    supervisor_stop(game->supervisor);
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         free(game->saved_ptys[slot]);
     free(game);
 }
 
-// ---- Listening to the keeper -------------------------------------------------------------------
+// ---- Listening to the supervisor ----------------------------------------------------------------
 
 static void note_end(game_t *game, int status) {
     // A fault counts even if the game's own handler has turned it into an exit.
@@ -65,7 +66,7 @@ static void note_end(game_t *game, int status) {
 }
 
 static report_t read_report(game_t *game) {
-    report_t report = keeper_read_report(game->keeper);
+    report_t report = supervisor_read_report(game->supervisor);
     if (report.kind == REPORT_STARTED)
         game->process = report.pid;
     if (report.kind == REPORT_ENDED && report.pid == game->process)
@@ -73,8 +74,8 @@ static report_t read_report(game_t *game) {
     return report;
 }
 
-int game_ask_keeper(game_t *game, task_t task) {
-    keeper_send_task(game->keeper, task);
+int game_ask_supervisor(game_t *game, task_t task) {
+    supervisor_send_task(game->supervisor, task);
     report_t report;
     while ((report = read_report(game)).kind != REPORT_DONE)
         continue;
@@ -109,7 +110,7 @@ static bool handle_packet(game_t *game, const packet_t *packet) {
     case NEWS_FAULT:
         game->fault = (int)news->value;
         return false;
-    case NEWS_DEAF:
+    case NEWS_NEVER_READS:
         if (!game->options->unattended)
             give_up("%s has run for ten minutes of its own time, and never looked for a key. Check "
                     "that it is a game for %s, and its arguments",
@@ -132,15 +133,15 @@ static bool await_answer(game_t *game, packet_t *packet) {
     enum {
         SHIM,
         OUTPUT,
-        KEEPER
+        SUPERVISOR
     };
     struct pollfd watched[] = {[SHIM] = {game->channel.host_end, POLLIN, 0},
                                [OUTPUT] = {game->pty.master, POLLIN, 0},
-                               [KEEPER] = {game->keeper.socket, POLLIN, 0}};
+                               [SUPERVISOR] = {game->supervisor.socket, POLLIN, 0}};
     while (!game->is_over && !*game->stop) {
         int ready = poll(watched, COUNT_OF(watched), game->has_waited ? -1 : STALL_CHECK_MS);
         if (ready == 0)
-            game_ask_keeper(game, (task_t){.kind = TASK_CHECK_FOR_STALL});
+            game_ask_supervisor(game, (task_t){.kind = TASK_CHECK_FOR_STALL});
         if (ready <= 0)
             continue;
         // In this order, so that what the game said is heard before its end.
@@ -149,7 +150,7 @@ static bool await_answer(game_t *game, packet_t *packet) {
                 watched[SHIM].fd = -1;
             else if (handle_packet(game, packet))
                 return true;
-        } else if (watched[KEEPER].revents) {
+        } else if (watched[SUPERVISOR].revents) {
             read_report(game);
         } else {
             output_read(&game->output);
@@ -179,8 +180,8 @@ void game_run(game_t *game, int64_t span) {
         game->has_waited = true;
         game->needs_input = news.value;
         game->fault = 0; // some runtimes handle such signals as a matter of course
-        if (keeper_awaits_end_of_step())
-            game_ask_keeper(game, (task_t){.kind = TASK_END_STEP});
+        if (supervisor_awaits_end_of_step())
+            game_ask_supervisor(game, (task_t){.kind = TASK_END_STEP});
     }
     output_end_step(&game->output);
     if (!game->is_over || game->status == 0)

@@ -2,14 +2,14 @@
 //
 //     host ─┬─ channel.h ───────────────────── the shim, which is preloaded into the game
 //           ├─ pseudo_terminal.h, output.h ─── the game's standard streams
-//           └─ keeper.h ── the keeper ──────── the game's parent, and its sandbox's first process
+//           └─ supervisor.h ────────────────── the game's parent, and its sandbox's first process
 //
 // The game runs only during game_run. The shim stops it whenever it would wait for its player,
 // says so on the channel, and waits there for the order to go on. Meanwhile the host can read its
 // picture and its memory, or have it fork itself as a snapshot (snapshots.c).
 //
 // The game is not the host's child, because it lives in namespaces of its own (sandbox/). The
-// keeper is a fork of the host that supervises it from inside them. It finds the program
+// supervisor is a fork of the host that looks after it from inside them. It finds the program
 // (program.h), starts it (launch.h), reports its end, and takes everything with it when the host
 // goes.
 #ifndef GAME_H

@@ -4,9 +4,9 @@
 
 #include "channel.h"
 #include "game.h"
-#include "keeper.h"
 #include "output.h"
 #include "pseudo_terminal.h"
+#include "supervisor.h"
 
 struct game {
     const options_t *options;
@@ -14,7 +14,7 @@ struct game {
     game_desc_t desc;
     pty_t pty;
     channel_t channel;
-    keeper_t keeper;
+    supervisor_t supervisor;
 
     pid_t process; // whose end is the game's: the first one, or else a restored copy
     pid_t waiter;  // the one that last stopped, outside the sandbox's numbering
@@ -32,6 +32,6 @@ struct game {
 // Waits for the shim's answer to the last order. False if the game ended first, or we are to stop.
 bool game_await_news(game_t *game, news_t *news);
 
-int game_ask_keeper(game_t *game, task_t task); // returns an errno, or 0
+int game_ask_supervisor(game_t *game, task_t task); // returns an errno, or 0
 
 #endif

@@ -69,7 +69,7 @@ static void set_environment(const options_t *options, const launch_t *launch) {
     must(fstat(launch->terminal, &terminal), "examine the terminal");
     set_number(ENV_TERMINAL, terminal.st_rdev);
     set_number(ENV_CHANNEL, CHANNEL_DESCRIPTOR);
-    set_number(ENV_KEEPER, (uint64_t)getppid());
+    set_number(ENV_SUPERVISOR, (uint64_t)getppid());
     set_number(ENV_SEED, options->seed);
     preload(launch->shim);
     if (launch->desc->on_stop)
@@ -94,7 +94,7 @@ void become_game(const options_t *options, const launch_t *launch) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     personality(ADDR_NO_RANDOMIZE); // some games seed themselves from an address
     watch_calls(&options->sandbox,
-                launch->keeper); // from now on setgid is ignored, and LD_PRELOAD is not
+                launch->supervisor); // from now on setgid is ignored, and LD_PRELOAD is not
 
     // A descriptor that our own parent left open would be a way out.
     syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);

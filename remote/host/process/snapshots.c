@@ -1,11 +1,11 @@
 // Snapshots of the game's process, so that a search can return to a position without replaying.
 //
-// To take one, the shim forks the game, and the copy sleeps: it is frozen. The keeper adopts it,
-// and copies the game's private folders. We keep the terminal's modes and its unread input.
+// To take one, the shim forks the game, and the copy sleeps: it is frozen. The supervisor adopts
+// it, and copies the game's private folders. We keep the terminal's modes and its unread input.
 //
-// To restore one, the running game exits. The keeper puts the folders back, and signals the frozen
-// copy, which forks once more. That second copy is the game from then on, so a snapshot can be
-// restored any number of times.
+// To restore one, the running game exits. The supervisor puts the folders back, and signals the
+// frozen copy, which forks once more. That second copy is the game from then on, so a snapshot can
+// be restored any number of times.
 #include "game_private.h"
 
 #include <stdlib.h>
@@ -28,7 +28,7 @@ bool game_snapshot(game_t *game, int slot, dt_error_t *error) {
 
     free(game->saved_ptys[slot]);
     game->saved_ptys[slot] = NULL;
-    int cause = game_ask_keeper(game, (task_t){TASK_SAVE, slot, (pid_t)news.value});
+    int cause = game_ask_supervisor(game, (task_t){TASK_SAVE, slot, (pid_t)news.value});
     if (cause)
         return dt_fail(error, "no snapshot: cannot copy the game's files: %s", strerror(cause));
 
@@ -57,7 +57,7 @@ bool game_restore(game_t *game, int slot, dt_error_t *error) {
     pty_restore(game->pty, game->saved_ptys[slot]);
 
     // The game that was running is gone, so there is no way back from a failure here.
-    int cause = game_ask_keeper(game, (task_t){.kind = TASK_RESTORE, .slot = slot});
+    int cause = game_ask_supervisor(game, (task_t){.kind = TASK_RESTORE, .slot = slot});
     if (cause)
         give_up("cannot restore a snapshot: %s", strerror(cause));
     news_t news;

@@ -61,7 +61,7 @@ static pid_t addressee(pid_t pid) {
         pid = getppid();
     if (pid == 0 || pid == getpid() || pid == -getpgrp())
         return real_pid();
-    if (is_child(abs(pid)) || (pid == getppid() && pid != settings()->keeper))
+    if (is_child(abs(pid)) || (pid == getppid() && pid != settings()->supervisor))
         return pid;
     return pid > 0 && !is_playing() && getsid(pid) == getsid(0) ? pid : 0;
 }

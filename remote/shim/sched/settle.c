@@ -37,7 +37,7 @@ void let_children_settle(void) {
     static bool spins; // a child has outlasted all tries, so none is waited for again
     int before = errno;
     if (!spins && has_children()) {
-        // It always pauses once, since a child that waits for the keeper looks asleep.
+        // It always pauses once, since a child that waits for the supervisor looks asleep.
         int tries = 0;
         do {
             NEXT(usleep)(CHILD_NAP_MICROSECONDS);

@@ -18,8 +18,8 @@ static pid_t copy_process(int flags) {
     return (pid_t)NEXT(syscall)(SYS_clone, flags | CLONE_UNTRACED, 0, 0, 0, 0);
 }
 
-static bool is_keepers_child(void) {
-    return getppid() == settings()->keeper;
+static bool is_supervisors_child(void) {
+    return getppid() == settings()->supervisor;
 }
 
 // Returns only in a thawed copy. All signals are blocked.
@@ -59,10 +59,10 @@ static bool freeze(void) {
         tell_host(NEWS_NOT_FROZEN, has_threads() ? OBSTACLE_THREADS : OBSTACLE_FILES);
         return false;
     }
-    if (is_keepers_child())
+    if (is_supervisors_child())
         return tell_outcome(copy_process(CLONE_PARENT | SIGCHLD));
 
-    // Under a launcher, the copy gets to the keeper as an orphan.
+    // Under a launcher, the copy gets to the supervisor as an orphan.
     pid_t go_between = copy_process(0);
     if (go_between < 0)
         return tell_outcome(go_between);
@@ -84,7 +84,7 @@ bool freeze_copy(void) {
 
 void make_way_for_copy(void) {
     // A launcher would take the end of its child for the end of the game, and carry on.
-    bool stays = !is_keepers_child();
+    bool stays = !is_supervisors_child();
     if (note_open_files())
         close_all_files();
     tell_host(NEWS_LEFT, 0);

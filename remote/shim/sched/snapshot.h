@@ -1,8 +1,8 @@
 // A snapshot is a frozen copy of the process, which starts a live copy each time it is thawed.
 //
 // Copies are made by a bare clone, so the game's fork handlers never learn of them. Each is a child
-// of the keeper, the sandbox's first process. The keeper restores the contents of files, and the
-// host restores the terminal.
+// of the supervisor, the sandbox's first process. The supervisor restores the contents of files,
+// and the host restores the terminal.
 #ifndef SHIM_SCHED_SNAPSHOT_H
 #define SHIM_SCHED_SNAPSHOT_H
 

@@ -25,7 +25,7 @@
 #define ANIMATION_TIME SECOND
 // A game that has slept this long without asking for input is reported as one that never will. It
 // is far longer than any intro, and costs little, since the sleeps take no real time.
-#define DEAF_TIME (600 * SECOND)
+#define LONGEST_START (600 * SECOND)
 
 enum {
     // This many polls in a row, with no sleep, count as a busy loop. A round figure, well above the
@@ -117,10 +117,10 @@ int wait_for(const wait_t *wait) {
         } else if (wake == NEVER) {
             return wait_in_real_time(wait);
         } else {
-            if (!is_playing() && wake > DEAF_TIME && is_side_process())
+            if (!is_playing() && wake > LONGEST_START && is_side_process())
                 return wait_in_real_time(wait); // it runs in the background, and need not hurry
-            if (!is_playing() && wake > DEAF_TIME)
-                tell_host(NEWS_DEAF, 0);
+            if (!is_playing() && wake > LONGEST_START)
+                tell_host(NEWS_NEVER_READS, 0);
             empty_polls = 0;
             effect = pass_time(wake);
         }

@@ -14,7 +14,7 @@ const settings_t *settings(void) {
         values = (settings_t){.hosted = getenv(ENV_CHANNEL) != NULL,
                               .channel = (int)number_in(ENV_CHANNEL, 0),
                               .seed = number_in(ENV_SEED, 0),
-                              .keeper = (pid_t)number_in(ENV_KEEPER, 0),
+                              .supervisor = (pid_t)number_in(ENV_SUPERVISOR, 0),
                               .terminal = number_in(ENV_TERMINAL, 0)};
         known = true;
     }

@@ -10,7 +10,7 @@ typedef struct {
     bool hosted;
     int channel;
     uint64_t seed;
-    pid_t keeper;
+    pid_t supervisor;
     dev_t terminal;
 } settings_t;
 

@@ -162,7 +162,7 @@ def test_kill_9_leaves_nothing(butler, tmp_path, options):
     assert game.press("A") == "done"
     assert game.ask("snapshot", slot=0) == {}
     family = psutil.Process(game.process.pid).children(recursive=True)
-    assert len(family) == 3  # The keeper, the game and its snapshot.
+    assert len(family) == 3  # The supervisor, the game and its snapshot.
     with contextlib.ExitStack() as stack:
         ends = [stack.enter_context(open(os.pidfd_open(member.pid))) for member in family]
         game.client.socket.send_json({"code": "B"})

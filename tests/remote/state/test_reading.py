@@ -252,28 +252,34 @@ __attribute__((noinline)) static int wait_for_key(struct hero *hero) {
 }
 int main(void) {
     struct hero *first = calloc(1, sizeof *first), *second = calloc(1, sizeof *second);
+    struct hero on_stack = {9, NULL};
     *first = (struct hero){7, second};
     *second = (struct hero){8, first};
-    __asm__ volatile("" : "+r"(first) : : "memory");
-    return wait_for_key(first);
+    __asm__ volatile("" : "+r"(first) : "r"(&on_stack) : "memory");
+    return wait_for_key(first) + on_stack.hp;
 }
 """
 
 
 @pytest.mark.parametrize(
     "compiler",
-    ["gcc -O2", "clang -O2", pytest.param("i686-linux-gnu-gcc -static", marks=pytest.mark.long)],
+    [
+        "gcc -O2",
+        "clang -O2",
+        "clang -fsanitize=address",
+        pytest.param("i686-linux-gnu-gcc -static", marks=pytest.mark.long),
+    ],
 )
 def test_locals_are_located_while_a_debugger_holds_the_process(tmp_path, compiler):
     (tmp_path / "held.c").write_text(HELD_IN_REGISTER)
     subprocess.run([*compiler.split(), "-g", "held.c", "-o", "held"], cwd=tmp_path, check=True)
     support.make("state-reader")
-    pipes = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    pipes = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     with subprocess.Popen([tmp_path / "held"], **pipes) as process:
         assert process.stdout.readline() == b"ready\n"
         leaves = located(process, debugger=True)
         found = {number_at(process, leaf) for path, leaf in leaves.items() if path.endswith(".hp")}
-    assert found == {7, 8}
+    assert found == {7, 8, 9}
 
 
 def test_a_field_may_lie_behind_any_number_of_pointers(start):

@@ -18,7 +18,7 @@
 
 enum {
     DESCRIPTORS_PER_AREA = 3,
-    SPARE_DESCRIPTORS = 64,     // for the keeper's own, and for copying nested folders
+    SPARE_DESCRIPTORS = 64,     // for the supervisor's own, and for copying nested folders
     UNMAPPED_ID = 65534,        // how the sandbox shows every other user and group
     LIKELY_SAVE_BYTES = 1 << 20 // a larger file is probably an asset, and is not copied in advance
 };

@@ -70,21 +70,21 @@ static filter_t asking_filter(const sandbox_options_t *options) {
     for (size_t i = 0; i < path_call_count && (!options->unconfined || options->trace); i++) {
         const path_call_t *call = &path_calls[i];
         if (call->flags == NO_ARGUMENT || options->trace)
-            ADD(&filter, IF_IS(call->call, 1), ASK_KEEPER);
+            ADD(&filter, IF_IS(call->call, 1), ASK_SUPERVISOR);
         else
             ADD(&filter, IF_IS(call->call, 4), LOAD_ARGUMENT(call->flags),
-                IF_HAS(call->write_bits, 1), ASK_KEEPER, ALLOW);
+                IF_HAS(call->write_bits, 1), ASK_SUPERVISOR, ALLOW);
     }
     if (!options->ported)
-        ADD(&filter, IF_IS(SYS_execve, 1), ASK_KEEPER, IF_IS(SYS_execveat, 1), ASK_KEEPER);
-    ADD(&filter, IF_IS(SYS_connect, 1), ASK_KEEPER);
+        ADD(&filter, IF_IS(SYS_execve, 1), ASK_SUPERVISOR, IF_IS(SYS_execveat, 1), ASK_SUPERVISOR);
+    ADD(&filter, IF_IS(SYS_connect, 1), ASK_SUPERVISOR);
     if (!options->allows_network) {
-        ADD(&filter, IF_IS(SYS_socket, 1), ASK_KEEPER, IF_IS(SYS_listen, 1), ASK_KEEPER);
-        ADD(&filter, IF_IS(SYS_sendmmsg, 1), ASK_KEEPER);
+        ADD(&filter, IF_IS(SYS_socket, 1), ASK_SUPERVISOR, IF_IS(SYS_listen, 1), ASK_SUPERVISOR);
+        ADD(&filter, IF_IS(SYS_sendmmsg, 1), ASK_SUPERVISOR);
         // Without the length of an address, sendto is only send.
-        ADD(&filter, IF_IS(SYS_sendto, 4), LOAD_ARGUMENT(5), IF_IS(0, 1), ALLOW, ASK_KEEPER);
+        ADD(&filter, IF_IS(SYS_sendto, 4), LOAD_ARGUMENT(5), IF_IS(0, 1), ALLOW, ASK_SUPERVISOR);
         ADD(&filter, IF_IS(SYS_sendmsg, 4), LOAD_ARGUMENT(2), IF_IS(HANDOVER_FLAGS, 1), ALLOW,
-            ASK_KEEPER);
+            ASK_SUPERVISOR);
     }
     ADD(&filter, ALLOW);
     return filter;
@@ -119,10 +119,10 @@ static void send_descriptor(int socket, int descriptor) {
                              .msg_iovlen = 1,
                              .msg_control = &control,
                              .msg_controllen = sizeof control};
-    must((int)sendmsg(socket, &message, HANDOVER_FLAGS), "reach the keeper");
+    must((int)sendmsg(socket, &message, HANDOVER_FLAGS), "reach the supervisor");
 }
 
-void watch_calls(const sandbox_options_t *options, int keeper) {
+void watch_calls(const sandbox_options_t *options, int supervisor) {
     if (!FILTER_ARCH && !options->ported)
         give_up("games can be hosted on x86-64 and AArch64 only");
     must(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "give up privileges");
@@ -132,7 +132,7 @@ void watch_calls(const sandbox_options_t *options, int keeper) {
     if (listener < 0)
         listener = install(asking_filter(options), listening);
     if (listener >= 0) {
-        send_descriptor(keeper, listener);
+        send_descriptor(supervisor, listener);
         close(listener);
     } else if (options->unconfined && !options->allows_programs) {
         give_up("this system cannot stop an unconfined game from running other programs: %s. If "
@@ -141,10 +141,10 @@ void watch_calls(const sandbox_options_t *options, int keeper) {
     } else if (!options->ported && install(refusing_filter(options), 0) < 0) {
         give_up("cannot cut off the network: %s; the kernel needs seccomp", strerror(errno));
     }
-    close(keeper);
+    close(supervisor);
 }
 
-// ---- The keeper's side -------------------------------------------------------------------------
+// ---- The supervisor's side ----------------------------------------------------------------------
 
 int receive_listener(const sandbox_options_t *options, int game) {
     game_options = options;

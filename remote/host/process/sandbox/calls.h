@@ -1,4 +1,4 @@
-// The keeper sees some of the game's system calls before the kernel does, by seccomp's user
+// The supervisor sees some of the game's system calls before the kernel does, by seccomp's user
 // notification. It provides what the call needs, harmlessly, or reports a refusal (refusals.h).
 //
 //     writing to a folder      the folder becomes private first            writes.h
@@ -16,10 +16,11 @@
 #include <stdatomic.h>
 #include <sys/types.h>
 
-// For the process that is about to become the game, and all that it starts. `keeper` is a socket.
-void watch_calls(const sandbox_options_t *options, int keeper);
+// For the process that is about to become the game, and all that it starts. `supervisor` is a
+// socket.
+void watch_calls(const sandbox_options_t *options, int supervisor);
 
-// The rest is for the keeper.
+// The rest is for the supervisor.
 
 // Returns the descriptor on which calls arrive, or -1 if this system cannot pass them on.
 int receive_listener(const sandbox_options_t *options, int game);

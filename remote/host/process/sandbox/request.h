@@ -1,4 +1,4 @@
-// One system call of the game's, which waits for the keeper's answer.
+// One system call of the game's, which waits for the supervisor's answer.
 #ifndef REQUEST_H
 #define REQUEST_H
 
@@ -24,7 +24,7 @@ typedef struct {
 // Returns how many bytes there were, since the game's memory may end sooner.
 size_t read_callers_memory(const request_t *request, uint64_t address, void *bytes, size_t size);
 
-// A path by which the keeper reaches what the game calls `name`, from its descriptor `folder`.
+// A path by which the supervisor reaches what the game calls `name`, from its descriptor `folder`.
 bool resolve_path(const request_t *request, int folder, const char *name, path_t *path);
 bool resolve_argument(const request_t *request, int folder, uint64_t address, path_t *path);
 

@@ -85,10 +85,10 @@ static void become_player(void) {
 }
 
 // Only root may map every id, and needs that to go on reading other users' files.
-void map_user_of(pid_t keeper) {
+void map_user_of(pid_t supervisor) {
     static const char everybody[] = "0 0 4294967295";
     char process[16];
-    snprintf(process, sizeof process, "%d", keeper);
+    snprintf(process, sizeof process, "%d", supervisor);
     need(write_setting(process, "setgroups", "deny"), "become the sandbox's user");
     if (user != 0 || write_setting(process, "uid_map", everybody) < 0)
         map_id(process, "uid_map", user, user);
@@ -96,8 +96,8 @@ void map_user_of(pid_t keeper) {
         map_id(process, "gid_map", group, group);
 }
 
-void join_sandbox(pid_t keeper) {
-    int process = (int)syscall(SYS_pidfd_open, keeper, 0);
+void join_sandbox(pid_t supervisor) {
+    int process = (int)syscall(SYS_pidfd_open, supervisor, 0);
     need(process < 0 ? process : setns(process, CLONE_NEWUSER | CLONE_NEWNS), "join the sandbox");
     close(process);
 }

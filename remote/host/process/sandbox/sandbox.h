@@ -4,8 +4,8 @@
 //
 // It is built in two stages. Before the game starts, this file makes new namespaces, mounts every
 // file read-only, and adds the folders that most games write to (areas.h). While the game runs,
-// seccomp passes some of its system calls to the keeper first (calls.h). The keeper then provides
-// what the call needs: another private folder (writes.h), or a socket in a private network
+// seccomp passes some of its system calls to the supervisor first (calls.h). The supervisor then
+// provides what the call needs: another private folder (writes.h), or a socket in a private network
 // (network.h). If it cannot, it tells the harness (refusals.h), so that the game is not blamed.
 //
 // Ported games use this folder too, through ported/main.c. That program must build with `cc` alone,
@@ -17,17 +17,18 @@
 
 #include <sys/types.h>
 
-// Starts the keeper, in new namespaces unless the game is unconfined. Returns as fork does.
+// Starts the supervisor, in new namespaces unless the game is unconfined. Returns as fork does.
 pid_t fork_into_sandbox(const sandbox_options_t *options);
 
-// For the keeper of a hosted game. Returns the game's home. `program` is an absolute path.
+// For the supervisor of a hosted game. Returns the game's home. `program` is an absolute path.
 const char *set_up_sandbox(const sandbox_options_t *options, const char *program, int terminal);
 void clear_sandbox(void);
 
 // For a ported game, which keeps its user, its devices, its network and its process ids. The
-// keeper's parent maps the user, the keeper sets up the sandbox, and the parent then joins it.
-void map_user_of(pid_t keeper);
+// supervisor's parent maps the user, the supervisor sets up the sandbox, and the parent then joins
+// it.
+void map_user_of(pid_t supervisor);
 void set_up_ported_sandbox(const sandbox_options_t *options);
-void join_sandbox(pid_t keeper);
+void join_sandbox(pid_t supervisor);
 
 #endif

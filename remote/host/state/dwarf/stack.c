@@ -69,6 +69,7 @@ static int note_frame(Dwfl_Frame *unwound, void *frames) {
 // ---- The locals of one frame -------------------------------------------------------------------
 
 typedef struct {
+    const program_t *program;
     const frame_t *frame;
     Dwarf_Addr pc;          // as the debug info counts addresses
     uint64_t frame_address; // DWARF's CFA: the stack pointer just before the call
@@ -81,40 +82,63 @@ static unsigned stack_pointer_of(GElf_Half machine) {
     return machine == EM_AARCH64 ? 31 : 7;
 }
 
-// The location of an attribute at the frame's pc, if it is a single operation.
-static const Dwarf_Op *simple_location(const search_t *search, Dwarf_Die *die, unsigned attribute) {
-    Dwarf_Attribute location;
+// Where a value is. `number` is 0 if that is not known.
+typedef struct {
+    uint64_t number;
+    bool is_address; // otherwise `number` is the value itself, as for one in a register
+} location_t;
+
+static bool names_register(const Dwarf_Op *op, unsigned first) {
+    return op->atom >= first && op->atom < first + REGISTER_COUNT;
+}
+
+// DWARF gives a location as a small program. This knows what compilers write for a whole variable,
+// even in a realigned frame or under a sanitizer: a register or the frame, offsets and pointers.
+static location_t location_of(const search_t *search, Dwarf_Die *die, unsigned attribute,
+                              uint64_t frame_base) {
+    Dwarf_Attribute described;
     Dwarf_Op *ops;
     size_t count;
-    bool found = dwarf_attr(die, attribute, &location) &&
-                 dwarf_getlocation_addr(&location, search->pc, &ops, &count, 1) == 1;
-    return found && count == 1 ? ops : NULL;
-}
-
-// The value of the register that `op` names, if it is one of the operations that start at `first`.
-static uint64_t register_in(const search_t *search, const Dwarf_Op *op, unsigned first) {
-    bool names_one = op && op->atom >= first && op->atom < first + REGISTER_COUNT;
-    return names_one ? search->frame->registers[op->atom - first] : 0;
-}
-
-static uint64_t frame_base_of(const search_t *search, Dwarf_Die *function) {
-    const Dwarf_Op *base = simple_location(search, function, DW_AT_frame_base);
-    if (base && base->atom == DW_OP_call_frame_cfa)
-        return search->frame_address;
-    return register_in(search, base, DW_OP_reg0);
+    if (!dwarf_attr(die, attribute, &described) ||
+        dwarf_getlocation_addr(&described, search->pc, &ops, &count, 1) != 1)
+        return (location_t){0};
+    const Dwarf_Word *registers = search->frame->registers;
+    location_t at = {.is_address = true};
+    for (const Dwarf_Op *op = ops; op < ops + count; op++) {
+        uint64_t offset = 0;
+        if (names_register(op, DW_OP_reg0)) {
+            at = (location_t){.number = registers[op->atom - DW_OP_reg0]};
+        } else if (names_register(op, DW_OP_breg0)) {
+            at.number = registers[op->atom - DW_OP_breg0];
+            offset = op->number;
+        } else if (op->atom == DW_OP_fbreg) {
+            at.number = frame_base;
+            offset = op->number;
+        } else if (op->atom == DW_OP_call_frame_cfa) {
+            at.number = search->frame_address;
+        } else if (op->atom == DW_OP_plus_uconst) {
+            offset = op->number;
+        } else if (op->atom == DW_OP_stack_value) {
+            at.is_address = false;
+        } else if (op->atom != DW_OP_deref ||
+                   !read_pointer(search->program, search->program->pid, at.number, &at.number)) {
+            return (location_t){0};
+        }
+        if (!at.number)
+            break;
+        at.number += offset;
+    }
+    return at;
 }
 
 static void note_local(const search_t *search, Dwarf_Die *die, const char *function,
                        uint64_t frame_base) {
-    const Dwarf_Op *place = simple_location(search, die, DW_AT_location);
+    location_t at = location_of(search, die, DW_AT_location, frame_base);
     variable_t local = {.name = g_strconcat(function, "::", dwarf_diename(die), NULL),
                         .die = *die,
                         .as = DECLARED_LOCAL,
-                        .held_value = register_in(search, place, DW_OP_reg0)};
-    bool is_in_frame = place && place->atom == DW_OP_fbreg;
-    uint64_t base = is_in_frame ? frame_base : register_in(search, place, DW_OP_breg0);
-    if (place && base)
-        local.address = base + place->number;
+                        .address = at.is_address ? at.number : 0,
+                        .held_value = at.is_address ? 0 : at.number};
     g_array_append_val(search->locals, local);
 }
 
@@ -131,7 +155,9 @@ static void search_scope(const search_t *search, Dwarf_Die *scope, const char *f
         } else if (tag == DW_TAG_namespace) {
             search_scope(search, &die, NULL, 0);
         } else if (dwarf_haspc(&die, search->pc) > 0) {
-            uint64_t base = tag == DW_TAG_subprogram ? frame_base_of(search, &die) : frame_base;
+            uint64_t base = frame_base;
+            if (tag == DW_TAG_subprogram)
+                base = location_of(search, &die, DW_AT_frame_base, 0).number;
             search_scope(search, &die, name ? name : function, base);
         }
     }
@@ -143,7 +169,8 @@ static void search_frame(program_t *program, const frame_t *frame, const frame_t
     Dwfl_Module *module = dwfl_addrmodule(program->dwfl, frame->pc);
     if (!module || !is_own_module(program, module))
         return;
-    search_t search = {.frame = frame,
+    search_t search = {.program = program,
+                       .frame = frame,
                        .frame_address = caller->registers[stack_pointer_of(program->machine)],
                        .locals = locals};
     Dwarf_Addr bias;

@@ -1,11 +1,11 @@
-// The keeper: a fork of the host that supervises the game from inside the sandbox.
+// The supervisor is a fork of the host that looks after the game from inside the sandbox.
 //
 // It is the sandbox's first process, and the parent of the game and of its snapshots. It takes them
 // all with it when the host goes, however that happens. It does what only a process in the game's
 // namespaces can: it mounts and copies the private folders, and answers the system calls that the
 // sandbox intercepts. The host sends it tasks over a socket pair, and gets reports back.
-#ifndef KEEPER_H
-#define KEEPER_H
+#ifndef SUPERVISOR_H
+#define SUPERVISOR_H
 
 #include "game.h"
 
@@ -39,16 +39,17 @@ typedef struct {
 typedef struct {
     pid_t pid;
     int socket; // the host's end
-} keeper_t;
+} supervisor_t;
 
-// The keeper starts the game at once. `terminal` and `channel` are the game's ends.
-keeper_t keeper_start(const options_t *options, const game_desc_t *desc, int terminal, int channel);
-void keeper_stop(keeper_t keeper); // and with it the game
+// The supervisor starts the game at once. `terminal` and `channel` are the game's ends.
+supervisor_t supervisor_start(const options_t *options, const game_desc_t *desc, int terminal,
+                              int channel);
+void supervisor_stop(supervisor_t supervisor); // and with it the game
 
-void keeper_send_task(keeper_t keeper, task_t task);
-report_t keeper_read_report(keeper_t keeper); // exits if the keeper has given up
+void supervisor_send_task(supervisor_t supervisor, task_t task);
+report_t supervisor_read_report(supervisor_t supervisor); // exits if the supervisor has given up
 
-// Whether the keeper needs TASK_END_STEP. Most steps can do without the round trip.
-bool keeper_awaits_end_of_step(void);
+// Whether the supervisor needs TASK_END_STEP. Most steps can do without the round trip.
+bool supervisor_awaits_end_of_step(void);
 
 #endif

@@ -1,4 +1,4 @@
-#include "keeper.h"
+#include "supervisor.h"
 
 #include "descendants.h"
 #include "launch.h"
@@ -32,7 +32,7 @@ static pid_t frozen[SLOT_COUNT];
 static struct pollfd listener = {-1, POLLIN, 0}; // of calls.h
 static atomic_bool *awaits_end_of_step;          // shared with the host
 
-// ---- The keeper's side -------------------------------------------------------------------------
+// ---- The supervisor's side ----------------------------------------------------------------------
 
 static void send_report(int host, report_t report) {
     send(host, &report, sizeof report, MSG_NOSIGNAL);
@@ -121,7 +121,7 @@ static void serve(int host) {
     }
 }
 
-static _Noreturn void run_keeper(const options_t *options, launch_t launch, int host) {
+static _Noreturn void run_supervisor(const options_t *options, launch_t launch, int host) {
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL); // Ctrl+C reaches us too
@@ -134,12 +134,12 @@ static _Noreturn void run_keeper(const options_t *options, launch_t launch, int 
 
     int ends[2];
     must(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "make a socket pair");
-    launch.keeper = ends[1];
+    launch.supervisor = ends[1];
     pid_t game = must(fork(), "start the game");
     if (game == 0)
         become_game(options, &launch);
     close(launch.channel);
-    close(launch.keeper);
+    close(launch.supervisor);
     listener.fd = receive_listener(&options->sandbox, ends[0]);
     send_report(host, (report_t){REPORT_STARTED, .pid = game});
     serve(host);
@@ -154,8 +154,8 @@ static _Noreturn void run_keeper(const options_t *options, launch_t launch, int 
 
 // ---- The host's side ---------------------------------------------------------------------------
 
-keeper_t keeper_start(const options_t *options, const game_desc_t *desc, int terminal,
-                      int channel) {
+supervisor_t supervisor_start(const options_t *options, const game_desc_t *desc, int terminal,
+                              int channel) {
     add_games_to_path();
     g_autofree char *program = find_program(options->command[0], options->sandbox.folder);
     check_preloadable(program, options->command[0]);
@@ -165,41 +165,41 @@ keeper_t keeper_start(const options_t *options, const game_desc_t *desc, int ter
     must(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "make a socket pair");
     awaits_end_of_step = mmap(NULL, sizeof *awaits_end_of_step, PROT_READ | PROT_WRITE,
                               MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    must(awaits_end_of_step == MAP_FAILED ? -1 : 0, "share memory with the keeper");
-    pid_t keeper = fork_into_sandbox(&options->sandbox);
-    if (keeper == 0) {
+    must(awaits_end_of_step == MAP_FAILED ? -1 : 0, "share memory with the supervisor");
+    pid_t supervisor = fork_into_sandbox(&options->sandbox);
+    if (supervisor == 0) {
         close(ends[0]);
         launch_t launch = {.desc = desc,
                            .program = program,
                            .shim = shim,
                            .terminal = terminal,
                            .channel = channel};
-        run_keeper(options, launch, ends[1]);
+        run_supervisor(options, launch, ends[1]);
     }
     close(ends[1]);
-    return (keeper_t){keeper, ends[0]};
+    return (supervisor_t){supervisor, ends[0]};
 }
 
-void keeper_stop(keeper_t keeper) {
-    close(keeper.socket);
-    while (waitpid(keeper.pid, NULL, 0) < 0 && errno == EINTR)
+void supervisor_stop(supervisor_t supervisor) {
+    close(supervisor.socket);
+    while (waitpid(supervisor.pid, NULL, 0) < 0 && errno == EINTR)
         continue;
 }
 
-void keeper_send_task(keeper_t keeper, task_t task) {
-    send(keeper.socket, &task, sizeof task, MSG_NOSIGNAL);
+void supervisor_send_task(supervisor_t supervisor, task_t task) {
+    send(supervisor.socket, &task, sizeof task, MSG_NOSIGNAL);
 }
 
-report_t keeper_read_report(keeper_t keeper) {
+report_t supervisor_read_report(supervisor_t supervisor) {
     report_t report;
     ssize_t size = 0;
-    while ((size = recv(keeper.socket, &report, sizeof report, 0)) < 0 && errno == EINTR)
+    while ((size = recv(supervisor.socket, &report, sizeof report, 0)) < 0 && errno == EINTR)
         continue;
     if (size != sizeof report)
-        _exit(EXIT_CANNOT_DRIVE); // the keeper has said why
+        _exit(EXIT_CANNOT_DRIVE); // the supervisor has said why
     return report;
 }
 
-bool keeper_awaits_end_of_step(void) {
+bool supervisor_awaits_end_of_step(void) {
     return *awaits_end_of_step;
 }
