@@ -24,4 +24,5 @@ Afterwards
     endings.py and last_message.py tell a failure from a normal end
     replays.py     runs the game's own replay command
     captures.py    reads what the host saw of a run
+    values.py      has the host's state reader list a process's values, for blame
 """

@@ -37,7 +37,7 @@ def sandbox_files() -> list[Path]:
     return sorted(path for pattern in _SANDBOX_FILES for path in source.glob(pattern))
 
 
-def _built(goal: str, display: str = "", start: Path | None = None) -> Path:
+def built(goal: str, display: str = "", start: Path | None = None) -> Path:
     """Makes `goal` in a folder of the cache, and returns that folder.
 
     A host gets only `display`, so that it needs no other display's libraries. `start` is an earlier
@@ -65,7 +65,7 @@ def _built(goal: str, display: str = "", start: Path | None = None) -> Path:
 def shim() -> Path | None:
     """None if it cannot be built."""
     try:
-        return _built("shim") / "lib/libdoubletake-shim.so"
+        return built("shim") / "lib/libdoubletake-shim.so"
     except (OSError, subprocess.CalledProcessError):
         return None
 
@@ -77,7 +77,7 @@ def host(display: str) -> Path:
         return Path(program).absolute()
     goal, packages = DISPLAYS[display].make_goal, DISPLAYS[display].packages
     try:
-        return _built(goal, display, start=_built("host-objects")) / "bin/doubletake-host"
+        return built(goal, display, start=built("host-objects")) / "bin/doubletake-host"
     except (OSError, subprocess.CalledProcessError) as error:
         said = last_lines(getattr(error, "stderr", str(error)), 4)
         raise UserError(

@@ -15,7 +15,7 @@ from . import hosting, native
 @functools.cache
 def _program() -> Path:
     try:
-        return native._built("values") / "bin/doubletake-values"
+        return native.built("values") / "bin/doubletake-values"
     except (OSError, subprocess.CalledProcessError):
         raise UserError(
             "the reader of its memory cannot be built. Install what that needs: "

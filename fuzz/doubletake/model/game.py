@@ -68,10 +68,6 @@ class Game:
         return self.can("script", "ticks")
 
     @property
-    def filmed(self) -> bool:
-        return self.facts.ticks_are_frames
-
-    @property
     def shows_moving_pictures(self) -> bool:
         """Whether it runs in real time and can send its pixels, so that each tick has a picture."""
         return self.real_time and self.can("pixels")
@@ -96,10 +92,6 @@ class Game:
     def records(self) -> bool:
         """Whether it has a command that replays its own recordings."""
         return bool(self.target.builds[MAIN].replay)
-
-    @property
-    def only_screens(self) -> bool:
-        return self.checkpoints_are_screens
 
     @property
     def checkpoints_are_screens(self) -> bool:
