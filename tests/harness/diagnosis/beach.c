@@ -26,6 +26,7 @@ static struct {
     } foam; // only for show, so a load rightly clears it
 } beach;
 
+static const int mistake = MISTAKE;
 static int wind;
 static int helps_opened;
 
@@ -35,13 +36,13 @@ static void nudge(crab_t *crab, int distance) {
 
 static void open_help(void) {
     helps_opened++;
-    if (MISTAKE == HELP_MOVES_CRAB)
+    if (mistake == HELP_MOVES_CRAB)
         nudge(&beach.crabs[2], 1);
 }
 
 static void play_turn(void) {
     int turn = ++beach.turn;
-    beach.drift += wind++ + (MISTAKE == RULES_READ_HELP ? helps_opened : 0);
+    beach.drift += wind++ + (mistake == RULES_READ_HELP ? helps_opened : 0);
     beach.foam = (__typeof__(beach.foam)){turn, turn, turn, turn, turn, turn, turn,
                                           turn, turn, turn, turn, turn, 1};
     for (int i = 0; i < beach.living; i++)
@@ -60,7 +61,7 @@ static void save_or_load(int key) {
         (void)(key == 'S' ? fwrite(saved[i], sizeof(int), 1, file)
                           : fread(saved[i], sizeof(int), 1, file));
     (void)fclose(file);
-    if (key == 'L' && MISTAKE == WIND_UNSAVED) {
+    if (key == 'L' && mistake == WIND_UNSAVED) {
         beach.foam = (__typeof__(beach.foam)){.colour = 1};
         wind = 0;
     }

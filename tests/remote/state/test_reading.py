@@ -186,7 +186,10 @@ def number_at(process, leaf):
     return int(leaf.text)
 
 
-@pytest.mark.parametrize("compiler", C_BUILDS)
+@pytest.mark.parametrize(
+    "compiler",
+    [*C_BUILDS, "gcc -O2 -g -gsplit-dwarf", "gcc -g -fdebug-types-section"],
+)
 def test_each_value_is_located_under_the_path_that_is_listed(start, compiler):
     fields = "monsters", "players", "history", "sectors", "main::game"
     options = [f"--field={field}" for field in fields] + ["--array=sectors[sector_count]"]
@@ -202,6 +205,8 @@ def test_each_value_is_located_under_the_path_that_is_listed(start, compiler):
     assert {path: number_at(start(compiler), leaves[path]) for path in expected} == expected
     assert leaves["players[0].enemy"].text == "(&monsters[1])"
     assert leaves["players[0].enemy"].raw == ""
+    _, owner, _, file, _, line = leaves["monsters[2].hp"].declarations[-1]
+    assert (owner, Path(file).name, line) == ("monster_t", "subject.c", 12)
 
 
 def test_values_are_located_through_vectors_and_derived_classes(start):

@@ -30,8 +30,8 @@ static void push_declaration(walk_t *walk, declared_t as, const char *owner, con
     Dwarf_Die unit;
     Dwarf_Attribute folder;
     if (dwarf_diecu(&die, &unit, NULL, NULL))
-        declaration.folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &folder));
-    declaration.file = dwarf_decl_file(&die);
+        declaration.folder = dwarf_formstring(dwarf_attr_integrate(&unit, DW_AT_comp_dir, &folder));
+    declaration.file = declaring_file(&die);
     dwarf_decl_line(&die, &declaration.line);
     g_array_append_val(walk->declarations, declaration);
 }

@@ -17,8 +17,21 @@ static bool is_system_path(const char *path) {
            g_str_has_prefix(path, "/lib/") || g_str_has_prefix(path, "/lib64/");
 }
 
+// In libdw 0.188, dwarf_decl_file aborts on a split unit, and misses the file that clang numbers 0.
+const char *declaring_file(Dwarf_Die *die) {
+    Dwarf_Attribute number;
+    Dwarf_Word index;
+    Dwarf_Die unit;
+    Dwarf_Files *files;
+    bool is_known =
+        dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &number), &index) == 0 &&
+        dwarf_cu_die(number.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) &&
+        dwarf_getsrcfiles(&unit, &files, NULL) == 0;
+    return is_known ? dwarf_filesrc(files, index, NULL, NULL) : NULL;
+}
+
 bool is_foreign(Dwarf_Die *die) {
-    const char *file = dwarf_decl_file(die);
+    const char *file = declaring_file(die);
     return file && (is_system_path(file) || g_str_has_suffix(file, "/doubletake.h"));
 }
 
@@ -27,6 +40,14 @@ bool is_own_module(const program_t *program, Dwfl_Module *module) {
     if (strcmp(path, program->path) == 0)
         return true;
     return *path == '/' && !is_system_path(path) && !strstr(strrchr(path, '/'), "doubletake");
+}
+
+Dwarf_Die contents_of(Dwarf_Die *unit) {
+    uint8_t kind;
+    Dwarf_Die split;
+    bool is_split = dwarf_cu_info(unit->cu, NULL, &kind, NULL, &split, NULL, NULL, NULL) == 0 &&
+                    kind == DW_UT_skeleton && split.addr;
+    return is_split ? split : *unit;
 }
 
 bool is_own_unit(Dwarf_Die *unit) {
@@ -42,7 +63,7 @@ static bool fixed_address(Dwarf_Die *die, Dwarf_Addr *address) {
         return false;
     *address = ops->number;
     Dwarf_Attribute indexed;
-    if (ops->atom == DW_OP_addrx)
+    if (ops->atom == DW_OP_addrx || ops->atom == DW_OP_GNU_addr_index)
         return dwarf_getlocation_attr(&location, ops, &indexed) == 0 &&
                dwarf_formaddr(&indexed, address) == 0 && *address;
     return ops->atom == DW_OP_addr && *address; // the linker leaves 0 for what it has dropped
@@ -140,10 +161,11 @@ static int index_module(Dwfl_Module *module, void **unused, const char *path, Dw
     g_autoptr(GHashTable) declared = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     unit_t unit = {.program = program, .declared = declared};
     for (Dwarf_Die *die = NULL; (die = dwfl_module_nextcu(module, die, &unit.bias));) {
-        const char *file = dwarf_diename(die) ? dwarf_diename(die) : "";
+        Dwarf_Die contents = contents_of(die);
+        const char *file = dwarf_diename(&contents) ? dwarf_diename(&contents) : "";
         unit.file = strrchr(file, '/') ? strrchr(file, '/') + 1 : file;
-        if (is_own_unit(die))
-            index_unit(&unit, die);
+        if (is_own_unit(&contents))
+            index_unit(&unit, &contents);
     }
     return DWARF_CB_OK;
 }

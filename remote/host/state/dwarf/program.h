@@ -41,9 +41,14 @@ const char *program_symbol(program_t *program, uint64_t address); // NULL if the
 bool read_memory(const program_t *program, pid_t pid, uint64_t address, void *bytes, size_t size);
 bool read_pointer(const program_t *program, pid_t pid, uint64_t address, uint64_t *pointer);
 
+// With -gsplit-dwarf a unit is only a skeleton, and its contents are in a file of their own.
+Dwarf_Die contents_of(Dwarf_Die *unit);
+
 // Whether a library or a compilation unit is the game's own, and not the system's or doubletake's.
 bool is_own_module(const program_t *program, Dwfl_Module *module);
 bool is_own_unit(Dwarf_Die *unit);
+
+const char *declaring_file(Dwarf_Die *die); // NULL if it is not known
 
 // Whether a type or variable was declared by the system or an installed library.
 bool is_foreign(Dwarf_Die *die);

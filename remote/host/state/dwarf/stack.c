@@ -176,8 +176,9 @@ static void search_frame(program_t *program, const frame_t *frame, const frame_t
     Dwarf_Addr bias;
     for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias));) {
         search.pc = frame->pc - bias;
-        if (dwarf_haspc(unit, search.pc) > 0 && is_own_unit(unit))
-            search_scope(&search, unit, NULL, 0);
+        Dwarf_Die contents = contents_of(unit);
+        if (dwarf_haspc(unit, search.pc) > 0 && is_own_unit(&contents))
+            search_scope(&search, &contents, NULL, 0);
     }
 }
 
