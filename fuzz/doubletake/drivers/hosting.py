@@ -29,7 +29,7 @@ def changes_beside(folder: Path) -> Path:
     return folder.with_name(f"{folder.name}.changes")
 
 
-def _state_options(state: State) -> list[str]:
+def state_options(state: State) -> list[str]:
     words = [f"--field={name}" for name in state.fields]
     words += [f"--ignore={path}" for path in state.ignore]
     words += [f"--array={rule}" for rule in state.arrays]
@@ -60,7 +60,7 @@ def run_options(setup: Setup, folder: Path) -> list[str]:
     seed = (setup.seed + _ANOTHER_DAY) & MAX_SEED if setup.another_day else setup.seed
     words = [f"--seed={seed}"]
     if setup.compared:
-        words += [f"--film={captures.path_in(folder)}", *_state_options(game.target.state)]
+        words += [f"--film={captures.path_in(folder)}", *state_options(game.target.state)]
     if game.facts.ticks_are_frames:
         words += [f"--ticks={setup.most_ticks}", f"--frame-ms={setup.frame_ms}"]
     elif setup.dump_at is not None:

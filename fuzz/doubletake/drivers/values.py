@@ -25,4 +25,4 @@ def _program() -> Path:
 
 def command(target: Target) -> list[str]:
     """Returns the command, with the target's [state], to which the caller adds a process."""
-    return [str(_program()), *hosting._state_options(target.state)]
+    return [str(_program()), *hosting.state_options(target.state)]
