@@ -3,6 +3,9 @@
 #include <cstdio>
 #include <map>
 #include <memory>
+#if __cplusplus >= 201703L
+#include <optional>
+#endif
 #include <string>
 #include <vector>
 
@@ -44,6 +47,9 @@ struct World {
 
 int Entity::made;
 World world;
+#if __cplusplus >= 201703L
+std::optional<int> omen = 5;
+#endif
 
 } // namespace game
 

@@ -214,6 +214,7 @@ def test_values_are_located_through_vectors_and_derived_classes(start):
     leaves = located(process)
     paths = ["game::world.scores[0]", "game::world.entities[1].rage", "game::world.shared.tag"]
     assert [number_at(process, leaves[path]) for path in paths] == [3, 9, 4]
+    assert "5" in {leaf.text for path, leaf in leaves.items() if path.startswith("game::omen")}
     assert leaves["game::world.entities[1].tag"].declarations[-1][1:3] == ["Tagged", "tag"]
 
 

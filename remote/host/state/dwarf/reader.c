@@ -200,6 +200,7 @@ static void *open_reader(const state_desc_t *desc, pid_t pid, dt_error_t *error)
     rules->everything = desc->everything;
     left_out_open(&rules->left_out, desc->left_out, desc->user);
     types_open(&rules->types, &reader->program);
+    rules->types.reads_foreign_unions = desc->everything;
     if (program_open(&reader->program, pid, desc->debugger, error) &&
         read_desc(reader, desc, error))
         return reader;

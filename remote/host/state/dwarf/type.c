@@ -226,7 +226,8 @@ static type_t struct_type(types_t *types, Dwarf_Die *die) {
     if (dwarf_tag(die) == DW_TAG_union_type)
         choose_from_union(&type);
     // A rectangle or a time is the game's state; the innards of a file or a lock are not.
-    if (type.is_foreign && (type.holds_pointers || type.holds_unions))
+    bool has_innards = type.holds_pointers || (type.holds_unions && !types->reads_foreign_unions);
+    if (type.is_foreign && has_innards)
         type.kind = TYPE_OPAQUE;
     return type;
 }

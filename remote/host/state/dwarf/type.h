@@ -56,6 +56,7 @@ typedef struct {
     program_t *program;
     GHashTable *by_die;
     GPtrArray *all;
+    bool reads_foreign_unions; // such as that in a std::optional, which may hold nothing
 } types_t;
 
 void types_open(types_t *types, program_t *program);
