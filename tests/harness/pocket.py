@@ -10,8 +10,7 @@ from functools import partial
 
 from harness import pocket_game
 
-from doubletake.diagnosis.examine import examine
-from doubletake.diagnosis.explain import explain
+from doubletake.diagnosis.diagnose import Filing, explain, find_cause
 from doubletake.drivers import endings
 from doubletake.drivers.connection import Connection, Stopped
 from doubletake.drivers.launcher import Launcher
@@ -85,8 +84,8 @@ def diagnose(judge, result):
     """A bug for each cause that the symptoms have."""
     origin, bugs = Origin("pocket", "", None, False, "", MAIN, None, {}), {}
     for symptom in result.symptoms:
-        if (cause := examine(judge, symptom)).id not in bugs:
-            bugs[cause.id] = explain(judge, symptom, cause, cause.id, origin, 0).bug
+        if (cause := find_cause(judge, symptom)).id not in bugs:
+            bugs[cause.id] = explain(judge, symptom, cause, Filing(cause.id, origin, 0)).bug
     return [*bugs.values()]
 
 

@@ -1,7 +1,7 @@
 """The folders of failures that are confirmed, but whose diagnosis is not finished.
 
-They are written early, so that an interrupt loses nothing. Each goes once its case has been ruled
-on, unless the finished folder has taken its place.
+They are written early, so that an interrupt loses nothing. Each goes once its symptom has been
+resolved, unless the finished folder has taken its place.
 """
 
 from pathlib import Path
@@ -19,7 +19,7 @@ class Drafts:
         self._failures, self._game, self._filed = failures, game, filed
         failure_folder.recover(failures)
         self._cases = {bug.id: bug.origin.case or 0 for bug in failure_folder.written_in(failures)}
-        self._latest: dict[tuple[int, str], str] = {}  # Ids, by a symptom's case and looks.
+        self._latest: dict[tuple[int, str], str] = {}  # Ids, by a symptom's case and dedup key.
 
     @property
     def folders(self) -> list[Path]:
@@ -27,7 +27,7 @@ class Drafts:
 
     def keep(self, symptom: Symptom, draft: Explanation) -> None:
         """It replaces an earlier draft of the same symptom."""
-        name, key = draft.bug.id, (symptom.case, symptom.looks)
+        name, key = draft.bug.id, (symptom.case, symptom.dedup_key)
         if name in self._filed:
             return
         failure_folder.write(self._failures / name, draft, self._game)

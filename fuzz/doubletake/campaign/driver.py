@@ -10,7 +10,7 @@ from typing import Any, Callable
 
 from .. import checks, reports
 from ..bots import custom
-from ..diagnosis.explain import report_error, shorten
+from ..diagnosis.diagnose import report_error, shorten
 from ..diagnosis.recheck import recall
 from ..model.batch import BatchResult
 from ..model.bug import Explanation
@@ -29,8 +29,9 @@ from ..trials import canary, opening
 from ..trials.judge import Judge
 from ..trials.prepare import Order, prepare
 from . import about, bundle, cases, cluster
+from .bug_list import SHORT_ENOUGH
 from .drafts import Drafts
-from .ledger import SHORT_ENOUGH, Ledger
+from .ledger import Ledger
 from .loop import Loop, gather
 from .progress import Update, show_progress
 from .settings import Options, Settings
@@ -99,6 +100,7 @@ class _Driver:
         for ref in filter(None, (order.ref, order.against)):
             git.commit(building.repository_of(self.target), ref)
         game = prepare(self.target, order, out_folder.trees_of(self.out), scratch, self.say)
+        settings = self.settings = settings.for_game(game)
         game = replace(game, named_checks=checks.parse(settings.check) or ())
         if settings.bot == "custom" and not game.can("watch", "screen"):
             # It reads whole screens, which such a game sends one key at a time.
@@ -153,20 +155,19 @@ class _Driver:
     def _shorten(self, loop: Loop, update: Update) -> None:
         """Shrinks again from cases that failed sooner than the one each bug was filed with."""
         seconds, bugs = self.settings.shrink_seconds, loop.ledger.bugs
-        long = [
-            n for n, entry in bugs.items() if seconds and entry.starts and entry.keys > SHORT_ENOUGH
-        ]
-        filed = [failure_folder.read(self.out / "failures" / name) for name in long]
-        tasks = [
-            partial(
-                shorten,
-                bug=bug,
-                identity=bugs[bug.id].identity,
-                symptoms=bugs[bug.id].starts,
-                seconds=seconds,
-            )
-            for bug in filed
-        ]
+        tasks = []
+        for name, entry in bugs.items():
+            if seconds and entry.early_cases and entry.keys > SHORT_ENOUGH:
+                bug = failure_folder.read(self.out / out_folder.FAILURES / name)
+                tasks.append(
+                    partial(
+                        shorten,
+                        bug=bug,
+                        identity=entry.identity,
+                        symptoms=entry.early_cases,
+                        seconds=seconds,
+                    )
+                )
         for shorter in gather(loop.workers, tasks, update, "Shrinking bugs further"):
             if shorter:
                 loop.file(shorter)
@@ -177,14 +178,8 @@ class _Driver:
         tasks = [partial(recall, bug=bug) for bug in self.kept.values()]
         recalled = dict(zip(self.kept, gather(workers, tasks, update, "Rerunning known bugs")))
         kept = {name: identity for name, (_, identity) in recalled.items()}
-        culprits = {name: bug.culprit for name, bug in self.kept.items()}
-        ledger = Ledger(
-            database.fact("ledger"),
-            kept,
-            bool(settings.strict),
-            culprits,
-            inventory.name_of(game.target),
-        )
+        name = inventory.name_of(game.target)
+        ledger = Ledger(database.fact("ledger"), kept, bool(settings.strict), name)
         drafts = Drafts(self.out / out_folder.FAILURES, game, ledger.bugs)
         self._announced.update(ledger.bugs)
         origin = failure_folder.origin_of(

@@ -1,4 +1,4 @@
-"""Hands out batches and the ledger's questions, and commits what comes back, in order."""
+"""Hands out batches and the ledger's jobs, and commits what comes back, in order."""
 
 import datetime
 import time
@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Callable, Sequence
 
+from ..diagnosis.diagnose import Filing, explain, find_cause, guess_cause
 from ..diagnosis.drafting import draft, draft_if_it_recurs
-from ..diagnosis.examine import examine, glance
-from ..diagnosis.explain import explain
 from ..model import batch
-from ..model.batch import BatchResult, Ruling, Sighting
+from ..model.batch import BatchResult, Resolution, Sighting
 from ..model.bug import Explanation, Origin
 from ..store.database import Database
 from ..support.signals import uninterrupted
@@ -20,18 +19,19 @@ from ..trials.batch import run_batch
 from ..trials.judge import Judge
 from .cases import Cases
 from .drafts import Drafts
-from .ledger import GLANCE, Ledger, Question
+from .ledger import Goal, Job, Ledger
 from .progress import Update
 from .settings import Settings
 from .workers import Task, Workers
 
-TICK_SECONDS = 0.5
+# These are chosen by judgement.
+TICK_SECONDS = 0.5  # Between updates of the progress bar.
 MAX_BACKLOG = 256  # Symptoms. With more waiting, no further batch is begun.
 TRIAL_PERIOD = 64  # Cases. If none of these was tested, no more would be.
 
 
 def gather(workers: Workers, tasks: Sequence[Task], update: Update, doing: str) -> list[Any]:
-    """The results of all the tasks."""
+    """Runs all the tasks, and returns their results."""
     results: dict[int, Any] = {}
     for index, task in enumerate(tasks):
         workers.submit(task, partial(results.__setitem__, index), urgent=True)
@@ -41,19 +41,12 @@ def gather(workers: Workers, tasks: Sequence[Task], update: Update, doing: str) 
     return [results[index] for index in range(len(tasks))]
 
 
-def task_for(question: Question, origin: Origin, settings: Settings) -> Task:
-    symptom, cause, name = question.symptom, question.cause, question.name
-    if not cause:
-        return partial(glance if name == GLANCE else examine, symptom=symptom)
-    return partial(
-        explain,
-        symptom=symptom,
-        cause=cause,
-        name=name,
-        origin=replace(origin, case=symptom.case),
-        seconds=settings.shrink_seconds or 0,
-        blame_seconds=settings.blame_seconds or 0,
-    )
+def task_for(job: Job, origin: Origin, settings: Settings) -> Task:
+    if not job.cause:
+        return partial(guess_cause if job.goal is Goal.GUESS else find_cause, symptom=job.symptom)
+    origin = replace(origin, case=job.symptom.case)
+    filing = Filing(job.name, origin, settings.shrink_seconds or 0, settings.blame_seconds or 0)
+    return partial(explain, symptom=job.symptom, cause=job.cause, filing=filing)
 
 
 @dataclass
@@ -74,12 +67,12 @@ class Loop:
         _, self._committed, self._turns, _ = self.database.totals()
         self._zero = time.monotonic() - float(self.database.fact("seconds", 0))
         self._early: dict[int, BatchResult] = {}  # Back, and not yet merged; by their first case.
-        # Merged batches whose symptoms are not all settled, each with its time and its facts.
-        self._unsettled: deque[tuple[BatchResult, float, dict[str, Any]]] = deque()
-        self._rulings: list[Ruling] = []
-        self._ruled = self._committed  # The cases that are committed with all their rulings.
-        self._ruled_on: set[int] = set()  # Those that have had a ruling since.
-        self._drafted: set[str] = set()  # The looks of symptoms.
+        # Merged batches whose symptoms are not all resolved, each with its time and its facts.
+        self._unresolved: deque[tuple[BatchResult, float, dict[str, Any]]] = deque()
+        self._resolutions: list[Resolution] = []
+        self._resolved = self._committed  # The cases that are committed with all their resolutions.
+        self._resolved_cases: set[int] = set()  # Those that have had a resolution since.
+        self._drafted: set[str] = set()  # The dedup keys of symptoms.
         self._halted = False
         self._announced: set[str] = set()  # Kinds of failure.
 
@@ -91,15 +84,13 @@ class Loop:
     def done(self) -> float:
         """The fraction of the cases or of the hours, whichever is further."""
         cases, hours = self.settings.cases, self.settings.hours
-        by_cases, by_hours = (
-            cases and self.cases.merged / cases,
-            hours and self.seconds / 3600 / hours,
-        )
-        return max(by_cases or 0, by_hours or 0) if self.cases.merged else 0.0
+        by_cases = self.cases.merged / cases if cases else 0
+        by_hours = self.seconds / 3600 / hours if hours else 0
+        return max(by_cases, by_hours) if self.cases.merged else 0.0
 
     @property
     def is_complete(self) -> bool:
-        return self.done >= 1 and not self._unsettled
+        return self.done >= 1 and not self._unresolved
 
     def run(self, update: Update) -> None:
         try:
@@ -109,17 +100,17 @@ class Loop:
                 self.workers.collect(TICK_SECONDS)
                 with uninterrupted():
                     self._merge()
-                    self._commit_settled()
+                    self._commit_resolved()
                 update(min(1.0, self.done), self._progress())
             if self._halted:  # The later cases do not count.
                 self.drafts.discard(range(self._committed, self.cases.merged))
         finally:
             if not self._halted:  # What was played is kept, with its symptoms still open.
-                self._commit(len(self._unsettled))
+                self._commit(len(self._unresolved))
 
     def _progress(self) -> str:
         done, seconds, backlog = min(1.0, self.done), self.seconds, self.ledger.backlog
-        parts = [plural(self.cases.merged, "case"), f"{self._turns / seconds:,.0f} turns/s"]
+        parts = [plural(self.cases.merged, "case"), f"{self._turns / seconds:,.0f} steps/s"]
         parts.append(plural(len(self.ledger.bugs), "bug"))
         if backlog:
             parts.append(f"diagnosing {plural(backlog, 'failure')}")
@@ -128,40 +119,40 @@ class Loop:
         return ", ".join(parts)
 
     def _hand_out(self) -> None:
-        for question in self.ledger.questions():
-            self._draft(question)
-            task = task_for(question, self.origin, self.settings)
-            self.workers.submit(task, partial(self.ledger.answer, question), urgent=True)
+        for job in self.ledger.jobs():
+            self._draft(job)
+            task = task_for(job, self.origin, self.settings)
+            self.workers.submit(task, partial(self.ledger.answer, job), urgent=True)
         room = 0 if self.settings.fail_fast else MAX_BACKLOG
         if self.done < 1 and self.ledger.backlog <= room:
             for cases in self.cases.deal(2 * self.workers.size() + 2):
                 self.workers.submit(partial(run_batch, cases=cases), self._receive)
 
-    def _draft(self, question: Question) -> None:
+    def _draft(self, job: Job) -> None:
         """Writes a folder before each of the long parts of a diagnosis."""
-        symptom = question.symptom
+        symptom = job.symptom
         origin = replace(self.origin, case=symptom.case)
-        if question.cause:
-            self._keep(question, draft(self.judge, symptom, question.cause, question.name, origin))
-        elif question.name != GLANCE and self.ledger.is_novel(symptom):
-            if symptom.looks not in self._drafted:
-                self._drafted.add(symptom.looks)
+        if job.cause:
+            self._keep(job, draft(self.judge, symptom, job.cause, job.name, origin))
+        elif job.goal is Goal.CAUSE and self.ledger.is_novel(symptom):
+            if symptom.dedup_key not in self._drafted:
+                self._drafted.add(symptom.dedup_key)
                 task = partial(draft_if_it_recurs, symptom=symptom, origin=origin)
-                self.workers.submit(task, partial(self._confirmed, question), urgent=True)
+                self.workers.submit(task, partial(self._confirmed, job), urgent=True)
 
-    def _confirmed(self, question: Question, found: Explanation | None) -> None:
-        if found and self.ledger.awaits_cause(question):
+    def _confirmed(self, job: Job, found: Explanation | None) -> None:
+        if found and self.ledger.awaits_cause(job):
             with uninterrupted():
-                self._keep(question, found)
+                self._keep(job, found)
 
-    def _keep(self, question: Question, found: Explanation) -> None:
+    def _keep(self, job: Job, found: Explanation) -> None:
         """What was played is committed with its symptoms open, so kill -9 cannot lose them."""
         self.guard(BatchResult())
         if not self.settings.fail_fast:
-            self._commit(len(self._unsettled))
-        elif self._unsettled and self.ledger.is_settled(self._committed):
+            self._commit(len(self._unresolved))
+        elif self._unresolved and self.ledger.is_resolved(self._committed):
             self._commit(1)  # The campaign may end with this batch.
-        self.drafts.keep(question.symptom, found)
+        self.drafts.keep(job.symptom, found)
 
     def _announce(self, sighting: Sighting) -> None:
         """A diagnosis takes a while, and someone may be watching."""
@@ -181,41 +172,43 @@ class Loop:
             self.guard(result := self._early.pop(self.cases.merged))
             self._turns += sum(case.turns for case in result.cases)
             self.ledger.add(result.symptoms, self.seconds)
-            self._unsettled.append((result, self.seconds, self.cases.merge(result)))
+            self._unresolved.append((result, self.seconds, self.cases.merge(result)))
 
-    def _commit_settled(self) -> None:
+    def _commit_resolved(self) -> None:
         while not self._halted:
-            has_open = self._ruled < self._committed or not self.ledger.is_settled(self._committed)
-            batches = 1 if self._unsettled and not has_open else 0
-            cases = self._committed + (len(self._unsettled[0][0].cases) if batches else 0)
-            for ruling in self.ledger.settle(cases):
-                if ruling.explanation:
+            has_open = self._resolved < self._committed or not self.ledger.is_resolved(
+                self._committed
+            )
+            batches = 1 if self._unresolved and not has_open else 0
+            cases = self._committed + (len(self._unresolved[0][0].cases) if batches else 0)
+            for resolution in self.ledger.resolve(cases):
+                if resolution.explanation:
                     self._halted = True  # If this fails, the ledger is ahead of the folders.
-                    self.file(ruling.explanation)
+                    self.file(resolution.explanation)
                     self._halted = False
-                self._rulings.append(ruling)
-                self._ruled_on.add(ruling.symptom.case)
-            if not (self.ledger.is_settled(cases) and (batches or has_open)):
+                self._resolutions.append(resolution)
+                self._resolved_cases.add(resolution.symptom.case)
+            if not (self.ledger.is_resolved(cases) and (batches or has_open)):
                 return
             self._commit(batches)
-            self.drafts.discard(self._ruled_on)
-            self._ruled_on.clear()
-            before, self._ruled = self._ruled, cases
+            self.drafts.discard(self._resolved_cases)
+            self._resolved_cases.clear()
+            before, self._resolved = self._resolved, cases
             self._halted = self._has_new_bug() or (
                 before < TRIAL_PERIOD <= cases and self._is_futile()
             )
 
     def _commit(self, batches: int) -> None:
-        taken = list(self._unsettled)[:batches]
+        taken = list(self._unresolved)[:batches]
         cases = self._committed + sum(len(result.cases) for result, _, _ in taken)
         facts = {name: value for *_, own in taken for name, value in own.items()}
-        if self._rulings or not self.ledger.is_settled(cases):
+        if self._resolutions or not self.ledger.is_resolved(cases):
             facts["ledger"] = self.ledger.to_json(cases)
         results = [(result, seconds) for result, seconds, _ in taken]
-        self.database.commit(results, self._rulings, {**facts, "seconds": self.seconds})
-        self._committed, self._rulings = cases, []
+        self.database.commit(results, self._resolutions, {**facts, "seconds": self.seconds})
+        self._committed, self._resolutions = cases, []
         for _ in taken:
-            self._unsettled.popleft()
+            self._unresolved.popleft()
 
     def _has_new_bug(self) -> bool:
         known = self.database.fact("known") if self.settings.fail_fast else self.ledger.bugs

@@ -16,7 +16,7 @@ from ..diagnosis import blame
 from ..drivers import sniffing
 from ..model.case import BATCH_SIZE, BOTS, REAL_TIME, SCOUT
 from ..model.game import Game
-from ..model.target import SDL, Target
+from ..model.target import Target
 from ..store import database
 from ..support.errors import UserError, suggest
 from ..targets import target_file
@@ -142,16 +142,12 @@ class Settings:
         return replace(self, **{n: str(Path(path).resolve()) for n, path in paths.items() if path})
 
     def with_defaults(self, target: Target) -> "Settings":
-        usual_bot = SCOUT if target.host and not target.glyphs.player else "mixed"
-        usual_bot = REAL_TIME if target.host == SDL else usual_bot
-        seconds = SHRINK_SECONDS_WITH_FRAMES if target.host == SDL else SHRINK_SECONDS
         return replace(
             self,
             cases=self.cases or (None if self.hours else DEFAULT_CASES),
             seed=secrets.randbelow(1 << 32) if self.seed is None else self.seed,
-            bot=self.bot or ("custom" if target.bot else usual_bot),
+            bot=self.bot or ("custom" if target.bot else None),
             generation=self.generation or DEFAULT_GENERATION,
-            shrink_seconds=seconds if self.shrink_seconds is None else self.shrink_seconds,
             blame_seconds=blame.SECONDS if self.blame_seconds is None else self.blame_seconds,
         )
 

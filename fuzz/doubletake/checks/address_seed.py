@@ -8,10 +8,10 @@ ask how many of them matter.
 
 from bisect import bisect_left
 
-from ..model.cause import Cause, Excuse
+from ..model.cause import Cause, FalseAlarm
 from ..model.trial import Setting
 from .base import Judging
-from .heap import ORDERLY, PATIENCE, Heap
+from .heap import Heap
 
 ALL_BLOCKS = 1 << 24
 SEEDED_BY_ADDRESS = (
@@ -20,7 +20,7 @@ SEEDED_BY_ADDRESS = (
 )
 
 
-def excuse(judge: Judging, cause: Cause) -> Excuse | None:
+def false_alarm(judge: Judging, cause: Cause) -> FalseAlarm | None:
     game, trial = judge.game, cause.trial
     if not game.facts.virtual_system or game.seeded:
         return None
@@ -28,16 +28,16 @@ def excuse(judge: Judging, cause: Cause) -> Excuse | None:
         return None
 
     def with_moved(count: int) -> Setting:
-        return Setting({**ORDERLY.options, "moved": count})
+        return Setting({"orderly": "rising", "moved": count})
 
     def differ(moved_in_a: int, moved_in_b: int) -> bool:
         pair = trial.with_setting("a", Heap.name, with_moved(moved_in_a))
         pair = pair.with_setting("b", Heap.name, with_moved(moved_in_b))
-        return judge.but(patience=PATIENCE).failure(pair) is not None
+        return judge.for_experiments().failure(pair) is not None
 
     if not differ(0, ALL_BLOCKS):
         return None
     first = bisect_left(range(ALL_BLOCKS), True, key=lambda count: differ(0, count))
     if any(differ(first, later) for later in (ALL_BLOCKS, first + 1, first + 2, first + 4)):
         return None
-    return Excuse(SEEDED_BY_ADDRESS, f"{Heap.name}:addresses")
+    return FalseAlarm(SEEDED_BY_ADDRESS, f"{Heap.name}:addresses")

@@ -3,19 +3,18 @@
 from dataclasses import replace
 from typing import Iterator
 
-from ..model.case import Case
 from ..model.game import PREVIOUS, Game
 from ..model.outcome import Failure, Outcome, Playback, Transcript
-from ..model.target import MAIN, Target
+from ..model.target import MAIN
 from ..model.trial import Setting, Trial
-from .base import Check, Judging
+from .base import Check, Effects, Judging, Part, Schedule
 from .plan import Plan
+from .played_case import PlayedCase
 from .save_load import FRESH, SaveLoad
-from .subject import Subject
 
 IN_PREVIOUS = Setting({"build": PREVIOUS})
 UPGRADED = Setting({"build": PREVIOUS, "upgrade": True})  # Saves are loaded by the new build.
-PREVIOUS_EVERY = 4  # Cases.
+PREVIOUS_EVERY = 4  # One case in this many also runs in the last release. Chosen by judgement.
 
 
 def in_build(name: str) -> Setting:
@@ -27,13 +26,7 @@ class CrossBuild(Check):
     differs = "Compiler, word size, processor or release"
     by_default = False  # Further builds are slow to make.
     per_process = True
-    share = 0.0  # The builds are dealt out in turn.
-
-    def builds(self, target: Target) -> tuple[str, ...]:
-        return tuple(target.builds)
-
-    def is_implied(self, game: Game) -> bool:
-        return bool(game.previous)
+    compares_builds = True
 
     def missing(self, game: Game) -> str | None:
         if game.rivals or game.previous:
@@ -41,25 +34,22 @@ class CrossBuild(Check):
         reasons = [f"{name}: {reason}" for name, reason in game.unbuilt.items()]
         return "; ".join(reasons) or "the target file must declare a [builds.NAME] table"
 
-    def gaps(self, game: Game) -> dict[str, str]:
-        return dict(game.unbuilt)
+    def parts(self, game: Game) -> dict[str, Part]:
+        return {name: Part(why) for name, why in game.unbuilt.items()}
 
-    def dealt(self, game: Game, serial: int) -> Setting:
-        return in_build(game.rivals[serial % len(game.rivals)]) if game.rivals else Setting()
+    def schedule(self, game: Game) -> Schedule:
+        return Schedule(0, [*map(in_build, game.rivals)])
 
-    def own_trials(self, subject: Subject, case: Case) -> Iterator[Trial]:
-        game = subject.game
+    def trials(self, case: PlayedCase) -> Iterator[Trial]:
+        """The last release's recordings must replay in this one, and its saves must load."""
+        game = case.game
         if not game.previous or case.number % PREVIOUS_EVERY:
             return
-        yield (recorded := replace(subject.trial, a={self.name: IN_PREVIOUS}))
+        recorded = replace(case.trial, a={self.name: IN_PREVIOUS})
+        yield recorded
         if game.can("save", "load") and game.previous.can("save", "load"):
             save = Setting(events={case.rng("upgrade").randint(0, len(recorded.steps)): FRESH})
             yield replace(recorded, b={self.name: UPGRADED, SaveLoad.name: save}, replayed=False)
-
-    def attempts(self, subject: Subject) -> Iterator[Trial]:
-        for name in subject.game.rivals:
-            if subject.game.target.builds[name].replay:
-                yield replace(subject.trial, b={self.name: in_build(name)})
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         plan.build = str(setting.options["build"])
@@ -85,23 +75,14 @@ class CrossBuild(Check):
     def milder(self, setting: Setting) -> Iterator[Setting]:
         return iter(())
 
-    def plainer(self, judge: Judging, trial: Trial, failure: Failure) -> Iterator[Trial]:
-        """Builds that part from the main one at the same moment do so for the same reason."""
-        game, own = judge.game, trial.b.get(self.name, Setting()).options.get("build")
-        if trial.replayed and own in game.rivals:
-            for name in game.rivals[: game.rivals.index(own)]:
-                earlier = trial.with_setting("b", self.name, in_build(name))
-                found = judge.failure(earlier) if game.target.builds[name].replay else None
-                if found and found.moment == failure.moment:
-                    yield earlier
-
-    def facet(self, setting: Setting) -> str:
-        return str(setting.options["build"])
+    def effects(self, setting: Setting) -> Effects:
+        build = str(setting.options["build"])
+        return Effects(build, builds=(build,))
 
     def describe(self, setting: Setting) -> str:
         if setting.options["build"] != PREVIOUS:
             return f"the {setting.options['build']} build"
         return "the previous release" + (", until the load" if "upgrade" in setting.options else "")
 
-    def builds_of(self, setting: Setting) -> tuple[str, ...]:
-        return (str(setting.options["build"]),)
+
+AS_PREVIOUS = {CrossBuild.name: IN_PREVIOUS}  # The variation that runs the last release.

@@ -1,44 +1,41 @@
 """The process has played other games: before this one, or beside it in other lanes."""
 
-from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import Any, Iterable, Iterator, Sequence
+from typing import Any, Iterator
 
 from ..model import script
 from ..model.game import Game
 from ..model.moment import START, Moment
-from ..model.outcome import Failure
 from ..model.step import Steps, presses
 from ..model.ticks import without
-from ..model.trial import Setting, Trial
+from ..model.trial import Setting
 from ..support.errors import Unavailable
 from ..support.text import plural
-from .base import NEEDS_STATE, Check, Judging, shortened
-from .plan import Plan, Stage
-from .save_load import FRESH, IN_PLACE, SaveLoad
-from .subject import Subject
+from .base import NEEDS_STATE, Check, Circumstances, Effects, lacking, shortened
+from .plan import Plan, Running
+from .played_case import PlayedCase
 
-MAX_EARLIER_STEPS = 300
-
-
-def _play_earlier(seed: int, steps: Steps, stage: Stage) -> None:
-    stage.reset(seed, record=False)
-    if not stage.session.survives(steps):
-        stage.transcript.undone[Leftovers.name] = "the earlier game ended its process"
-        stage.move_to_new_process()
-    stage.reset(stage.plan.seed)
+MAX_EARLIER_STEPS = 300  # Chosen by judgement.
 
 
-def _open_neighbours(seeds: list[int], stage: Stage) -> None:
+def _play_earlier(seed: int, steps: Steps, run: Running) -> None:
+    run.reset(seed, record=False)
+    if not run.session.survives(steps):
+        run.transcript.undone[Leftovers.name] = "the earlier game ended its process"
+        run.move_to_new_process()
+    run.reset(run.plan.seed)
+
+
+def _open_neighbours(seeds: list[int], run: Running) -> None:
     for lane, seed in enumerate(seeds, 1):
-        stage.session.beside(lane).reset(seed)
-    stage.notes["crowded"] = stage.session
+        run.session.beside(lane).reset(seed)
+    run.notes["crowded"] = run.session
 
 
-def _step_neighbours(games: list[Steps], n: int, stage: Stage) -> None:
-    if stage.session is stage.notes["crowded"]:  # A load into a new process leaves them behind.
-        stage.session.beside(1).apply_each([steps[n : n + 1] for steps in games], radius=1)
+def _step_neighbours(games: list[Steps], n: int, run: Running) -> None:
+    if run.session is run.notes["crowded"]:  # A load into a new process leaves them behind.
+        run.session.beside(1).apply_each([steps[n : n + 1] for steps in games], radius=1)
 
 
 def _read(game: Any) -> tuple[int, Steps]:
@@ -49,46 +46,61 @@ def _write(seed: int, steps: Steps) -> dict[str, str]:
     return {"seed": str(seed), "keys": script.spell(steps)}
 
 
+def after(seed: int, steps: Steps) -> Setting:
+    """Returns the setting that first plays this game in the same process."""
+    return Setting({"before": _write(seed, steps)})
+
+
+def earlier_game(setting: Setting) -> tuple[int, Steps] | None:
+    """Returns the seed and steps that `after` was given."""
+    return _read(setting.options["before"]) if "before" in setting.options else None
+
+
+def _can_start_anew(game: Game) -> bool:
+    return game.can("reset") or (game.facts.new_game_by_keys and bool(game.target.keys.new_game))
+
+
 class Leftovers(Check):
     name = "leftovers"
     differs = "The process has played other games before"
-    capabilities = ("reset",)
-    shows = True
-    takes_time = True
+    changes_screen = True
+    presses_keys = True
     share = 0.25
-
-    def needs(self, game: Game) -> tuple[str, ...]:
-        by_keys = game.facts.new_game_by_keys and game.target.keys.new_game
-        return () if by_keys else self.capabilities
 
     def missing(self, game: Game) -> str | None:
         if game.facts.new_game_by_keys and not (game.target.keys.new_game and game.seeded):
             return "the target file must give the 'new_game' keys, and pass {seed} in 'play'"
-        return NEEDS_STATE if game.judged_by_pixels else super().missing(game)
+        if game.judged_by_pixels:
+            return NEEDS_STATE
+        return lacking(game) if _can_start_anew(game) else lacking(game, "reset")
 
-    def crowding(self, neighbours: Sequence[Trial]) -> Setting:
-        return Setting({"beside": [_write(trial.seed, trial.steps) for trial in neighbours]})
+    def recreate(self, game: Game, circumstances: Circumstances) -> Setting:
+        games = [_write(trial.seed, trial.steps) for trial in circumstances.neighbours]
+        return Setting({"beside": games}) if games else Setting()
 
-    def vary(self, subject: Subject, rng: Random) -> Setting:
-        own, target = subject.trial, subject.game.target
+    def vary(self, case: PlayedCase, rng: Random) -> Setting:
+        own, target = case.trial, case.game.target
         # The case's own steps are known to be a real game; under another seed they are noise.
         seed = own.seed if rng.random() < 0.8 else target.fit_seed(rng.getrandbits(64))
         steps = own.steps[: rng.randint(0, MAX_EARLIER_STEPS)]
-        if subject.game.facts.new_game_by_keys:  # Each new game may take the next seed of a row.
+        if case.game.facts.new_game_by_keys:  # Each new game may take the next seed of a row.
             one_game = without(steps, lambda change: change.control in target.keys.restart)
-            return Setting({"before": _write(own.seed, one_game)})
+            return after(own.seed, one_game)
         left_by = rng.choice(("reset", "menu", "death"))
-        if left_by == "death" and subject.pauses:
-            steps = own.steps[: subject.pauses[0]]
+        if left_by == "death" and case.pauses:
+            steps = own.steps[: case.pauses[0]]
         elif left_by == "menu":
             steps += presses(target.keys.new_game)
-        return Setting({"before": _write(seed, steps)})
+        return after(seed, steps)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
-        if "before" in setting.options and plan.game.facts.new_game_by_keys:
-            plan.earlier = _read(setting.options["before"])[1]
-        elif "before" in setting.options:
-            plan.prelude.append(partial(_play_earlier, *_read(setting.options["before"])))
+        if not _can_start_anew(plan.game):
+            raise Unavailable(f"the {self.name} check cannot run: {self.missing(plan.game)}.")
+        earlier = earlier_game(setting)
+        if earlier and plan.game.facts.new_game_by_keys:
+            _, plan.earlier = earlier
+        elif earlier:
+            plan.prelude.append(partial(_play_earlier, *earlier))
         if games := [_read(game) for game in setting.options.get("beside", ())]:
             if len(games) >= plan.game.lanes:
                 raise Unavailable(f"the game does not offer {len(games) + 1} lanes.")
@@ -114,47 +126,22 @@ class Leftovers(Check):
             for keys in shortened(games[0]["keys"]):
                 yield Setting({"beside": [{**games[0], "keys": keys}]})
 
-    def plainer(self, judge: Judging, trial: Trial, failure: Failure) -> Iterator[Trial]:
-        # A game that was only played to leave something over may have stopped by itself.
-        earlier = trial.side(failure.side).get(self.name, Setting()).options.get("before")
-        if earlier and failure.kind != "desync":
-            seed, steps = _read(earlier)
-            yield Trial(seed, trial.cheat, steps)
-        # What only a load in a new process loses lives in the process, and may outlive a game.
-        saves = trial.b.get(SaveLoad.name, Setting()).events
-        if (
-            trial.checks == {SaveLoad.name}
-            and FRESH in saves.values()
-            and judge.game.can(*self.capabilities)
-            and not self.missing(judge.game)
-        ):
-            in_place = Setting(events=dict.fromkeys(saves, IN_PLACE))
-            if not judge.failure(trial.with_setting("b", SaveLoad.name, in_place)):
-                other_world = judge.game.target.fit_seed(trial.seed ^ 1)
-                played = Setting({"before": _write(other_world, trial.steps[: max(saves)])})
-                yield replace(trial, b={self.name: played})
-
-    def extra_keys(self, setting: Setting) -> int:
-        return len(setting.options.get("before", {}).get("keys", "").split())
-
-    def keys_before(self, setting: Setting) -> tuple[str, Steps]:
-        earlier = setting.options.get("before")
-        return "in an earlier game", _read(earlier)[1] if earlier else ()
-
-    def names_field(self, setting: Setting) -> bool:
-        return "before" in setting.options
-
-    def restorations(self, setting: Setting) -> Iterable[Moment]:
-        """A game beside this one leaves something anew with each of its steps."""
-        longest = max(
-            (len(_read(game)[1]) for game in setting.options.get("beside", ())), default=0
+    def effects(self, setting: Setting) -> Effects:
+        _, steps = earlier_game(setting) or (0, ())
+        # A game beside this one may leave something behind with each of its steps.
+        lengths = [len(_read(game)[1]) for game in setting.options.get("beside", ())]
+        beside = (Moment(n, late=True) for n in range(max(lengths, default=0)))
+        return Effects(
+            names_field="before" in setting.options,
+            extra_steps=len(steps),
+            steps_before=steps,
+            steps_before_are="in an earlier game",
+            restorations=[START, *beside],
         )
-        return [START, *(Moment(n, late=True) for n in range(longest))]
 
     def describe(self, setting: Setting) -> str:
-        if "before" in setting.options:
-            seed, steps = _read(setting.options["before"])
-            return (
-                f"first a game of seed {seed}: {plural(len(steps), 'key') if steps else 'no keys'}"
-            )
+        if earlier := earlier_game(setting):
+            seed, steps = earlier
+            length = plural(len(steps), "key") if steps else "no keys"
+            return f"first a game of seed {seed}: {length}"
         return f"{plural(len(setting.options['beside']), 'other game')} in the same process"

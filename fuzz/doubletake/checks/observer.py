@@ -5,13 +5,11 @@ from random import Random
 from typing import Iterator
 
 from ..model.game import Game
-from ..model.outcome import Failure
-from ..model.trial import Setting, Trial
+from ..model.trial import Setting
 from ..support.errors import Unavailable
-from .base import NEEDS_PORTING, Check, Judging
-from .plan import Plan, Stage
-from .subject import Subject
-from .window import Window
+from .base import NEEDS_PORTING, Check, Circumstances, Effects
+from .plan import Plan, Running
+from .played_case import PlayedCase
 
 REQUESTS: dict[str, dict[str, int]] = {
     "dump": {},
@@ -23,12 +21,12 @@ REQUESTS: dict[str, dict[str, int]] = {
 }
 
 
-def _look(op: str, stage: Stage) -> None:
-    stage.session.ask(op, **REQUESTS[op])
+def _look(op: str, run: Running) -> None:
+    run.session.ask(op, **REQUESTS[op])
 
 
-def _ways(setting: Setting) -> set[str]:
-    """The requests that the setting sends more often, or less."""
+def requests_of(setting: Setting) -> set[str]:
+    """Returns the requests that the setting sends more often, or less."""
     by_option = {"view": "view", "unwatched": "checkpoint"}
     return {*setting.events.values(), *(by_option.get(name, name) for name in setting.options)}
 
@@ -45,13 +43,15 @@ class Observer(Check):
         # Not among its `capabilities`, since a bot's watching does without.
         return None if game.can("checkpoint") else "the game must offer the 'checkpoint' capability"
 
-    def watching(self, game: Game, radius: int, screens: bool) -> Setting:
-        options = {"view": radius, **({"screen": True} if screens else {})}
-        return Setting(options) if game.can("view") else Setting()
+    def recreate(self, game: Game, circumstances: Circumstances) -> Setting:
+        if circumstances.view_radius is None or not game.can("view"):
+            return Setting()
+        screens = {"screen": True} if circumstances.reads_screens else {}
+        return Setting({"view": circumstances.view_radius, **screens})
 
-    def vary(self, subject: Subject, rng: Random) -> Setting:
-        ops = [op for op in REQUESTS if subject.game.can(op)]
-        events = {rng.choice(subject.looks): op for op in reversed(ops)}
+    def vary(self, case: PlayedCase, rng: Random) -> Setting:
+        ops = [op for op in REQUESTS if case.game.can(op)]
+        events = {rng.choice(case.looks): op for op in reversed(ops)}
         return Setting({"unwatched": True} if rng.random() < 0.25 else {}, events)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
@@ -66,23 +66,13 @@ class Observer(Check):
 
     def milder(self, setting: Setting) -> Iterator[Setting]:
         yield from super().milder(setting)
-        if len(_ways(setting)) > 1:
+        if len(requests_of(setting)) > 1:
             for op in REQUESTS:
                 events = {n: own for n, own in setting.events.items() if own != op}
                 yield Setting(setting.options, events)
 
-    def plainer(self, judge: Judging, trial: Trial, failure: Failure) -> Iterator[Trial]:
-        """To ask for a screen or a view is to have it drawn."""
-        for side, name, setting in () if Window().missing(judge.game) else trial.settings():
-            if name == self.name and _ways(setting) <= {"screen", "view"}:
-                window = trial.side(side).get(Window.name, Setting())
-                drawing = Setting({**window.options, "draw": True})
-                yield trial.with_setting(side, name, Setting()).with_setting(
-                    side, Window.name, drawing
-                )
-
-    def facet(self, setting: Setting) -> str:
-        return " ".join(sorted(_ways(setting)))
+    def effects(self, setting: Setting) -> Effects:
+        return Effects(" ".join(sorted(requests_of(setting))))
 
     def describe(self, setting: Setting) -> str:
         read = "the screen" if setting.options.get("screen") else "a view"

@@ -6,27 +6,27 @@ from typing import Iterator
 from ..model.game import Game
 from ..model.trial import Setting
 from ..support.errors import Unavailable
-from .base import Check
+from .base import Check, Effects, Part, broken_parts
 from .plan import Plan
-from .subject import Subject
+from .played_case import PlayedCase
 
 
 class Peer(Check):
     name = "peer"
     differs = "The same inputs, seen from another player's seat"
     capabilities = ("seat", "checkpoint")
-    shows = True
+    changes_screen = True
     optional = True
     share = 0.5
 
     def missing(self, game: Game) -> str | None:
-        return super().missing(game) or self.gaps(game).get("seat")
+        return super().missing(game) or broken_parts(self, game).get("seat")
 
-    def controls(self, game: Game) -> dict[str, Setting]:
-        return {"seat": Setting({"seat": 0})}
+    def parts(self, game: Game) -> dict[str, Part]:
+        return {"seat": Part(control=Setting({"seat": 0}))}
 
-    def vary(self, subject: Subject, rng: Random) -> Setting:
-        return Setting({"seat": rng.randrange(1, subject.game.seats)})
+    def vary(self, case: PlayedCase, rng: Random) -> Setting:
+        return Setting({"seat": rng.randrange(1, case.game.seats)})
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         plan.seat = int(setting.options["seat"])
@@ -36,8 +36,8 @@ class Peer(Check):
     def milder(self, setting: Setting) -> Iterator[Setting]:
         return iter(())
 
-    def names_field(self, setting: Setting) -> bool:
-        return True
+    def effects(self, setting: Setting) -> Effects:
+        return Effects(names_field=True)
 
     def describe(self, setting: Setting) -> str:
         return f"on the machine of player {setting.options['seat']}"

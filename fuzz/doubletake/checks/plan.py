@@ -12,7 +12,7 @@ from ..model.outcome import Transcript
 from ..model.step import Pace, Steps
 
 
-class Stage(Protocol):
+class Running(Protocol):
     """A run in progress, as a check's action sees it."""
 
     plan: "Plan"
@@ -28,26 +28,28 @@ class Stage(Protocol):
         """Ends the process, and goes on in one that has only just started. See `Setup`."""
 
     def abandon(self, why: str) -> NoReturn:
-        """Ends a run that can no longer be held against the other."""
+        """Ends a run that can no longer be compared with the other."""
 
     def complain(self, summary: str, details: str = "") -> None:
         """Reports a desync that no checkpoint would show."""
 
 
-Action = Callable[[Stage], None]
+Action = Callable[[Running], None]
 
 
 @dataclass
 class Plan(Setup):
     steps: Steps = ()
-    later_build: str | None = None  # For processes after the first, if not the same.
-    pace: Pace | None = None  # Of every step...
-    paces: dict[int, Pace] = field(default_factory=dict)  # ...but these, counted from 1.
-    # Steps that must change nothing, each with the check that asks for them.
-    asides: dict[int, tuple[str, Steps]] = field(default_factory=dict)
+    later_build: str | None = None  # The build of the processes after the first, if it differs.
+    pace: Pace | None = None  # The pace of every step...
+    paces: dict[int, Pace] = field(default_factory=dict)  # ...except these, counted from 1.
     leader: "Plan | None" = None  # The other run, if this one must keep to its clock.
-    only_last_look: bool = False
-    prelude: list[Action] = field(default_factory=list)
+    only_last_look: bool = False  # No checkpoint is taken before the end.
+    prelude: list[Action] = field(default_factory=list)  # These come before the first step.
+    # The next two are indexed by the number of steps taken so far. Extra steps must change nothing,
+    # and each list comes with the name of the check that asks for it.
+    extra_steps: dict[int, tuple[str, Steps]] = field(default_factory=dict)
     actions: defaultdict[int, list[Action]] = field(default_factory=lambda: defaultdict(list))
-    # Why a check would not count. The run starts with these as `undone`, and actions strike them.
-    owed: dict[str, str] = field(default_factory=dict)
+    # A check counts only if its variation really takes place. This says, for each check, why it
+    # might not. The transcript starts with these as `undone`, and actions remove them.
+    undone: dict[str, str] = field(default_factory=dict)

@@ -1,11 +1,7 @@
 """Nothing is varied: a fresh process replays the game's recording, or else takes the same steps."""
 
-from typing import Iterator
-
 from ..model.game import Game
-from ..model.trial import Setting, Trial
 from .base import Check
-from .subject import Subject
 
 
 class Replay(Check):
@@ -18,9 +14,3 @@ class Replay(Check):
         if game.records or game.comparable:
             return None
         return "the target file needs a 'replay' command, or compare_screens = true"
-
-    def attempts(self, subject: Subject) -> Iterator[Trial]:
-        yield subject.trial
-
-    def for_playback(self, game: Game) -> Iterator[Setting]:
-        yield Setting()

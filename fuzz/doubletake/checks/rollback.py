@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from functools import partial
 from random import Random
-from typing import Iterable, Iterator
+from typing import Iterator
 
 from ..drivers.connection import Refused, Stopped
 from ..model import script
@@ -13,11 +13,11 @@ from ..model.moment import Moment
 from ..model.step import Change, Hold, Steps, presses
 from ..model.ticks import holds_of, without
 from ..model.trial import Setting
-from .base import Check, scattered, shortened
-from .plan import Plan, Stage
-from .subject import Subject
+from .base import Check, Effects, Part, broken_parts, scattered, shortened
+from .plan import Plan, Running
+from .played_case import PlayedCase
 
-MOST_AHEAD = 8  # Ticks, or keys in a game that has none.
+MOST_AHEAD = 8  # Ticks, as far as GGPO predicts; or steps, in a game that has no ticks.
 ONE_IN = (1, 3, 12)  # Steps. A round's last tick is only caught if predictions cover most.
 # Its events are the scripts of predictions. These options go with them.
 UNUSED = "unused"  # Each snapshot is taken, and never restored.
@@ -31,11 +31,11 @@ def _first_ticks(steps: Steps, count: int) -> Iterator[Hold]:
             return
 
 
-def _guess_in_real_time(subject: Subject, n: int, count: int, rng: Random) -> Steps:
-    game, coming = subject.game, subject.trial.steps[n : n + MOST_AHEAD]
+def _guess_in_real_time(case: PlayedCase, n: int, count: int, rng: Random) -> Steps:
+    game, coming = case.game, case.trial.steps[n : n + MOST_AHEAD]
     right, local = tuple(_first_ticks(coming, count)), rng.randrange(game.players)
     way = rng.choice(("right", "stale", "stale", "wild"))
-    if way == "right":  # Only so does an effect come again on its very tick.
+    if way == "right":  # Only a right guess makes an effect come again on the same tick.
         return right
     if way == "stale":  # As in GGPO: the others are taken to hold what they held.
         return without(right, lambda change: change.player != local or game.players == 1)
@@ -48,24 +48,24 @@ def _guess_in_real_time(subject: Subject, n: int, count: int, rng: Random) -> St
     return (Hold(tuple(changes), count),)
 
 
-def _guess(subject: Subject, n: int, rng: Random) -> Steps:
+def _guess(case: PlayedCase, n: int, rng: Random) -> Steps:
     count = rng.choice((MOST_AHEAD, rng.randint(1, MOST_AHEAD)))
-    if subject.game.real_time:
-        return _guess_in_real_time(subject, n, count, rng)
+    if case.game.real_time:
+        return _guess_in_real_time(case, n, count, rng)
     if rng.random() < 0.4:
-        return subject.trial.steps[n : n + count]
-    keys = subject.game.target.keys
+        return case.trial.steps[n : n + count]
+    keys = case.game.target.keys
     return presses(tuple(rng.choices(keys.moves * 3 + keys.extra, k=count)))
 
 
-def _predict(steps: Steps, restores: bool, stage: Stage) -> None:
-    undone = stage.transcript.undone
+def _predict(steps: Steps, restores: bool, run: Running) -> None:
+    undone = run.transcript.undone
     try:
-        stage.session.predict(steps, restores)
+        run.session.predict(steps, restores)
     except Refused as refusal:
         with contextlib.suppress(Refused):  # A game may have moments with no snapshot.
-            stage.session.predict((), restores=False)
-            stage.complain("the game cannot restore its own snapshot", refusal.reason)
+            run.session.predict((), restores=False)
+            run.complain("the game cannot restore its own snapshot", refusal.reason)
             raise Stopped(None) from None
         if Rollback.name in undone:
             undone[Rollback.name] = f"the game refused to take a snapshot: {refusal.reason}"
@@ -73,48 +73,43 @@ def _predict(steps: Steps, restores: bool, stage: Stage) -> None:
         undone.pop(Rollback.name, None)
 
 
-def _count_effects(stage: Stage) -> None:
+def _count_effects(run: Running) -> None:
     passes: dict[tuple[int, str, str], int] = {}
-    for tick, name, which, its_pass in stage.session.effects():
+    for tick, name, which, its_pass in run.session.effects():
         if passes.setdefault((tick, name, which), its_pass) != its_pass:
             details = f"'{name}' with the id {which} came in two runs of tick {tick}."
-            return stage.complain(f"the effect '{name}' fires twice", details)
+            return run.complain(f"the effect '{name}' fires twice", details)
 
 
 class Rollback(Check):
     name = "rollback"
     differs = "Ticks on wrong inputs, undone by the game's own snapshot"
     capabilities = ("rollback",)
-    shows = True
+    changes_screen = True
     optional = True
     share = 0.5
-
-    def needs_word(self, game: Game) -> bool:
-        return not game.has_state
+    seeks_rare_states = True
 
     def missing(self, game: Game) -> str | None:
-        return super().missing(game) or self.gaps(game).get(EFFECTS)
+        return super().missing(game) or broken_parts(self, game).get(EFFECTS)
 
-    def controls(self, game: Game) -> dict[str, Setting]:
-        return {EFFECTS: Setting({EFFECTS: True})}
+    def parts(self, game: Game) -> dict[str, Part]:
+        return {EFFECTS: Part(control=Setting({EFFECTS: True}))}
 
-    def is_due(self, subject: Subject) -> bool:
-        return bool(subject.rarities)
-
-    def vary(self, subject: Subject, rng: Random) -> Setting:
-        length = len(subject.trial.steps)
+    def vary(self, case: PlayedCase, rng: Random) -> Setting:
+        length = len(case.trial.steps)
         # Deaths, spawns and the ends of rounds show as pauses, or in the marks.
-        changes = itertools.chain(subject.pauses, (n for n, _ in subject.timeline))
+        changes = itertools.chain(case.pauses, (n for n, _ in case.timeline))
         counts = {*scattered(rng, length, rng.choice(ONE_IN)), *(n - 1 for n in changes if n)}
         # The last steps may have ended the game, and its process.
         counts = {min(n, max(0, length - MOST_AHEAD - 1)) for n in counts}
-        guesses = {n: script.spell(_guess(subject, n, rng)) for n in sorted(counts)}
+        guesses = {n: script.spell(_guess(case, n, rng)) for n in sorted(counts)}
         return Setting({EFFECTS: True}, guesses)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         restores = not setting.options.get(UNUSED)
         if setting.events:
-            plan.owed[self.name] = "the game was over before a prediction was due"
+            plan.undone[self.name] = "the game was over before a prediction was due"
         for n, keys in setting.events.items():
             steps = script.parse(keys) if restores else ()
             plan.actions[n].append(partial(_predict, steps, restores))
@@ -137,17 +132,14 @@ class Rollback(Check):
                 fewer += (script.spell(without(steps, change.__eq__)) for change in changes)
             yield from (Setting(setting.options, {**setting.events, n: own}) for own in fewer)
 
-    def extra_keys(self, setting: Setting) -> int:
-        return sum(len(script.parse(keys)) for keys in setting.events.values())
-
-    def facet(self, setting: Setting) -> str:
-        return " ".join(setting.options)
-
-    def names_field(self, setting: Setting) -> bool:
-        return EFFECTS not in setting.options
-
-    def restorations(self, setting: Setting) -> Iterable[Moment]:
-        return () if UNUSED in setting.options else (Moment(n, True) for n in setting.events)
+    def effects(self, setting: Setting) -> Effects:
+        restored = () if UNUSED in setting.options else setting.events
+        return Effects(
+            " ".join(setting.options),
+            names_field=EFFECTS not in setting.options,
+            extra_steps=sum(len(script.parse(keys)) for keys in setting.events.values()),
+            restorations=[Moment(n, late=True) for n in restored],
+        )
 
     def describe(self, setting: Setting) -> str:
         def words(keys: str) -> str:

@@ -4,7 +4,7 @@ import contextlib
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any, Iterable, Iterator
+from typing import Any, Iterator
 
 from ..drivers.connection import Refused, Stopped
 from ..model import script
@@ -16,14 +16,15 @@ from ..model.step import Steps
 from ..model.ticks import holds_of
 from ..model.trial import Setting, Trial
 from . import saves
-from .base import NEEDS_STATE, Check, Judging, shortened
-from .plan import Plan, Stage
-from .subject import Subject
+from .base import NEEDS_STATE, Check, Effects, Judging, shortened
+from .plan import Plan, Running
+from .played_case import PlayedCase
 
 SAVE_ONLY = {"load": "none"}
 FRESH = {"load": "fresh"}
 IN_PLACE = {"load": "used"}
-RARE_SAVES = 2
+RARE_SAVES = 2  # In a case that reached a rare state. Chosen by judgement, as is the next.
+MAX_DETOUR_STEPS = 60  # Between a save and its load in the same process.
 _WORDS = {
     "none": "a save",
     "fresh": "a save, loaded in a new process",
@@ -31,15 +32,15 @@ _WORDS = {
 }
 
 
-def _save(slot: Path, stage: Stage) -> bool:
-    undone = stage.transcript.undone
-    if not stage.session.in_play():
+def _save(slot: Path, run: Running) -> bool:
+    undone = run.transcript.undone
+    if not run.session.in_play():
         return False
     try:
-        stage.session.save(slot)
+        run.session.save(slot)
     except Refused as refusal:  # A game may have moments at which it cannot be saved.
-        if stage.session.game.facts.saves_by_keys:  # Its keys may have done something else.
-            stage.abandon(refusal.reason)
+        if run.session.game.facts.saves_by_keys:  # Its keys may have done something else.
+            run.abandon(refusal.reason)
         if SaveLoad.name in undone:
             reason = refusal.reason.replace(str(slot), "the save")
             undone[SaveLoad.name] = f"the game refused to save: {reason}"
@@ -48,32 +49,32 @@ def _save(slot: Path, stage: Stage) -> bool:
     return True
 
 
-def _load_in_place(slot: Path, detour: Steps, stage: Stage) -> bool:
+def _load_in_place(slot: Path, detour: Steps, run: Running) -> bool:
     """False for a game that ends on the detour, or only loads at its start."""
     with contextlib.suppress(Refused):
-        if stage.session.returns_from(detour):
-            stage.session.load(slot)
+        if run.session.returns_from(detour):
+            run.session.load(slot)
             return True
     return False
 
 
-def _load_afresh(slot: Path, resumes: bool, stage: Stage) -> None:
-    stage.move_to_new_process(slot, resumes)
+def _load_afresh(slot: Path, resumes: bool, run: Running) -> None:
+    run.move_to_new_process(slot, resumes)
     try:
-        stage.session.load(slot)
+        run.session.load(slot)
     except Refused as refusal:
         reason = refusal.reason.replace(str(slot), "the save")
         # A release that has given up the old replays may have given up the old saves too.
-        if stage.plan.later_build is None or not stage.plan.game.rules_changed:
-            stage.complain("the game refuses its own save", reason)
+        if run.plan.later_build is None or not run.plan.game.rules_changed:
+            run.complain("the game refuses its own save", reason)
         raise Stopped(None) from None  # Whatever differs from here on says nothing more.
 
 
-def _running_clock(stage: Stage) -> int | None:
+def _running_clock(run: Running) -> int | None:
     """None for a game whose clock waits for its player."""
-    if not stage.plan.game.traits.clock_runs:
+    if not run.plan.game.traits.clock_runs:
         return None
-    return number_in(stage.session.checkpoint(), "turn")
+    return number_in(run.session.checkpoint(), "turn")
 
 
 def _starts_new_game(game: Game, trial: Trial, live: Transcript, count: int) -> bool:
@@ -86,54 +87,49 @@ def _starts_new_game(game: Game, trial: Trial, live: Transcript, count: int) -> 
     return not pressed.isdisjoint(game.target.keys.restart)
 
 
-def _save_and_load(load: str, detour: Steps, stage: Stage) -> None:
+def _save_and_load(load: str, detour: Steps, run: Running) -> None:
     # One path for all of a run's saves, as a player's save slot has.
-    slot, plan = (
-        stage.notes.setdefault("slot", stage.launcher.scratch.new_path(".save")),
-        stage.plan,
-    )
-    clock = _running_clock(stage)
-    if not _save(slot, stage):
+    slot = run.notes.setdefault("slot", run.launcher.scratch.new_path(".save"))
+    plan, clock = run.plan, _running_clock(run)
+    if not _save(slot, run):
         return
-    has_exited = stage.session.connection.gone  # As many roguelikes do when they save.
+    has_exited = run.session.connection.gone  # As many roguelikes do when they save.
     # Read now, since a game may delete a save as it loads it.
     if (saved := saves.contents(slot)) is None:
-        stage.complain("the game says that it saved, but wrote no file")
+        run.complain("the game says that it saved, but wrote no file")
     if saved is None or (load == "none" and not has_exited):
         return
-    stage.transcript.resumed = True
+    run.transcript.resumed = True
     game = plan.game
     resumes = has_exited or (game.facts.saves_by_keys and not game.target.keys.load)
-    if resumes or load == "fresh" or not _load_in_place(slot, detour, stage):
-        _load_afresh(slot, resumes, stage)
-    if has_exited or _running_clock(stage) != clock:  # A second save could not be the same.
+    if resumes or load == "fresh" or not _load_in_place(slot, detour, run):
+        _load_afresh(slot, resumes, run)
+    if has_exited or _running_clock(run) != clock:  # A second save could not be the same.
         return
     with contextlib.suppress(Refused):
-        stage.session.save(again := stage.launcher.scratch.new_path(".save"))
+        run.session.save(again := run.launcher.scratch.new_path(".save"))
         pair, upgraded = (saved, saves.contents(again) or b""), plan.later_build is not None
         if complaint := saves.complaint(*pair, game.target.saves, upgraded):
-            stage.complain(*complaint)
+            run.complain(*complaint)
 
 
 class SaveLoad(Check):
     name = "save-load"
     differs = "Saves and loads in mid-play"
     capabilities = ("save", "load")
-    shows = True
-    takes_time = True
+    changes_screen = True
+    presses_keys = True
     share = 0.25
+    seeks_rare_states = True  # The fields of a rare state are the likeliest to be lost.
 
     def missing(self, game: Game) -> str | None:
         if game.facts.saves_by_keys and not game.target.keys.save:
             return "the target file must give the 'save' and 'load' keys under [keys]"
         return NEEDS_STATE if game.judged_by_pixels else super().missing(game)
 
-    def is_due(self, subject: Subject) -> bool:
-        return bool(subject.rarities)  # The fields of a rare state are the likeliest to be lost.
-
-    def vary(self, subject: Subject, rng: Random) -> Setting:
-        looks = subject.looks
-        rare = [look for pair in subject.rarities if (look := subject.looks_while(*pair))]
+    def vary(self, case: PlayedCase, rng: Random) -> Setting:
+        looks = case.looks
+        rare = [look for pair in case.rare_states if (look := case.looks_while(*pair))]
         load = rng.choice(("fresh", "used") if rare else ("none", "fresh", "used", "used"))
         if rare:
             counts = [rng.choice(rng.choice(rare)) for _ in range(RARE_SAVES)]
@@ -142,12 +138,14 @@ class SaveLoad(Check):
             shares = [rng.betavariate(0.7, 0.6) for _ in range(2 if load == "used" else 1)]
             counts = [looks[round((len(looks) - 1) * share)] for share in shares]
         events: dict[int, Any] = {n: {"load": load} for n in counts}
-        for n in events if load == "used" else ():
-            events[n]["detour"] = script.spell(subject.trial.steps[n : n + rng.randint(0, 60)])
+        if load == "used":
+            for n, event in events.items():
+                detour = case.trial.steps[n : n + rng.randint(0, MAX_DETOUR_STEPS)]
+                event["detour"] = script.spell(detour)
         return Setting(events=events)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
-        plan.owed[self.name] = "no player was in view when a save was due"
+        plan.undone[self.name] = "no player was in view when a save was due"
         for n, event in setting.events.items():
             if event["load"] not in _WORDS:
                 raise ValueError(f"unknown kind of load: {event['load']!r}")
@@ -178,21 +176,20 @@ class SaveLoad(Check):
             for detour in shortened(event.get("detour", "")):
                 yield Setting(events={**setting.events, n: {**event, "detour": detour}})
 
-    def extra_keys(self, setting: Setting) -> int:
-        return sum(len(event.get("detour", "").split()) for event in setting.events.values())
-
-    def facet(self, setting: Setting) -> str:
-        loads = {event["load"] for event in setting.events.values()}
-        if "used" in loads and len(setting.events) > 1:
-            return "second load"
-        return "stale load" if "used" in loads else "load" if "fresh" in loads else "saving"
-
-    def names_field(self, setting: Setting) -> bool:
-        # A load that keeps old values shows in whichever field the detour happened to change.
-        return self.facet(setting) == "load"
-
-    def restorations(self, setting: Setting) -> Iterable[Moment]:
-        return (Moment(n, True) for n, event in setting.events.items() if event["load"] != "none")
+    def effects(self, setting: Setting) -> Effects:
+        events = setting.events
+        loads = {event["load"] for event in events.values()}
+        if "used" in loads:
+            facet = "second load" if len(events) > 1 else "stale load"
+        else:
+            facet = "load" if "fresh" in loads else "saving"
+        return Effects(
+            facet,
+            # A load that keeps old values shows in whichever field the detour happened to change.
+            names_field=facet == "load",
+            extra_steps=sum(len(event.get("detour", "").split()) for event in events.values()),
+            restorations=[Moment(n, late=True) for n in events if events[n]["load"] != "none"],
+        )
 
     def describe(self, setting: Setting) -> str:
         return "; ".join(

@@ -4,31 +4,31 @@ from random import Random
 
 from ..model.trial import Setting
 from ..support.text import plural
-from .shimmed import Shimmed, Steadied
-from .subject import Subject
+from .base import Effects
+from .played_case import PlayedCase
+from .shimmed import Shimmed
 
 OLDEST, NEWEST, MAIN_THEN_NEWEST = range(3)
 _ORDERS = ("the oldest thread", "the newest thread", "the main thread, and then the newest,")
 CORES = (1, 3, 6, 16)
+USUAL = {"first": OLDEST, "cores": 4}
 
 
-class Threads(Shimmed, Steadied):
+class Threads(Shimmed):
     name = "threads"
     differs = "How many cores; which thread runs first"
-    parts = ("first", "cores")
-    steady = {"first": OLDEST, "cores": 4}
-    sways = (("first", NEWEST), ("first", MAIN_THEN_NEWEST), *(("cores", count) for count in CORES))
+    options = ("first", "cores")
 
-    def draw(self, subject: Subject, rng: Random) -> dict[str, int]:
+    def draw(self, case: PlayedCase, rng: Random) -> dict[str, int]:
         # Left alone, a thread that has just been started or woken is usually the later one.
-        first = rng.choice((OLDEST, NEWEST, NEWEST, MAIN_THEN_NEWEST)) if subject.number else NEWEST
+        first = rng.choice((OLDEST, NEWEST, NEWEST, MAIN_THEN_NEWEST)) if case.number else NEWEST
         return {"first": first, "cores": rng.choice(CORES)}
 
-    def facet(self, setting: Setting) -> str:
-        varied = [part for part, value in setting.options.items() if value != self.steady[part]]
-        return " ".join(sorted(varied or setting.options))
+    def effects(self, setting: Setting) -> Effects:
+        varied = [name for name, value in setting.options.items() if value != USUAL[name]]
+        return Effects(" ".join(sorted(varied or setting.options)))
 
-    def words_for(self, part: str, value: int) -> str:
-        if part == "cores":
+    def words_for(self, option: str, value: int) -> str:
+        if option == "cores":
             return plural(value, "core")
         return f"{_ORDERS[value % len(_ORDERS)]} runs first"

@@ -5,12 +5,14 @@ from typing import Iterator
 
 from ..model import script
 from ..model.game import Game
-from ..model.step import Steps
-from ..model.trial import Setting, Trial
-from .base import Check, scattered
+from ..model.trial import Setting
+from .base import Check, Effects, scattered
 from .plan import Plan
-from .subject import Subject
-from .timing import Timing
+from .played_case import PlayedCase
+
+# Chosen by judgement. A first run has these keys now and then, as a player would.
+HABIT_SHARE = 0.4  # Of first runs.
+HABIT_ONE_IN, VARIED_ONE_IN = 80, 20  # Steps.
 
 
 def _sprinkled(game: Game, length: int, one_in: int, rng: Random) -> Setting:
@@ -23,9 +25,9 @@ def _sprinkled(game: Game, length: int, one_in: int, rng: Random) -> Setting:
 class UiKeys(Check):
     name = "ui-keys"
     differs = "Help, menus and other keys that must change nothing"
-    shows = True
+    changes_screen = True
     cosmetic = True
-    takes_time = True
+    presses_keys = True
 
     def missing(self, game: Game) -> str | None:
         if not game.target.keys.ui:
@@ -35,35 +37,32 @@ class UiKeys(Check):
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
         if game.facts.ticks_are_frames or game.traits.clock_runs:
             return Setting()  # See following.py: only one run can lead.
-        return _sprinkled(game, length, 80, rng) if rng.random() < 0.4 else Setting()
+        if rng.random() >= HABIT_SHARE:
+            return Setting()
+        return _sprinkled(game, length, HABIT_ONE_IN, rng)
 
-    def vary(self, subject: Subject, rng: Random) -> Setting:
-        return _sprinkled(subject.game, len(subject.trial.steps), 20, rng)
+    def vary(self, case: PlayedCase, rng: Random) -> Setting:
+        return _sprinkled(case.game, len(case.trial.steps), VARIED_ONE_IN, rng)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
-        plan.owed[self.name] = "no player was in view when its keys were due"
+        plan.undone[self.name] = "no player was in view when its keys were due"
         for n, keys in setting.events.items():
-            plan.asides[n] = self.name, script.parse(keys)
+            plan.extra_steps[n] = self.name, script.parse(keys)
 
     def smaller(self, game: Game, setting: Setting) -> Iterator[Setting]:
         """A sequence is harmless only when whole, so it is swapped, never cut."""
         for keys in game.target.keys.ui:
             swapped = Setting(events=dict.fromkeys(setting.events, " ".join(keys)))
-            if self.extra_keys(swapped) < self.extra_keys(setting):
+            if self.effects(swapped).extra_steps < self.effects(setting).extra_steps:
                 yield swapped
 
-    def extra_keys(self, setting: Setting) -> int:
-        return sum(len(keys.split()) for keys in setting.events.values())
-
-    def keys_before(self, setting: Setting) -> tuple[str, Steps]:
-        return "that should change nothing", script.parse(setting.events.get(0, ""))
-
-    def names_field(self, setting: Setting) -> bool:
-        return True
-
-    def is_bystander(self, trial: Trial) -> bool:
-        """Keys that matter only with some timing are just keys pressed during an animation."""
-        return Timing.name in trial.checks
+    def effects(self, setting: Setting) -> Effects:
+        return Effects(
+            names_field=True,
+            extra_steps=sum(len(keys.split()) for keys in setting.events.values()),
+            steps_before=script.parse(setting.events.get(0, "")),
+            steps_before_are="that should change nothing",
+        )
 
     def describe(self, setting: Setting) -> str:
         return "; ".join(f"{keys} after key {n}" for n, keys in sorted(setting.events.items()))

@@ -1,24 +1,24 @@
 """The size of the screen, and whether frames are drawn at all."""
 
 from random import Random
-from typing import Any, Iterator, Sequence
+from typing import Any
 
 from ..model.game import Game
-from ..model.note import Note
 from ..model.trial import Setting
-from .base import NEEDS_STATE, Check
+from .base import NEEDS_STATE, Check, Circumstances, Effects
 from .plan import Plan
-from .subject import Subject
+from .played_case import PlayedCase
 
 SIZES = ([80, 24], [50, 20], [100, 60], [160, 50], [63, 90])
 PIXEL_SIZES = ([400, 300], [1000, 600], [640, 480], [480, 720])
+DRAWN_SHARE = 0.125  # Of first runs. Drawing is slow, so most do without. Chosen by judgement.
 
 
 class Window(Check):
     name = "window"
     differs = "Screen size; drawing on or off"
     capabilities = ("window", "checkpoint")
-    shows = True
+    changes_screen = True
     cosmetic = True
     share = 0.3
 
@@ -35,39 +35,35 @@ class Window(Check):
         return None
 
     def habit(self, game: Game, length: int, rng: Random) -> Setting:
-        draws = rng.random() < 0.125 and not game.facts.own_window
+        draws = rng.random() < DRAWN_SHARE and not game.facts.own_window
         return Setting({"draw": True}) if draws else Setting()
 
-    def as_noted(self, game: Game, notes: Sequence[Note]) -> Setting:
-        if self.missing(game):
+    def recreate(self, game: Game, circumstances: Circumstances) -> Setting:
+        if not circumstances.notes or self.missing(game):
             return Setting()
-        return Setting(
-            {**{"size": list(note.screen) for note in notes if note.screen}, "draw": True}
-        )
+        sizes = [list(note.screen) for note in circumstances.notes if note.screen]
+        return Setting({"size": sizes[-1], "draw": True} if sizes else {"draw": True})
 
-    def vary(self, subject: Subject, rng: Random) -> Setting:
-        if subject.game.facts.own_window:  # It draws every frame anyway.
-            return Setting({"size": PIXEL_SIZES[subject.number % len(PIXEL_SIZES)]})
+    def vary(self, case: PlayedCase, rng: Random) -> Setting:
+        if case.game.facts.own_window:  # It draws every frame anyway.
+            return Setting({"size": PIXEL_SIZES[case.number % len(PIXEL_SIZES)]})
         size = {"size": rng.choice(SIZES)}
         options: dict[str, Any] = rng.choice([size, size, {"draw": True}, {"draw": True, **size}])
         # The first cases take the sizes in turn, lest a short campaign pass without the extremes.
-        return Setting({**options, **{"size": own for own in SIZES[subject.number :][:1]}})
+        if case.number < len(SIZES):
+            options = {**options, "size": SIZES[case.number]}
+        return Setting(options)
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         plan.window["draw"] = bool(setting.options.get("draw"))
         if "size" in setting.options:
             plan.window["width"], plan.window["height"] = map(int, setting.options["size"])
 
-    def extremes(self, game: Game) -> Iterator[Setting]:
-        """Some games count only the frames that they draw."""
-        if not game.facts.own_window:
-            yield Setting({"draw": True})
+    def effects(self, setting: Setting) -> Effects:
+        return Effects("drawing" if setting.options.get("draw") else "size")
 
     def describe(self, setting: Setting) -> str:
         parts = ["every frame drawn"] if setting.options.get("draw") else []
         if "size" in setting.options:
             parts.append("a {}x{} screen".format(*setting.options["size"]))
         return " on ".join(parts)
-
-    def facet(self, setting: Setting) -> str:
-        return "drawing" if setting.options.get("draw") else "size"

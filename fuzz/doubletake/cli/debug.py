@@ -10,7 +10,7 @@ from typing import Iterator
 import psutil
 
 from ..checks import make_plan
-from ..diagnosis.confirm import QUICK_PATIENCE
+from ..diagnosis.confirm import KNOWN_HANG_TIMEOUT_SCALE
 from ..diagnosis.stack import gdb_command
 from ..drivers import replays
 from ..drivers.launcher import Launch, Launcher
@@ -79,7 +79,7 @@ def _debug_replay(judge: Judge, launcher: Launcher, bug: Bug) -> None:
 def _debug_live(judge: Judge, launcher: Launcher, bug: Bug, side: str) -> None:
     plan, looks = make_plan(judge.game, bug.trial, side), frozenset(bug.trial.moments())
     # A load may move the game to a new process; a rehearsal tells which one is wanted.
-    rehearsal = Launcher(launcher.scratch, QUICK_PATIENCE if bug.kind == "hang" else 1.0)
+    rehearsal = Launcher(launcher.scratch, KNOWN_HANG_TIMEOUT_SCALE if bug.kind == "hang" else 1.0)
     with contextlib.closing(Run(rehearsal, plan, looks)) as run:
         run.advance(bug.moment.earlier)
         before = rehearsal.started

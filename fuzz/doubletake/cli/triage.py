@@ -13,21 +13,19 @@ example:
 import argparse
 from dataclasses import replace
 from pathlib import Path
-from typing import Iterator
 
 from .. import checks
 from ..checks import CHECKS
-from ..checks.base import Check
-from ..checks.subject import Subject
+from ..checks.played_case import PlayedCase
+from ..diagnosis.diagnose import Filing, explain, find_cause, report_error
 from ..diagnosis.drafting import draft
-from ..diagnosis.examine import examine
-from ..diagnosis.explain import explain, report_error
 from ..drivers import replays
 from ..drivers.setup import Setup
 from ..model.bug import Explanation
-from ..model.cause import Cause, Symptom, bug_id
+from ..model.cause import Cause, Symptom
 from ..model.film import IDLE_TICKS
 from ..model.game import Game
+from ..model.identity import bug_id
 from ..model.observation import number_in
 from ..model.step import Hold, presses
 from ..model.target import Target
@@ -65,8 +63,7 @@ def _as_played(noted: notes.Notes, last_step: int | None, game: Game) -> Trial:
     quit_keys = game.target.keys.quit
     if pressed and quit_keys and pressed[-1].key.split("+")[-1] == quit_keys[-1].split("+")[-1]:
         pressed = pressed[: -len(quit_keys)]
-    settings = {name: check.as_noted(game, pressed) for name, check in CHECKS.items()}
-    variation = {name: setting for name, setting in settings.items() if setting}
+    variation = checks.recreating(game, checks.Circumstances(notes=pressed))
     steps = presses(tuple(note.key for note in pressed))
     return Trial(noted.seed, noted.cheat, steps, variation, replayed=True)
 
@@ -114,25 +111,16 @@ def _trial_from_demo(judge: Judge, path: Path) -> Trial:
     return Trial(seed, False, steps, replayed=True, demo=demo)
 
 
-def _attempts(check: Check, subject: Subject) -> Iterator[Trial]:
-    if not subject.trial.demo:
-        yield from check.attempts(subject)
-        return
-    for setting in check.for_playback(subject.game):
-        yield replace(subject.trial, b={check.name: setting} if setting else {})
-
-
 def _search(judge: Judge, played: Trial) -> tuple[Symptom, Cause] | None:
-    subject = Subject(judge.game, 0, played, tuple(range(len(played.steps) + 1)))
+    case = PlayedCase(judge.game, 0, played, tuple(range(len(played.steps) + 1)))
     for name, check in CHECKS.items():
         if name not in judge.checks and check.varies:
             continue
         whole, why = 0, "it does not apply to a playback" if played.demo else ""
-        trials = _attempts(check, subject)
-        for trial in trials:
+        for trial in checks.attempts(check, case):
             if failure := (outcome := judge.outcome(trial)).failure:
                 symptom = Symptom(0, trial, failure, (name,), check.varies)
-                if isinstance(cause := examine(judge, symptom), Cause):
+                if isinstance(cause := find_cause(judge, symptom), Cause):
                     return symptom, cause
                 why = cause.reason
             else:
@@ -168,7 +156,7 @@ def _explain(args: argparse.Namespace, judge: Judge, target: Target, played: Tri
             failure_folder.write(folder, found, judge.game)
 
         keep(draft(judge, symptom, cause, name, origin))
-        keep(found := explain(judge, symptom, cause, name, origin, SHRINK_SECONDS))
+        keep(found := explain(judge, symptom, cause, Filing(name, origin, SHRINK_SECONDS)))
     report_error(found)
     print_bug(found.bug, str(folder))
     return True

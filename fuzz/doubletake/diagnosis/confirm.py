@@ -1,48 +1,102 @@
-"""How often a failure recurs, and how many passes it takes to rule it out."""
+"""Confirms that a failure recurs alone, and says how many passes it takes to rule it out."""
 
 import math
+import re
 from dataclasses import replace
-from typing import NamedTuple
 
-from ..model.outcome import Failure
+from .. import checks
+from ..model.cause import Cause, Symptom
+from ..model.identity import Identity, Match, match
+from ..model.outcome import DIFFERENCES, Failure
+from ..model.rate import Rate
 from ..model.trial import Trial
 from ..trials.judge import Judge
 
-QUICK_PATIENCE = 0.25  # For reruns of a confirmed hang.
-STEADY_RUNS = 3
+# A failure that recurs this often in a row is taken to be steady. Otherwise its rate is measured
+# over FLAKY_RUNS, which notice a failure of one run in seven 19 times out of 20.
+STEADY_RUNS, FLAKY_RUNS = 3, 20
 # A bug of any rate fails this often in a row, and then passes STEADY_RUNS, under 1 time in 1,000.
 CERTAIN_RUNS = 10
-FLAKY_RUNS = 20
+# The rest is chosen by judgement.
+SLACK_STEPS = 64  # Taking a variation away may delay a failure that does not need it.
+EXPERIMENT_DOUBT = 0.1  # The accepted chance that one experiment misses a flaky failure.
+KNOWN_HANG_TIMEOUT_SCALE = 0.25  # A hang that is confirmed need not be waited out again.
 
 
-class Reruns(NamedTuple):
-    failure: Failure | None  # The first.
-    hits: int
-    tries: int
-    wanders: bool  # It came at different steps, so chance decides when and where it shows.
+def trial_of(symptom: Symptom) -> Trial:
+    """Returns the symptom's trial, up to a little after its failure."""
+    return symptom.trial.up_to(symptom.failure.moment.steps + SLACK_STEPS)
 
 
-def confirm(judge: Judge, trial: Trial, kind: str, runs: int = STEADY_RUNS) -> Reruns:
-    """Whether the failure recurs alone, and in how many of how many runs."""
-    failures: list[Failure | None] = []
-    steady, flaky = (1, 1) if kind == "hang" else (runs, FLAKY_RUNS)
-    while len(failures) < (steady if all(failures) else flaky):
-        failures.append(judge.suited_to(kind).failure(trial))
-    hits = [failure for failure in failures if failure]
-    wanders = len({failure.moment.steps for failure in hits}) > 1
-    return Reruns(hits[0] if hits else None, len(hits), len(failures), wanders)
+def rate_of(judge: Judge, trial: Trial, kind: str, runs: int = STEADY_RUNS) -> Rate | None:
+    """Reruns the trial for a failure of that kind. It returns None if the trial never fails."""
+    judge = judge.suited_to(kind)
+    rate = judge.recurs(trial, 1 if kind == "hang" else runs)
+    if not rate.always and kind != "hang":
+        rate = rate.followed_by(judge.recurs(trial, FLAKY_RUNS - runs))
+    return rate if rate.hits else None
+
+
+def _with_sections(failure: Failure) -> Identity:
+    """A desync's summary names the sections of the checkpoint that differ."""
+    named = re.search(r"differs? in ([\w.:-]+(?:, [\w.:-]+)*)$", failure.summary)
+    return Identity("", "desync", fields=tuple(named[1].split(", ")) if named else ())
+
+
+def is_of(seen: Failure, rate: Rate) -> bool:
+    """Whether the reruns can have met the failure that was seen, and not one that comes later."""
+    found = rate.failure
+    if found.moment.steps <= seen.moment.steps:
+        return True
+    if (found.kind in DIFFERENCES) != (seen.kind in DIFFERENCES):
+        return False
+    return rate.by_chance or match(_with_sections(seen), _with_sections(found)) >= Match.POSSIBLE
+
+
+def _among_neighbours(judge: Judge, trial: Trial, symptom: Symptom) -> Trial:
+    """Returns the trial beside the other games of its process, if only that makes it fail."""
+    judge = judge.suited_to(symptom.failure.kind)
+    if not symptom.neighbours or judge.failure(trial):
+        return trial
+    crowding = checks.recreating(judge.game, checks.Circumstances(neighbours=symptom.neighbours))
+    sides = "a" if trial.replayed else "ba"
+    for name, setting in crowding.items():
+        for side in sides:
+            crowded = trial.with_setting(side, name, setting)
+            if judge.failure(crowded):
+                return crowded
+    return trial
+
+
+def symptom(judge: Judge, symptom: Symptom) -> Rate | None:
+    """Reruns the symptom's own trial. It returns None if the failure never recurs."""
+    seen = symptom.failure
+    rate = rate_of(judge, _among_neighbours(judge, trial_of(symptom), symptom), seen.kind)
+    if rate and not is_of(seen, rate):  # The steps after the failure lead to another one.
+        cut = symptom.trial.up_to(seen.moment.steps)
+        rate = rate_of(judge, _among_neighbours(judge, cut, symptom), seen.kind)
+    return rate
+
+
+def with_certain_rate(judge: Judge, cause: Cause) -> Cause:
+    """A few failures in a row may be luck, and `repro` would then call the bug fixed too soon."""
+    if cause.flaky or cause.failure.kind == "hang":
+        return cause
+    rate = rate_of(judge, cause.trial, cause.failure.kind, CERTAIN_RUNS)
+    return replace(cause, hits=rate.hits if rate else 1, tries=rate.tries if rate else FLAKY_RUNS)
 
 
 def attempts_for(hits: int, tries: int, doubt: float) -> int:
-    """How many passes in a row leave only `doubt` that a failure of this rate lives on."""
+    """Returns how many passes in a row leave only `doubt` that a failure of this rate lives on."""
     if hits == tries:
         return 1
-    # Half the rate seen, since so few runs may well have overstated it.
+    # It assumes half the rate that was seen, since so few runs may well have overstated it.
     return math.ceil(math.log(doubt) / math.log(1 - max(hits, 0.5) / tries / 2))
 
 
-def fitted(judge: Judge, kind: str, hits: int, tries: int) -> Judge:
-    """The judge for experiments on a confirmed failure."""
-    attempts = min(FLAKY_RUNS, attempts_for(hits, tries, 0.1))
-    patience = QUICK_PATIENCE if kind == "hang" else judge.patience
-    return replace(judge.suited_to(kind), attempts=attempts, patience=patience)
+def judge_for(judge: Judge, confirmed: Rate | Cause) -> Judge:
+    """Returns the judge for experiments on a confirmed failure."""
+    kind = confirmed.failure.kind
+    attempts = min(FLAKY_RUNS, attempts_for(confirmed.hits, confirmed.tries, EXPERIMENT_DOUBT))
+    scale = KNOWN_HANG_TIMEOUT_SCALE if kind == "hang" else judge.timeout_scale
+    return replace(judge.suited_to(kind), attempts=attempts, timeout_scale=scale)

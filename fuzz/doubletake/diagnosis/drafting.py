@@ -5,13 +5,11 @@ from dataclasses import replace
 from typing import Sequence
 
 from .. import checks
-from ..checks import CHECKS
-from ..model.bug import NAMING, Bug, Explanation, Origin
-from ..model.cause import Cause, Symptom, bug_id
+from ..model.bug import Bug, Explanation, Origin
+from ..model.cause import Cause, Symptom
 from ..model.frames import Frame, culprit, from_log
-from ..model.game import Game
+from ..model.identity import bug_id
 from ..model.outcome import DIFFERENCES
-from ..model.trial import Trial
 from ..support.text import last_lines
 from ..trials.judge import Judge
 from . import interference
@@ -28,25 +26,18 @@ def _site(cause: Cause) -> Frame | None:
     return None if checker else culprit(cause.stack)
 
 
-def _pinned(game: Game, trial: Trial) -> Trial:
-    for name, setting in trial.b.items():
-        if name not in trial.a and (pin := CHECKS[name].pin(game, setting)):
-            trial = trial.with_setting("a", name, pin)
-    return trial
-
-
 def _filed_under(asked: Sequence[str], symptom: Symptom, cause: Cause) -> list[str]:
     """A bug may need what a plain run does too, such as other games in the same process."""
     trial = cause.trial
     for name in trial.checks.difference(asked):
         trial = trial.without(name)
-    return checks.blame(trial, symptom.varied)
+    return checks.filed_under(trial, symptom.varied)
 
 
 def bug_of(
     judge: Judge, symptom: Symptom, cause: Cause, small: Cause, name: str, origin: Origin
 ) -> Bug:
-    """Runs nothing. `small` is the cause as far as it has been shrunk."""
+    """It runs nothing. `small` is the cause as far as it has been shrunk."""
     trial, failure = small.trial, small.failure
     # A hang's own summary holds the short limit of the reruns.
     silent = failure.kind == "hang" and failure.summary.startswith("no reply")
@@ -57,8 +48,8 @@ def bug_of(
         checks=_filed_under(judge.checks, symptom, cause),
         summary="the game stops answering" if silent else failure.summary,
         details=last_lines(failure.details.partition(SHADOW_MAP)[0], 30),
-        trial=_pinned(judge.game, trial),
-        original=_pinned(judge.game, cause.trial),
+        trial=checks.with_date_fixed(judge.game, trial),
+        original=checks.with_date_fixed(judge.game, cause.trial),
         keys=checks.length(trial),
         side=failure.side,
         moment=failure.moment,
@@ -66,14 +57,13 @@ def bug_of(
         hits=small.hits,
         tries=small.tries,
         origin=origin,
-        naming=NAMING,
         site=_site(small),
         stack=small.stack,
     )
 
 
 def files_of(cause: Cause) -> dict[str, bytes]:
-    """The states and the last words that are known with no further run."""
+    """Returns the states and the last words that are known with no further run."""
     files = {}
     if cause.failure.kind not in DIFFERENCES:
         files[f"{cause.failure.side}.log"] = cause.failure.details.encode()
@@ -84,19 +74,26 @@ def files_of(cause: Cause) -> dict[str, bytes]:
     return files
 
 
-def draft(judge: Judge, symptom: Symptom, cause: Cause, name: str, origin: Origin) -> Explanation:
-    """Runs nothing."""
+def draft(
+    judge: Judge,
+    symptom: Symptom,
+    cause: Cause,
+    name: str,
+    origin: Origin,
+    advice: str = UNFINISHED,
+) -> Explanation:
+    """Returns what can be said with no further run."""
     bug = bug_of(judge, symptom, cause, cause, name, origin)
-    return Explanation(replace(bug, advice=UNFINISHED), files_of(cause))
+    return Explanation(replace(bug, advice=advice), files_of(cause))
 
 
 def draft_if_it_recurs(judge: Judge, symptom: Symptom, origin: Origin) -> Explanation | None:
     """One rerun confirms a failure, long before its cause is known."""
     seen = symptom.failure
     trial = symptom.trial.up_to(seen.moment.steps)
-    failure = judge.suited_to(seen.kind).but(patience=1.0).failure(trial)
+    failure = judge.suited_to(seen.kind).with_usual_timeouts().failure(trial)
     if not failure or failure.kind != seen.kind:
         return None
     interference.rule_out(judge, trial, failure)
     cause = Cause(trial, failure, (seen.kind, "unexamined"), False, stack=from_log(failure.details))
-    return draft(judge, symptom, cause, bug_id(judge.game.target.name, symptom.looks), origin)
+    return draft(judge, symptom, cause, bug_id(judge.game.target.name, symptom.dedup_key), origin)

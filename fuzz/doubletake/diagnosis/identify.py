@@ -1,4 +1,4 @@
-"""Gives a narrowed failure its signature, so that one bug is one row however it showed itself.
+"""Gives a reduced failure its signature, so that one bug is one row however it showed itself.
 
 A symptom is no good as a name: one bug shows at any turn, in any field, under several checks.
 What holds still is which variations the failure needs, and, where the evidence is direct, the
@@ -11,11 +11,13 @@ from dataclasses import replace
 from typing import Any, Sequence
 
 from .. import checks
-from ..checks import CHECKS, synonyms
+from ..checks import CHECKS
+from ..checks.chance import usual_signature
 from ..model import frames
-from ..model.cause import Cause, Signature, first_parts
+from ..model.cause import Cause, first_parts
 from ..model.divergence import Divergence
 from ..model.frames import Frame
+from ..model.identity import Signature
 from ..model.moment import START, Moment
 from ..model.outcome import VISUAL, Failure
 from ..model.step import presses
@@ -26,13 +28,15 @@ from ..trials.judge import Judge
 from .locate import Locator
 from .stack import stack_of
 
+# These are chosen by judgement.
 GENERATOR_DIGITS = 8  # A value as long as this may well be the state of an RNG.
-STEPS_TO_DRAW, TELLING_DRAWS = 4, 6
+# An extra draw was undone if this many draws agree within that many further steps.
+AGREEING_DRAWS, STEPS_TO_DRAW = 6, 4
 _COMPLAINT = re.compile(r"error|fail|fatal|panic|abort|assert|exception|cannot|invalid", re.I)
 
 
 def stray_draw(trial: Trial, divergence: Divergence) -> Any:
-    """The draw that only one side made, if that is all that went wrong."""
+    """Returns the draw that only one side made, if that is all that went wrong."""
     index = divergence.first_differing_draw()
     cosmetic = all(CHECKS[name].cosmetic for name in trial.checks)
     if index is None or len(divergence.sections) > 1 or not cosmetic:
@@ -54,22 +58,25 @@ def _was_undone(judge: Judge, trial: Trial, seen: Divergence) -> bool:
             for a, b in zip(following.a.draws or (), following.b.draws or ()):
                 if a != b:
                     return False
-                if (agreed := agreed + 1) == TELLING_DRAWS:
+                agreed += 1
+                if agreed == AGREEING_DRAWS:
                     return True
     return False
 
 
 def vague_signature(trial: Trial) -> Signature:
-    """That of a desync of which nothing is known but the variations that it needs."""
-    if owner := checks.owner(trial):
-        return "desync", *owner.isolated_as(trial.b.get(owner.name, Setting()))
-    settings = checks.at_fault(trial).settings()
-    needs = {f"{n} {CHECKS[n].facet(s)}".strip() for _, n, s in settings}
-    return synonyms.usual(("desync", *sorted(needs)))
+    """Returns the signature of a desync of which only the variation that it needs is known."""
+    if source := checks.isolated_source(trial):
+        return "desync", *source.signature(trial.b.get(source.check, Setting()))
+    needs = {
+        f"{name} {CHECKS[name].effects(setting).facet}".strip()
+        for _, name, setting in checks.at_fault(trial).settings()
+    }
+    return usual_signature(("desync", *sorted(needs)))
 
 
 def _bad_start(judge: Judge, trial: Trial, divergence: Divergence) -> str:
-    """What spoils a recording before any step. By seed, that may show in a field or be refused."""
+    """A recording may be wrong before any step. That shows in many ways, so it gets one name."""
     if not trial.replayed or trial.checks or (divergence.moment != START and divergence.fields):
         return ""
     if judge.failure(replace(trial, steps=(), cheat=False)):
@@ -78,7 +85,8 @@ def _bad_start(judge: Judge, trial: Trial, divergence: Divergence) -> str:
 
 
 def _born_in(trial: Trial, divergence: Divergence) -> str:
-    named = [CHECKS[n].names_field(s) for _, n, s in checks.at_fault(trial).settings()]
+    """Returns the field that the variation itself changed, if that tells one bug from another."""
+    named = [own.names_field for own in checks.effects(checks.at_fault(trial))]
     return divergence.field_at_birth if any(named) or not named else ""
 
 
@@ -88,7 +96,7 @@ def _desync(judge: Judge, trial: Trial, failure: Failure) -> Cause:
     if stray_draw(trial, divergence) and _was_undone(judge, trial, divergence):
         divergence = replace(divergence, b=replace(divergence.b, draws=None))
     vague = vague_signature(trial)
-    if not checks.owner(trial):
+    if not checks.isolated_source(trial):
         if draw := stray_draw(trial, divergence):
             signature = "desync", "draw", str(draw.get("function"))
             return Cause(trial, failure, signature, divergence=divergence)
@@ -97,8 +105,8 @@ def _desync(judge: Judge, trial: Trial, failure: Failure) -> Cause:
     return Cause(trial, failure, vague, False, first_parts(divergence), divergence=divergence)
 
 
-def stop_traits(site: Frame | None, log: str, stack: Sequence[Frame]) -> frozenset[str]:
-    """What tells two stops with one signature apart: a line, an address, or the last words."""
+def places_of_stop(site: Frame | None, log: str, stack: Sequence[Frame]) -> frozenset[str]:
+    """Returns what tells two stops with one signature apart: a line, an address or last words."""
     if site:
         return frozenset([f"{site.file.rpartition('/')[2]}:{site.line}"])
     if stripped := [frame.function for frame in stack if "+0x" in frame.function]:
@@ -108,7 +116,7 @@ def stop_traits(site: Frame | None, log: str, stack: Sequence[Frame]) -> frozens
 
 
 def _quoted(target: Target, frame: Frame) -> Frame:
-    """With its line's text, by which a kept crash is known again when the line has moved."""
+    """Adds the line's text, by which a kept crash is known again when the line has moved."""
     for folder in (target.root, target.tree):
         with contextlib.suppress(OSError):
             source = (folder / frame.file).read_text(errors="replace")
@@ -117,6 +125,7 @@ def _quoted(target: Target, frame: Frame) -> Frame:
 
 
 def identify(judge: Judge, trial: Trial, failure: Failure) -> Cause:
+    """Locates the failure, and gives it the signature that follows from that."""
     if failure.kind == "desync":
         return _desync(judge, trial, failure)
     if failure.kind == VISUAL:
@@ -128,7 +137,7 @@ def identify(judge: Judge, trial: Trial, failure: Failure) -> Cause:
     # A sanitizer stops the same bug that would otherwise crash.
     kind, frame = "hang" if failure.kind == "hang" else "crash", frames.culprit(stack)
     signature = kind, frames.place(frame) if frame else without_numbers(failure.summary)
-    traits = frozenset() if kind == "hang" else stop_traits(frame, failure.details, stack)
+    places = frozenset() if kind == "hang" else places_of_stop(frame, failure.details, stack)
     if frame and kind != "hang":
         stack = [_quoted(judge.game.target, own) if own is frame else own for own in stack]
-    return Cause(trial, failure, signature, bool(frame), traits, stack=stack)
+    return Cause(trial, failure, signature, bool(frame), places, stack=stack)

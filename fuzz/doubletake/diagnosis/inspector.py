@@ -89,7 +89,7 @@ class Inspector:
         if side == "b" and self.trial.replayed:
             return self._observe_playback(ticks, look)
         seen: dict[int, T] = {}
-        with contextlib.closing(self._begin(side)) as run, contextlib.suppress(Stopped, Refused):
+        with self._start(side) as run, contextlib.suppress(Stopped, Refused):
             run.session.watch(ticks, lambda session: seen.update({session.ticks: look(session)}))
             run.advance(self.trial.end)
             if not run.transcript.over:
@@ -99,7 +99,9 @@ class Inspector:
 
     # Live runs.
 
-    def _begin(self, side: str, looks: Collection[Moment] = ()) -> Run:
+    def _start(
+        self, side: str, looks: Collection[Moment] = ()
+    ) -> contextlib.AbstractContextManager[Run]:
         leader, led_by = leading_side(self.trial), None
         if self.game.traits.clock_runs and leader not in ("", side):
             # This side keeps to the other's clock. The other is played only once for that.
@@ -107,15 +109,15 @@ class Inspector:
                 self._leading_run = self._judge.play(self._launcher, self.trial, leader)
             led_by = self._leading_run
         judge = dataclasses.replace(self._judge, stepwise=False)
-        return judge.begin(self._launcher, self.trial, side, looks, led_by)
+        return judge.start(self._launcher, self.trial, side, looks, led_by)
 
     def _before(self, moment: Moment) -> Moment:
         return self.moments[max(0, self.moments.index(moment) - 1)]
 
     def live(self, side: str, moment: Moment) -> Inspection:
         """Plays a side up to a moment between steps, and notes its draws since the one before."""
-        seen, run = Inspection(), self._begin(side, {*self.moments})
-        with contextlib.closing(run), contextlib.suppress(Stopped, Refused):
+        seen = Inspection()
+        with self._start(side, {*self.moments}) as run, contextlib.suppress(Stopped, Refused):
             run.advance(self._before(moment))
             traced = run.session if moment != START and run.session.game.can("trace") else None
             if traced and not run.transcript.over:
@@ -129,7 +131,7 @@ class Inspector:
 
     def tick_at(self, side: str, moment: Moment) -> int:
         """Counts a side's ticks up to a moment. A variation's keys take ticks, so sides differ."""
-        with contextlib.closing(self._begin(side)) as run:
+        with self._start(side) as run:
             run.advance(moment)
             return run.session.ticks
 

@@ -11,16 +11,17 @@ import psutil
 
 from ..drivers import sandbox
 from ..model.outcome import DIFFERENCES, Failure
+from ..model.rate import Until
 from ..model.target import Limits
 from ..model.trial import Trial
 from ..support.errors import UserError
 from ..trials.judge import Judge
+from .confirm import STEADY_RUNS
 
 MORE_ROOM = 4  # A game that fails with this many times the limit is taken to grow without end.
-LEAST_ROOM_MB = 2048
-# A failure that comes by chance follows a limit this many times in a row under 1 time in 60,000.
+LEAST_ROOM_MB = 2048  # Both are chosen by judgement.
+# By chance, this many passes with more room and failures without come at most, 1 time in 65,536.
 ROUNDS = 8
-TWIN_RUNS = 3
 DOCKER = "In Docker, add `--security-opt seccomp=unconfined` to `docker run`"
 
 
@@ -36,15 +37,16 @@ def _limit_at_fault(judge: Judge, trial: Trial) -> str:
     memory_mb = min(max(MORE_ROOM * limits.memory_mb, LEAST_ROOM_MB), spare_mb)
     larger_files = replace(limits, file_mb=max(MORE_ROOM * limits.file_mb, LEAST_ROOM_MB))
     roomy = _with_limits(judge, replace(larger_files, memory_mb=max(memory_mb, limits.memory_mb)))
-    for _ in range(ROUNDS):
-        if roomy.failure(trial) or not judge.failure(trial):
-            return ""
+    if roomy.recurs(trial, ROUNDS, Until.FAILURE).hits:
+        return ""
+    if not judge.recurs(trial, ROUNDS, Until.PASS).always:
+        return ""
     key = "memory_mb" if _with_limits(judge, larger_files).failure(trial) else "file_mb"
     return f"The game passes with a higher limit. Raise {key} under [limits]"
 
 
 def _shared_files(judge: Judge, trial: Trial) -> tuple[list[Path], bool]:
-    """The real files that the trial both writes and reads, and whether it failed."""
+    """Returns the real files that the trial both writes and reads, and whether it failed."""
     with judge.launcher() as launcher:
         launcher.trace = launcher.scratch.new_path()
         launcher.trace.touch()
@@ -85,13 +87,11 @@ def _real_file_at_fault(judge: Judge, trial: Trial, failure: Failure) -> str:
 
 def _addresses_at_fault(judge: Judge, trial: Trial, failure: Failure) -> str:
     """The host turns ASLR off, since some correct games and runtimes seed from an address."""
-    if (
-        not judge.game.facts.virtual_system
-        or failure.kind not in DIFFERENCES
-        or sandbox.without_aslr()
-    ):
+    if failure.kind not in DIFFERENCES or not judge.game.facts.virtual_system:
         return ""
-    if not judge.but(attempts=TWIN_RUNS).failure(replace(trial, b=trial.a, replayed=False)):
+    if sandbox.without_aslr():
+        return ""
+    if not judge.recurs(trial.twice_a(), STEADY_RUNS, Until.FAILURE).hits:
         return ""
     return (
         "This machine does not let the host turn address randomization (ASLR) off, so two runs "

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from PIL import Image, ImageChops, ImageFilter
 
-from ..checks import CHECKS
+from ..checks import CHECKS, can_play_b
 from ..drivers.session import Session
 from ..model.bug import Bug, Row, Screenshot
 from ..model.difference import representative
@@ -107,11 +107,6 @@ def at(locator: Locator, moment: Moment) -> Screenshot:
     return replace(_screenshot(locator.trial, moment, seen.a, seen.b), player=player)
 
 
-def around(locator: Locator, focus: Moment, target: object) -> list[Screenshot]:
-    """The former entry point. Call `with_screenshots` instead."""
-    return _at_steps(locator, focus)
-
-
 def _at_steps(locator: Locator, focus: Moment) -> list[Screenshot]:
     """Takes those nearest to `focus`, as many as time allows."""
     deadline, trial = time.monotonic() + MAX_SECONDS, locator.trial
@@ -202,7 +197,7 @@ def with_screenshots(judge: Judge, bug: Bug, trial: Trial) -> Bug:
     focus, until = bug.moment, None
     if bug.kind not in DIFFERENCES:  # A game that has stopped draws nothing, so they end before.
         trial, focus, until = replace(trial, replayed=False), focus.earlier, focus.earlier
-        trial = trial if judge.can_play_b(trial) else replace(trial, b={})
+        trial = trial if can_play_b(judge.game, trial) else replace(trial, b={})
     with judge.launcher() as launcher:
         locator = Locator(judge, launcher, trial, until)
         if judge.game.shows_moving_pictures:

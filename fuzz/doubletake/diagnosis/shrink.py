@@ -1,7 +1,10 @@
-"""Shrinks a failing trial. Passes only propose; one loop judges, and remembers its verdicts."""
+"""Shrinks a failing trial.
+
+A *pass* only proposes candidates. One loop, `Shrinker.consider`, runs each candidate and keeps it
+if it is simpler and still fails. The passes are repeated until none helps, or the budget is spent.
+"""
 
 import json
-import time
 from dataclasses import replace
 from typing import Callable, Iterator
 
@@ -12,6 +15,7 @@ from ..model.keys import COMPASS
 from ..model.outcome import Failure
 from ..model.step import Step, Steps, press
 from ..model.trial import Setting, Trial
+from ..trials.work import Budget
 from . import shrink_holds
 
 Predicate = Callable[[Trial], Failure | None]
@@ -59,7 +63,7 @@ class Shrinker:
         failure: Failure,
         fails: Predicate,
         game: Game,
-        seconds: float,
+        budget: Budget,
         shortcuts: Pass = lambda trial: iter(()),
     ) -> None:
         """`shortcuts` is a pass that knows where the steps lead."""
@@ -68,41 +72,35 @@ class Shrinker:
         self._game = game
         ways = zip(game.target.keys.directions, COMPASS.values())
         self._ways: dict[Step, tuple[int, int]] = {press(key): way for key, way in ways if key}
-        self._deadline = time.monotonic() + seconds
+        self._budget, self._least = budget, complexity(trial)
         self._rejected: set[str] = set()
-
-    @property
-    def _time_left(self) -> bool:
-        return time.monotonic() < self._deadline
 
     def _splits_combo(self, trial: Trial) -> bool:
         keys = self._game.target.keys
         return bool(keys.combos) and shrink_holds.splits_combo(trial.steps, keys)
 
     def consider(self, candidate: Trial) -> bool:
-        if not self._time_left or complexity(candidate) >= complexity(self.best):
+        if self._budget.is_spent or (own := complexity(candidate)) >= self._least:
             return False
         if self._splits_combo(candidate) and not self._splits_combo(self.best):
-            return False
-        if checks.owner(self.best) and not checks.owner(candidate):  # Chance would be back.
             return False
         name = json.dumps(candidate.to_json())
         if name in self._rejected or not (failure := self._fails(candidate)):
             self._rejected.add(name)
             return False
-        self.best, self.failure = candidate, failure
+        self.best, self.failure, self._least = candidate, failure, own
         self.consider(candidate.up_to(failure.moment.steps))
         return True
 
     def _exhaust(self, proposals: Pass) -> None:
-        while self._time_left and any(map(self.consider, proposals(self.best))):
+        while not self._budget.is_spent and any(map(self.consider, proposals(self.best))):
             pass
 
     def _sweep(self, replacements: Callable[[Steps], Iterator[Steps]]) -> None:
         """Tries to replace spans of steps, widest first, and carries on from where it succeeded."""
         for width in _widths(len(self.best.steps)):
             start = 0
-            while start < len(self.best.steps) and self._time_left:
+            while start < len(self.best.steps) and not self._budget.is_spent:
                 trial, stop = self.best, min(start + width, len(self.best.steps))
                 options = replacements(trial.steps[start:stop])
                 if not any(self.consider(trial.spliced(start, stop, new)) for new in options):
@@ -123,7 +121,10 @@ class Shrinker:
 
     def _soften(self, trial: Trial) -> Iterator[Trial]:
         yield replace(trial, cheat=False)
+        source = checks.isolated_source(trial)
         for side, name, setting in trial.settings():
+            if source and name == source.check:  # Without these settings it is flaky again.
+                continue
             check = CHECKS[name]
             for softer in (*check.milder(setting), *check.smaller(self._game, setting)):
                 yield trial.with_setting(side, name, softer)
@@ -131,7 +132,7 @@ class Shrinker:
     def run(self) -> tuple[Trial, Failure]:
         self.consider(self.best.up_to(self.failure.moment.steps))
         before = None
-        while before != self.best and self._time_left:
+        while before != self.best and not self._budget.is_spent:
             before = self.best
             self._exhaust(keep_few_steps)
             self._exhaust(shrink_holds.keep_last_holds)

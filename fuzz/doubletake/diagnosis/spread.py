@@ -7,7 +7,7 @@ import itertools
 from dataclasses import replace
 from typing import Iterator
 
-from ..checks import CHECKS
+from ..checks import CHECKS, can_play_b
 from ..model.bug import Spread
 from ..model.cause import Cause
 from ..model.divergence import Divergence
@@ -29,7 +29,7 @@ def _longer(judge: Judge, cause: Cause, steps: Steps, born: int) -> Trial:
     more = itertools.cycle(steps or presses(judge.game.target.keys.moves))
     steps += tuple(itertools.islice(more, max(0, born + RUN_ON - len(steps))))
     live = replace(cause.trial, replayed=False)
-    can_be_live = cause.trial.replayed and judge.game.comparable and judge.can_play_b(live)
+    can_be_live = cause.trial.replayed and judge.game.comparable and can_play_b(judge.game, live)
     trial = replace(live if can_be_live and judge.failure(live) else cause.trial, steps=steps)
     # A difference may heal before a rule reads it, so what brought it about happens again.
     for side, name, setting in cause.trial.settings():

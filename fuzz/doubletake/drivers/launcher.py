@@ -115,8 +115,6 @@ class Launcher:
 
     def _home(self, setup: Setup, target: Target, folder: Path) -> Path | None:
         """Returns None for a ported game in the sandbox, which gets a copy of the real home."""
-        if setup.home:
-            return setup.home(self)
         if setup.kept_home:
             return setup.kept_home
         if not target.host and not sandbox.is_unconfined(target):
@@ -170,7 +168,7 @@ class Launcher:
         start = folder if target.replay_name and not names_recording else target.root
         shared = [folder if attended else self.scratch.root, *self.shared]
         more = [*sandbox.options(target, shared, self.trace), *hosting.run_options(setup, folder)]
-        if setup.home or setup.kept_home or sandbox.is_unconfined(target):
+        if setup.kept_home or sandbox.is_unconfined(target):
             more.append("--keep-home")
         return [*hosting.command(target, start, own_home, attended, more), *command]
 

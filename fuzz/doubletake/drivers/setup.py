@@ -2,15 +2,11 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Callable
 
 from ..model.game import Game
 from ..model.step import Steps
 from ..model.target import MAIN
 from ..model.trial import Demo
-
-if TYPE_CHECKING:
-    from .launcher import Launcher
 
 
 @dataclass
@@ -29,7 +25,6 @@ class Setup:
     shimmed: bool = False  # The shim is preloaded, and `environment` may hold its settings.
     fixed_addresses: bool = False  # They are the same in every process, where the kernel allows.
     folder_name: str = "work"
-    home: Callable[["Launcher"], Path] | None = None
     used_home: Steps | None = None  # An earlier game took these steps in its home, and quit.
     kept_home: Path | None = None  # It is the home, and its changes outlast the process.
 

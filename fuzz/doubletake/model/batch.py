@@ -7,7 +7,7 @@ from typing import Any, Callable, NamedTuple
 
 from ..support.text import clip
 from .bug import Explanation
-from .cause import Excuse, Symptom
+from .cause import FalseAlarm, Symptom
 
 TRAIL_CELL = 8  # The side of the squares in which sightings of the player are counted.
 FEWEST_STEPS = 3  # A game that is over sooner has not been played.
@@ -61,12 +61,12 @@ class CaseResult:
 
 
 @dataclass(frozen=True)
-class Ruling:
-    """What became of a symptom: a bug, an excuse, or neither if it only echoed another."""
+class Resolution:
+    """What became of a symptom: a bug, a false alarm, or neither if it only echoed another."""
 
     symptom: Symptom
     bug: str = ""
-    excuse: Excuse | None = None
+    false_alarm: FalseAlarm | None = None
     explanation: Explanation | None = None  # With the first symptom of a bug.
     assumed: bool = False  # It was not examined, and only looked like others that were.
 

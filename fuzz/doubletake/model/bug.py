@@ -12,8 +12,6 @@ from .suspect import Suspect
 from .ticks import Span
 from .trial import Trial
 
-NAMING = 2
-
 Row = list[tuple[str, int | None, int | None]]  # A row of the screen: texts, with their colours.
 
 
@@ -111,7 +109,6 @@ class Bug:
     hits: int  # It recurred this often in `tries` reruns.
     tries: Annotated[int, _tries]
     origin: Origin
-    naming: int = NAMING
     loose_signature: bool = False  # The signature cannot identify it, so its stack has to.
     lasts: bool | None = None  # Whether the original's sides still differ at its end.
     spread: Spread | None = None

@@ -38,11 +38,9 @@ class Case:
         return replace(self, prefix=steps, length=len(steps) + self.length)
 
 
-def _bot(target: Target, campaign_bot: str, number: int) -> str:
+def _bot(campaign_bot: str, number: int) -> str:
     if campaign_bot != "mixed":
         return campaign_bot
-    if target.host:
-        return "classic" if target.glyphs.player and number % 2 else SCOUT
     return ("classic", "explorer")[number // BATCH_SIZE % 2]
 
 
@@ -74,7 +72,7 @@ def _repeats(number: int, bot: str) -> int:
 def make_case(target: Target, campaign_seed: int, number: int, bot: str, turns: int | None) -> Case:
     edges = target.seeds
     random_seed = Random(f"{campaign_seed}/{number}/seed").getrandbits(64)
-    own_bot, length = _bot(target, bot, number), _length(number, turns)
+    own_bot, length = _bot(bot, number), _length(number, turns)
     repeats = _repeats(number, own_bot)
     if turns is None:
         length += repeats

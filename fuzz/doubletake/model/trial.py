@@ -23,6 +23,11 @@ class Setting:
     def __bool__(self) -> bool:
         return bool(self.options or self.events)
 
+    def without(self, *names: str) -> "Setting":
+        """Returns the setting without those options."""
+        options = {name: value for name, value in self.options.items() if name not in names}
+        return Setting(options, self.events)
+
 
 Variation = Mapping[str, Setting]  # By the check's name.
 
@@ -82,6 +87,18 @@ class Trial:
 
     def without(self, check: str) -> "Trial":
         return self.with_setting("a", check, Setting()).with_setting("b", check, Setting())
+
+    def unvaried(self, replayed: bool = False) -> "Trial":
+        """Returns a trial of the same steps with no variation on either side."""
+        return replace(self, a={}, b={}, replayed=replayed)
+
+    def twice_a(self) -> "Trial":
+        """Returns the trial that plays run a twice, to see whether the game repeats at all."""
+        return replace(self, b=self.a, replayed=False)
+
+    def replaying_b(self) -> "Trial":
+        """Returns the trial that compares run b with its own recording."""
+        return replace(self, a=self.b, b={}, replayed=True)
 
     def spliced(self, start: int, stop: int, new: Steps = ()) -> "Trial":
         """With `new` in place of steps[start:stop]. Events in between slide to the end of `new`."""

@@ -18,7 +18,7 @@ from ..support.text import plural
 from . import suspects
 
 PROGRESS_POINTS = 120
-_NO_LEDGER: dict[str, Any] = {"bugs": {}, "leads": [], "open": []}  # Until the first failure.
+_NO_LEDGER: dict[str, Any] = {"bugs": {}, "buckets": [], "open": []}  # Until the first failure.
 SUSPECT_FIELDS = "file", "line", "function", "why", "evidence"
 WORST_FIRST = "crash", "sanitizer", "hang", "invariant", "desync", VISUAL
 
@@ -85,7 +85,7 @@ class Summary:
     undiagnosed: int  # Cases that failed, and have not been examined yet.
     scouted: dict[str, int]  # The scout's steps, and each case's distinct screens, added up.
     left_out: dict[str, str]  # The paths of the state that were not compared, with the reasons.
-    excused: Counter[str]  # Cases whose failure was put down to threads or a busy machine.
+    false_alarms: Counter[str]  # Cases whose failure was put down to threads or a busy machine.
     interrupted: bool = False
 
     @property
@@ -124,9 +124,9 @@ class Summary:
         """Says why a lack of new bugs would prove nothing, or gives None if it would be a pass."""
         if self.undiagnosed:
             return f"{plural(self.undiagnosed, 'failed case')} had not been diagnosed"
-        if 2 * self.excused.total() > self.cases:
-            why = self.excused.most_common(1)[0][0]
-            share = f"{self.excused.total():,} of {plural(self.cases, 'case')}"
+        if 2 * self.false_alarms.total() > self.cases:
+            why = self.false_alarms.most_common(1)[0][0]
+            share = f"{self.false_alarms.total():,} of {plural(self.cases, 'case')}"
             return f"{share} could not be judged: {why}"
         if not self.checks and self.why_cut_short(""):
             return f"nothing was checked: {self.why_cut_short('')}"
@@ -247,8 +247,8 @@ def _row(out: Path, name: str, ledger: dict[str, Any], known: bool) -> Row:
 
 def _met_by(ledger: dict[str, Any], bug: Bug) -> frozenset[str]:
     # A flaky bug only seems to need whichever checks happened to be on.
-    leads = [] if bug.flaky else ledger["leads"]
-    return frozenset(name for lead in leads if lead["bug"] == bug.id for name in lead["checks"])
+    buckets = [] if bug.flaky else ledger["buckets"]
+    return frozenset(name for own in buckets if own["bug"] == bug.id for name in own["checks"])
 
 
 def read(out: Path) -> Summary:
@@ -282,7 +282,7 @@ def read(out: Path) -> Summary:
             played=database.tallies(batch.PLAYED) if about["counts_play"] else None,
             scouted=database.tallies(batch.SCOUTED),
             left_out=dict(name.split("\t", 1) for name in database.tallies(batch.LEFT_OUT)),
-            excused=database.excused(),
+            false_alarms=database.false_alarms(),
             cut_short=database.tallies(batch.SHORT),
             unchecked=database.unchecked(),
             undiagnosed=database.passed(symptom["case"] for symptom in ledger["open"]),

@@ -74,7 +74,7 @@ def advice(bug: Bug) -> str:
     if bug.advice == UNFINISHED:
         return bug.advice
     for name in sorted(bug.trial.b.keys() & CHECKS.keys()):
-        if remedy := CHECKS[name].advice(bug.trial.b[name]):
+        if remedy := CHECKS[name].effects(bug.trial.b[name]).advice:
             return remedy
     if not all(suspect.is_symptom for suspect in bug.suspects):
         return ""

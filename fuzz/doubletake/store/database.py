@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, Iterable, Iterator, Mapping, Sequence
 
 from ..model import batch
-from ..model.batch import BatchResult, Ruling
+from ..model.batch import BatchResult, Resolution
 from ..model.case import BATCH_SIZE
 from ..support.errors import UserError
 from ..support.redaction import redact
@@ -25,7 +25,7 @@ from .upgrade import CAMPAIGN_VERSION
 
 NAME = "campaign.db"
 _APPLICATION_ID = 0x44544B45  # "DTKE"
-_EXCUSED = "excused"  # A kind of tally. Each name is a case's number, a space and the reason.
+_FALSE_ALARM = "excused"  # A kind of tally. Each name is a case's number, a space and the reason.
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -88,32 +88,32 @@ class Database:
         checked = Counter((batch.CHECKED, name) for case in result.cases for name in case.checks)
         self._tally(result.tallies + checked)
 
-    def _add_ruling(self, ruling: Ruling) -> None:
-        """Records what became of one failure. An excused failure takes back its case's checks."""
-        number, excuse = ruling.symptom.case, ruling.excuse
+    def _add_resolution(self, resolution: Resolution) -> None:
+        """Records what became of one failure. A false alarm takes back its case's checks."""
+        number, false_alarm = resolution.symptom.case, resolution.false_alarm
         row = self._db.execute("SELECT checks, bugs FROM cases WHERE number = ?", (number,))
         checks, bugs = (text.split() for text in row.fetchone())
-        if ruling.bug and not bugs:
+        if resolution.bug and not bugs:
             query = "UPDATE batches SET failed = failed + 1 WHERE number = ?"
             self._db.execute(query, (number // BATCH_SIZE,))
-        if excuse:
-            void = [name for name in ruling.symptom.checks if name in checks]
+        if false_alarm:
+            void = [name for name in resolution.symptom.checks if name in checks]
             checks = [name for name in checks if name not in void]
             self._tally({(batch.CHECKED, name): -1 for name in void})
-            names = ruling.symptom.checks or [""]
-            self._tally({(batch.SHORT, batch.shortfall(n, excuse.reason)): 1 for n in names})
-            if excuse.part:
-                self._tally({(batch.BROKEN, f"{excuse.part} {excuse.reason}"): 1})
+            names = resolution.symptom.checks or [""]
+            self._tally({(batch.SHORT, batch.shortfall(n, false_alarm.reason)): 1 for n in names})
+            if false_alarm.part:
+                self._tally({(batch.BROKEN, f"{false_alarm.part} {false_alarm.reason}"): 1})
             else:
-                self._tally({(_EXCUSED, f"{number} {excuse.reason}"): 1})
-        bugs = [*dict.fromkeys(bugs + ruling.bug.split())]
+                self._tally({(_FALSE_ALARM, f"{number} {false_alarm.reason}"): 1})
+        bugs = [*dict.fromkeys(bugs + resolution.bug.split())]
         query = "UPDATE cases SET checks = ?, bugs = ? WHERE number = ?"
         self._db.execute(query, (" ".join(checks), " ".join(bugs), number))
 
     def commit(
         self,
         results: Sequence[tuple[BatchResult, float]],
-        rulings: Sequence[Ruling],
+        resolutions: Sequence[Resolution],
         facts: Mapping[str, Any],
     ) -> None:
         """Stores all of these in one transaction.
@@ -123,8 +123,8 @@ class Database:
         with self._db:
             for result, seconds in results:
                 self._add_batch(result, seconds)
-            for ruling in rulings:
-                self._add_ruling(ruling)
+            for resolution in resolutions:
+                self._add_resolution(resolution)
             self._put_facts(facts)
 
     def totals(self) -> tuple[int, int, int, int]:
@@ -147,9 +147,9 @@ class Database:
         query = "SELECT name, count FROM tallies WHERE kind = ? AND count > 0"
         return dict(self._db.execute(query, (kind,)))
 
-    def excused(self) -> Counter[str]:
+    def false_alarms(self) -> Counter[str]:
         """Counts, for each reason, the cases whose failure was not the game's fault."""
-        reasons = dict(name.split(" ", 1) for name in self.tallies(_EXCUSED))
+        reasons = dict(name.split(" ", 1) for name in self.tallies(_FALSE_ALARM))
         return Counter(reasons.values())
 
     def progress(self, most: int) -> list[tuple[float, int]]:

@@ -52,7 +52,7 @@ def failure(record: Record) -> Record:
     if isinstance(site, dict) and not record.get("suspects"):
         record["suspects"] = [_suspect_at(site, kind)]
     # Release 1.0 told hangs apart by their function alone, and misread some stack frames.
-    record["loose_signature"] = record.setdefault("naming", 1) == 1 and kind != "desync"
+    record["loose_signature"] = record.get("naming", 1) == 1 and kind != "desync"
     return record
 
 
@@ -92,7 +92,6 @@ def _about(about: Record) -> Record:
 
 def _symptom(symptom: Record) -> Record:
     added = {
-        "moment": symptom["point"],
         "summary": "",
         "side": "b",
         "details": "",
@@ -100,19 +99,28 @@ def _symptom(symptom: Record) -> Record:
         "varied": False,
         "neighbours": [],
     }
-    return {**added, **symptom}
+    return {**added, **_renamed(symptom, point="moment")}
 
 
-def _ledger_entry(entry: Record) -> Record:
-    added = {"first_moment": entry["first_point"], "assumed": 0, "identity": None}
-    return {**added, **entry, "starts": [_symptom(start) for start in entry.get("starts", ())]}
+def _ledger_entry(name: str, entry: Record) -> Record:
+    # Release 1.0 kept no identity, but its ids were the hashes of the signatures.
+    identity = _renamed(entry.get("identity") or {"id": name, "sort": ""}, traits="places")
+    suspect = {"mistake": entry.get("culprit", ""), "suspect_line": entry.get("shows_at", "")}
+    return {
+        "assumed": 0,
+        **_renamed(entry, first_point="first_moment"),
+        "identity": identity | suspect,
+        "aliases": [_renamed(alias, traits="places") for alias in entry.get("aliases", ())],
+        "early_cases": [_symptom(symptom) for symptom in entry.get("starts", ())],
+    }
 
 
 def _ledger(ledger: Record) -> Record:
+    leads = ledger.get("leads", ())
     return {
-        "leads": [],
         **ledger,
-        "bugs": {name: _ledger_entry(entry) for name, entry in ledger["bugs"].items()},
+        "bugs": {name: _ledger_entry(name, entry) for name, entry in ledger["bugs"].items()},
+        "buckets": [_renamed(lead, symptom="dedup_key", excuse="false_alarm") for lead in leads],
         "open": [_symptom(symptom) for symptom in ledger.get("open", ())],
     }
 

@@ -1,12 +1,16 @@
-"""Plays a batch of cases, and deals out the checks for their second runs."""
+"""Plays a batch of cases, and decides which checks vary each of their second runs.
+
+Every case is replayed. It then gets one more live run, which mixes the settings of several checks,
+because a run costs the same however much it varies. If it fails, diagnosis finds which were needed.
+"""
 
 from collections import Counter
 from dataclasses import replace
 from random import Random
 from typing import Iterator, Mapping, Sequence, TypeVar
 
-from ..checks import CHECKS
-from ..checks.subject import Subject
+from ..checks import CHECKS, can_play_b
+from ..checks.played_case import PlayedCase
 from ..model.batch import SCOUTED, BatchResult
 from ..model.case import BATCH_SIZE, Case
 from ..model.game import Game
@@ -17,10 +21,11 @@ from .judge import Judge
 from .record import Record
 from .second_run import SecondRuns
 
+# These are chosen by judgement, to trade processes and checkpoints against what they can show.
 GROUPS = 4  # A batch's second runs share this many processes, each with its own environment.
 LOOK_EVERY = 8  # Steps between the checkpoints at which two live runs are compared.
 TRAIL_EVERY = 64  # The same, when only the map of where the bot went needs them.
-RECORDED_SHARE = 0.125  # Of groups, those whose second runs are recorded and replayed too.
+RECORDED_SHARE = 0.125  # The fraction of groups whose second runs are recorded and replayed too.
 
 T = TypeVar("T")
 
@@ -29,33 +34,42 @@ def _chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def _mixable(judge: Judge) -> list[str]:
-    return [name for name in judge.checks if CHECKS[name].mixes(judge.game)]
+def _shares(judge: Judge) -> dict[str, float]:
+    """Returns the checks that take part in mixed runs, each with its share of them."""
+    shares = {name: CHECKS[name].schedule(judge.game).share for name in judge.checks}
+    return {name: share for name, share in shares.items() if share}
 
 
-def _subjects(game: Game, records: Sequence[Record]) -> dict[int, Subject]:
-    """By the case's number."""
+def _played_cases(game: Game, records: Sequence[Record]) -> dict[int, PlayedCase]:
+    """Returns them by their numbers."""
     reached: Counter[tuple[int, int]] = Counter()
-    subjects = {}
+    cases = {}
     for record in records:
-        player = record.player
+        player, case = record.player, record.player.case
         for index, values in enumerate(zip(*(values for _, values in player.timeline))):
             reached.update((index, value) for value in set(values))
-        looks = tuple(sorted({moment.steps for moment in record.first.checkpoints})) or (0,)
-        number, pauses = player.case.number, tuple(player.pauses)
-        subjects[number] = Subject(
-            game, number, record.trial, looks, pauses, player.timeline, reached
+        cases[case.number] = PlayedCase(
+            game,
+            case.number,
+            record.trial,
+            looks=tuple(sorted({moment.steps for moment in record.first.checkpoints})) or (0,),
+            pauses=tuple(player.pauses),
+            timeline=player.timeline,
+            reached=reached,
+            campaign_seed=case.campaign_seed,
         )
-    return subjects
+    return cases
 
 
-def _mix(names: list[str], subject: Subject, rng: Random, sure: bool) -> Variation:
-    """Settings for some of the checks. The first case gets all, so that none goes unused."""
-    chosen = [name for name in names if rng.random() < CHECKS[name].share or not subject.number]
-    if names and sure and not chosen:
-        chosen = [rng.choice(names)]
-    chosen += [name for name in names if name not in chosen and CHECKS[name].is_due(subject)]
-    return {name: CHECKS[name].vary(subject, rng) for name in chosen}
+def _mix(shares: Mapping[str, float], case: PlayedCase, rng: Random, needs_one: bool) -> Variation:
+    """Returns settings for some of the checks. The first case gets all, so none goes unused."""
+    chosen = [name for name, share in shares.items() if rng.random() < share or not case.number]
+    if shares and needs_one and not chosen:
+        chosen = [rng.choice([*shares])]
+    for name in shares:
+        if name not in chosen and CHECKS[name].seeks_rare_states and case.rare_states:
+            chosen.append(name)
+    return {name: CHECKS[name].vary(case, rng) for name in chosen}
 
 
 def _joined(shared: Variation, own: Variation) -> Variation:
@@ -68,43 +82,52 @@ def _joined(shared: Variation, own: Variation) -> Variation:
     return {**shared, **own, **both}
 
 
-def _check_group(
-    runs: SecondRuns, group: Sequence[Record], subjects: Mapping[int, Subject]
-) -> None:
-    judge, game, first = runs.judge, runs.judge.game, group[0].player.case
-    serial = first.number
-    if game.cases_at_once > 1:
-        serial = first.number // BATCH_SIZE * GROUPS + first.number % GROUPS
-    shared: dict[str, Setting] = {}
-    for name in judge.checks:
-        if setting := CHECKS[name].dealt(game, serial):
-            if game.comparable and judge.can_play_b(replace(group[0].trial, b={name: setting})):
-                shared[name] = setting
+def _rotate(runs: SecondRuns, group: Sequence[Record], serial: int) -> dict[str, Setting]:
+    """Returns the settings whose turn it is. One that cannot be played live is replayed at once."""
+    game, settings = runs.judge.game, {}
+    for name in runs.judge.checks:
+        rotation = CHECKS[name].schedule(game).rotation
+        if rotation and (setting := rotation[serial % len(rotation)]):
+            if game.comparable and can_play_b(game, replace(group[0].trial, b={name: setting})):
+                settings[name] = setting
             else:
                 runs.replay(group, {name: setting})
+    return settings
+
+
+def _check_group(
+    runs: SecondRuns, group: Sequence[Record], cases: Mapping[int, PlayedCase]
+) -> None:
+    """Gives the group one setting of each check that holds for a process, and each case its own."""
+    game, first = runs.judge.game, group[0].player.case
+    serial = first.number
+    if game.lanes > 1:
+        serial = first.number // BATCH_SIZE * GROUPS + first.number % GROUPS
+    shared = _rotate(runs, group, serial)
     rng = Random(f"{first.campaign_seed}/group/{serial}")
     record = rng.random() < RECORDED_SHARE and bool(runs.plain) and game.records
-    per_process = [name for name in _mixable(judge) if CHECKS[name].per_process]
-    own = [name for name in _mixable(judge) if name not in per_process]
-    sure = not serial or not (own or shared)
-    shared.update(_mix(per_process, subjects[first.number], rng, sure))
+    shares = _shares(runs.judge)
+    per_process = {name: share for name, share in shares.items() if CHECKS[name].per_process}
+    per_case = {name: share for name, share in shares.items() if name not in per_process}
+    needs_one = not serial or not (per_case or shared)
+    shared.update(_mix(per_process, cases[first.number], rng, needs_one))
     mixes = []
     for member in group:
-        case = member.player.case
-        names = own
-        if case.repeats and game.facts.unknown_controls:  # A repeated key may open a menu.
-            names = [name for name in own if not CHECKS[name].takes_time]
-        if mix := _joined(shared, _mix(names, subjects[case.number], case.rng("mix"), not shared)):
+        case, usable = cases[member.player.case.number], per_case
+        # A repeated key may have opened a menu, in which a check's keys would do something else.
+        if member.player.case.repeats and game.facts.unknown_controls:
+            usable = {name: per_case[name] for name in per_case if not CHECKS[name].presses_keys}
+        if mix := _joined(shared, _mix(usable, case, case.rng("mix"), needs_one=not shared)):
             mixes.append((member, mix))
     runs.play(mixes, record)
 
 
-def _check_alone(runs: SecondRuns, record: Record, subject: Subject) -> None:
-    judge = runs.judge
-    for name in judge.checks:
-        for trial in CHECKS[name].own_trials(subject, record.player.case):
-            with judge.launcher() as launcher:
-                runs.add(record, trial, outcome := judge.perform(launcher, trial), [name])
+def _check_alone(runs: SecondRuns, record: Record, case: PlayedCase) -> None:
+    for name in runs.judge.checks:
+        for trial in CHECKS[name].trials(case):
+            with runs.judge.launcher() as launcher:
+                outcome = runs.judge.perform(launcher, trial)
+                runs.add(record, trial, outcome, [name])
             if outcome.failure:
                 break
 
@@ -114,17 +137,17 @@ def _check(runs: SecondRuns, records: Sequence[Record]) -> None:
     if runs.plain and game.records:
         runs.replay(records, {})
     elif runs.plain:
-        for chunk in _chunks(records, game.cases_at_once):
-            runs.play([(record, {}) for record in chunk], record=False)
+        runs.play([(record, {}) for record in records], record=False)
     if len(runs.plain) == len(runs.judge.checks):
         return
-    subjects = _subjects(game, records)
+    cases = _played_cases(game, records)
     for remainder in range(GROUPS):
         alike = [record for record in records if record.player.case.number % GROUPS == remainder]
-        for group in _chunks(alike, game.cases_at_once):
-            _check_group(runs, group, subjects)
+        # A slow game's groups are the same, so that a busy machine makes the same trials.
+        for group in _chunks(alike, game.lanes):
+            _check_group(runs, group, cases)
     for record in records:
-        _check_alone(runs, record, subjects[record.player.case.number])
+        _check_alone(runs, record, cases[record.player.case.number])
 
 
 def _sum_up(records: Sequence[Record]) -> BatchResult:
@@ -141,8 +164,8 @@ def _sum_up(records: Sequence[Record]) -> BatchResult:
 
 def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
     game = judge.game
-    with judge.but(patience=1.0).launcher() as launcher:
-        compared = _mixable(judge) or not game.records
+    with judge.with_usual_timeouts().launcher() as launcher:
+        compared = _shares(judge) or not game.records
         look_every = LOOK_EVERY if compared else TRAIL_EVERY
         # What a screen shows is often gone by the next step.
         fleeting = game.facts.unmodified or game.real_time
@@ -152,8 +175,9 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
             for alike in _chunks([c for c in cases if c.cheat == cheat], game.cases_at_once):
                 records += first_runs.play(alike)
         records.sort(key=lambda record: record.player.case.number)
-        for record in records if opening.is_needed(game) else ():
-            record.in_menus = not opening.leads_in(launcher, game, record.player.case)
+        if opening.is_needed(game):
+            for record in records:
+                record.in_menus = not opening.leads_in(launcher, game, record.player.case)
         plain = [name for name in judge.checks if not CHECKS[name].varies]
         sound = [record for record in records if not (record.first.stop or record.first.refusal)]
         _check(SecondRuns(judge, launcher, plain), sound)

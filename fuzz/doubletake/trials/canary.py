@@ -1,34 +1,28 @@
-"""Proves, before a pass is trusted, that each comparison can fail and that our tools do no harm."""
+"""The canary proves, before any pass is trusted, that each comparison could have failed.
 
-import contextlib
-import itertools
+It plays a short game, and then changes the seed, the keys or the recording on purpose. If that goes
+unnoticed, then so would a desync, and the campaign ends with no verdict.
+"""
+
 from dataclasses import replace
 
-from ..checks import CHECKS, make_plan
-from ..checks.plan import Plan
-from ..drivers import replays
+from ..checks import CHECKS
 from ..drivers.launcher import Launcher
-from ..drivers.setup import Setup
 from ..model import batch
 from ..model.case import REAL_TIME, SCOUT, USUAL_KEYS, Case
 from ..model.game import Game
 from ..model.keys import IDLE_KEY
-from ..model.moment import Moment
-from ..model.observation import digest_of, number_in
-from ..model.outcome import Transcript
+from ..model.observation import digest_of
 from ..model.step import Hold, Step, press, presses
 from ..model.target import MAIN
 from ..model.trial import Trial
 from ..support.errors import UserError
-from ..support.text import clip, last_lines
-from . import first_run, recordings, traits
+from . import calibration, first_run, recordings
 from .judge import Judge
 from .record import Record
-from .run import Run
 
-SEEDS = (1, 2, 0x5DEECE66D, 0x9E3779B97F4A7C15)
-STEPS = 24
-CONTROL_RUNS = 2
+SEEDS = (1, 2, 0x5DEECE66D, 0x9E3779B97F4A7C15)  # They differ in low, middle and high bits.
+STEPS = 24  # Of the short game. Chosen by judgement.
 SAME_FOR_ANY_KEYS = (
     "A short game went the same way with other directions. Check the directions under [keys]."
 )
@@ -43,7 +37,7 @@ def _seeds(game: Game) -> list[int]:
 
 
 def sample(judge: Judge, launcher: Launcher, steps: int = STEPS) -> Record | None:
-    """A short game that went well. With none, the campaign will have enough to say."""
+    """Plays a short game that goes well. If none does, the campaign will report why."""
     if judge.game.real_time:
         bot = REAL_TIME
     else:
@@ -56,12 +50,11 @@ def sample(judge: Judge, launcher: Launcher, steps: int = STEPS) -> Record | Non
 
 
 def _digests(judge: Judge, launcher: Launcher, trial: Trial, by_reset: bool) -> list[str] | None:
-    """What a comparison would see of the trial, or None if the game broke down."""
-    plan = make_plan(judge.game, trial, "b")
-    if by_reset:
-        plan.seed = _seeds(judge.game)[0]
-        plan.prelude.append(lambda stage: stage.reset(trial.seed))
-    with contextlib.closing(Run(launcher, plan, frozenset(trial.moments()))) as run:
+    """Returns what a comparison would see of the trial, or None if the game broke down."""
+    started = replace(trial, seed=_seeds(judge.game)[0]) if by_reset else trial
+    with judge.start(launcher, started, "b", {*trial.moments()}) as run:
+        if by_reset:
+            run.plan.prelude.append(lambda running: running.reset(trial.seed))
         run.advance(trial.end)
     if run.transcript.stop or run.transcript.refusal:
         return None
@@ -156,97 +149,39 @@ def prove_replay_command(judge: Judge, launcher: Launcher, short: Record) -> str
     )
 
 
-def with_room_to_replay(game: Game, launcher: Launcher, short: Record) -> Game:
-    """`game`, without the memory limit for the builds that cannot replay under it."""
-
-    def passes(game: Game, build: str) -> bool:
-        assert short.first.recording
-        setup = Setup(game, short.trial.seed, build=build)
-        return replays.verify(launcher, setup, short.first.recording, STEPS).status == "ok"
-
-    for build in {game.verifier, *game.rivals} - game.sanitized - game.uncapped:
-        if game.target.builds[build].replay and short.first.recording and not passes(game, build):
-            free = replace(game, uncapped=game.uncapped | {build})
-            game = free if passes(free, build) else game
-    return game
-
-
-def _harm(judge: Judge, launcher: Launcher, control: Trial) -> Transcript | None:
-    runs = (judge.but(pinpoints=True).play(launcher, control, "b") for _ in range(CONTROL_RUNS))
-    stopped = [*itertools.takewhile(lambda run: run.stop, runs)]
-    return stopped[0] if len(stopped) == CONTROL_RUNS else None
-
-
-def harm_words(summary: str, log: str) -> str:
-    said = last_lines(log, 1).strip()
-    words = f"the game fails with this part's tool loaded, even if that changes nothing ({summary}"
-    return f"{words}: {clip(said, 120)})" if said else f"{words})"
-
-
-def broken_parts(judge: Judge, launcher: Launcher, short: Record) -> dict[str, str]:
-    """The parts of checks whose tools break this game, each with its reason."""
-    broken = {}
-    tried: list[tuple[Plan, Transcript | None]] = []  # Many parts have the same tool.
-    for name in judge.checks:
-        for part, setting in CHECKS[name].controls(judge.game).items():
-            plan = make_plan(judge.game, control := replace(short.trial, b={name: setting}), "b")
-            if all(plan != earlier for earlier, _ in tried):
-                tried.append((plan, _harm(judge, launcher, control)))
-            run = next(run for earlier, run in tried if earlier == plan)
-            if run and run.stop:
-                broken[f"{name}:{part}"] = harm_words(run.stop.summary, run.stop.log)
-    return broken
-
-
-def turnless_keys(judge: Judge, launcher: Launcher, short: Record) -> tuple[str, ...]:
-    """The extra keys that take no turn. If some of them do something, only those."""
-    keys = judge.game.target.keys.extra
-    if not keys or not judge.game.can("checkpoint") or judge.game.real_time:
-        return ()
-    trial = Trial(short.trial.seed, False, presses(keys))
-    moments = [*map(Moment, range(len(keys) + 1))]
-    with contextlib.closing(Run(launcher, make_plan(judge.game, trial, "a"), moments)) as run:
-        run.advance(trial.end)
-    changes = {
-        key: before != after
-        for key, (before, after) in zip(
-            keys, itertools.pairwise(map(run.transcript.checkpoints.get, moments))
-        )
-        if (turn := number_in(before, "turn")) is not None and turn == number_in(after, "turn")
-    }
-    return tuple(key for key in changes if changes[key]) or tuple(changes)
-
-
 def with_traits(judge: Judge) -> Judge:
     """For a command that compares runs, and does not need all of `prove`."""
     if not judge.game.facts.unmodified:
         return judge
-    with judge.but(patience=1.0).launcher() as launcher:
+    with judge.with_usual_timeouts().launcher() as launcher:
         if not (short := sample(judge, launcher)):
             return judge
         return replace(
-            judge, game=replace(judge.game, traits=traits.measure(judge, launcher, short))
+            judge, game=replace(judge.game, traits=calibration.traits(judge, launcher, short))
         )
 
 
 def prove(judge: Judge) -> Game:
-    """The game, with what it cannot bear. Raises UserError if a pass would mean nothing."""
+    """Returns the game with all that was found out about it.
+
+    It raises UserError if a pass would mean nothing.
+    """
     game = judge.game
-    with judge.but(patience=1.0).launcher() as launcher:
+    with judge.with_usual_timeouts().launcher() as launcher:
         if not (short := sample(judge, launcher)):
             return game
         prove_comparison(judge, launcher, short)
-        game = replace(game, traits=traits.measure(judge, launcher, short))
+        game = replace(game, traits=calibration.traits(judge, launcher, short))
         doubts = []
         if not (game.target.bot or game.facts.unknown_controls):
             doubts.append(doubt_keys(judge, launcher, short))
         plain = any(not CHECKS[name].varies for name in judge.checks)
         if game.records and (plain or game.rivals or game.previous):
-            game = with_room_to_replay(game, launcher, short)
+            game = calibration.with_room_to_replay(game, launcher, short)
             doubts.append(prove_replay_command(replace(judge, game=game), launcher, short))
         return replace(
             game,
-            broken=broken_parts(judge, launcher, short),
+            broken=calibration.broken_parts(judge, short),
             doubts=tuple(filter(None, doubts)),
-            turnless=turnless_keys(judge, launcher, short),
+            turnless=calibration.turnless_keys(judge, launcher, short),
         )

@@ -13,13 +13,14 @@ from ..model.case import Case
 from ..model.game import Game
 from ..model.moment import Moment
 from ..model.observation import Observation
-from .judge import CONFIRMING_PATIENCE
+from .ending import conclude, noting_stops
+from .judge import CONFIRMING_TIMEOUT_SCALE
 from .player import Player
 from .record import Record
-from .run import conclude, noting_stops
 from .scouting import scout_for
 
-IMPATIENCE = 0.5  # Once a hang is certain, waiting out each further one would eat the night.
+# Once one hang is certain, waiting out each further one would take all night. Chosen by judgement.
+AFTER_HANG_TIMEOUT_SCALE = 0.5
 
 
 def _drive(lanes: Sequence[Session], players: Sequence[Player]) -> None:
@@ -48,7 +49,7 @@ def _drive(lanes: Sequence[Session], players: Sequence[Player]) -> None:
 def play(
     launcher: Launcher, game: Game, cases: Sequence[Case], look_every: int, stepwise: bool = False
 ) -> list[Record]:
-    """If the process stops, it stops for all of them."""
+    """Plays the cases in one process. If that stops, it stops for all of them."""
     scouted = [scout_for(launcher, game, case) for case in cases]
     players = [Player(game, scouting.case, look_every, stepwise) for scouting in scouted]
     transcripts = [player.transcript for player in players]
@@ -103,7 +104,10 @@ class FirstRuns:
         records = self._play(self._launcher, cases, stepwise=False)
         if not (together := records[0].first).over:
             return records
-        records = [self._alone(c, IMPATIENCE if self._hung else CONFIRMING_PATIENCE) for c in cases]
+        records = []
+        for case in cases:
+            scale = AFTER_HANG_TIMEOUT_SCALE if self._hung else CONFIRMING_TIMEOUT_SCALE
+            records.append(self._alone(case, scale))
         if together.stop and not any(record.first.stop for record in records):
             longest = max(records, key=lambda record: len(record.trial.steps))
             failure = replace(together, reached=longest.trial.end).stopped_by(together.stop, "a")

@@ -32,7 +32,7 @@ class OutOfStep(Exception):
 
 def _detours(plan: Plan) -> list[Moment]:
     """The moments just after a plan's extra keys."""
-    late = [Moment(count, late=True) for count in sorted({*plan.asides, *plan.actions})]
+    late = [Moment(count, late=True) for count in sorted({*plan.extra_steps, *plan.actions})]
     return [START, *late] if plan.earlier else late
 
 

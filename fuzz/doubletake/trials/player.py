@@ -1,4 +1,4 @@
-"""A bot, with the pauses, menus and whims of a person."""
+"""Plays one case: it takes a bot's steps, and adds the pauses, menus and whims of a person."""
 
 from collections import deque
 from random import Random
@@ -6,7 +6,7 @@ from typing import Sequence
 
 from ..bots import make_bot
 from ..bots.fidget import fidget
-from ..checks import CHECKS, make_plan
+from ..checks import CHECKS, Circumstances, make_plan, recreating, why_unused
 from ..checks.base import scattered
 from ..model.case import SCOUT, Case
 from ..model.game import Game
@@ -15,10 +15,19 @@ from ..model.moment import Moment
 from ..model.observation import Observation
 from ..model.outcome import Transcript
 from ..model.step import LOOK, Look, Script, Step, paced, presses
-from ..model.trial import Trial
+from ..model.trial import Trial, Variation
 
+# These are chosen by judgement. A whim is a step that the bot did not choose.
 MAX_STEPS_WITHOUT_PLAYER = 60
+WHIM_ONE_IN = 50  # Steps.
 WHIMS = ("item", "item", "item", "item", "bump", "bump", "burst")
+
+
+def _habits(game: Game, case: Case, rng: Random) -> Variation:
+    """Returns the pauses, menus and the like of a first run, whichever checks were asked for."""
+    usable = (check for check in CHECKS.values() if check.cosmetic and not why_unused(check, game))
+    habits = {check.name: check.habit(game, case.length, rng) for check in usable}
+    return {name: habit for name, habit in habits.items() if habit}
 
 
 class Player:
@@ -34,12 +43,7 @@ class Player:
         self.pauses = [count for count, step in enumerate(case.prefix) if step in ways_back]
         self.in_play, self.done = case.bot == SCOUT, False
         self._rng = rng = case.rng("person")
-        self.habits = {
-            name: habit
-            for name, check in CHECKS.items()
-            if check.cosmetic and not (check.missing(game) or check.needs_word(game))
-            if (habit := check.habit(game, case.length, rng))
-        }
+        self.habits = _habits(game, case, rng)
         self.plan = make_plan(game, Trial(case.seed, case.cheat, (), self.habits), "a")
         self.plan.screens = self.bot.reads_screens
         if game.can("checkpoint"):
@@ -47,14 +51,14 @@ class Player:
             self.looks = {Moment(count, True) for count in (0, *counts)}
         else:
             self.looks = {*map(Moment, range(case.length + 1))}
-        self._whims = set(scattered(rng, case.length, 50) if self.bot.whimsical else ())
+        self._whims = set(scattered(rng, case.length, WHIM_ONE_IN) if self.bot.whimsical else ())
         self._fidget_at = self._place_fidget()
         self._queue = deque(case.prefix)
         self._awaited: deque[Moment] = deque()
         self._unseen, self._stepwise = 0, stepwise or not game.scripted
         self._choose = self.bot.choose
         # After any other number of steps, the next script is just the bot's next step.
-        self._eventful = {0, case.length, *self._whims, *self.plan.asides}
+        self._eventful = {0, case.length, *self._whims, *self.plan.extra_steps}
         self._eventful.update(self._fidget_at)
         self._eventful.update(
             (n - 1 for n in self.plan.paces), (m.earlier.steps for m in self.looks)
@@ -81,8 +85,8 @@ class Player:
         plan, count, length = self.plan, len(self.steps), self.case.length
         self.in_play |= bool(seen.view)
         script: list[Step | Look] = [] if count else [*self._look(0, late=False)]
-        if seen.view and count in plan.asides:
-            script += plan.asides[count][1]
+        if seen.view and count in plan.extra_steps:
+            script += plan.extra_steps[count][1]
         if count < length and not self._queue:
             self._queue.extend(self._intentions(seen, count))
         if count == length or not self._queue:
@@ -95,8 +99,8 @@ class Player:
                 script += [paced(step, plan.paces.get(count)), *self._look(count, late=False)]
             else:
                 script.append(step)
-            # An aside needs to know that a player is in play.
-            if not self._queue or count == length or count in plan.asides or self._stepwise:
+            # Extra steps are taken only if a player is in view, so the script ends before them.
+            if not self._queue or count == length or count in plan.extra_steps or self._stepwise:
                 return script
 
     def _last_script(self, script: list[Step | Look]) -> Script:
@@ -160,8 +164,7 @@ class Player:
 
     def trial(self) -> Trial:
         """The case as it was played, with a second run that varies nothing."""
-        sight = self.bot.radius, self.bot.reads_screens
-        watching = {name: check.watching(self.game, *sight) for name, check in CHECKS.items()}
-        a = {**self.habits, **{name: setting for name, setting in watching.items() if setting}}
+        watching = Circumstances(self.bot.radius, self.bot.reads_screens)
+        a = {**self.habits, **recreating(self.game, watching)}
         trial = Trial(self.case.seed, self.case.cheat, tuple(self.steps), a, {}, self.game.records)
         return trial.up_to(len(self.steps))

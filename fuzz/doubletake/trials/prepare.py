@@ -1,21 +1,20 @@
 """From a target to a game that is ready to be tested."""
 
-import contextlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..checks.plan import Plan
-from ..drivers import handshake, replays
+from ..checks import AS_PREVIOUS
+from ..drivers import handshake
 from ..drivers.launcher import Launcher
-from ..drivers.setup import Setup
-from ..model.game import PREVIOUS, Game
+from ..model.game import Game
 from ..model.step import presses
 from ..model.target import MAIN, Target
+from ..model.trial import Trial
 from ..support.console import Say
 from ..support.errors import UserError
 from ..support.scratch import Scratch
 from ..targets import building
-from .run import Run
+from .judge import Judge
 
 
 @dataclass(frozen=True)
@@ -28,18 +27,15 @@ class Order:
     verifier: str = MAIN  # The build that verifies recordings.
 
 
-def _rules_changed(game: Game, launcher: Launcher) -> bool:
+def _rules_changed(judge: Judge, launcher: Launcher) -> bool:
     """Whether the game refuses the previous release's replays as being from other rules."""
-    seed, steps = game.target.fit_seed(1), presses(game.target.keys.moves)
-    with contextlib.closing(
-        Run(launcher, Plan(game, seed, build=PREVIOUS, steps=steps), ())
-    ) as run:
-        old = run.finish()
+    target = judge.game.target
+    trial = Trial(target.fit_seed(1), False, presses(target.keys.moves), AS_PREVIOUS, replayed=True)
+    old = judge.play(launcher, trial, "a")
     if old.stop or not old.recording:
         why = old.stop.summary if old.stop else old.refusal or "it does not quit"
         raise UserError(f"the release that --against names cannot record a game: {why}.")
-    playback = replays.verify(launcher, Setup(game, seed), old.recording, len(steps))
-    return playback.status == "incompatible"
+    return judge.replay(launcher, trial, old).status == "incompatible"
 
 
 def prepare(target: Target, order: Order, trees: Path, scratch: Scratch, say: Say) -> Game:
@@ -60,5 +56,6 @@ def prepare(target: Target, order: Order, trees: Path, scratch: Scratch, say: Sa
     if not old:
         return game
     game = replace(game, previous=handshake.greet(building.build(old, (), scratch, say), scratch))
-    with scratch.room() as room:
-        return replace(game, rules_changed=_rules_changed(game, Launcher(room)))
+    judge = Judge(game, scratch).with_usual_timeouts()
+    with judge.launcher() as launcher:
+        return replace(game, rules_changed=_rules_changed(judge, launcher))

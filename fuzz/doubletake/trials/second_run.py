@@ -1,35 +1,32 @@
-"""Second runs: a case's recording is replayed, or its steps are taken again under a variation."""
+"""The second runs of a batch. Each case's first run serves as run a of all its trials."""
 
 import contextlib
 from dataclasses import dataclass, replace
 from typing import Sequence
 
 from ..checks import CHECKS, leading_side, make_plan
+from ..checks.selection import compares_screens
 from ..drivers import replays
-from ..drivers.connect import open_session
 from ..drivers.launcher import Launcher
 from ..drivers.session import Session
 from ..model.moment import Moment
 from ..model.outcome import Outcome, Playback, Transcript
 from ..model.trial import Setting, Trial, Variation
 from . import compare, recordings
+from .ending import NOT_QUIT
 from .judge import Judge
 from .record import Record
-from .run import NOT_QUIT, Run, conclude
+from .where import SharedProcess
 
 
-@dataclass
-class _Seat:
+@dataclass(frozen=True)
+class _Pair:
+    """A trial of a case, and the checks that it counts for."""
+
     record: Record
     trial: Trial
     checks: Sequence[str]
-    session: Session
-    second: Transcript
-    neighbours: tuple[Trial, ...]
-
-
-def _trial_of(record: Record, mix: Variation) -> Trial:
-    return replace(record.trial, b={**record.player.habits, **mix}, replayed=False)
+    a: Transcript
 
 
 @dataclass(frozen=True)
@@ -38,133 +35,126 @@ class SecondRuns:
     launcher: Launcher
     plain: Sequence[str]  # The checks that a run counts for if nothing varies it.
 
-    def replay(self, records: Sequence[Record], variation: Variation) -> None:
-        runs = [(record, replace(record.trial, b=variation), record.first) for record in records]
-        self._verify(runs, [*variation] or self.plain)
-
-    def _verify(
-        self, runs: Sequence[tuple[Record, Trial, Transcript]], checks: Sequence[str]
-    ) -> None:
-        game = self.judge.game
-        recorded = [(trial, live.recording) for _, trial, live in runs if live.recording]
-        plans = [make_plan(game, trial, "b") for trial, _ in recorded]
-        files = [file for _, file in recorded]
-        longest = max((live.length(len(trial.steps)) for _, trial, live in runs), default=0)
-        playbacks = iter(replays.verify_all(self.launcher, plans, files, longest))
-        for record, trial, live in runs:
-            playback = next(playbacks) if live.recording else None
-            outcome = Outcome(None, live, playback)
-            if playback:
-                failure = compare.of_replay(live, playback, trial, game)
-                outcome = replace(outcome, failure=failure)
-            self.add(record, trial, outcome, checks)
-
     def add(
         self,
         record: Record,
         trial: Trial,
         outcome: Outcome,
-        checks: Sequence[str],
+        names: Sequence[str],
         neighbours: tuple[Trial, ...] = (),
     ) -> None:
-        """Notes what came of a trial, and looks closer at one that passed."""
-        doubt, second = "", outcome.b
-        if isinstance(second, Playback) and not outcome.failure:
-            doubt = recordings.shortfall(self.judge, self.launcher, record, outcome.a, second)
-        record.add(trial, outcome, checks, neighbours, doubt)
-        game = self.judge.game
+        """Notes what came of a trial of those checks, and looks closer at one that passed."""
+        doubt, b, game = "", outcome.b, self.judge.game
+        if isinstance(b, Playback) and not outcome.failure:
+            doubt = recordings.shortfall(self.judge, self.launcher, record, outcome.a, b)
+        record.add(trial, outcome, names, neighbours, doubt)
         has_both = game.facts.playback_observed and game.has_state and game.target.compare_screens
         if has_both and not outcome.failure:
-            if isinstance(second, Transcript):
-                self._compare_screens(record, trial, outcome.a, second, checks)
-            elif second and game.traits.playback_looks_alike and not trial.checks:
-                if failure := compare.of_played_frames(outcome.a, second, game):
-                    record.add_failure(trial, failure, checks)
+            if isinstance(b, Transcript):
+                self._compare_screens(record, trial, outcome.a, b, names)
+            elif b and game.traits.playback_looks_alike and not trial.checks:
+                if failure := compare.of_played_frames(outcome.a, b, game):
+                    record.add_failure(trial, failure, names)
 
     def _compare_screens(
-        self, record: Record, trial: Trial, a: Transcript, b: Transcript, checks: Sequence[str]
+        self, record: Record, trial: Trial, a: Transcript, b: Transcript, names: Sequence[str]
     ) -> None:
         """The state may leave something out, so screens count wherever they would without it."""
-        quiet = [name for name in checks if CHECKS[name].compares_screens(self.judge.game)]
+        quiet = [name for name in names if compares_screens(CHECKS[name], self.judge.game)]
         failure = compare.of_frames(a, b) if quiet else None
-        if failure and len(quiet) < len(checks):
+        if failure and len(quiet) < len(names):
             trial = replace(trial, b={**trial.a, **{name: trial.b[name] for name in quiet}})
             failure = replace(self.judge, visual=True).perform(self.launcher, trial).failure
         if failure:
             record.add_failure(trial, failure, quiet)
 
+    def _compare(self, pair: _Pair, b: Transcript | Playback) -> Outcome:
+        """Only a desync is reviewed here. To rerun a hang would hold up the batch."""
+        outcome = self.judge.compare(pair.trial, pair.a, b)
+        if outcome.failure and outcome.failure.kind == "desync":
+            return self.judge.reviewed(self.launcher, pair.trial, outcome)
+        return outcome
+
+    # Playbacks.
+
+    def replay(self, records: Sequence[Record], variation: Variation) -> None:
+        """Has the game replay each case's recording, under one variation."""
+        names = [*variation] or self.plain
+        self._replay([_Pair(r, replace(r.trial, b=variation), names, r.first) for r in records])
+
+    def _replay(self, pairs: Sequence[_Pair]) -> None:
+        """All the recordings go to one process, if the replay command takes several."""
+        recorded = [(pair.trial, pair.a.recording) for pair in pairs if pair.a.recording]
+        plans = [make_plan(self.judge.game, trial, "b") for trial, _ in recorded]
+        files = [file for _, file in recorded]
+        longest = max((pair.a.length(len(pair.trial.steps)) for pair in pairs), default=0)
+        playbacks = iter(replays.verify_all(self.launcher, plans, files, longest))
+        for pair in pairs:
+            outcome = Outcome(None, pair.a)
+            if pair.a.recording:
+                outcome = self._compare(pair, next(playbacks))
+            self.add(pair.record, pair.trial, outcome, pair.checks)
+
+    # Live runs.
+
     def play(self, mixes: Sequence[tuple[Record, Variation]], record: bool) -> None:
-        """One after another, in the lanes of a process for as long as that lasts."""
-        waiting = []
+        """Takes each case's steps again under its variation, sharing processes where it can.
+
+        With `record`, the second runs are recorded too, and their own recordings are replayed.
+        """
+        game, waiting = self.judge.game, []
         for case, mix in mixes:
-            trial = _trial_of(case, mix)
-            if self.judge.game.traits.clock_runs and leading_side(trial):
+            trial = replace(case.trial, b={**case.player.habits, **mix}, replayed=False)
+            if game.traits.clock_runs and leading_side(trial):
                 # Run a must keep to the clock of run b, so the case's first run will not do.
                 self.add(case, trial, self.judge.perform(self.launcher, trial), [*mix])
             else:
-                waiting.append((case, mix))
+                waiting.append(_Pair(case, trial, [*mix] or self.plain, case.first))
         while waiting:
-            seats = self._fill_process(waiting, record)
-            for seat in seats:
-                self.add(seat.record, *self._judged(seat), seat.checks, seat.neighbours)
-            sound = [s for s in seats if record and s.second.recording and not s.record.symptoms]
-            again = [replace(s.trial, a=s.trial.b, b={}, replayed=True) for s in sound]
-            self._verify([(s.record, t, s.second) for s, t in zip(sound, again)], self.plain)
+            seconds = self._play_in_one_process(waiting[: game.cases_at_once], record)
+            played, waiting = waiting[: len(seconds)], waiting[len(seconds) :]
+            sound = []
+            for count, (pair, b) in enumerate(zip(played, seconds)):
+                neighbours = tuple(earlier.record.trial for earlier in played[:count])
+                self.add(pair.record, *self._judge_live(pair, b), pair.checks, neighbours)
+                if record and b.recording and not pair.record.symptoms:
+                    sound.append(_Pair(pair.record, pair.trial.replaying_b(), self.plain, b))
+            self._replay(sound)
 
-    def _judged(self, seat: _Seat) -> tuple[Trial, Outcome]:
-        trial, first = seat.trial, seat.record.first
-        outcome = Outcome(compare.of_runs(first, seat.second), first, seat.second)
-        if not outcome.failure or outcome.failure.kind != "desync":
-            return trial, outcome
-        if self.judge.game.facts.unmodified:
-            return trial, self.judge.reviewed(self.launcher, trial, outcome)
-        if seat.record.symptoms:  # Its first run has failed already, so nothing is excused.
-            return trial, outcome
-        for name in seat.checks:
-            if CHECKS[name].may_rightly_differ(self.judge, trial):
-                without = trial.with_setting("b", name, trial.a.get(name, Setting()))
-                return without, self.judge.perform(self.launcher, without)
-        return trial, outcome
-
-    def _fill_process(self, waiting: list[tuple[Record, Variation]], record: bool) -> list[_Seat]:
-        game = self.judge.game
-        seats: list[_Seat] = []
-        with contextlib.ExitStack() as stack:
-            while waiting:
-                case, mix = waiting.pop(0)
-                trial = _trial_of(case, mix)
-                plan = make_plan(game, trial, "b")
-                if not seats:
-                    session = open_session(self.launcher, plan)
-                    stack.callback(session.close)
-                lane = session.beside(len(seats)) if seats else session
-                run = Run(self.launcher, plan, case.player.looks, seat=lane, record=record)
-                with contextlib.closing(run):
+    def _play_in_one_process(self, pairs: Sequence[_Pair], record: bool) -> list[Transcript]:
+        """Returns run b of each pair, for as many pairs as the process lasts."""
+        runs: list[tuple[Session, Transcript]] = []
+        with contextlib.closing(SharedProcess(self.launcher, record)) as process:
+            judge = replace(self.judge, where=process)
+            for pair in pairs:
+                with judge.start(self.launcher, pair.trial, "b", pair.record.player.looks) as run:
                     # Rules that start on garbage may hang, and each hang is a long wait.
                     run.advance(Moment(0, late=True))
-                    if not compare.of_runs(case.first, run.transcript):
-                        run.finish(case.first)
-                others = tuple(seat.record.trial for seat in seats)
-                seat = _Seat(case, trial, [*mix] or self.plain, run.session, run.transcript, others)
-                seats.append(seat)
-                if session.connection.gone:
-                    return seats
-            self._quit(session, seats)
-        return seats
+                    if not compare.of_runs(pair.a, run.transcript):
+                        run.finish(pair.a)
+                runs.append((run.session, run.transcript))
+                if process.is_gone:
+                    return [b for _, b in runs]
+            by_keys = all(pair.a.unrecorded != NOT_QUIT for pair in pairs)
+            stop = process.quit(runs, by_keys).stop
+        seconds = [b for _, b in runs]
+        if stop:  # It goes to the runs that also stop alone, or else to the last.
+            judge, guilty = self.judge.suited_to(stop.kind), []
+            if len(pairs) > 1:
+                guilty = [b for pair, b in zip(pairs, seconds) if judge.failure(pair.trial)]
+            for b in guilty or seconds[-1:]:
+                b.stop = b.stop or stop
+        return seconds
 
-    def _quit(self, session: Session, seats: Sequence[_Seat]) -> None:
-        """A game may fail as it quits, or report a failure and play on."""
-        whole = Transcript()
-        staying = [seat for seat in seats if seat.session.connection is session.connection]
-        quits = all(seat.record.first.unrecorded != NOT_QUIT for seat in seats)
-        conclude([(session, whole)], quits)
-        for seat in staying:
-            seat.second.film, seat.second.killed = whole.film, whole.killed
-            if seat.session is session:
-                seat.second.recording = whole.recording
-            elif whole.unrecorded != NOT_QUIT:
-                seat.second.recording = seat.session.recording()
-        if whole.stop:
-            alone = (s for s in seats if self.judge.suited_to(whole.stop.kind).failure(s.trial))
-            for seat in (seats[1:] and [*alone]) or seats[-1:]:
-                seat.second.stop = seat.second.stop or whole.stop
+    def _judge_live(self, pair: _Pair, b: Transcript) -> tuple[Trial, Outcome]:
+        """If a check has rightly made another game of it, the other checks are run without it."""
+        trial, outcome, game = pair.trial, self._compare(pair, b), self.judge.game
+        is_desync = outcome.failure and outcome.failure.kind == "desync"
+        changing = [name for name in pair.checks if CHECKS[name].changes_play]
+        if is_desync and changing and game.records and not pair.record.symptoms:
+            own = self.judge.outcome(trial.replaying_b())
+            if not (own.failure or own.shortfall):
+                for name in changing:
+                    trial = trial.with_setting("b", name, trial.a.get(name, Setting()))
+                outcome = self.judge.perform(self.launcher, trial)
+        return trial, outcome

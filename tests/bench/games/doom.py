@@ -19,7 +19,7 @@ from doubletake.support.scratch import open_scratch
 from doubletake.targets import inventory, target_file
 from doubletake.trials import compare, first_run
 from doubletake.trials.judge import Judge
-from doubletake.trials.run import conclude
+from doubletake.trials.ending import conclude
 
 from ..bench import Bench
 from ..common import DOOM, cpu_seconds, prepared

@@ -1,4 +1,4 @@
-"""The ledger alone: made-up symptoms and answers in, rulings out."""
+"""The ledger alone: made-up symptoms and answers in, resolutions out."""
 
 import json
 from dataclasses import replace
@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from doubletake.campaign import ledger as rules
-from doubletake.campaign.ledger import Ledger
+from doubletake.campaign import bug_list
+from doubletake.campaign.ledger import Goal, Ledger
 from doubletake.model.bug import Bug, Explanation
-from doubletake.model.cause import Cause, Excuse, Glance, Symptom
+from doubletake.model.cause import Cause, FalseAlarm, Guess, Symptom
 from doubletake.model.frames import Frame
 from doubletake.model.moment import Moment
 from doubletake.model.outcome import Failure
@@ -31,26 +31,24 @@ def cause(of, function, line=1, **more):
     )
 
 
-def explained(question):
-    found = question.cause
+def explained(job):
+    found = job.cause
     suspects = [Suspect("a.c", 1, frame.function, "calls") for frame in found.stack]
     rest = found.trial, found.trial, 20, "a", found.failure.moment, None, found.hits, found.tries
-    return Explanation(Bug(question.name, [], "crash", [], "", "", *rest, None, suspects=suspects))
+    return Explanation(Bug(job.name, [], "crash", [], "", "", *rest, None, suspects=suspects))
 
 
 def work(ledger, truth, cases=10**6, rng=Random(0)):
-    """Answers in any order, as workers do. Gives the rulings, and the cases examined."""
-    rulings, asked, examined = [], [], []
-    while not ledger.is_settled(cases):
-        asked += ledger.questions()
+    """Answers in any order, as workers do. Gives the resolutions, and the cases examined."""
+    resolutions, asked, examined = [], [], []
+    while not ledger.is_resolved(cases):
+        asked += ledger.jobs()
         if asked:
-            question = asked.pop(rng.randrange(len(asked)))
-            examined += [] if question.cause else [question.symptom.case]
-            ledger.answer(
-                question, explained(question) if question.cause else truth(question.symptom)
-            )
-        rulings += ledger.settle(cases)
-    return rulings, examined
+            job = asked.pop(rng.randrange(len(asked)))
+            examined += [] if job.cause else [job.symptom.case]
+            ledger.answer(job, explained(job) if job.cause else truth(job.symptom))
+        resolutions += ledger.resolve(cases)
+    return resolutions, examined
 
 
 def filled(symptoms, **options):
@@ -61,7 +59,7 @@ def filled(symptoms, **options):
 
 
 def mixed_truth(of):
-    return Excuse("busy") if of.case % 7 == 3 else cause(of, f"f{of.case % 5}", of.case % 2)
+    return FalseAlarm("busy") if of.case % 7 == 3 else cause(of, f"f{of.case % 5}", of.case % 2)
 
 
 MIXED = [symptom(n, "abc"[n % 3], 20 - n % 17) for n in range(120)]
@@ -70,8 +68,8 @@ MIXED = [symptom(n, "abc"[n % 3], 20 - n % 17) for n in range(120)]
 @pytest.mark.parametrize("seed", range(10))
 def test_the_order_of_answers_changes_nothing(seed):
     def outcome(rng):
-        rulings, _ = work(ledger := filled(MIXED), mixed_truth, rng=rng)
-        return rulings, ledger.to_json(120)
+        resolutions, _ = work(ledger := filled(MIXED), mixed_truth, rng=rng)
+        return resolutions, ledger.to_json(120)
 
     assert outcome(Random(seed)) == outcome(Random(99))
 
@@ -85,8 +83,8 @@ def test_it_goes_on_from_its_json_as_if_it_had_never_stopped():
 
 def test_unlike_symptoms_are_asked_about_at_once_and_like_ones_are_not():
     ledger = filled(symptom(n, "ab"[n % 2]) for n in range(50))
-    assert [question.symptom.case for question in ledger.questions()] == [0, 1, 2, 3]
-    assert not list(ledger.questions())
+    assert [job.symptom.case for job in ledger.jobs()] == [0, 1, 2, 3]
+    assert not list(ledger.jobs())
 
 
 def test_a_symptom_that_led_to_a_new_bug_is_then_only_sampled():
@@ -101,15 +99,17 @@ def test_one_that_led_to_a_known_bug_is_examined_more_and_the_rest_are_counted(
     strict, hidden, found
 ):
     known = cause(symptom(0), "old")
-    ledger = filled(map(symptom, range(50)), kept={known.id: known.identity}, strict=strict)
+    ledger = filled(map(symptom, range(50)), known={known.id: known.identity}, strict=strict)
     work(ledger, lambda of: cause(of, "new" if of.case == hidden else "old"))
     assert len(ledger.bugs) == 1 + found
     assert bool(ledger.bugs[known.id].assumed) != bool(strict)
 
 
 def test_a_kept_bug_keeps_its_id_when_its_signature_has_changed():
-    ledger = filled([symptom(0)], kept={"abcdef": cause(symptom(0), "f").identity})
-    assert [ruling.bug for ruling in work(ledger, lambda of: cause(of, "f"))[0]] == ["abcdef"]
+    ledger = filled([symptom(0)], known={"abcdef": cause(symptom(0), "f").identity})
+    assert [resolution.bug for resolution in work(ledger, lambda of: cause(of, "f"))[0]] == [
+        "abcdef"
+    ]
 
 
 def test_a_failure_seen_once_gives_way_to_one_that_recurs():
@@ -125,7 +125,7 @@ def test_it_keeps_the_soonest_other_cases_to_shrink_from():
     ledger = filled(symptom(n, steps=steps) for n, steps in enumerate([9, 12, 7, 2, 8, 5]))
     work(ledger, lambda of: cause(of, "f"))
     (entry,) = ledger.bugs.values()
-    assert [start.case for start in entry.starts] == [3, 5, 2][: rules.OTHER_STARTS]
+    assert [start.case for start in entry.early_cases] == [3, 5, 2][: bug_list.EARLY_CASES]
 
 
 def test_it_reads_the_ledger_of_the_first_release():
@@ -136,7 +136,8 @@ def test_it_reads_the_ledger_of_the_first_release():
     ledger = Ledger(upgrade.fact("ledger", stored, version=1))
     ledger.add([symptom(9)], 0.0)
     work(ledger, lambda of: cause(of, "f"))
-    assert ledger.bugs[name].count == 3 and ledger.bugs[name].starts[0].failure.moment == (2, True)
+    assert ledger.bugs[name].count == 3
+    assert ledger.bugs[name].early_cases[0].failure.moment == Moment(2, late=True)
 
 
 def desync(of, check, part, culprit):
@@ -159,15 +160,15 @@ def desync(of, check, part, culprit):
 )
 def test_one_culprit_is_one_row_and_two_are_two(causes, rows):
     ledger = filled([symptom(n, "abc"[n]) for n in range(len(causes))])
-    rulings, _ = work(ledger, lambda of: desync(of, *causes[of.case]))
+    resolutions, _ = work(ledger, lambda of: desync(of, *causes[of.case]))
     assert [entry.count for entry in ledger.bugs.values()] == rows
-    assert sum(bool(ruling.explanation) for ruling in rulings) == len(rows)
+    assert sum(bool(resolution.explanation) for resolution in resolutions) == len(rows)
 
 
 def test_an_id_follows_the_culprit_from_one_campaign_to_the_next():
     def id_for(*cause):
-        (ruling,), _ = work(filled([symptom(0)]), lambda of: desync(of, *cause))
-        return ruling.bug
+        (resolution,), _ = work(filled([symptom(0)]), lambda of: desync(of, *cause))
+        return resolution.bug
 
     assert id_for("window", "map", "look") == id_for("timing", "rng", "look")
     assert id_for("window", "map", "look") != id_for("window", "map", "pulse")
@@ -176,9 +177,9 @@ def test_an_id_follows_the_culprit_from_one_campaign_to_the_next():
 @pytest.mark.parametrize("culprit, known", [("look", True), ("pulse", False)])
 def test_a_kept_bug_is_known_by_its_culprit_under_any_check(culprit, known):
     kept = desync(symptom(0), "window", "map", "look")
-    ledger = filled([symptom(0)], kept={kept.id: kept.identity}, culprits={kept.id: "look"})
-    (ruling,), _ = work(ledger, lambda of: desync(of, "timing", "rng", culprit))
-    assert (ruling.bug == kept.id) == known and ruling.explanation.bug.id == ruling.bug
+    ledger = filled([symptom(0)], known={kept.id: replace(kept.identity, mistake="look")})
+    (resolution,), _ = work(ledger, lambda of: desync(of, "timing", "rng", culprit))
+    assert (resolution.bug == kept.id) == known and resolution.explanation.bug.id == resolution.bug
 
 
 def drifting(case):
@@ -187,39 +188,39 @@ def drifting(case):
 
 
 def looks_and_truth(of):
-    """Cases 3 and 6 have a second bug, and a glance at case 5 sees nothing."""
+    """Cases 3 and 6 have a second bug, and a guess at case 5 sees nothing."""
     truth = desync(of, "timing" if of.case in (3, 6) else "window", "map", "")
-    return Glance(None if of.case == 5 else truth), truth
+    return Guess(None if of.case == 5 else truth), truth
 
 
-def glancing(ledger, rng):
+def guessing(ledger, rng):
     """Gives the bug of each case, and the cases that were examined in full."""
-    rulings, asked, examined = [], [], set()
+    resolutions, asked, examined = [], [], set()
     while ledger.backlog:
-        asked += ledger.questions()
-        question = asked.pop(rng.randrange(len(asked)))
-        looks, truth = looks_and_truth(question.symptom)
-        if question.name == rules.GLANCE:
-            ledger.answer(question, looks)
+        asked += ledger.jobs()
+        job = asked.pop(rng.randrange(len(asked)))
+        looks, truth = looks_and_truth(job.symptom)
+        if job.goal is Goal.GUESS:
+            ledger.answer(job, looks)
         else:
-            examined.add(question.symptom.case)
-            ledger.answer(question, explained(question) if question.cause else truth)
-        rulings += ledger.settle(8)
-    return [ruling.bug for ruling in rulings], examined
+            examined.add(job.symptom.case)
+            ledger.answer(job, explained(job) if job.cause else truth)
+        resolutions += ledger.resolve(8)
+    return [resolution.bug for resolution in resolutions], examined
 
 
-def test_a_desync_that_a_glance_knows_is_not_examined_again():
+def test_a_desync_that_a_guess_knows_is_not_examined_again():
     ledger, bugs, examined = Ledger(), [], set()
     for case in range(8):
         ledger.add([drifting(case)], 0.0)
-        more, full = glancing(ledger, Random(0))
+        more, full = guessing(ledger, Random(0))
         bugs, examined = bugs + more, examined | full
     assert examined == {0, 3, 5} and [bugs.count(bug) for bug in ledger.bugs] == [6, 2]
     for seed in range(20):
-        assert glancing(filled(map(drifting, range(8))), Random(seed))[0] == bugs
+        assert guessing(filled(map(drifting, range(8))), Random(seed))[0] == bugs
 
 
-def test_a_glance_never_vouches_for_a_known_bug():
+def test_a_guess_never_vouches_for_a_known_bug():
     known = looks_and_truth(drifting(0))[1]
-    ledger = filled(map(drifting, range(3)), kept={known.id: known.identity})
-    assert glancing(ledger, Random(0))[1] == {0, 1, 2}
+    ledger = filled(map(drifting, range(3)), known={known.id: known.identity})
+    assert guessing(ledger, Random(0))[1] == {0, 1, 2}

@@ -51,7 +51,7 @@ def examine(scratch, tmp_path):
 
     def run(test, quirks, rest=""):
         game = Game(target_file.load(write_target(tmp_path, quirks, rest)))
-        return Suite(Judge(game, scratch, patience=1.0)).run("", test)
+        return Suite(Judge(game, scratch, timeout_scale=1.0)).run("", test)
 
     return run
 

@@ -10,11 +10,10 @@ from doubletake import checks
 from doubletake.campaign.ledger import Ledger
 from doubletake.campaign.loop import task_for
 from doubletake.campaign.settings import Settings
-from doubletake.diagnosis.examine import examine
-from doubletake.diagnosis.explain import explain
+from doubletake.diagnosis.diagnose import Filing, explain, find_cause
 from doubletake.diagnosis.recheck import Status, recall, recheck
 from doubletake.model.bug import Origin
-from doubletake.model.cause import Excuse, Symptom
+from doubletake.model.cause import FalseAlarm, Symptom
 from doubletake.model.script import parse
 from doubletake.model.trial import Setting, Trial
 
@@ -24,18 +23,18 @@ ORIGIN = Origin("pocket", "", None, False, "", "", None, {})
 
 def first_bug(judge):
     symptom = play(judge, cases=1).symptoms[0]
-    cause = examine(judge, symptom)
-    return explain(judge, symptom, cause, cause.id, ORIGIN, 10).bug
+    cause = find_cause(judge, symptom)
+    return explain(judge, symptom, cause, Filing(cause.id, ORIGIN, 10)).bug
 
 
-def rows(judge, kept={}, cases=8):
-    ledger = Ledger(kept=kept)
+def rows(judge, known={}, cases=8):
+    ledger = Ledger(known=known)
     ledger.add(play(judge, cases).symptoms, 0)
     while ledger.backlog:
-        assert (questions := list(ledger.questions())), "it waits, and asks nothing"
-        for question in questions:
-            ledger.answer(question, task_for(question, ORIGIN, Settings(shrink_seconds=0))(judge))
-        list(ledger.settle(cases))
+        assert (jobs := list(ledger.jobs())), "it waits, and asks nothing"
+        for job in jobs:
+            ledger.answer(job, task_for(job, ORIGIN, Settings(shrink_seconds=0))(judge))
+        list(ledger.resolve(cases))
     return set(ledger.bugs)
 
 
@@ -64,18 +63,18 @@ def test_a_flaky_desync_is_one_row_whichever_checks_met_it(tmp_path, rate):
     assert len(rows(judge_of(Racy, tmp_path, "replay", *MIX), cases=6)) == 1
 
 
-def test_a_tool_that_breaks_the_game_late_is_an_excuse_and_a_date_that_does_is_a_bug(tmp_path):
+def test_a_tool_that_breaks_the_game_late_is_a_false_alarm_and_a_date_that_does_is_a_bug(tmp_path):
     def cause_with(is_fatal):
         class Late(Pocket):
             def after_turn(self, turn):
                 assert turn < 28 or not is_fatal(self.environment.get("DOUBLETAKE_DATE", ""))
 
         judge = judge_of(Late, tmp_path, "environment")
-        return examine(judge, play(judge, cases=1).symptoms[0])
+        return find_cause(judge, play(judge, cases=1).symptoms[0])
 
-    excuse = cause_with(bool)
-    assert isinstance(excuse, Excuse) and excuse.part == "environment:date"
-    assert checks.blame(cause_with(lambda time: ":" in time).trial, True) == ["environment"]
+    alarm = cause_with(bool)
+    assert isinstance(alarm, FalseAlarm) and alarm.part == "environment:date"
+    assert checks.filed_under(cause_with(lambda time: ":" in time).trial, True) == ["environment"]
 
 
 def test_narrowing_does_not_stray_to_a_later_bug_that_needs_less(tmp_path):
@@ -86,8 +85,8 @@ def test_narrowing_does_not_stray_to_a_later_bug_that_needs_less(tmp_path):
     judge = judge_of(TwoBugs, tmp_path, "ui-keys", "environment")
     mix = {"ui-keys": Setting(events={5: "QuestionMark"}), "environment": Setting({"zone": "UTC"})}
     trial = Trial(1, False, parse("Up") * 8, b=mix)
-    cause = examine(judge, Symptom(0, trial, judge.failure(trial)))
-    assert (cause.trial.checks, cause.traits) == ({"environment"}, {"gold"})
+    cause = find_cause(judge, Symptom(0, trial, judge.failure(trial)))
+    assert (cause.trial.checks, cause.places) == ({"environment"}, {"gold"})
 
 
 def with_faults(*faults):

@@ -2,13 +2,14 @@
 
 from types import SimpleNamespace
 
-from doubletake.checks import blame
-from doubletake.diagnosis.examine import examine
-from doubletake.diagnosis.narrow import narrow
+from doubletake.checks import filed_under
+from doubletake.diagnosis.diagnose import find_cause
+from doubletake.diagnosis.reduce import reduce
 from doubletake.model.cause import Symptom
 from doubletake.model.game import Game
 from doubletake.model.moment import START, Moment
 from doubletake.model.outcome import Failure
+from doubletake.model.rate import Rate
 from doubletake.model.script import parse
 from doubletake.model.target import Target
 from doubletake.model.trial import Setting, Trial
@@ -30,14 +31,14 @@ def cause_of(target, trial, *asked):
         judge = Judge(
             prepare(target_file.load(target), Order(), scratch.root, scratch, print), scratch, asked
         )
-        return examine(judge, Symptom(0, trial, judge.failure(trial)))
+        return find_cause(judge, Symptom(0, trial, judge.failure(trial)))
 
 
 def test_a_crash_in_an_earlier_game_is_that_games_own(planted):
     before = {"seed": "15286321756078593919", "keys": INTO_A_PANIC}
     trial = Trial(1, True, parse("Up"), b={"leftovers": Setting({"before": before})})
     cause = cause_of(planted("shared-cell"), trial)
-    assert blame(cause.trial, True) == ["replay"]
+    assert filed_under(cause.trial, True) == ["replay"]
     assert cause.trial == Trial(int(before["seed"]), True, parse(INTO_A_PANIC))
 
 
@@ -56,7 +57,7 @@ def test_ui_keys_that_need_a_pause_are_a_matter_of_timing(tmp_path):
     mix = {"timing": Setting(events={1: [1, 350]}), "ui-keys": HELP}
     cause = cause_of(toy(tmp_path, "late-help"), Trial(1, False, parse("Up Up"), b=mix))
     assert cause.trial.checks == set(mix)
-    assert (cause.signature, blame(cause.trial, True)) == (("desync", "timing"), ["timing"])
+    assert (cause.signature, filed_under(cause.trial, True)) == (("desync", "timing"), ["timing"])
 
 
 def test_a_check_is_not_needed_for_showing_a_desync_before_a_crash_hides_it():
@@ -68,7 +69,8 @@ def test_a_check_is_not_needed_for_showing_a_desync_before_a_crash_hides_it():
         return None
 
     trial = Trial(1, False, parse("Up Up"), b={"heap": Setting({"perturb": 1}), "ui-keys": HELP})
-    narrowed, failure = narrow(
-        SimpleNamespace(failure=judge, game=Game(Target()), checks=()), trial, desync
+    narrowed, failure = reduce(
+        SimpleNamespace(failure=judge, game=Game(Target()), checks=()),
+        Rate(trial, (desync,), 1, None),
     )
     assert (narrowed.checks, failure) == ({"heap"}, desync)

@@ -1,18 +1,21 @@
 """What makes a diagnosis quick saves runs and processes, and changes no result."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from harness.pocket import diagnose, judge_of, play
 from harness.pocket_game import SCRIPTED, Pocket
 
-from doubletake.diagnosis.examine import _parts_alike, examine, glance
+from doubletake.diagnosis.diagnose import find_cause, guess_cause
 from doubletake.diagnosis.shrink_cause import shrunk
 from doubletake.diagnosis.shrink_loops import cut_loops
 from doubletake.model.cause import Symptom
+from doubletake.model.identity import Match, match
 from doubletake.model.moment import Moment
 from doubletake.model.script import parse, spell
 from doubletake.model.trial import Setting, Trial
+from doubletake.trials import work
 
 HELP = {"ui-keys": Setting(events={6: "QuestionMark"})}
 WALK = Trial(1, False, parse("Up Left") * 10, b=HELP)
@@ -39,19 +42,19 @@ def counting(judge):
     return replace(judge, launch=launch), started
 
 
-def test_a_glance_knows_the_cause_with_a_fraction_of_the_processes(tmp_path):
+def test_a_guess_knows_the_cause_with_a_fraction_of_the_processes(tmp_path):
     judge, started = counting(judge_of(HelpHurts, tmp_path, "ui-keys"))
     symptom = Symptom(0, WALK, judge.failure(WALK))
     started.clear()
-    cause, thorough = examine(judge, symptom), len(started)
+    cause, thorough = find_cause(judge, symptom), len(started)
     started.clear()
-    assert glance(judge, symptom).cause.identity == cause.identity
+    assert guess_cause(judge, symptom).cause.identity == cause.identity
     assert 0 < len(started) <= thorough // 5
 
 
 def test_what_only_a_shared_process_shows_cannot_mislead_the_shrinker(tmp_path):
     judge = judge_of(HelpHurts, tmp_path, "ui-keys")
-    cause = examine(judge, Symptom(0, WALK, judge.failure(WALK)))
+    cause = find_cause(judge, Symptom(0, WALK, judge.failure(WALK)))
 
     class Crowded(HelpHurts):
         def __init__(self, seed, recording, environment):
@@ -81,7 +84,7 @@ def test_a_bug_that_passes_once_by_chance_is_not_blamed_on_the_check_that_was_le
 
     judge = judge_of(NearlyAlways, tmp_path, "window")
     trial = Trial(1, False, parse("Up"), b={"window": Setting({"size": [50, 20]})})
-    assert not examine(judge, Symptom(0, trial, judge.failure(trial))).trial.checks
+    assert not find_cause(judge, Symptom(0, trial, judge.failure(trial))).trial.checks
     assert NearlyAlways.was_lucky
 
 
@@ -111,12 +114,30 @@ def test_steps_that_change_nothing_are_cut_at_once_and_round_walks_longest_first
 
 def test_a_cause_whose_dumps_agreed_by_chance_is_like_another_at_its_moment(tmp_path):
     judge = judge_of(HelpHurts, tmp_path, "ui-keys")
-    named = examine(judge, Symptom(0, WALK, judge.failure(WALK)))
+    named = find_cause(judge, Symptom(0, WALK, judge.failure(WALK)))
     seen = named.divergence
     digests = replace(seen.b, state=seen.a.state)
     fields = [replace(seen.fields[0], path="digest.hp")]
     lucky = replace(named, divergence=replace(seen, b=digests, fields=fields))
     elsewhere = replace(named, divergence=replace(seen, fields=fields))
     later = replace(named, failure=replace(named.failure, moment=Moment(999)))
-    assert _parts_alike(lucky, named)
-    assert not _parts_alike(lucky, later) and not _parts_alike(elsewhere, named)
+    other = replace(named, signature=("desync", "window"))
+    assert match(lucky.identity, other.identity) is Match.SAME_FIELDS
+    for one, two in ((lucky, replace(later, signature=())), (elsewhere, other)):
+        assert match(one.identity, two.identity) < Match.SAME_FIELDS
+
+
+def test_a_busy_machine_shrinks_a_bug_to_the_same_steps(tmp_path, monkeypatch):
+    judge = judge_of(HelpHurts, tmp_path, "ui-keys")
+    walk = Trial(1, False, parse("Up Left Left Down Left") * 20, b=HELP)
+    cause = find_cause(judge, Symptom(0, walk, judge.failure(walk)))
+
+    def shrunk_when(slowness, seconds):
+        """The real clock is made to run `slowness` times as fast as the charges for runs."""
+        clock = SimpleNamespace(monotonic=lambda: judge.work.seconds * slowness)
+        monkeypatch.setattr(work, "time", clock)
+        return shrunk(judge, cause, seconds).trial
+
+    cut_short = shrunk_when(0.1, 0.01)
+    assert len(shrunk_when(0.1, 60).steps) < len(cut_short.steps) < len(cause.trial.steps)
+    assert shrunk_when(2.5, 0.01) == cut_short

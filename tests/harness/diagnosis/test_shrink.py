@@ -12,6 +12,7 @@ from doubletake.model.script import parse, spell
 from doubletake.model.step import presses
 from doubletake.model.trial import Setting, Trial
 from doubletake.targets import target_file
+from doubletake.trials.work import Budget, Work
 
 COMEDOWN = target_file.load(None)
 
@@ -32,7 +33,7 @@ def test_shrinking_keeps_only_the_keys_and_events_that_matter(seed):
                 return Failure("desync", trial.end, "")
 
     trial = Trial(1, True, presses(tuple(keys)), b={"ui-keys": asides})
-    shrunk, _ = Shrinker(trial, fails(trial), fails, Game(COMEDOWN), 60).run()
+    shrunk, _ = Shrinker(trial, fails(trial), fails, Game(COMEDOWN), Budget(Work(), 60)).run()
     assert shrunk == Trial(1, False, parse("E D2"), b={"ui-keys": Setting(events={1: "Esc Esc"})})
     assert all(judged.count(candidate) == 1 for candidate in judged)
     assert Trial.from_json(shrunk.to_json()) == shrunk
@@ -42,5 +43,7 @@ def test_what_holds_chance_steady_is_not_shrunk_away():
     a, b = ({"entropy": Setting({"pid": pid})} for pid in (0, 1))
     failure = Failure("desync", Moment(1), "they differ")
     trial = Trial(1, False, parse("Up"), a, b)
-    shrunk, _ = Shrinker(trial, failure, lambda _: failure, Game(COMEDOWN), 60).run()
+    shrunk, _ = Shrinker(
+        trial, failure, lambda _: failure, Game(COMEDOWN), Budget(Work(), 60)
+    ).run()
     assert (shrunk.a, shrunk.b) == (a, b)

@@ -19,6 +19,7 @@ from doubletake.model.target import KeyMap, State, Target
 from doubletake.model.ticks import lengthened, spans
 from doubletake.model.trial import Trial
 from doubletake.trials.player import Player
+from doubletake.trials.work import Budget, Work
 
 STILL = Observation(screen=Screen(4, 2, "   %    "), size=(400, 200))
 
@@ -67,7 +68,7 @@ def test_shrinking_drops_inputs_shortens_holds_and_removes_ticks():
 
     duelists = game(hold=("Left", "Right", "Up", "Space"))
     trial = Trial(1, False, played(duelists, 100))
-    small, _ = Shrinker(trial, fails(trial), fails, duelists, 60).run()
+    small, _ = Shrinker(trial, fails(trial), fails, duelists, Budget(Work(), 60)).run()
     assert script.spell(small.steps) == "+Space *17 +Up *1"
 
 
@@ -78,7 +79,7 @@ def test_shrinking_keeps_a_combo_whole():
 
     cheater = game(hold=("Left", "Up"), combos=(tuple("IDKFA"),))
     trial = Trial(1, False, played(cheater, 300))
-    small, _ = Shrinker(trial, fails(trial), fails, cheater, 60).run()
+    small, _ = Shrinker(trial, fails(trial), fails, cheater, Budget(Work(), 60)).run()
     assert "".join(span.control for span in spans(small.steps)) == "IDKFA"
 
 

@@ -54,16 +54,13 @@ def _with_declared_builds(game: Game) -> Game:
 def _print_checks(game: Game) -> int:
     """Prints which checks the game has earned, and returns how many."""
     say("\nChecks", "bold")
-    missing = {
-        name: check.missing(game) or (checks.ON_REQUEST if check.needs_word(game) else "")
-        for name, check in checks.CHECKS.items()
-    }
+    missing = {name: checks.why_unused(check, game) for name, check in checks.CHECKS.items()}
     for name, reason in missing.items():
         if reason:
             _row("no", name, reason, "dim")
             continue
         _row("yes", name, checks.CHECKS[name].differs)
-        for part, gap in checks.CHECKS[name].gaps(game).items():
+        for part, gap in checks.gaps(checks.CHECKS[name], game).items():
             _row("no", "", f"but for its {part} part: {gap}", "dim")
     if game.facts.unmodified:
         say("\nPorting the game earns the other checks: see docs/tutorial.md.")
@@ -79,7 +76,9 @@ def main(args: argparse.Namespace) -> int:
     target = naming.target(args)
     failed = 0
     with open_scratch() as scratch:
-        suite = Suite(Judge(building.build(target, (), scratch, say), scratch, patience=1.0))
+        suite = Suite(
+            Judge(building.build(target, (), scratch, say), scratch).with_usual_timeouts()
+        )
         say(f"Testing {target.name}", "bold")
         for result in suite.results():
             _row(result.grade.value, result.name, result.words, STYLES[result.grade])

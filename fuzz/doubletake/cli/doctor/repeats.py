@@ -1,6 +1,5 @@
 """Tests of whether two runs can be compared: they must agree when they should, and only then."""
 
-import contextlib
 import re
 import time
 from dataclasses import replace
@@ -9,19 +8,19 @@ from typing import Iterator, NamedTuple
 
 from ... import checks
 from ...checks.base import Check
-from ...checks.subject import Subject
+from ...checks.played_case import PlayedCase
 from ...drivers import replays
-from ...drivers.connect import open_session
-from ...drivers.connection import Stopped
+from ...drivers.connection import Refused, Stopped
 from ...drivers.setup import Setup
 from ...model.case import USUAL_KEYS
 from ...model.game import Game
+from ...model.moment import Moment
 from ...model.observation import Checkpoint, differing_sections, state_of
-from ...model.step import LOOK, presses
+from ...model.step import presses
 from ...model.trial import Trial
 from ...support.errors import UserError
 from ...support.text import clip, last_lines, plural
-from ...trials import canary, recordings
+from ...trials import calibration, canary, recordings
 from ...trials.judge import Judge
 from .common import NO_SHORT_GAME, Concern, require, short_game
 
@@ -54,21 +53,22 @@ def _trial_to_repeat(judge: Judge) -> Trial:
 
 def _looks(judge: Judge, trial: Trial, pause: float) -> list[_Look]:
     """Plays the trial's steps in a fresh process, and pauses after the first."""
-    game, setup = judge.game, Setup(judge.game, trial.seed)
+    game, moments = judge.game, [Moment(count + 1) for count in range(len(trial.steps))]
     looks: list[_Look] = []
-    with judge.launcher() as launcher, contextlib.closing(open_session(launcher, setup)) as session:
-        try:
-            session.begin(setup)
-            for step in trial.steps:
-                (checkpoint,) = session.apply([step, LOOK]).checkpoints
-                screen = None if game.has_state or game.can("pixels") else session.look()
-                rows = screen.masked_rows(game.target) if screen else []
-                looks.append(_Look(state_of(checkpoint), rows))
-                if len(looks) == 1:
-                    time.sleep(pause)
-        except Stopped as stopped:
-            if stopped.stop:
-                raise
+    with judge.launcher() as launcher, judge.start(launcher, trial.unvaried(), "a", moments) as run:
+        for moment in moments:
+            run.advance(moment)
+            if run.transcript.over:
+                break
+            screen = None if game.has_state or game.can("pixels") else run.session.look()
+            rows = screen.masked_rows(game.target) if screen else []
+            looks.append(_Look(state_of(run.transcript.checkpoints[moment]), rows))
+            if len(looks) == 1:
+                time.sleep(pause)
+    if run.transcript.refusal:
+        raise Refused(run.transcript.refusal)
+    if run.transcript.stop:
+        raise Stopped(run.transcript.stop)
     return looks
 
 
@@ -164,7 +164,7 @@ def replay(judge: Judge) -> str:
         if not (file := short.first.recording):
             require(not judge.game.real_time, _NEVER_COMPLETE)  # No 'quit' test has said so.
             raise Concern(f"not tested, since {short.first.unrecorded}.")
-        judge = replace(judge, game=canary.with_room_to_replay(judge.game, launcher, short))
+        judge = replace(judge, game=calibration.with_room_to_replay(judge.game, launcher, short))
         doubt = canary.prove_replay_command(judge, launcher, short)
         playback = judge.replay(launcher, short.trial, short.first)
         outcome = playback.stop.summary if playback.stop else playback.status
@@ -185,10 +185,10 @@ def replay(judge: Judge) -> str:
     return f"the game's own recording verifies, and a forged one does not{extra}"
 
 
-def _try_out(judge: Judge, check: Check, subject: Subject) -> None:
+def _try_out(judge: Judge, check: Check, case: PlayedCase) -> None:
     """A save may rightly fail at a prompt, so several moments are tried."""
     why = ""
-    for trial in check.attempts(subject):
+    for trial in checks.attempts(check, case):
         if (outcome := judge.outcome(trial)).failure:
             raise Concern(f"under {check.name}, {outcome.failure.summary}. `run` will explain it.")
         if not (why := outcome.shortfall or outcome.undone.get(check.name, "")):
@@ -202,14 +202,14 @@ def sequences(judge: Judge) -> str:
     usable = [
         check
         for check in checks.CHECKS.values()
-        if check.takes_time and not (check.missing(game) or check.needs_word(game))
+        if check.presses_keys and not checks.why_unused(check, game)
     ]
     if not usable:
         return ""
     short = short_game(judge)
-    subject = Subject(game, 0, short.trial, tuple(range(len(short.trial.steps) + 1)))
+    case = PlayedCase(game, 0, short.trial, tuple(range(len(short.trial.steps) + 1)))
     for check in usable:
-        _try_out(judge, check, subject)
+        _try_out(judge, check, case)
     return f"a short game passed {', '.join(check.name for check in usable)}"
 
 
@@ -217,4 +217,4 @@ def broken_parts(judge: Judge) -> dict[str, str]:
     usable = tuple(name for name, check in checks.CHECKS.items() if not check.missing(judge.game))
     with judge.launcher() as launcher:
         short = canary.sample(judge, launcher)
-        return canary.broken_parts(replace(judge, checks=usable), launcher, short) if short else {}
+        return calibration.broken_parts(replace(judge, checks=usable), short) if short else {}

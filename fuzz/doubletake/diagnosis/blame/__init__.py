@@ -25,8 +25,8 @@ from typing import Iterator
 from ...drivers.connection import Stopped
 from ...model import frames
 from ...model.bug import Bug
-from ...model.cause import are_unrelated, first_parts
 from ...model.game import Game
+from ...model.identity import Identity, Match, match
 from ...model.moment import START, Moment
 from ...model.suspect import Suspect
 from ...model.ticks import lengthened
@@ -98,8 +98,11 @@ def _differs_alike(judge: Judge, bug: Bug, live: Trial) -> bool:
         return False
     with judge.launcher() as launcher:
         seen = Locator(judge, launcher, live).locate(failure.moment)
-    filed = first_parts(replace(seen, fields=bug.differences))
-    return seen.moment.steps == bug.moment.steps and not are_unrelated(first_parts(seen), filed)
+    filed, found = (
+        Identity("", "desync", fields=tuple(own.field for own in differences))
+        for differences in (bug.differences, seen.fields)
+    )
+    return seen.moment.steps == bug.moment.steps and match(filed, found) >= Match.POSSIBLE
 
 
 def _of_desync(prober: Prober, bug: Bug) -> Iterator[Suspect]:

@@ -52,7 +52,7 @@ def _last_restoration(bug: Bug) -> Restoration | None:
     found = [
         Restoration(moment, side)
         for side, name, setting in bug.trial.settings()
-        for moment in CHECKS[name].restorations(setting)
+        for moment in CHECKS[name].effects(setting).restorations
         if moment <= bug.moment
     ]
     return max(found, default=None)

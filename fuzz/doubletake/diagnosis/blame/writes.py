@@ -212,5 +212,5 @@ def suspects(prober: Prober, bug: Bug) -> Iterator[Suspect]:
     evidence = f"Run {side} wrote {brief(hit.path)} here."
     yield quoting.at(prober.target, hit.stack[0], "writes", evidence)
     # Two builds run different code all through, so their stacks cannot be compared.
-    if not any(CHECKS[name].builds_of(setting) for _, name, setting in bug.trial.settings()):
+    if not any(CHECKS[name].effects(setting).builds for _, name, setting in bug.trial.settings()):
         yield from _causes(stretch, writes, usual)

@@ -1,31 +1,36 @@
-"""What a check may know when it varies a case that has been played once."""
+"""What a check may know about a case that has been played once, when it chooses how to vary it."""
 
 import functools
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from random import Random
 from typing import Mapping
 
 from ..model.game import Game
 from ..model.observation import Timeline
 from ..model.trial import Trial
 
-RARE_CASES = 6  # Of a batch.
+RARE_CASES = 6  # Of the 32 in a batch. Chosen by judgement.
 
 
 @dataclass(frozen=True)
-class Subject:
+class PlayedCase:
     game: Game
     number: int
     trial: Trial  # As it was played, with a second run that varies nothing.
-    looks: tuple[int, ...]  # After how many steps the first run was looked at.
+    looks: tuple[int, ...]  # After how many steps the first run took a checkpoint.
     pauses: tuple[int, ...] = ()  # After how many steps it showed no player, as after a death.
     timeline: Timeline = ()
-    # How many cases of its batch reached each value of each mark, by their indices.
+    # How many cases of its batch reached each value of each mark, by the mark's index and value.
     reached: Mapping[tuple[int, int], int] = field(default_factory=dict)
+    campaign_seed: int = 0
+
+    def rng(self, purpose: str) -> Random:
+        return Random(f"{self.campaign_seed}/{self.number}/{purpose}")
 
     @functools.cached_property
-    def rarities(self) -> list[tuple[int, int]]:
-        """The values of marks that this case came to, and few others did."""
+    def rare_states(self) -> list[tuple[int, int]]:
+        """The marks and values that this case came to, and few others did."""
         return [
             (index, value)
             for index, values in enumerate(zip(*(values for _, values in self.timeline)))
@@ -35,6 +40,7 @@ class Subject:
         ]
 
     def looks_while(self, index: int, value: int) -> list[int]:
+        """Returns those of `looks` at which the mark had that value."""
         ends = [*(count for count, _ in self.timeline[1:]), len(self.trial.steps) + 1]
         return [
             look

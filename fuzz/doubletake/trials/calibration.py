@@ -1,43 +1,49 @@
-"""Finds out by experiment how an unmodified game behaves, so that it is compared fairly."""
+"""Finds out by experiment how a game behaves, so that its runs are compared fairly.
 
-import contextlib
+Each experiment starts from `short`, a short game that went well.
+"""
+
 import itertools
 from dataclasses import replace
 
-from ..checks import make_plan
+from ..checks import CHECKS, controls, make_plan
+from ..checks.plan import Plan
+from ..drivers import replays
 from ..drivers.launcher import Launcher
+from ..drivers.setup import Setup
 from ..model.alignment import Leeway, parting_by_looks
 from ..model.film import IDLE_TICKS
-from ..model.game import Traits
+from ..model.game import Game, Traits
 from ..model.keys import IDLE_KEY
 from ..model.moment import Moment
-from ..model.observation import digest_of
-from ..model.step import Hold, Pace, Steps, paced, press
+from ..model.observation import digest_of, number_in
+from ..model.outcome import DIFFERENCES
+from ..model.rate import Until
+from ..model.step import Hold, Pace, Steps, paced, press, presses
 from ..model.ticks import letting_go
 from ..model.trial import Trial
+from ..support.text import clip, last_lines
 from . import compare, recordings
 from .following import USUAL_FRAME_MS
 from .judge import Judge
 from .record import Record
-from .run import Run
 
+# These are chosen by judgement.
 IDLE_KEYS = 20  # Two seconds of a terminal game's time.
-STILL_SCREENS = (
-    3  # A still game may show its first screen, a complaint about the key, and one more.
-)
+STILL_SCREENS = 3  # A still game may show its first screen, a complaint about a key, and one more.
 SETTLING_TICKS, WATCHED_TICKS = 30, 60  # A move may take a moment to play out.
+CONTROL_RUNS = 2
 
 
 def _is_animated(judge: Judge, launcher: Launcher, seed: int) -> bool:
     trial = Trial(seed, False, (press(IDLE_KEY),) * IDLE_KEYS)
-    plan = replace(make_plan(judge.game, trial, "a"), compared=False)
-    with contextlib.closing(Run(launcher, plan, trial.moments())) as run:
+    with judge.start(launcher, trial, "a", trial.moments(), compared=False) as run:
         run.advance(trial.end)
     return len({*map(digest_of, run.transcript.checkpoints.values())}) > STILL_SCREENS
 
 
 def _idle(judge: Judge, after: Steps) -> tuple[Steps, Steps]:
-    """Steps in which the game comes to rest, and steps in which it is then watched."""
+    """Returns steps in which the game comes to rest, and steps in which it is then watched."""
     if judge.game.real_time:
         return (Hold(letting_go(after), SETTLING_TICKS),), (Hold((), WATCHED_TICKS),)
     return (press(IDLE_KEY),) * 2, (press(IDLE_KEY),) * IDLE_KEYS
@@ -93,8 +99,7 @@ def _playback_overruns(judge: Judge, launcher: Launcher, short: Record) -> bool:
     return bool(alignment and alignment.parting())
 
 
-def measure(judge: Judge, launcher: Launcher, short: Record) -> Traits:
-    """`short` is a short game that went well."""
+def traits(judge: Judge, launcher: Launcher, short: Record) -> Traits:
     game, state = judge.game, judge.game.target.state
     if not game.facts.unmodified:
         return Traits()
@@ -110,3 +115,67 @@ def measure(judge: Judge, launcher: Launcher, short: Record) -> Traits:
         playback_overruns=lacks_clock and _playback_overruns(judge, launcher, short),
         playback_looks_alike=has_frames and _playback_looks_alike(judge, launcher, short),
     )
+
+
+def with_room_to_replay(game: Game, launcher: Launcher, short: Record) -> Game:
+    """Returns `game` without the memory limit for the builds that cannot replay under it."""
+
+    def passes(game: Game, build: str) -> bool:
+        length = len(short.trial.steps)
+        assert short.first.recording
+        setup = Setup(game, short.trial.seed, build=build)
+        return replays.verify(launcher, setup, short.first.recording, length).status == "ok"
+
+    for build in {game.verifier, *game.rivals} - game.sanitized - game.uncapped:
+        if game.target.builds[build].replay and short.first.recording and not passes(game, build):
+            free = replace(game, uncapped=game.uncapped | {build})
+            game = free if passes(free, build) else game
+    return game
+
+
+def harm_words(summary: str, log: str) -> str:
+    said = last_lines(log, 1).strip()
+    words = f"the game fails with this part's tool loaded, even if that changes nothing ({summary}"
+    return f"{words}: {clip(said, 120)})" if said else f"{words})"
+
+
+def _harm(judge: Judge, control: Trial) -> str:
+    """Returns how the game stops in every run under a control, or "" if it does not."""
+    alone = replace(control, a=control.b, b={}, replayed=False)
+    rate = replace(judge.for_experiments(), only_a=True).recurs(alone, CONTROL_RUNS, Until.PASS)
+    if not rate.always or rate.failure.kind in DIFFERENCES:
+        return ""
+    return harm_words(rate.failure.summary, rate.failure.details)
+
+
+def broken_parts(judge: Judge, short: Record) -> dict[str, str]:
+    """Returns the parts of checks whose tools break this game, each with the reason."""
+    broken = {}
+    tried: list[tuple[Plan, str]] = []  # Many parts have the same tool.
+    for name in judge.checks:
+        for part, setting in controls(CHECKS[name], judge.game).items():
+            control = replace(short.trial, b={name: setting})
+            plan = make_plan(judge.game, control, "b")
+            if all(plan != earlier for earlier, _ in tried):
+                tried.append((plan, _harm(judge, control)))
+            if harm := next(harm for earlier, harm in tried if earlier == plan):
+                broken[f"{name}:{part}"] = harm
+    return broken
+
+
+def turnless_keys(judge: Judge, launcher: Launcher, short: Record) -> tuple[str, ...]:
+    """Returns the extra keys that take no turn. If some of them do something, it is only those."""
+    keys = judge.game.target.keys.extra
+    if not keys or not judge.game.can("checkpoint") or judge.game.real_time:
+        return ()
+    trial = Trial(short.trial.seed, False, presses(keys))
+    moments = [*map(Moment, range(len(keys) + 1))]
+    with judge.start(launcher, trial, "a", moments) as run:
+        run.advance(trial.end)
+    checkpoints = map(run.transcript.checkpoints.get, moments)
+    changes = {}
+    for key, (before, after) in zip(keys, itertools.pairwise(checkpoints)):
+        turn = number_in(before, "turn")
+        if turn is not None and turn == number_in(after, "turn"):
+            changes[key] = before != after
+    return tuple(key for key in changes if changes[key]) or tuple(changes)

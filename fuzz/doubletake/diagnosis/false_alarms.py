@@ -1,0 +1,64 @@
+"""Recognises failures that are no fault of the game's. The campaign counts them, and goes on."""
+
+from ..checks import CHECKS, address_seed, controls
+from ..model.cause import Cause, FalseAlarm
+from ..model.outcome import DIFFERENCES, Failure
+from ..model.rate import Until
+from ..model.trial import Trial
+from ..trials.calibration import harm_words
+from ..trials.judge import Judge
+from .confirm import FLAKY_RUNS, STEADY_RUNS
+
+STALL = "the game gave no reply in time, and then passed alone: a busy machine, or a rare hang"
+UNSTEADY = (
+    "its frames do not repeat, as when a thread draws or loads. Name its state under [state], or "
+    "cover what moves with 'masks' under [screen]"
+)
+
+
+def _starts_threads(judge: Judge, trial: Trial) -> bool:
+    """remote/shim/sched/census.c tells. The threads of toolkits and drivers do not count."""
+    with judge.launcher() as launcher:
+        folder = launcher.new_folder()
+        launcher.shared.append(folder)
+        launcher.shim_settings["DOUBLETAKE_CENSUS"] = str(folder / "started")
+        judge.perform(launcher, trial)
+        return (folder / "started").exists()
+
+
+def of_unsteady_frames(judge: Judge, trial: Trial, seen: Failure) -> FalseAlarm | None:
+    """The host fixes all that a game can read, except for the order in which its threads run.
+
+    That may rightly move a picture by a frame. So if pictures are all that is compared, only what
+    always recurs is held against a game that has threads.
+    """
+    if not (judge.game.judged_by_pixels and seen.kind == "desync"):
+        return None
+    if not _starts_threads(judge, trial):
+        return None
+    if not judge.failure(trial.twice_a()):
+        if judge.recurs(trial, STEADY_RUNS, Until.PASS).always_at(seen.moment.steps):
+            return None
+    return FalseAlarm(UNSTEADY)
+
+
+def of_single_sighting(trial: Trial, seen: Failure) -> FalseAlarm | Cause:
+    """A timeout that never recurs may be the machine's doing. Any other failure really happened."""
+    if seen.kind == "hang":
+        return FalseAlarm(STALL)
+    return Cause(trial, seen, (seen.kind, "seen once"), exact=False, hits=0, tries=FLAKY_RUNS)
+
+
+def of_our_tools(judge: Judge, cause: Cause) -> FalseAlarm | None:
+    """A game may stop just the same when a check's tool is loaded and changes nothing."""
+    failure = cause.failure
+    if failure.kind in DIFFERENCES or cause.flaky:
+        return address_seed.false_alarm(judge, cause)
+    for side, name, setting in cause.trial.settings():
+        for part, control in controls(CHECKS[name], judge.game).items():
+            if control.options.keys() & setting.options.keys():
+                idle = cause.trial.with_setting(side, name, control)
+                if judge.suited_to(failure.kind).failure(idle):
+                    words = harm_words(failure.summary, failure.details)
+                    return FalseAlarm(words, f"{name}:{part}")
+    return None
