@@ -1,4 +1,8 @@
-"""A folder imports only from those before it, and only checks/ names a check."""
+"""Holds the harness to its layers.
+
+A folder imports only from those before it. Only checks/ names a check, and only drivers/ and
+targets/ name a host.
+"""
 
 import ast
 import re
@@ -7,6 +11,7 @@ import shutil
 import pytest
 
 from doubletake.checks import CHECKS
+from doubletake.targets.displays import DISPLAYS
 from support import ROOT
 
 PACKAGE = ROOT / "fuzz/doubletake"
@@ -15,6 +20,7 @@ ROWS = re.findall(r"^\| (`\w+/`[^|]*)\|", TABLE, re.MULTILINE)
 RANK = {name: rank for rank, row in enumerate(ROWS) for name in re.findall(r"\w+", row)}
 # These are also the names of capabilities, of a target file's key and of a variable's holder.
 AMBIGUOUS = {"replay", "timing", "window", "environment", "rollback"}
+READS_OLD_HOST_NAMES = "store/upgrade.py"  # Earlier releases stored them with each campaign.
 
 
 def modules(package):
@@ -60,6 +66,27 @@ def naming_a_check(package):
     return found
 
 
+def hosts_named_by(path, tree):
+    """Yields each use of a target's host, of a display's name, or of the table of displays."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute) and node.attr == "host":
+            yield ".host"
+        elif isinstance(node, ast.Constant) and node.value in ("host", *DISPLAYS):
+            yield repr(node.value)
+    for name in imported(path, tree):
+        if name[:2] == ["targets", "displays"]:
+            yield ".".join(name)
+
+
+def naming_a_host(package):
+    return [
+        f"{path} names {name}"
+        for path, tree in modules(package)
+        if path.parts[0] not in ("drivers", "targets") and str(path) != READS_OLD_HOST_NAMES
+        for name in hosts_named_by(path, tree)
+    ]
+
+
 def test_every_folder_has_its_row_in_the_manual():
     assert {path.parts[0] for path, _ in modules(PACKAGE)} == RANK.keys()
     assert {path.name for path in PACKAGE.glob("*.py")} == {"__init__.py", "__main__.py"}
@@ -73,6 +100,10 @@ def test_no_code_outside_checks_names_one():
     assert naming_a_check(PACKAGE) == []
 
 
+def test_no_code_outside_drivers_and_targets_names_a_host():
+    assert naming_a_host(PACKAGE) == []
+
+
 @pytest.mark.parametrize(
     "rule, module, line",
     [
@@ -81,6 +112,9 @@ def test_no_code_outside_checks_names_one():
         (against_the_layers, "checks/base.py", "def later():\n    import doubletake.trials.run"),
         (naming_a_check, "trials/batch.py", "from ..checks.heap import Heap"),
         (naming_a_check, "reports/words.py", "NAME = 'save-load'"),
+        (naming_a_host, "checks/base.py", "def is_hosted(game):\n    return game.target.host"),
+        (naming_a_host, "bots/base.py", "IN_A_WINDOW = 'sdl'"),
+        (naming_a_host, "trials/batch.py", "from ..targets.displays import TERMINAL"),
     ],
 )
 def test_a_breach_is_noticed(tmp_path, rule, module, line):

@@ -15,7 +15,6 @@ from .keys import COMPASS, canonical, control
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
 MAIN = ""  # The name of the build that the target file describes at its top level.
-TERMINAL, SDL = "terminal", "sdl"
 MAX_SEED = (1 << 64) - 1
 
 
