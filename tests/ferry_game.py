@@ -36,7 +36,7 @@ def build_for_sdl(folder, *flags, **hooks):
 
 def run(folder, *arguments, expect, **options):
     """Returns the campaign's summary and its output."""
-    usual = "--out out --seed 1 --jobs 1 --cases 1 --turns 20 --shrink-seconds 0".split()
+    usual = "--out out --seed 1 --jobs 1 --cases 1 --steps 20 --shrink-seconds 0".split()
     done = fuzz("run", *usual, *arguments, cwd=folder, **options)
     assert done.returncode == expect, done.output
     return summary_of(folder / "out"), done.output

@@ -24,7 +24,7 @@ southeast = ""
 southwest = ""
 northwest = ""
 """
-QUICK = "--seed 1 --jobs 1 --cases 1 --turns 12 --check replay --shrink-seconds 0".split()
+QUICK = "--seed 1 --jobs 1 --cases 1 --steps 12 --check replay --shrink-seconds 0".split()
 
 
 def install(folder, fault, more="", name="quarry", flags=("-g",)):

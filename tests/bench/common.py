@@ -12,7 +12,7 @@ from doubletake.store.database import open_database
 from doubletake.support.errors import UserError
 from doubletake.support.scratch import Scratch, open_scratch
 from doubletake.targets import target_file
-from doubletake.trials.prepare import Order, prepare
+from doubletake.runs.prepare import BuildOrder, prepare
 
 ROOT = Path(__file__).resolve().parents[2]
 DOOM = ROOT / "examples/doom/doubletake.toml"
@@ -20,7 +20,7 @@ RUN = [sys.executable, str(ROOT / "scripts/fuzz.py"), "run"]
 _ENDING = "ending="
 
 
-def prepared(target: Target, scratch: Scratch, order: Order = Order()) -> Game:
+def prepared(target: Target, scratch: Scratch, order: BuildOrder = BuildOrder()) -> Game:
     """Builds the game and asks what it can do, as a campaign does first."""
     return prepare(target, order, scratch.root, scratch, lambda _: None)
 

@@ -11,7 +11,7 @@ import pytest
 from harness_support import campaign
 
 HERE = Path(__file__).parent
-FLAGS = "--jobs 1 --cases 1 --turns 20 --check replay --shrink-seconds 0"
+FLAGS = "--jobs 1 --cases 1 --steps 20 --check replay --shrink-seconds 0"
 TARGET = """\
 host = "sdl"
 play = %s

@@ -19,8 +19,8 @@ from doubletake.model.case import make_case
 from doubletake.model.game import Game
 from doubletake.model.target import MAIN, Build, KeyMap, Target
 from doubletake.support.scratch import Scratch
-from doubletake.trials.batch import run_batch
-from doubletake.trials.judge import Judge
+from doubletake.runs.batch import run_batch
+from doubletake.runs.judge import Judge
 from support import ROOT
 
 KEYS = KeyMap(northeast="", southeast="", southwest="", northwest="", ui=(("QuestionMark",),))
@@ -59,8 +59,8 @@ class InMemory(Connection):
 
 
 class InMemoryLauncher(Launcher):
-    def __init__(self, kind, scratch, patience):
-        super().__init__(scratch, patience)
+    def __init__(self, kind, scratch, timeout_scale):
+        super().__init__(scratch, timeout_scale)
         self.kind = kind
 
     def connect(self, setup):

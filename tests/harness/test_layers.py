@@ -109,12 +109,12 @@ def test_no_code_outside_drivers_and_targets_names_a_host():
     [
         (against_the_layers, "model/step.py", "from ..drivers import session"),
         (against_the_layers, "bots/base.py", "from .. import checks"),
-        (against_the_layers, "checks/base.py", "def later():\n    import doubletake.trials.run"),
-        (naming_a_check, "trials/batch.py", "from ..checks.heap import Heap"),
+        (against_the_layers, "checks/base.py", "def later():\n    import doubletake.runs.run"),
+        (naming_a_check, "runs/batch.py", "from ..checks.heap import Heap"),
         (naming_a_check, "reports/words.py", "NAME = 'save-load'"),
         (naming_a_host, "checks/base.py", "def is_hosted(game):\n    return game.target.host"),
         (naming_a_host, "bots/base.py", "IN_A_WINDOW = 'sdl'"),
-        (naming_a_host, "trials/batch.py", "from ..targets.displays import TERMINAL"),
+        (naming_a_host, "runs/batch.py", "from ..targets.displays import TERMINAL"),
     ],
 )
 def test_a_breach_is_noticed(tmp_path, rule, module, line):

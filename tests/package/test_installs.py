@@ -117,7 +117,7 @@ def test_with_no_arguments_it_builds_comedown_in_the_cache_and_plays(from_wheel)
 
 
 def test_it_builds_the_host_in_the_cache_and_plays_a_real_game(from_wheel):
-    said = from_wheel.run("doubletake", *"run --cases 1 --turns 50 --out worm -- worm".split())
+    said = from_wheel.run("doubletake", *"run --cases 1 --steps 50 --out worm -- worm".split())
     assert "No bugs: 1 of 1 case passed." in said
     assert list(from_wheel.cache.glob("doubletake/host.*/bin/doubletake-host"))
 

@@ -45,7 +45,7 @@ def test_skiff_passes_clean_and_its_fault_is_found_shrunk_and_reproduced(tmp_pat
     def doubletake(*arguments):
         return subprocess.run([support.ROOT / "scripts/fuzz.py", *arguments], cwd=folder).returncode
 
-    run = "run --target doubletake.toml --cases 1 --turns 12 --seed 1".split()
+    run = "run --target doubletake.toml --cases 1 --steps 12 --seed 1".split()
     assert doubletake(*run, "--out", "clean") == 0
     subprocess.run(["patch", "-p1", "-i", "fault.patch"], cwd=folder, check=True)
     assert doubletake(*run, "--check", "replay", "--out", "faulty") == 1
@@ -63,7 +63,7 @@ def test_ref_and_bisect_work_on_burrow_in_a_repository_of_its_own(installed, tmp
     bad = commit(game, "A tip in the help")
     commit(game, "Nothing new again")
 
-    target, flags = game / "doubletake.toml", "--cases 2 --turns 30 --check replay,ui-keys --ref"
+    target, flags = game / "doubletake.toml", "--cases 2 --steps 30 --check replay,ui-keys --ref"
     campaign(tmp_path / "clean", target, f"{flags} {good}", expect=0)
     (row,) = campaign(tmp_path / "faulty", target, f"{flags} HEAD", expect=1)["failures"]
     done = fuzz("bisect", tmp_path / "faulty" / row["path"], "--good", good)

@@ -63,7 +63,7 @@ def paddock(folder, fault="none", rate=60, state=PADDOCK_STATE):
 def verdict(target, check, expect, cases=2, turns=40):
     """The summary of a small campaign, with what it printed under "output"."""
     out = target.with_name("out")
-    flags = f"--jobs 1 --seed 1 --cases {cases} --turns {turns} --shrink-seconds 0 --check {check}"
+    flags = f"--jobs 1 --seed 1 --cases {cases} --steps {turns} --shrink-seconds 0 --check {check}"
     done = fuzz("run", "--target", target, "--out", out, *flags.split())
     assert done.returncode == expect, done.output
     summary = summary_of(out) if (out / "summary.json").exists() else {}

@@ -14,7 +14,7 @@ from harness.pocket_game import Pocket
 from harness_support import FUZZ
 from support import BUILD, needs_namespaces
 
-QUICK = "--jobs 1 --seed 1 --cases 1 --turns 30 --check replay --shrink-seconds 0 --blame-seconds 0"
+QUICK = "--jobs 1 --seed 1 --cases 1 --steps 30 --check replay --shrink-seconds 0 --blame-seconds 0"
 
 
 @pytest.fixture(scope="module")

@@ -58,7 +58,7 @@ def test_the_statuses_that_init_writes_do_not_hide_a_death(tmp_path):
 def test_losing_and_quitting_with_status_1_pass(tmp_path):
     loss = 'fputs("A fatal wave! You failed.\\n", stderr); exit(1)'
     build(tmp_path, TRIP=25, ON_ARRIVAL=loss, ON_QUIT='fputs("Ashore\\n", stderr); exit(1)')
-    assert not run(tmp_path, *REPLAY, "--turns", 100, "--", "./ferry", expect=0)[0]["failures"]
+    assert not run(tmp_path, *REPLAY, "--steps", 100, "--", "./ferry", expect=0)[0]["failures"]
 
 
 @pytest.mark.parametrize("log", ["", pytest.param("filename='ferry.log'", marks=pytest.mark.long)])
@@ -93,6 +93,6 @@ def test_a_logged_lua_traceback_is_a_crash_unless_it_is_listed(tmp_path):
 )
 def test_sdls_dialogs_are_failures_with_a_line(tmp_path, failure, kind, message):
     build_for_sdl(tmp_path, ON_ARRIVAL=failure)
-    summary, output = run(tmp_path, *REPLAY, "--turns", 60, expect=1)
+    summary, output = run(tmp_path, *REPLAY, "--steps", 60, expect=1)
     assert [failure["kind"] for failure in summary["failures"]] == [kind]
     assert message in output

@@ -50,7 +50,7 @@ def crashing(tmp_path_factory):
 
 def test_bugs_in_unrelated_fields_get_a_row_each(tmp_path):
     game = install(tmp_path, "gold bruises", WITH_STATE)
-    run(game, *"--out out --check heap --cases 4 --turns 5".split(), expect=1)
+    run(game, *"--out out --check heap --cases 4 --steps 5".split(), expect=1)
     assert sorted(row["fields"] for row in rows_of(game)) == [["game.bruises"], ["game.gold"]]
 
 
@@ -59,7 +59,7 @@ def test_the_same_cause_has_another_id_in_another_game(tmp_path):
     ids = set()
     for name in ("granite", "marble"):
         game = install(tmp_path / name, "gold", WITH_STATE, name=name)
-        run(game, *"--out out --check heap --turns 5".split(), expect=1)
+        run(game, *"--out out --check heap --steps 5".split(), expect=1)
         ids.update(row["id"] for row in rows_of(game))
     assert len(ids) == 2
 
@@ -141,5 +141,5 @@ def test_frames_that_do_not_repeat_are_excused_only_by_a_thread(tmp_path, thread
         f'host = "sdl"\nplay = ["{{root}}/flicker", "{threads}"]\n'
         '[keys]\nstart = ["N"]\nhold = ["Right"]'
     )
-    done = run(tmp_path, "--out", "out", "--turns", 4, expect=status)
+    done = run(tmp_path, "--out", "out", "--steps", 4, expect=status)
     assert ("its frames do not repeat" in done.output) == (threads == "threaded")

@@ -11,7 +11,7 @@ from collections import defaultdict
 from random import Random
 from typing import Any, Iterable, Mapping, Sequence
 
-from ..model.case import USUAL_KEYS
+from ..model.case import USUAL_STEPS
 from ..model.game import Game
 from .places import ANY_GOAL, Height, Place, ending_of, heights
 
@@ -37,7 +37,7 @@ def _features(place: Place) -> Iterable[Feature]:
 
 def _freshness(place: Place) -> float:
     """Weighs a place higher if it was seldom tried, and is quick to return to."""
-    return 1 / ((1 + place.tries) * (USUAL_KEYS + place.depth))
+    return 1 / ((1 + place.tries) * (USUAL_STEPS + place.depth))
 
 
 class _Ladder:

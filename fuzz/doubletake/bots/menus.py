@@ -1,6 +1,6 @@
 """Lists what to try on a screen that may be a menu, and how to steer on one that may be play.
 
-trials/opening.py makes these tries. Each is a list of moves, and the picture is looked at after
+runs/opening.py makes these tries. Each is a list of moves, and the picture is looked at after
 each move. A move is some holds that end with nothing held.
 """
 

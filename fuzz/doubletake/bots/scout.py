@@ -65,7 +65,7 @@ class Scout:
         self, game: Game, start: Callable[[], Session], rng: Random, signs: SignsOfPlay
     ) -> None:
         self.signs = signs
-        self.lore = ActionValues(game.target.keys)
+        self.action_values = ActionValues(game.target.keys)
         self.scenes: Counter[object] = Counter()
         self.taken = 0  # Steps, on all routes.
         self.stops: list[tuple[Steps, Stop]] = []  # Each crash or hang, with its route.
@@ -119,7 +119,7 @@ class Scout:
         moves: list[Move] = []
         prompt: Prompt | None = self._here.prompt
         while prompt and room > 0 and len(moves) < most:
-            bandit = self.lore[prompt]
+            bandit = self.action_values[prompt]
             steps: Steps
             move = bandit.pick(self._rng)
             if move in FORMS:
@@ -163,11 +163,11 @@ class Scout:
             while changes and changes[0][0] <= count:
                 self._marks = self._named(changes.pop(0)[1])
             if index >= len(seen.checkpoints) or self._marks.get("ending"):
-                self.lore.learn(prompt, move, None, 0, True)
+                self.action_values.learn(prompt, move, None, 0, True)
                 return False
             here.steps += steps
             gain = self._arrive(seen.checkpoints[index])
-            self.lore.learn(
+            self.action_values.learn(
                 prompt,
                 move,
                 here.prompt,

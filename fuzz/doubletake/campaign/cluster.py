@@ -22,7 +22,7 @@ from ..model.game import Game
 from ..support.errors import UserError
 from ..support.scratch import Scratch, open_scratch
 from ..support.version import __version__
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from . import bundle
 from .workers import Task, Then
 

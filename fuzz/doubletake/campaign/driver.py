@@ -25,9 +25,9 @@ from ..support.redaction import restore
 from ..support.scratch import Scratch, open_scratch
 from ..support.text import clip
 from ..targets import building, inventory
-from ..trials import canary, opening
-from ..trials.judge import Judge
-from ..trials.prepare import Order, prepare
+from ..runs import canary, opening
+from ..runs.judge import Judge
+from ..runs.prepare import BuildOrder, prepare
 from . import about, bundle, cases, cluster
 from .bug_list import SHORT_ENOUGH
 from .drafts import Drafts
@@ -70,11 +70,11 @@ class _Driver:
         if not self.options.quiet:
             console.say(words, style)
 
-    def _order(self) -> Order:
+    def _order(self) -> BuildOrder:
         settings, builds = self.settings, self.target.builds
         further = checks.builds_for(self.target, checks.parse(settings.check))
         ships = settings.ref and SHIP in builds and builds[SHIP].replay
-        order = Order(settings.ref, settings.against, further, SHIP if ships else MAIN)
+        order = BuildOrder(settings.ref, settings.against, further, SHIP if ships else MAIN)
         if not self.begun:
             return order
         # A branch may have moved since.

@@ -15,8 +15,8 @@ from ..model.bug import Explanation, Origin
 from ..store.database import Database
 from ..support.signals import uninterrupted
 from ..support.text import plural
-from ..trials.batch import run_batch
-from ..trials.judge import Judge
+from ..runs.batch import run_batch
+from ..runs.judge import Judge
 from .cases import Cases
 from .drafts import Drafts
 from .ledger import Goal, Job, Ledger
@@ -64,7 +64,7 @@ class Loop:
     say: Callable[[str], None]
 
     def __post_init__(self) -> None:
-        _, self._committed, self._turns, _ = self.database.totals()
+        _, self._committed, self._steps, _ = self.database.totals()
         self._zero = time.monotonic() - float(self.database.fact("seconds", 0))
         self._early: dict[int, BatchResult] = {}  # Back, and not yet merged; by their first case.
         # Merged batches whose symptoms are not all resolved, each with its time and its facts.
@@ -110,7 +110,7 @@ class Loop:
 
     def _progress(self) -> str:
         done, seconds, backlog = min(1.0, self.done), self.seconds, self.ledger.backlog
-        parts = [plural(self.cases.merged, "case"), f"{self._turns / seconds:,.0f} steps/s"]
+        parts = [plural(self.cases.merged, "case"), f"{self._steps / seconds:,.0f} steps/s"]
         parts.append(plural(len(self.ledger.bugs), "bug"))
         if backlog:
             parts.append(f"diagnosing {plural(backlog, 'failure')}")
@@ -170,7 +170,7 @@ class Loop:
     def _merge(self) -> None:
         while self.cases.merged in self._early:
             self.guard(result := self._early.pop(self.cases.merged))
-            self._turns += sum(case.turns for case in result.cases)
+            self._steps += sum(case.steps for case in result.cases)
             self.ledger.add(result.symptoms, self.seconds)
             self._unresolved.append((result, self.seconds, self.cases.merge(result)))
 

@@ -18,7 +18,7 @@ from typing import Any, Callable, Iterator, Protocol, cast
 
 from ..support.errors import UserError
 from ..support.signals import STOPS
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 
 Task = Callable[[Judge], Any]
 Then = Callable[[Any], None]  # Takes a task's result, in the driver; and any sightings before it.

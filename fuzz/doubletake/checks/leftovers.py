@@ -142,6 +142,6 @@ class Leftovers(Check):
     def describe(self, setting: Setting) -> str:
         if earlier := earlier_game(setting):
             seed, steps = earlier
-            length = plural(len(steps), "key") if steps else "no keys"
+            length = plural(len(steps), "step") if steps else "no steps"
             return f"first a game of seed {seed}: {length}"
         return f"{plural(len(setting.options['beside']), 'other game')} in the same process"

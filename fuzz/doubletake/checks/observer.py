@@ -76,6 +76,6 @@ class Observer(Check):
 
     def describe(self, setting: Setting) -> str:
         read = "the screen" if setting.options.get("screen") else "a view"
-        parts = [f"{read} after every key"] if "view" in setting.options else []
+        parts = [f"{read} after every step"] if "view" in setting.options else []
         parts += ["no checkpoint until the end"] if setting.options.get("unwatched") else []
-        return "; ".join(parts + [f"a {op} after key {n}" for n, op in setting.events.items()])
+        return "; ".join(parts + [f"a {op} after step {n}" for n, op in setting.events.items()])

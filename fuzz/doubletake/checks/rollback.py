@@ -147,4 +147,4 @@ class Rollback(Check):
                 return "a snapshot that is never restored"
             return f"{keys} predicted and rolled back" if keys else "a snapshot, restored at once"
 
-        return "; ".join(f"after key {n}, {words(k)}" for n, k in sorted(setting.events.items()))
+        return "; ".join(f"after step {n}, {words(k)}" for n, k in sorted(setting.events.items()))

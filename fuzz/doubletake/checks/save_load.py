@@ -193,7 +193,7 @@ class SaveLoad(Check):
 
     def describe(self, setting: Setting) -> str:
         return "; ".join(
-            f"after key {n}, {_WORDS[event['load']]}"
+            f"after step {n}, {_WORDS[event['load']]}"
             + (f" after {event['detour']}" if event.get("detour") else "")
             for n, event in sorted(setting.events.items())
         )

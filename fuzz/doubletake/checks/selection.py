@@ -44,7 +44,7 @@ def builds_for(target: Target, asked: Sequence[str] | None) -> tuple[str, ...]:
 
 
 def _is_on_request(check: Check, game: Game) -> bool:
-    """A ported game's `compare_screens` vouches for its screens, except under optional checks."""
+    """A ported game's `compare_screens` says that its screens agree under the usual checks."""
     if not check.changes_screen or game.has_state:
         return False
     return check.optional or game.checkpoints_are_screens

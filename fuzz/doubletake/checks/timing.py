@@ -149,8 +149,8 @@ class Timing(Check):
         return failure
 
     def describe(self, setting: Setting) -> str:
-        paces = [("every key", setting.options["pace"])] if "pace" in setting.options else []
-        paces += [(f"key {n}", pace) for n, pace in sorted(setting.events.items())]
+        paces = [("every step", setting.options["pace"])] if "pace" in setting.options else []
+        paces += [(f"step {n}", pace) for n, pace in sorted(setting.events.items())]
         parts = [f"{plural(f, 'frame')} of {ms} ms after {key}" for key, (f, ms) in paces]
         if microseconds := setting.options.get(READING):
             parts.append(f"{microseconds / 1000:g} ms between any two readings of a clock")

@@ -65,4 +65,4 @@ class UiKeys(Check):
         )
 
     def describe(self, setting: Setting) -> str:
-        return "; ".join(f"{keys} after key {n}" for n, keys in sorted(setting.events.items()))
+        return "; ".join(f"{keys} after step {n}" for n, keys in sorted(setting.events.items()))

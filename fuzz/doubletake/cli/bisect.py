@@ -19,9 +19,9 @@ from ..support.console import say
 from ..support.errors import UserError
 from ..support.scratch import Scratch, open_scratch
 from ..targets import building
-from ..trials import canary
-from ..trials.judge import Judge
-from ..trials.prepare import prepare
+from ..runs import canary
+from ..runs.judge import Judge
+from ..runs.prepare import prepare
 from . import naming
 from .repro import announce_commands
 

@@ -21,8 +21,8 @@ from ..support.console import say
 from ..support.errors import UserError
 from ..support.family import children_of
 from ..support.process import Process
-from ..trials.judge import Judge
-from ..trials.run import Run
+from ..runs.judge import Judge
+from ..runs.run import Run
 
 
 class _Debugger(Launcher):

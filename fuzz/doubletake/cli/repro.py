@@ -22,9 +22,9 @@ from ..store import failure_folder
 from ..support.console import say
 from ..support.errors import Unavailable, UserError
 from ..support.scratch import open_scratch
-from ..trials import canary
-from ..trials.judge import Judge
-from ..trials.prepare import prepare
+from ..runs import canary
+from ..runs.judge import Judge
+from ..runs.prepare import prepare
 from . import FOLDERS_HELP, debug, naming, watch
 
 _STYLES = {Status.FIXED: "bold green", Status.ALIVE: "bold red", Status.INCONCLUSIVE: "bold yellow"}

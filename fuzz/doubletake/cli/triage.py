@@ -23,7 +23,7 @@ from ..drivers import replays
 from ..drivers.setup import Setup
 from ..model.bug import Explanation
 from ..model.cause import Cause, Symptom
-from ..model.film import IDLE_TICKS
+from ..model.capture import IDLE_TICKS
 from ..model.game import Game
 from ..model.identity import bug_id
 from ..model.observation import number_in
@@ -37,8 +37,8 @@ from ..support.errors import UserError
 from ..support.scratch import open_scratch
 from ..support.text import last_lines, plural
 from ..targets import inventory, target_file
-from ..trials.judge import Judge
-from ..trials.prepare import Order, prepare
+from ..runs.judge import Judge
+from ..runs.prepare import BuildOrder, prepare
 from . import TARGET_HELP
 
 # These were chosen by judgement.
@@ -101,11 +101,11 @@ def _trial_from_demo(judge: Judge, path: Path) -> Trial:
     with judge.launcher() as launcher:
         (file := launcher.new_folder() / demo.name).write_bytes(demo.data)
         plain = replays.verify(launcher, Setup(judge.game, seed), file, LONGEST_DEMO)
-    if not plain.film:
+    if not plain.captures:
         raise UserError(f"the game shows no frame of {path}.\n{last_lines(plain.log, 4)}")
-    say(f"{path} plays for {plural(len(plain.film), 'tick')}.")
+    say(f"{path} plays for {plural(len(plain.captures), 'tick')}.")
     # Every run idles at its end. If the playback stops, the steps themselves must get that far.
-    ticks = len(plain.film) + 1 if plain.stop else max(1, len(plain.film) - IDLE_TICKS)
+    ticks = len(plain.captures) + 1 if plain.stop else max(1, len(plain.captures) - IDLE_TICKS)
     seconds, rest = divmod(ticks - 1, ONE_SECOND.ticks)
     steps = (*[ONE_SECOND] * seconds, Hold((), rest + 1))
     return Trial(seed, False, steps, replayed=True, demo=demo)
@@ -167,7 +167,7 @@ def main(args: argparse.Namespace) -> int:
     target = target_file.load(args.target)
     if not args.replay.is_file():
         raise UserError(f"{args.replay}: no such file. Name one that the game recorded.")
-    order = Order(args.ref, None, checks.builds_for(target, checks.parse(args.check)))
+    order = BuildOrder(args.ref, None, checks.builds_for(target, checks.parse(args.check)))
     with open_scratch(in_memory=not args.ref) as scratch:
         judge = Judge(prepare(target, order, scratch.root / "trees", scratch, say), scratch)
         read = _trial_from_demo if judge.game.facts.ticks_are_frames else _trial_from_notes

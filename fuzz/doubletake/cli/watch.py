@@ -20,7 +20,7 @@ from ..diagnosis import screenshots
 from ..diagnosis.locate import Locator
 from ..drivers.session import Session
 from ..model.bug import Bug
-from ..model.film import Film
+from ..model.capture import Captures
 from ..model.moment import Moment
 from ..model.outcome import DIFFERENCES
 from ..model.script import spell_step
@@ -28,7 +28,7 @@ from ..model.ticks import count_ticks
 from ..reports import facts, words
 from ..reports.terminal import print_labelled, print_screenshot
 from ..support.console import console, say
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 
 # These were chosen by judgement, for the viewer's comfort.
 SECONDS_PER_STEP = 0.25
@@ -178,7 +178,9 @@ def _open_viewer(bug: Bug, side: str) -> _Viewer | None:
         return None
 
 
-def _show_in_window(bug: Bug, locator: Locator, side: str, viewer: _Viewer, timed: Film) -> None:
+def _show_in_window(
+    bug: Bug, locator: Locator, side: str, viewer: _Viewer, timed: Captures
+) -> None:
     """Plays to just past the failure. Until near it, a picture that comes late is left out."""
     failure = count_ticks(bug.trial.steps) if bug.tick is None else bug.tick
     last, began = failure + screenshots.TICKS_AROUND, None
@@ -211,4 +213,4 @@ def run(judge: Judge, bug: Bug, side: str | None) -> None:
         if not side or (trial.replayed and not locator.alignment):  # Its playback is not seen.
             side = "a"
         live = locator.recorded or judge.play(launcher, trial, side)
-        _show_in_window(bug, locator, side, viewer, live.film)
+        _show_in_window(bug, locator, side, viewer, live.captures)

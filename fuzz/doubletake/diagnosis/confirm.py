@@ -10,7 +10,7 @@ from ..model.identity import Identity, Match, match
 from ..model.outcome import DIFFERENCES, Failure
 from ..model.rate import Rate
 from ..model.trial import Trial
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 
 # A failure that recurs this often in a row is taken to be steady. Otherwise its rate is measured
 # over FLAKY_RUNS, which notice a failure of one run in seven 19 times out of 20.

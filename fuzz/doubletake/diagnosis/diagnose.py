@@ -11,7 +11,7 @@ from ..model.divergence import Inspection
 from ..model.identity import Identity, Match, match
 from ..support.errors import UserError
 from ..support.text import printable
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from . import blame, confirm, evidence, false_alarms, interference
 from .blame import unrecorded
 from .drafting import bug_of, draft

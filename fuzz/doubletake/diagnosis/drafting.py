@@ -7,11 +7,11 @@ from typing import Sequence
 from .. import checks
 from ..model.bug import Bug, Explanation, Origin
 from ..model.cause import Cause, Symptom
-from ..model.frames import Frame, culprit, from_log
+from ..model.frames import Frame, from_log, innermost_own
 from ..model.identity import bug_id
 from ..model.outcome import DIFFERENCES
 from ..support.text import last_lines
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from . import interference
 
 SHADOW_MAP = "Shadow bytes around"  # ASan ends its report with a page that says little.
@@ -23,7 +23,7 @@ def _site(cause: Cause) -> Frame | None:
     asserted = any("assert" in frame.function for frame in cause.stack)
     aborted = any("abort" in frame.function for frame in cause.stack)
     checker = cause.failure.kind == "invariant" and aborted and not asserted
-    return None if checker else culprit(cause.stack)
+    return None if checker else innermost_own(cause.stack)
 
 
 def _filed_under(asked: Sequence[str], symptom: Symptom, cause: Cause) -> list[str]:

@@ -13,7 +13,7 @@ from ..model.moment import Moment
 from ..model.observation import number_in
 from ..model.step import Steps
 from ..model.trial import Trial
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from .drafting import files_of
 from .identify import stray_draw
 from .locate import Locator

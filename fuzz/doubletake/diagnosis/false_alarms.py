@@ -5,8 +5,8 @@ from ..model.cause import Cause, FalseAlarm
 from ..model.outcome import DIFFERENCES, Failure
 from ..model.rate import Until
 from ..model.trial import Trial
-from ..trials.calibration import harm_words
-from ..trials.judge import Judge
+from ..runs.calibration import harm_words
+from ..runs.judge import Judge
 from .confirm import FLAKY_RUNS, STEADY_RUNS
 
 STALL = "the game gave no reply in time, and then passed alone: a busy machine, or a rare hang"

@@ -24,7 +24,7 @@ from ..model.step import presses
 from ..model.target import Target
 from ..model.trial import Setting, Trial
 from ..support.text import last_lines, without_numbers
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from .locate import Locator
 from .stack import stack_of
 
@@ -135,7 +135,7 @@ def identify(judge: Judge, trial: Trial, failure: Failure) -> Cause:
         words = without_numbers(failure.summary.split(":")[0])
         return Cause(trial, failure, ("invariant", words), stack=stack)
     # A sanitizer stops the same bug that would otherwise crash.
-    kind, frame = "hang" if failure.kind == "hang" else "crash", frames.culprit(stack)
+    kind, frame = "hang" if failure.kind == "hang" else "crash", frames.innermost_own(stack)
     signature = kind, frames.place(frame) if frame else without_numbers(failure.summary)
     places = frozenset() if kind == "hang" else places_of_stop(frame, failure.details, stack)
     if frame and kind != "hang":

@@ -19,7 +19,7 @@ from ..drivers.connect import open_session
 from ..drivers.connection import Refused, Stopped
 from ..drivers.launcher import Launcher
 from ..drivers.session import Session
-from ..model.alignment import Alignment, Parting
+from ..model.alignment import Alignment, FirstDifference
 from ..model.divergence import Inspection
 from ..model.moment import START, Moment
 from ..model.observation import number_in
@@ -27,9 +27,9 @@ from ..model.outcome import Playback, Transcript
 from ..model.screen import Screen
 from ..model.step import Hold, Steps
 from ..model.trial import Demo, Trial
-from ..trials import compare
-from ..trials.judge import Judge
-from ..trials.run import Run
+from ..runs import compare
+from ..runs.judge import Judge
+from ..runs.run import Run
 
 T = TypeVar("T")
 
@@ -159,18 +159,18 @@ class Inspector:
     @functools.cached_property
     def alignment(self) -> Alignment | None:
         """How run a and its playback match, if the host observed both."""
-        if self.recorded and self.recorded.film and self.playback:
+        if self.recorded and self.recorded.captures and self.playback:
             return compare.align(self.recorded, self.playback, self.game)
         return None
 
     @functools.cached_property
-    def parting(self) -> Parting | None:
+    def first_difference(self) -> FirstDifference | None:
         """Where an observed playback first differs from run a."""
         if not (self.alignment and self.recorded and self.playback):
             return None
-        found = self.alignment.parting()
+        found = self.alignment.first_difference()
         if self._judge.visual and not found:
-            return compare.frames_part(self.recorded, self.playback, self.game)
+            return compare.first_difference_in_frames(self.recorded, self.playback, self.game)
         return found
 
     def _observe_playback(
@@ -178,7 +178,7 @@ class Inspector:
     ) -> dict[int, T]:
         if not (ticks and self.alignment and self.recorded and (file := self.recorded.recording)):
             return {}
-        matching = {tick: self.alignment.twin(tick) for tick in ticks}
+        matching = {tick: self.alignment.matching(tick) for tick in ticks}
         wanted = {*matching.values()}
         plan = make_plan(self.game, self.trial, "b")
         plan.playback = Demo(file.name, file.read_bytes())
@@ -201,12 +201,12 @@ class Inspector:
             return self.look("b", moment.at_tick(step))
         plan = make_plan(self.game, self.trial, "b")
         if self.alignment:
-            plan.dump_at = index = self.alignment.twin(step)
+            plan.dump_at = index = self.alignment.matching(step)
             playback = replays.verify(self._launcher, plan, live.recording, len(plan.steps))
-            if index >= len(playback.film):
+            if index >= len(playback.captures):
                 return Inspection()
-            is_mismatch = self.parting and self.parting.tick == step
-            same_clock = playback.film[index].clock == live.film[step].clock
+            is_mismatch = self.first_difference and self.first_difference.index == step
+            same_clock = playback.captures[index].clock == live.captures[step].clock
             is_comparable = is_mismatch or (self.alignment.by_clock and same_clock)
             return Inspection(state=playback.state if is_comparable else None)
         told = replays.inspect(self._launcher, plan, live.recording, len(plan.steps), step)

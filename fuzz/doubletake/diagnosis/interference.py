@@ -15,7 +15,7 @@ from ..model.rate import Until
 from ..model.target import Limits
 from ..model.trial import Trial
 from ..support.errors import UserError
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from .confirm import STEADY_RUNS
 
 MORE_ROOM = 4  # A game that fails with this many times the limit is taken to grow without end.

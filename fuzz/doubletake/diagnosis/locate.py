@@ -51,8 +51,8 @@ class Locator(Inspector):
 
     def locate(self, noticed: Moment) -> Divergence:
         """Finds the start of the difference that was noticed at a moment. It may be long before."""
-        if self.parting:  # The host has seen every step or frame, so no search is needed.
-            tick = self.parting.tick if self.game.facts.ticks_are_frames else None
+        if self.first_difference:  # The host has seen every step or frame, so no search is needed.
+            tick = self.first_difference.index if self.game.facts.ticks_are_frames else None
             return self.at(Moment(noticed.steps, tick=tick))
         moments = self.moments
         high = max(i for i, moment in enumerate(moments) if moment <= noticed)

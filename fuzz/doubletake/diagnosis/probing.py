@@ -22,7 +22,7 @@ from ..drivers.launcher import Launch, Launcher
 from ..support.errors import UserError
 from ..support.family import await_rest, children_of, family_of
 from ..support.process import Process
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from .probes.shared import fair_waits
 
 Job = Literal["crash", "hang", "blame"]
@@ -150,7 +150,7 @@ class ProbingLauncher(Launcher):
     """Puts a probe into each process that it starts. `probing` makes one."""
 
     def __init__(self, plain: Launcher, settings: dict[str, Any], pipes: contextlib.ExitStack):
-        super().__init__(plain.scratch, plain.patience)
+        super().__init__(plain.scratch, plain.timeout_scale)
         self.probed: list[Probed] = []  # The oldest is first.
         self._settings, self._pipes = settings, pipes
         self._folders = self.new_folder()
@@ -204,7 +204,7 @@ class ProbingLauncher(Launcher):
 
 @contextlib.contextmanager
 def probing(
-    judge: Judge, job: Job, patience: float, places: Sequence[dict[str, Any]] = ()
+    judge: Judge, job: Job, timeout_scale: float, places: Sequence[dict[str, Any]] = ()
 ) -> Iterator[ProbingLauncher]:
     """Gives a launcher for the block. Its probes tell when each of `places` first runs.
 
@@ -212,6 +212,6 @@ def probing(
     """
     settings = {"job": job, "tree": str(judge.game.target.tree), "places": places}
     with judge.launcher() as plain, contextlib.ExitStack() as pipes:
-        launcher = ProbingLauncher(plain.with_patience(patience), settings, pipes)
+        launcher = ProbingLauncher(plain.with_timeout_scale(timeout_scale), settings, pipes)
         yield launcher
         launcher.events()  # This raises a probe's own mistake, even if nobody reads the events.

@@ -18,8 +18,8 @@ from ..model.step import presses
 from ..model.trial import Trial
 from ..support.errors import Unavailable, UserError
 from ..support.text import plural
-from ..trials.judge import Judge
-from ..trials.prepare import Order
+from ..runs.judge import Judge
+from ..runs.prepare import BuildOrder
 from .confirm import SLACK_STEPS, STEADY_RUNS, attempts_for, judge_for
 from .identify import identify, places_of_stop, vague_signature
 from .locate import Locator
@@ -41,12 +41,12 @@ class Recheck:
     failed: tuple[Trial, Failure] | None = None
 
 
-def order_for(bugs: Sequence[Bug], ref: str | None) -> Order:
+def order_for(bugs: Sequence[Bug], ref: str | None) -> BuildOrder:
     """Returns what to build for bugs that share a verifier and a previous release."""
     trials = [trial for bug in bugs for trial in (bug.trial, bug.original)]
     builds = {build for trial in trials for own in checks.effects(trial) for build in own.builds}
     against = bugs[0].origin.against if PREVIOUS in builds else None
-    return Order(ref, against, tuple(sorted(builds)), bugs[0].origin.verifier)
+    return BuildOrder(ref, against, tuple(sorted(builds)), bugs[0].origin.verifier)
 
 
 def _longer_trials(judge: Judge, bug: Bug) -> Iterator[tuple[Trial, str]]:
@@ -129,7 +129,7 @@ def _is_same(bug: Bug, cause: Cause) -> bool:
     if not bug.loose_signature or bug.kind != cause.failure.kind:
         return False
     if stack := [frame.function for frame in (*bug.stack, *frames.from_log(bug.details))]:
-        site = frames.culprit(cause.stack)
+        site = frames.innermost_own(cause.stack)
         return site is not None and site.function in stack
     return bug.kind == "hang" or bug.summary == cause.failure.summary
 

@@ -13,7 +13,7 @@ from ..model.identity import Match, match
 from ..model.outcome import VISUAL, Failure
 from ..model.rate import Rate
 from ..model.trial import Setting, Trial
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from .identify import identify
 
 

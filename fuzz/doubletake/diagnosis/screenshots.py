@@ -27,7 +27,7 @@ from ..model.script import spell_step
 from ..model.ticks import spans
 from ..model.trial import Trial
 from ..support.errors import UserError
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from .inspector import inspect
 from .locate import Locator, compare
 
@@ -173,7 +173,11 @@ def _at_ticks(locator: Locator, bug: Bug) -> Bug:
     """Also notes the tick of the failure, and which controls were held until then."""
     trial, differs = locator.trial, bug.kind in DIFFERENCES
     side = "a" if differs else bug.side
-    focus = locator.parting.tick if locator.parting else locator.tick_at(side, bug.moment)
+    focus = (
+        locator.first_difference.index
+        if locator.first_difference
+        else locator.tick_at(side, bug.moment)
+    )
     a = locator.observe(side, _ticks_around(focus), _picture)
     inputs = spans(locator.held)
     b: dict[int, _Picture] = {}

@@ -15,7 +15,7 @@ from ..model.keys import COMPASS
 from ..model.outcome import Failure
 from ..model.step import Step, Steps, press
 from ..model.trial import Setting, Trial
-from ..trials.work import Budget
+from ..runs.work import Budget
 from . import shrink_holds
 
 Predicate = Callable[[Trial], Failure | None]
@@ -23,7 +23,7 @@ Pass = Callable[[Trial], Iterator[Trial]]
 
 
 def complexity(trial: Trial) -> tuple[int, int, bool, tuple[int, int], int]:
-    """The one order of "simpler": fewer steps, fewer events, no cheat, less held, less to read."""
+    """A trial is simpler with fewer steps, then fewer events, no cheat, less held and less text."""
     settings = [*trial.a.values(), *trial.b.values()]
     parts = sum(len(setting.events) + len(setting.options) for setting in settings)
     held = shrink_holds.weight(trial.steps)
@@ -107,7 +107,7 @@ class Shrinker:
                     start += max(1, width // 2)
 
     def _straightened(self, span: Steps) -> Iterator[Steps]:
-        """Direct ways to where the span's steps lead."""
+        """Yields direct ways to where the span's steps lead."""
         x, y = (sum(self._ways.get(step, (0, 0))[axis] for step in span) for axis in (0, 1))
         way: list[Step] = []
         while (x or y) and len(way) < len(span):

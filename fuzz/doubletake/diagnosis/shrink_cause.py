@@ -9,8 +9,8 @@ from ..model.identity import Identity, Match, match
 from ..model.moment import Moment
 from ..model.outcome import Failure
 from ..model.trial import Trial
-from ..trials.judge import Judge
-from ..trials.work import Budget
+from ..runs.judge import Judge
+from ..runs.work import Budget
 from . import confirm
 from .identify import identify
 from .shrink import Predicate, Shrinker
@@ -52,7 +52,7 @@ def _without_loops(judge: Judge, trial: Trial) -> Iterator[Trial]:
 
 
 def shrunk(judge: Judge, cause: Cause, seconds: float) -> Cause:
-    """`seconds` is the budget of each test, which is counted in runs: see trials/work.py."""
+    """`seconds` is the budget of each test, which is counted in runs: see runs/work.py."""
     wanted, hangs = cause.failure, cause.failure.kind == "hang"
     exact = confirm.judge_for(judge, cause)
     # Most candidates pass, and only one that stops need be run step by step.

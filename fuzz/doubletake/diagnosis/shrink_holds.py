@@ -10,7 +10,7 @@ from ..model.trial import Trial
 
 
 def weight(steps: Steps) -> tuple[int, int]:
-    """The changes and the ticks. Key presses have neither."""
+    """Counts the changes and the ticks. Key presses have neither."""
     holds = [step for step in steps if isinstance(step, Hold)]
     return sum(len(hold.changes) for hold in holds), sum(hold.ticks for hold in holds)
 
@@ -37,7 +37,7 @@ def keep_last_holds(trial: Trial) -> Iterator[Trial]:
 
 
 def drop_controls(trial: Trial) -> Iterator[Trial]:
-    """All else stays on its tick, so this is the likeliest to keep a failure."""
+    """Leaves out whole controls. All else stays on its tick, so the failure is likely to stay."""
     holds = (step for step in trial.steps if isinstance(step, Hold))
     controls = sorted({_control(change) for hold in holds for change in hold.changes})
     width = len(controls)
@@ -49,7 +49,7 @@ def drop_controls(trial: Trial) -> Iterator[Trial]:
 
 
 def merged(span: Steps) -> Iterator[Steps]:
-    """One hold in place of several: with their last changes, or as long as they were together."""
+    """Yields one hold in place of several: with their last changes, or with all their ticks."""
     holds = [step for step in span if isinstance(step, Hold)]
     if len(holds) == len(span) > 1:
         last = {_control(change): change for hold in holds for change in hold.changes}
@@ -58,13 +58,14 @@ def merged(span: Steps) -> Iterator[Steps]:
 
 
 def lighter(span: Steps) -> Iterator[Steps]:
-    """Shorter holds; and for a single one, a change less."""
+    """Yields shorter holds, and a single hold with one change less."""
     holds = [step for step in span if isinstance(step, Hold)]
     if len(holds) != len(span):
         return
     yield tuple(hold._replace(ticks=1) for hold in holds)
     yield tuple(hold._replace(ticks=(hold.ticks + 1) // 2) for hold in holds)
-    for changes, ticks, ms in holds if len(holds) == 1 else ():
+    if len(holds) == 1:
+        changes, ticks, ms = holds[0]
         yield (Hold(changes, max(1, ticks - 1), ms),)
         for index in range(len(changes)):
             yield (Hold(changes[:index] + changes[index + 1 :], ticks, ms),)

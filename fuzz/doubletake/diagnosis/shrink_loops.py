@@ -5,11 +5,11 @@ from typing import Hashable, Iterator, Sequence
 from ..model.observation import Checkpoint, digest_of
 from ..model.trial import Trial
 
-MOST_TRIED = 64
+MOST_TRIED = 64  # Of the walks that end where they began. Chosen by judgement.
 
 
 def _loops(places: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
-    """From each place to the last return there, with no two overlapping."""
+    """Yields the span from each place to the last return there. No two spans overlap."""
     last, start = {place: count for count, place in enumerate(places)}, 0
     while start < len(places):
         if start < (stop := last[places[start]]):
@@ -18,7 +18,10 @@ def _loops(places: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
 
 
 def cut_loops(trial: Trial, checkpoints: Sequence[Checkpoint]) -> Iterator[Trial]:
-    """Given those after each number of steps: all that change nothing, then each round walk."""
+    """Cuts all steps that leave the state as it was, and then each walk that ends where it began.
+
+    `checkpoints` has the state after each number of steps.
+    """
     direct = trial
     for start, stop in reversed([*_loops([*map(digest_of, checkpoints)])]):
         direct = direct.spliced(start, stop)

@@ -18,7 +18,7 @@ from ..model.outcome import VISUAL, Failure
 from ..model.rate import Rate, Until
 from ..model.step import Steps
 from ..model.trial import Trial
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from . import confirm
 from .confirm import CERTAIN_RUNS, FLAKY_RUNS, STEADY_RUNS
 from .identify import identify

@@ -15,11 +15,12 @@ from ..model.moment import Moment
 from ..model.screen import Screen
 from ..model.step import Steps, presses
 from ..model.trial import Setting, Trial
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from .locate import Locator
 
-RUN_ON = 300  # Steps, at least.
-AGAIN_EVERY = 5  # Steps.
+# These are chosen by judgement.
+RUN_ON = 300  # The runs go on for at least this many steps.
+AGAIN_EVERY = 5  # Steps between repeats of the event that caused the difference.
 FEWEST_STEPS = 8  # A game that is over sooner has shown nothing.
 MAX_FIELDS = 6
 
@@ -76,14 +77,16 @@ def _follow(judge: Judge, locator: Locator, first: Divergence) -> Spread | None:
         agree = _screens_agree(judge, seen)
         if by_screen and agree is False:
             return Spread(True, steps, [], screens=True)
-        by_screen, lasted = by_screen or (agree and before.moment == first.moment), steps
+        if before.moment == first.moment:  # It began at the start, so later screens must tell.
+            by_screen = by_screen or agree
+        lasted = steps
     if lasted < FEWEST_STEPS:
         return None
     return Spread(False, lasted, [*origin][:MAX_FIELDS], screens=bool(by_screen))
 
 
 def spread_of(judge: Judge, cause: Cause, steps: Steps) -> Spread | None:
-    """`steps` are those of the whole case. None if it cannot be told."""
+    """`steps` are those of the whole case. It returns None if the spread cannot be told."""
     first = cause.divergence
     if not first or not first.fields or judge.game.checkpoints_are_screens or cause.trial.demo:
         return None

@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..drivers.launcher import Launch
-from ..model.frames import Frame, culprit, from_log, statement_at
+from ..model.frames import Frame, from_log, innermost_own, statement_at
 from ..model.outcome import Failure
 from ..model.trial import Trial
-from ..trials.judge import Judge
+from ..runs.judge import Judge
 from .probes.shared import Stack
 from .probing import Job, gdb_with_probe, gdb_with_variables, probing
 
@@ -21,9 +21,9 @@ from .probing import Job, gdb_with_probe, gdb_with_variables, probing
 MAX_FRAMES = 24
 MAX_RERUNS = 8  # For a flaky failure.
 # The time limits of a rerun are the target's, multiplied by these. A hang has to be waited out.
-CRASH_PATIENCE = 20.0
-HANG_PATIENCE = 1.0
-SLOW_HANG_PATIENCE = 8.0
+CRASH_TIMEOUT_SCALE = 20.0
+HANG_TIMEOUT_SCALE = 1.0
+SLOW_HANG_TIMEOUT_SCALE = 8.0
 
 _WRAPPERS = ("sh", "bash", "dash", "zsh", "env")
 
@@ -46,12 +46,12 @@ def stack_of(judge: Judge, trial: Trial, failure: Failure) -> list[Frame]:
     trial = trial.up_to(failure.moment.steps)
     for _ in range(min(judge.attempts + 1, MAX_RERUNS)):
         if is_hang:
-            again, frames = _rerun(judge, trial, "hang", HANG_PATIENCE)
+            again, frames = _rerun(judge, trial, "hang", HANG_TIMEOUT_SCALE)
             # On a busy machine, an earlier step may be so slow under gdb that it passes for it.
             if again and again.moment.steps < failure.moment.steps:
-                again, frames = _rerun(judge, trial, "hang", SLOW_HANG_PATIENCE)
+                again, frames = _rerun(judge, trial, "hang", SLOW_HANG_TIMEOUT_SCALE)
         else:
-            again, frames = _rerun(judge, trial, "crash", CRASH_PATIENCE)
+            again, frames = _rerun(judge, trial, "crash", CRASH_TIMEOUT_SCALE)
         # If the same failure came with no stack, another rerun would give none either.
         if frames or (again and again.kind == failure.kind):
             return frames[:MAX_FRAMES]
@@ -65,22 +65,24 @@ def _is_script(program: str) -> bool:
 
 
 def _rerun(
-    judge: Judge, trial: Trial, job: Job, patience: float
+    judge: Judge, trial: Trial, job: Job, timeout_scale: float
 ) -> tuple[Failure | None, list[Frame]]:
     """Returns how the trial fails with a probe, and the best stack that was told or printed."""
-    with probing(judge, job, patience) as launcher:
+    with probing(judge, job, timeout_scale) as launcher:
         failure = judge.perform(launcher, trial).failure
         # The latest stack is the likeliest, since a runtime may handle some signals and go on.
         stacks = [_frames(event["stack"], job) for event in reversed(launcher.events())]
         if job == "crash":
             stacks += [from_log(probed.process.log) for probed in reversed(launcher.probed)]
-    return failure, max(stacks, key=lambda stack: (bool(culprit(stack)), bool(stack)), default=[])
+    return failure, max(
+        stacks, key=lambda stack: (bool(innermost_own(stack)), bool(stack)), default=[]
+    )
 
 
 def _frames(told: Stack, job: Job) -> list[Frame]:
     """A hang's stack starts at the game's loop, whose statement tells it from other loops."""
     frames = [Frame(entry["function"], entry["file"], entry["line"]) for entry in told]
-    loop = culprit(frames)
+    loop = innermost_own(frames)
     if job != "hang" or not loop:
         return frames
     depth, source = frames.index(loop), ""

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..model.film import Film, Take
+from ..model.capture import Captures, Capture
 
 
 def path_in(folder: Path) -> Path:
@@ -13,12 +13,12 @@ def path_in(folder: Path) -> Path:
     return folder / ".film"
 
 
-def read(folder: Path) -> Film:
+def read(folder: Path) -> Captures:
     """Returns none if the host saw nothing. A host that was killed may have left half a line."""
     found = []
     with contextlib.suppress(OSError, ValueError), path_in(folder).open("rb") as lines:
         for line in lines:
-            found.append(Take(*json.loads(line)))
+            found.append(Capture(*json.loads(line)))
     return found
 
 

@@ -15,7 +15,7 @@ def with_home(launcher: Launcher, setup: Setup) -> Setup:
     if setup.used_home is None:
         return setup
     earlier = Setup(setup.game, setup.seed, kept_home=launcher.new_folder())
-    plain = Launcher(launcher.scratch, launcher.patience)  # `launcher` may be a debugger's.
+    plain = Launcher(launcher.scratch, launcher.timeout_scale)  # `launcher` may be a debugger's.
     with contextlib.closing(open_session(plain, earlier)) as session:
         with contextlib.suppress(Stopped, Refused):  # What it has written by then will do.
             session.begin(earlier)

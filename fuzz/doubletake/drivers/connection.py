@@ -90,13 +90,13 @@ class SocketConnection(Connection):
         endpoint: str,
         recording: Path,
         target: Target,
-        patience: float,
+        timeout_scale: float,
         on_hang: Callable[[Process], None],
     ) -> None:
         self.recording = recording
         self.process, self._target = process, target
-        self._patience, self._on_hang = patience, on_hang
-        self._start_seconds = target.limits.start_seconds * min(1.0, patience)
+        self._patience, self._on_hang = timeout_scale, on_hang
+        self._start_seconds = target.limits.start_seconds * min(1.0, timeout_scale)
         self._heard = self._heard_before = 0  # Bytes of output, as of the last two requests.
         self._judged: int | None = None  # Bytes of output, as of the last reply.
         self._socket = zmq.Context.instance().socket(zmq.REQ)

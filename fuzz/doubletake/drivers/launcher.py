@@ -59,17 +59,17 @@ def _require_program(program: str, folder: Path) -> None:
 class Launcher:
     """Starts processes, and knows how long to wait. A debugger overrides the last two methods."""
 
-    def __init__(self, scratch: Scratch, patience: float = 1.0) -> None:
+    def __init__(self, scratch: Scratch, timeout_scale: float = 1.0) -> None:
         self.scratch = scratch
-        self.patience = patience  # Scales the target's time limits.
+        self.timeout_scale = timeout_scale  # Scales the target's time limits.
         self.started = 0
         self.shared: list[Path] = []  # Further folders that a hosted game may write to.
         self.trace: Path | None = None  # Where an unconfined game's use of files is listed.
         self.shim_settings: dict[str, str] = {}  # With any, every process gets the shim.
 
-    def with_patience(self, patience: float) -> "Launcher":
+    def with_timeout_scale(self, timeout_scale: float) -> "Launcher":
         other = copy.copy(self)
-        other.patience = patience
+        other.timeout_scale = timeout_scale
         return other
 
     def new_folder(self, name: str = "") -> Path:
@@ -94,7 +94,9 @@ class Launcher:
             recording.write_bytes(setup.playback.data)
         words = target.expand(command, [recording], endpoint=endpoint, seed=setup.seed)
         process = self.start(setup, words, folder, endpoint)
-        return SocketConnection(process, endpoint, recording, target, self.patience, self.on_hang)
+        return SocketConnection(
+            process, endpoint, recording, target, self.timeout_scale, self.on_hang
+        )
 
     def start(
         self,

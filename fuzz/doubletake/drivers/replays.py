@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Sequence
 
-from ..model.film import EXIT
+from ..model.capture import EXIT
 from ..model.game import Game
 from ..model.outcome import Playback, Stop
 from ..model.target import MAIN, Command, Target
@@ -53,7 +53,7 @@ def _run(
     output.touch()
     process = launcher.start(with_home(launcher, setup), words, folder, stdout=output)
     try:
-        status = process.wait(limits.start_seconds + seconds * launcher.patience)
+        status = process.wait(limits.start_seconds + seconds * launcher.timeout_scale)
         if status is None:
             launcher.on_hang(process)
     finally:
@@ -113,11 +113,11 @@ def verify(
     if not game.facts.ticks_are_frames:
         if game.traits.playback_overruns:
             seen = [capture for capture in seen if capture.occasion != EXIT]
-        return replace(playback, film=seen, state=captures.dump(folder))
+        return replace(playback, captures=seen, state=captures.dump(folder))
     # A verifier may do without a window. A playback that gives up may exit as it always does.
     if playback.status == "ok" and status and not (seen or verdicts):
         return replace(playback, status="unreadable")
-    return replace(playback, film=seen)
+    return replace(playback, captures=seen)
 
 
 def verify_all(

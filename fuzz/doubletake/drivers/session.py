@@ -8,7 +8,7 @@ import glob
 from pathlib import Path
 from typing import Callable, Container, NamedTuple, Sequence
 
-from ..model.film import IDLE_TICKS, Film
+from ..model.capture import IDLE_TICKS, Captures
 from ..model.game import Game
 from ..model.observation import Checkpoint, Observation
 from ..model.step import LOOK, Hold, Press, Script, Steps, press, presses
@@ -230,7 +230,7 @@ class Session(Client):
         # A game need not record what follows a reset or a load. It must record all else.
         return None if self._has_jumped else path
 
-    def film(self) -> Film:
+    def captures(self) -> Captures:
         """Returns what the host captured after each step or frame, if it observes this game."""
         if not self.game.facts.playback_observed:
             return ()

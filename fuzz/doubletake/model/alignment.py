@@ -17,7 +17,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Hashable, Iterable, Sequence
 
-from .film import EXIT, LOST_TICKS, OUTPUT, WAIT, Film
+from .capture import EXIT, LOST_TICKS, OUTPUT, WAIT, Captures
 from .observation import differing_sections, digest_of
 
 # Both numbers were chosen by judgement.
@@ -35,14 +35,14 @@ Round = dict[int, list[int]]
 
 
 @dataclass(frozen=True)
-class Parting:
-    tick: int  # The first capture of the live game that the playback does not reproduce.
-    twin: int  # The playback's capture that goes with it.
+class FirstDifference:
+    index: int  # The first capture of the live game that the playback does not reproduce.
+    other: int  # The playback's capture that goes with it.
     words: str
 
 
 @dataclass(frozen=True)
-class Leeway:
+class Tolerance:
     """What may rightly differ between the two runs."""
 
     cut_off: bool = False  # The live game was killed, so its recording may lack the end.
@@ -52,7 +52,7 @@ class Leeway:
     any_globals: bool = False  # The state holds variables that nobody chose, such as a last key.
 
 
-def _rounds(captures: Film) -> list[Round]:
+def _rounds(captures: Captures) -> list[Round]:
     """Splits a run wherever its clock falls. A clock at 0 means that no game has begun."""
     rounds: list[Round] = []
     before = None
@@ -67,7 +67,7 @@ def _rounds(captures: Film) -> list[Round]:
     return [own for own in rounds if own]
 
 
-def _distinct(captures: Film, indices: list[int]) -> Iterable[int]:
+def _distinct(captures: Captures, indices: list[int]) -> Iterable[int]:
     """Returns the first of those captures to have each state."""
     first: dict[str, int] = {}
     for index in indices:
@@ -95,9 +95,9 @@ def _longest_unknown(pictures: Sequence[Hashable], known: set[Hashable]) -> int:
     return max((len([*stretch]) for is_known, stretch in stretches if not is_known), default=0)
 
 
-def parting_by_looks(
-    live: Sequence[Hashable], playback: Sequence[Hashable], leeway: Leeway
-) -> Parting | None:
+def first_difference_in_pictures(
+    live: Sequence[Hashable], playback: Sequence[Hashable], tolerance: Tolerance
+) -> FirstDifference | None:
     """Finds where two runs diverge, given only a hash of each picture.
 
     A pause or a menu shows only in the live game. After a desync, each run shows pictures that the
@@ -112,19 +112,19 @@ def parting_by_looks(
         if index and matches[index - 1] is None:  # This stretch was judged at its start.
             continue
         if all(later is None for later in matches[index:]):
-            has_ended = leeway.cut_off and len(playback) - other <= LOST_TICKS
+            has_ended = tolerance.cut_off and len(playback) - other <= LOST_TICKS
             if has_ended or len(live) - index < LOST_TICKS:
                 return None
             words = "from here on, the playback shows nothing that the live game did"
-            return Parting(index, min(other + 1, len(playback) - 1), words)
+            return FirstDifference(index, min(other + 1, len(playback) - 1), words)
         only_live = matches[index : index + LOOK_AHEAD].count(None)
         only_played_back = _longest_unknown(playback[other + 1 : other + 1 + LOOK_AHEAD], known)
         if min(only_live, only_played_back) < LOST_TICKS:
             continue
         # Each may open on a title or a wipe of its own. That is no desync if play then agrees.
         agreeing = {live[n] for n in range(index, len(live)) if matches[n] is not None}
-        if len(agreeing) < LOST_TICKS or not (leeway.overlays or other < LOST_TICKS):
-            return Parting(
+        if len(agreeing) < LOST_TICKS or not (tolerance.overlays or other < LOST_TICKS):
+            return FirstDifference(
                 index, other + 1, "here the playback and the live game go different ways"
             )
     return None
@@ -133,8 +133,10 @@ def parting_by_looks(
 class Alignment:
     """If the runs do not differ, `is_whole` and `covers_start` say how much that proves."""
 
-    def __init__(self, live: Film, playback: Film, leeway: Leeway = Leeway()) -> None:
-        self._live, self._playback, self._leeway = live, playback, leeway
+    def __init__(
+        self, live: Captures, playback: Captures, tolerance: Tolerance = Tolerance()
+    ) -> None:
+        self._live, self._playback, self._tolerance = live, playback, tolerance
         # The playback never waited for input, so it was captured only as it wrote or exited.
         self._is_sparse = len(playback) == 1 or any(own.occasion != WAIT for own in playback)
         self._pairs: dict[int, int] = {}  # The captures that were compared, by the live one.
@@ -143,7 +145,7 @@ class Alignment:
         self.is_whole = False  # The playback was seen to reproduce the live game to its end.
         self.covers_start = self.by_clock  # If not, it may be that of a later game after all.
         self.is_of_later_game = False
-        self._found: Parting | None = None
+        self._found: FirstDifference | None = None
         if self.by_clock:
             self._align_by_clock()
         elif not self._is_sparse:
@@ -151,13 +153,13 @@ class Alignment:
         if self._is_sparse and not self._found:
             self._compare_ends()
 
-    def parting(self) -> Parting | None:
+    def first_difference(self) -> FirstDifference | None:
         return self._found
 
-    def twin(self, index: int) -> int:
+    def matching(self, index: int) -> int:
         """Returns the playback's capture for a live one. Past the last pair, both keep pace."""
-        if self._found and index == self._found.tick:
-            return self._found.twin
+        if self._found and index == self._found.index:
+            return self._found.other
         earlier = max((own for own in self._pairs if own <= index), default=None)
         other = index if earlier is None else self._pairs[earlier] + index - earlier
         return min(other, len(self._playback) - 1)
@@ -184,19 +186,21 @@ class Alignment:
         if not (self._found or self.is_of_later_game):
             self._compare_lengths(live, playback)
 
-    def _compare_rounds(self, live: list[Round], playback: list[Round]) -> Parting | None:
+    def _compare_rounds(self, live: list[Round], playback: list[Round]) -> FirstDifference | None:
         """At each value of the clock, some capture of one run must equal some of the other."""
         self._pairs, self._set_aside = {}, None
         for ours, theirs in zip(live, playback):
             for clock in sorted(ours.keys() & theirs.keys()):
                 index, other = self._best_pair(ours[clock], theirs[clock])
-                if self._set_aside is None and self._leeway.any_globals and self._is_sparse:
+                if self._set_aside is None and self._tolerance.any_globals and self._is_sparse:
                     self._set_aside = {*self._differing(index, other)}
                 if sections := self._differing(index, other):
                     if self._playback[other].occasion == OUTPUT and not self._trusts_output():
                         self._pairs = {}
                         return None
-                    return Parting(index, other, f"the playback differs in {', '.join(sections)}")
+                    return FirstDifference(
+                        index, other, f"the playback differs in {', '.join(sections)}"
+                    )
                 self._pairs[index] = other
         return None
 
@@ -215,7 +219,7 @@ class Alignment:
     def _compare_lengths(self, live: list[Round], playback: list[Round]) -> None:
         """The live game's last ticks were idle, so a recording need not hold them."""
         last_round, last_clock = len(playback) - 1, max(playback[-1]) if playback else 0
-        if self._leeway.new_games:
+        if self._tolerance.new_games:
             live = live[: max(0, last_round) + 1]
         beyond = [
             indices[0]
@@ -223,11 +227,11 @@ class Alignment:
             for clock, indices in own.items()
             if (number, clock) > (last_round, last_clock)
         ]
-        slack = self._leeway.quit_keys + 1 if self._is_sparse else LOST_TICKS
+        slack = self._tolerance.quit_keys + 1 if self._is_sparse else LOST_TICKS
         is_short = bool(beyond) and beyond[0] < len(self._live) - slack
         self.is_whole = bool(self._pairs) and not is_short
-        if is_short and not (self._is_sparse or self._leeway.cut_off):
-            self._found = Parting(beyond[0], len(self._playback) - 1, ENDS_EARLY)
+        if is_short and not (self._is_sparse or self._tolerance.cut_off):
+            self._found = FirstDifference(beyond[0], len(self._playback) - 1, ENDS_EARLY)
 
     # 2. By the pictures.
 
@@ -236,7 +240,7 @@ class Alignment:
         playback = [digest_of(capture.checkpoint) for capture in self._playback]
         matches = enumerate(_matches(live, playback))
         self._pairs = {index: other for index, other in matches if other is not None}
-        self._found = parting_by_looks(live, playback, self._leeway)
+        self._found = first_difference_in_pictures(live, playback, self._tolerance)
         self.is_whole = not self._found and len({live[index] for index in self._pairs}) > 1
         early = {live[index] for index in self._pairs if index < 2 * LOOK_AHEAD}
         self.covers_start = len(early) >= LOST_TICKS
@@ -252,7 +256,7 @@ class Alignment:
         return {*differing_sections(before, after)}
 
     def _compare_ends(self) -> None:
-        live, last, quit_keys = self._live, len(self._playback) - 1, self._leeway.quit_keys
+        live, last, quit_keys = self._live, len(self._playback) - 1, self._tolerance.quit_keys
         if self._playback[last].occasion == OUTPUT or self.is_of_later_game:
             return
         alike = [index for index in range(len(live)) if not self._differing(index, last)]
@@ -262,16 +266,16 @@ class Alignment:
             return
         if self._playback[last].occasion != EXIT or self._changed_by_exit is None:
             return
-        if self._leeway.any_globals and self._set_aside is None:
+        if self._tolerance.any_globals and self._set_aside is None:
             return
         if self._playback[last].clock > live[-1].clock:  # It took a turn at the file's end.
             return
         if alike:
             if alike[0] > 0 and len(_rounds(live)) == 1 and self.by_clock:
-                self._found = Parting(alike[-1] + 1, last, ENDS_EARLY)
+                self._found = FirstDifference(alike[-1] + 1, last, ENDS_EARLY)
             return
         index = len(live) - 2  # The last capture before the exit.
         sections = [s for s in self._differing(index, last) if s not in self._changed_by_exit]
         if sections and len(_rounds(live)) <= max(1, len(_rounds(self._playback))):
             words = f"at its end, the playback differs in {', '.join(sections)}"
-            self._found = Parting(max(0, index - max(0, quit_keys - 1)), last, words)
+            self._found = FirstDifference(max(0, index - max(0, quit_keys - 1)), last, words)

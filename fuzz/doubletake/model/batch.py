@@ -1,4 +1,4 @@
-"""What comes of a batch of cases."""
+"""What a worker reports of a batch of cases, and the tallies by which a campaign counts them."""
 
 import re
 from collections import Counter
@@ -27,7 +27,7 @@ IN_PLAY, LASTED, MOVED = "in_play", "lasted", "moved"
 WITHOUT_PLAY = {
     IN_PLAY: "no player ever came into view, so the game was never played. Set 'player' under "
     "[glyphs], or under [keys] the 'start' keys that get past a title screen",
-    LASTED: f"every game was over within {FEWEST_STEPS} keys. Under [keys], check that no "
+    LASTED: f"every game was over within {FEWEST_STEPS} steps. Under [keys], check that no "
     "direction or 'extra' key quits, and name the 'restart' keys",
     MOVED: "the keys changed nothing that is compared. Under [keys], name each direction's key, "
     'as in north = "K", and make the checkpoints or screens reflect the state',
@@ -45,7 +45,7 @@ AT_A_QUESTION = (
 
 
 def shortfall(check: str, reason: str) -> str:
-    """The same for many cases, so without their scratch files. `check` is "" for a first run."""
+    """Words a reason the same for all cases, without their scratch files. `check` may be empty."""
     return f"{check or 'first run'}: " + clip(re.sub(r"/\S*/doubletake-\S+", "…", reason), 300)
 
 
@@ -55,7 +55,7 @@ class CaseResult:
     bot: str
     seed: int
     cheat: bool
-    turns: int
+    steps: int
     keys_hash: str
     checks: tuple[str, ...]  # Those whose runs went the whole way, and really were varied.
 
@@ -68,11 +68,11 @@ class Resolution:
     bug: str = ""
     false_alarm: FalseAlarm | None = None
     explanation: Explanation | None = None  # With the first symptom of a bug.
-    assumed: bool = False  # It was not examined, and only looked like others that were.
+    assumed: bool = False  # It was not diagnosed, and only looked like others that were.
 
 
 class Sighting(NamedTuple):
-    """The first word of a case's failure, before its batch is done."""
+    """Early news of a case's failure, which a worker sends before its batch is done."""
 
     case: int
     kind: str

@@ -9,12 +9,15 @@ from .target import Target
 
 SCOUT, REAL_TIME = "scout", "realtime"
 BOTS = ("mixed", "classic", "explorer", SCOUT, REAL_TIME, "blind", "custom")
+# All the numbers in this module are chosen by judgement. To change one changes every campaign.
 BATCH_SIZE = 32  # Consecutive cases that have one bot, and may share a process.
-USUAL_KEYS = 400
-LONG_KEYS = 2000
-VERY_LONG_KEYS = 10_000
-FIDGET_EVERY = 16  # Cases.
-REPEATS = (1100, 400, 600)  # More than buffers of the usual sizes hold.
+USUAL_STEPS = 400
+# Some cases are longer. They come several to a batch, so that their lanes still share round trips,
+# and not among the first, so that a short campaign stays short.
+LONG_STEPS, LONG_PERIOD, LONG_CASES = 2000, 512, range(128, 132)
+VERY_LONG_STEPS, VERY_LONG_PERIOD, VERY_LONG_CASES = 10_000, 4096, range(512, 520)
+# One case in each period presses one key many times in a row: more than usual buffers hold.
+REPEATS, REPEATS_PERIOD, REPEATS_CASE = (1100, 400, 600), 16, 13
 
 
 @dataclass(frozen=True)
@@ -45,37 +48,36 @@ def _bot(campaign_bot: str, number: int) -> str:
 
 
 def _cheats(number: int, campaign_bot: str) -> bool:
-    # Cheats hold for a whole process, so only the first batch is split: small campaigns need both.
+    # A cheat holds for a whole process, so only the first batch mixes cases with and without.
     batch = number // BATCH_SIZE
     if not batch:
         return number % 4 != 3
-    # The explorer needs no cheat to get far, and with one its games are several times as long.
-    return batch % 16 == 7 if campaign_bot == "explorer" else batch % 4 in (0, 3)
+    if campaign_bot == "explorer":
+        # It needs no cheat to get far, and with one its games are several times as long.
+        return batch % 16 == 7
+    return batch % 4 in (0, 3)  # Half of the batches of each of the two mixed bots.
 
 
-def _length(number: int, turns: int | None) -> int:
-    # Long cases come several to a batch, so that their lanes still share round trips.
-    if number % 4096 in range(512, 520):
-        length = VERY_LONG_KEYS
-    else:
-        length = LONG_KEYS if number % 512 in range(128, 132) else USUAL_KEYS
-    return length if turns is None else turns
+def _length(number: int) -> int:
+    if number % VERY_LONG_PERIOD in VERY_LONG_CASES:
+        return VERY_LONG_STEPS
+    return LONG_STEPS if number % LONG_PERIOD in LONG_CASES else USUAL_STEPS
 
 
 def _repeats(number: int, bot: str) -> int:
-    """The explorer would take them along on every later trip, and a custom bot is left alone."""
-    turn, rest = divmod(number, FIDGET_EVERY)
-    fidgets = rest == FIDGET_EVERY - 3 and bot not in ("explorer", "custom")
-    return REPEATS[turn % len(REPEATS)] if fidgets else 0
+    """The explorer would replay them in every later route, and a custom bot is left alone."""
+    period, rest = divmod(number, REPEATS_PERIOD)
+    if rest != REPEATS_CASE or bot in ("explorer", "custom"):
+        return 0
+    return REPEATS[period % len(REPEATS)]
 
 
-def make_case(target: Target, campaign_seed: int, number: int, bot: str, turns: int | None) -> Case:
+def make_case(target: Target, campaign_seed: int, number: int, bot: str, steps: int | None) -> Case:
     edges = target.seeds
     random_seed = Random(f"{campaign_seed}/{number}/seed").getrandbits(64)
-    own_bot, length = _bot(bot, number), _length(number, turns)
+    own_bot = _bot(bot, number)
     repeats = _repeats(number, own_bot)
-    if turns is None:
-        length += repeats
+    length = _length(number) + repeats if steps is None else steps
     return Case(
         campaign_seed,
         number,

@@ -37,7 +37,7 @@ class Symptom:
         """A text that is the same for symptoms that probably have one cause."""
         failure = self.failure
         words = without_numbers(failure.summary.split(": ")[0])
-        frame = frames.culprit(frames.from_log(failure.details))
+        frame = frames.innermost_own(frames.from_log(failure.details))
         where = f" at {frame.function}:{frame.line}" if frame else ""
         return f"{failure.kind} {failure.side} {self.trial.replayed} {words}{where}"
 
@@ -84,7 +84,7 @@ class Cause:
     @property
     def detail(self) -> str:
         """What tells it from others with its signature, and stays the same as lines move."""
-        site = frames.culprit(self.stack)
+        site = frames.innermost_own(self.stack)
         if site and self.places:
             return f"{site.file.rpartition('/')[2]} {site.statement}"
         return min(self.places, default="")
@@ -95,7 +95,7 @@ class Cause:
 
     @functools.cached_property
     def identity(self) -> Identity:
-        site, seen = frames.culprit(self.stack), self.divergence
+        site, seen = frames.innermost_own(self.stack), self.divergence
         return Identity(
             self.id,
             sort_of(self.failure.kind, self.failure.summary),

@@ -36,7 +36,7 @@ _FOREIGN_FUNCTION = re.compile(
 )
 
 
-def culprit(frames: Sequence[Frame]) -> Frame | None:
+def innermost_own(frames: Sequence[Frame]) -> Frame | None:
     """Returns the innermost frame in the game's own source."""
     for frame in frames:
         foreign_file = _FOREIGN_FILE.search(posixpath.normpath(frame.file))

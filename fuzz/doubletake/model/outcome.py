@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from .film import Film
+from .capture import Captures
 from .moment import START, Moment
 from .observation import Checkpoint, number_in
 
@@ -51,7 +51,7 @@ class Transcript:
     killed: bool = False  # It has no 'quit' keys, so its recording may lack the end.
     lost: str = ""  # Why it could not be kept in step with the other run, and went no further.
     log: str = ""
-    film: Film = ()
+    captures: Captures = ()
     left_out: dict[str, str] = field(default_factory=dict)  # Of its state: why, by the path.
 
     @property
@@ -59,16 +59,20 @@ class Transcript:
         return bool(self.ended or self.stop or self.refusal or self.lost)
 
     def length(self, steps: int) -> int:
-        """Of its recording: the steps, or the frames at 60 a second that it would fill."""
-        return max(steps, (self.film[-1].ms - self.film[0].ms) // 16) if self.film else steps
+        """Returns its recording's length: in steps, or in frames at 60 a second."""
+        return (
+            max(steps, (self.captures[-1].ms - self.captures[0].ms) // 16)
+            if self.captures
+            else steps
+        )
 
     def turn_at(self, moment: Moment) -> int | None:
-        """The game's turn at the last checkpoint up to `moment`, if the game counts turns."""
+        """Returns the game's turn at the last checkpoint up to `moment`, if the game counts turns."""
         earlier = [at for at, checkpoint in self.checkpoints.items() if at <= moment and checkpoint]
         return number_in(self.checkpoints[max(earlier)], "turn") if earlier else None
 
     def failure(self, side: Side) -> Failure | None:
-        """One that the run shows by itself."""
+        """Returns a failure that the run shows by itself, with no other run to compare."""
         if self.complaint:
             moment, summary, details = self.complaint
             return Failure("desync", moment, summary, side, details, self.turn_at(moment))
@@ -87,8 +91,8 @@ class Playback:
     details: dict[str, Any] = field(default_factory=dict)  # Its JSON verdict, if there was one.
     stop: Stop | None = None
     log: str = ""
-    film: Film = ()
-    state: Any = None  # At the take that was asked for, in a terminal.
+    captures: Captures = ()
+    state: Any = None  # At the capture that was asked for, in a terminal.
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,10 @@ from .step import Steps
 
 @dataclass(frozen=True)
 class Setting:
-    """One check's part in one run. Values are plain JSON."""
+    """What one check changes in one run. Options hold throughout, and events come between steps.
+
+    All values are plain JSON, because failure folders store them.
+    """
 
     options: Mapping[str, Any] = field(default_factory=dict)
     events: Mapping[int, Any] = field(default_factory=dict)  # By the steps taken so far.
@@ -68,7 +71,7 @@ class Trial:
         return Moment(len(self.steps), late=True)
 
     def moments(self) -> list[Moment]:
-        """Every moment at which something may have changed."""
+        """Returns every moment at which something may have changed."""
         events = {Moment(n, True) for *_, setting in self.settings() for n in setting.events}
         every = {*map(Moment, range(len(self.steps) + 1)), *events, self.end}
         return sorted(moment for moment in every if moment <= self.end)
@@ -77,7 +80,7 @@ class Trial:
         return self.a if name == "a" else self.b
 
     def settings(self) -> Iterator[tuple[str, str, Setting]]:
-        """Each with its side and its check."""
+        """Yields each setting, after its side and the name of its check."""
         return ((side, *item) for side in "ab" for item in self.side(side).items())
 
     def with_setting(self, side: str, check: str, setting: Setting) -> "Trial":
@@ -101,7 +104,7 @@ class Trial:
         return replace(self, a=self.b, b={}, replayed=True)
 
     def spliced(self, start: int, stop: int, new: Steps = ()) -> "Trial":
-        """With `new` in place of steps[start:stop]. Events in between slide to the end of `new`."""
+        """Puts `new` in place of steps[start:stop]. Events in between move to the end of `new`."""
 
         def moved(n: int) -> int:
             return n if n <= start else max(n, stop) - stop + start + len(new)
@@ -116,7 +119,7 @@ class Trial:
         return replace(self, steps=spliced, a=follow(self.a), b=follow(self.b))
 
     def up_to(self, count: int) -> "Trial":
-        """With that many steps, and the events that follow the last of them."""
+        """Keeps that many steps, and the events that follow the last of them."""
         trial = replace(self, steps=self.steps[:count])
         for side, check, setting in self.settings():
             events = {n: event for n, event in setting.events.items() if n <= count}

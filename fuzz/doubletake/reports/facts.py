@@ -11,7 +11,7 @@ from typing import Sequence
 from .. import checks
 from ..model import script
 from ..model.bug import Bug
-from ..model.frames import Frame, culprit
+from ..model.frames import Frame, innermost_own
 from ..model.outcome import DIFFERENCES
 from ..model.step import Hold, Steps
 from ..model.target import MAX_SEED, Rectangle
@@ -130,7 +130,7 @@ def commit(bug: Bug) -> Lines:
 
 def _own_frame(bug: Bug) -> int:
     """Returns the index of the innermost frame of the game's own code, or 0 if none is known."""
-    own = bug.site or culprit(bug.stack)
+    own = bug.site or innermost_own(bug.stack)
     for index, frame in enumerate(bug.stack):
         if own and (frame.file, frame.line) == (own.file, own.line):
             return index

@@ -110,17 +110,17 @@ def _scrolled_pairs(a: Cells, b: Cells, shift: Position, player: str) -> Iterato
     changed = {place for place in a if a[place][0] != b[place][0]}
     scrolled: set[Position] = set()
     for place in a:
-        twin = _moved(place, shift)
-        if twin in b and a[place][0] == b[twin][0] != " ":
-            scrolled |= changed & {place, twin}
+        other = _moved(place, shift)
+        if other in b and a[place][0] == b[other][0] != " ":
+            scrolled |= changed & {place, other}
     xs, ys = _bounds(scrolled)
     for place in a:
-        twin = _moved(place, shift)
+        other = _moved(place, shift)
         if not (place[0] in xs and place[1] in ys):
             yield place, place
-        elif twin in b and twin[0] in xs and twin[1] in ys:  # Else only one run has it in view.
-            if place in changed or twin in changed or player in (a[place][0], b[twin][0]):
-                yield place, twin
+        elif other in b and other[0] in xs and other[1] in ys:  # Else only one run has it in view.
+            if place in changed or other in changed or player in (a[place][0], b[other][0]):
+                yield place, other
 
 
 def _other_glyphs(a: Cells, b: Cells, pairs: Sequence[Pair]) -> list[Pair]:

@@ -76,14 +76,14 @@ class Database:
 
     def _add_batch(self, result: BatchResult, seconds: float) -> None:
         cases = [
-            (c.number, c.bot, str(c.seed), c.cheat, c.turns, c.keys_hash, " ".join(c.checks), "")
+            (c.number, c.bot, str(c.seed), c.cheat, c.steps, c.keys_hash, " ".join(c.checks), "")
             for c in result.cases
         ]
         self._db.executemany("INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?)", cases)
         self._db.execute(
             "INSERT INTO batches VALUES (?, ?, ?, 0, ?) ON CONFLICT DO UPDATE SET cases = cases + "
             "excluded.cases, turns = turns + excluded.turns, seconds = excluded.seconds",
-            (cases[0][0] // BATCH_SIZE, len(cases), sum(c.turns for c in result.cases), seconds),
+            (cases[0][0] // BATCH_SIZE, len(cases), sum(c.steps for c in result.cases), seconds),
         )
         checked = Counter((batch.CHECKED, name) for case in result.cases for name in case.checks)
         self._tally(result.tallies + checked)

@@ -132,7 +132,7 @@ class Process:
                 kill(self.pid, signal.SIGKILL)
             self._exited.wait()
             self._child.wait()
-            # A ported game's sandbox leaves its keeper in the group, as one more child of ours.
+            # A ported game's sandbox leaves its supervisor in the group, as one more child of ours.
             with contextlib.suppress(ChildProcessError):
                 while not self._on_terminal:
                     os.waitid(os.P_PGID, self.pid, os.WEXITED)

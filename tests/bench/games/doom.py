@@ -17,9 +17,9 @@ from doubletake.store import failure_folder
 from doubletake.support.cores import on_one_core
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import inventory, target_file
-from doubletake.trials import compare, first_run
-from doubletake.trials.judge import Judge
-from doubletake.trials.ending import conclude
+from doubletake.runs import compare, first_run
+from doubletake.runs.judge import Judge
+from doubletake.runs.ending import conclude
 
 from ..bench import Bench
 from ..common import DOOM, cpu_seconds, prepared

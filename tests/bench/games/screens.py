@@ -18,14 +18,14 @@ from doubletake.drivers.connect import open_session
 from doubletake.drivers.connection import Connection, Stopped
 from doubletake.drivers.launcher import Launcher
 from doubletake.drivers.setup import Setup
-from doubletake.model.case import SCOUT, USUAL_KEYS, Case
+from doubletake.model.case import SCOUT, USUAL_STEPS, Case
 from doubletake.model.game import Game
 from doubletake.model.screen import Screen
 from doubletake.model.script import parse
 from doubletake.model.step import LOOK
 from doubletake.support.cores import on_one_core
 from doubletake.support.scratch import Scratch, open_scratch
-from doubletake.trials.scouting import STEPS_FOR_EACH, scout_for
+from doubletake.runs.scouting import STEPS_FOR_EACH, scout_for
 
 from ..bench import Bench
 from ..common import cpu_seconds
@@ -116,7 +116,7 @@ def _rates(bench: Bench, player: Player, game: Game, scratch: Scratch) -> tuple[
     noting, seed = _Noting(scratch), 0
     while (seconds := noting.seconds) < bench.size(2.0, 0.05):
         seed += 1
-        player(noting, game, seed, bench.size(USUAL_KEYS, SCRIPT))
+        player(noting, game, seed, bench.size(USUAL_STEPS, SCRIPT))
     screens = _screens(Launcher(scratch), noting)
     texts = {_DIGITS.sub("0", "\n".join(screen.rows()[1:])) for screen in screens}
     return len({_ANSWER.sub("", text) for text in texts}) / seconds, len(texts) / seconds

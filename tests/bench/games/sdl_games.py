@@ -16,8 +16,8 @@ from doubletake.model.ticks import count_ticks
 from doubletake.reports.summary import Summary
 from doubletake.reports.words import headline
 from doubletake.support.scratch import open_scratch
-from doubletake.trials import first_run
-from doubletake.trials.judge import Judge
+from doubletake.runs import first_run
+from doubletake.runs.judge import Judge
 
 from ..bench import Bench
 from ..common import cpu_seconds, prepared

@@ -9,9 +9,9 @@ from doubletake.model.cause import Symptom
 from doubletake.support.scratch import open_scratch
 from doubletake.support.text import clip
 from doubletake.targets import target_file
-from doubletake.trials.batch import run_batch
-from doubletake.trials.judge import Judge
-from doubletake.trials.prepare import Order
+from doubletake.runs.batch import run_batch
+from doubletake.runs.judge import Judge
+from doubletake.runs.prepare import BuildOrder
 
 from .. import catalogue, planting
 from ..bench import Bench
@@ -34,7 +34,7 @@ def _symptoms(
     """Of a campaign's cases, without its diagnosis, which would take most of the time."""
     target = target_file.load(tree / "fuzz/targets/comedown-window.toml")
     with open_scratch() as scratch:
-        order = Order(builds=checks.builds_for(target, asked))
+        order = BuildOrder(builds=checks.builds_for(target, asked))
         game = prepared(target, scratch, order)
         usable = [name for name in asked if not checks.CHECKS[name].missing(game)]
         judge = Judge(game, scratch, checks.select(game, usable).enabled)

@@ -25,7 +25,7 @@ STRETCHES = 10
 
 
 def _open(game: Game, scratch: Scratch) -> contextlib.closing[Session]:
-    session = open_session(Launcher(scratch, patience=10), setup := Setup(game, 1, cheat=True))
+    session = open_session(Launcher(scratch, timeout_scale=10), setup := Setup(game, 1, cheat=True))
     session.begin(setup)
     return contextlib.closing(session)
 

@@ -14,9 +14,9 @@ from doubletake.model.case import BATCH_SIZE, Case, make_case
 from doubletake.model.game import Game
 from doubletake.store.database import open_database
 from doubletake.support.scratch import Scratch
-from doubletake.trials import first_run
-from doubletake.trials.batch import run_batch
-from doubletake.trials.judge import Judge
+from doubletake.runs import first_run
+from doubletake.runs.batch import run_batch
+from doubletake.runs.judge import Judge
 
 from ..bench import Bench
 from ..common import comedown
@@ -54,7 +54,7 @@ def _profile(bench: Bench, game: Game, scratch: Scratch, batches: int) -> None:
         judge = Judge(game, scratch, ("replay",))
         results = [run_batch(judge, _cases(bench, game, n)) for n in range(batches)]
         total = time.perf_counter_ns() - began
-    steps = sum(case.turns for result in results for case in result.cases)
+    steps = sum(case.steps for result in results for case in result.cases)
     bench.heading("Where a step of --bot classic --check replay goes (microseconds)")
     parts = {
         "game: play, digest, record, wire": spent["exchange"],

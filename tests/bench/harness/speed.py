@@ -10,7 +10,7 @@ from doubletake.model.case import BATCH_SIZE, make_case
 from doubletake.model.game import Game
 from doubletake.model.target import MAIN
 from doubletake.support.scratch import Scratch
-from doubletake.trials import first_run
+from doubletake.runs import first_run
 
 from ..bench import Bench
 from ..common import RUN, comedown

@@ -55,7 +55,7 @@ def test_it_needs_no_other_change(tmp_path):
         return subprocess.run(command, env=environment, capture_output=True, text=True)
 
     target, out = install(tmp_path / "game", Rusts), tmp_path / "out"
-    flags = "--cases 1 --turns 8 --seed 1 --check weather,ui-keys,observer".split()
+    flags = "--cases 1 --steps 8 --seed 1 --check weather,ui-keys,observer".split()
     done = doubletake("run", "--target", target, "--out", out, *flags)
     assert done.returncode == 1, done.stderr
     (row,) = summary_of(out)["failures"]

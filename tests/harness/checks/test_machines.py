@@ -11,7 +11,7 @@ from harness.pocket_game import Pocket
 import support
 from doubletake import checks
 from doubletake.model.target import MAIN, Build
-from doubletake.trials import canary
+from doubletake.runs import canary
 from harness_support import campaign, fuzz
 
 SEEDED = {MAIN: Build(play=("none", "{seed}"))}
@@ -145,7 +145,7 @@ def mill(folder, kind, way):
 )
 @pytest.mark.long
 def test_a_real_game_has_its_fault_found_and_rerun(tmp_path, kind, way, check):
-    flags = f"--cases 1 --turns 6 --bot blind --jobs 1 --shrink-seconds 0 --check replay,{check}"
+    flags = f"--cases 1 --steps 6 --bot blind --jobs 1 --shrink-seconds 0 --check replay,{check}"
     flags += " --blame-seconds 0"
     (row,) = campaign(tmp_path / "out", mill(tmp_path, kind, way), flags, expect=1)["failures"]
     assert (row["check"], row["flaky"]) == (check, False)

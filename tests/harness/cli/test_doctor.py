@@ -13,7 +13,7 @@ from doubletake.cli.doctor.suite import Grade, Suite
 from doubletake.model.game import Game
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import target_file
-from doubletake.trials.judge import Judge
+from doubletake.runs.judge import Judge
 from support import ROOT
 
 QUIRKY = Path(__file__).with_name("quirky.py")

@@ -13,7 +13,7 @@ from harness.pocket_game import Pocket
 from harness_support import campaign, fuzz, summary_of
 from support import needs_fixed_addresses
 
-FLAGS = "--cases 2 --turns 10 --shrink-seconds 0 --check"
+FLAGS = "--cases 2 --steps 10 --shrink-seconds 0 --check"
 
 
 class Particular(Pocket):
@@ -114,5 +114,5 @@ class StopsRecording(Pocket):
 
 def test_a_recording_may_end_at_a_load_or_a_reset(tmp_path):
     target = install(tmp_path, StopsRecording, REPLAY)
-    flags = "--cases 24 --turns 10 --check replay,save-load,leftovers"
+    flags = "--cases 24 --steps 10 --check replay,save-load,leftovers"
     assert campaign(tmp_path / "out", target, flags, expect=0)["checks"]["replay"] == 24

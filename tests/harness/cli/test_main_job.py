@@ -29,18 +29,18 @@ def test_250_of_250_cases_pass_under_every_default_check(tmp_path):
 
 
 def test_two_campaigns_side_by_side_give_the_same_cases_whatever_their_jobs(tmp_path):
-    flags = ["--seed", 5, "--cases", 170, "--turns", 60]
+    flags = ["--seed", 5, "--cases", 170, "--steps", 60]
     runs = [start("run", *flags, "--jobs", n, "--out", tmp_path / str(n)) for n in (1, 2)]
     assert [(run.communicate() and run.returncode) for run in runs] == [0, 0]
     assert cases_of(tmp_path / "1") == cases_of(tmp_path / "2")
     assert query(tmp_path / "1", "SELECT count(*), max(turns) FROM cases") == [(170, 60)]
-    campaign(tmp_path / "other", None, "--cases 8 --turns 60", expect=0)
+    campaign(tmp_path / "other", None, "--cases 8 --steps 60", expect=0)
     assert cases_of(tmp_path / "other") != cases_of(tmp_path / "1")[:8]
 
 
 @pytest.mark.long
 def test_every_build_agrees_with_the_fuzz_build(tmp_path):
-    summary = campaign(tmp_path, None, "--check all --strict --cases 64 --turns 200", expect=0)
+    summary = campaign(tmp_path, None, "--check all --strict --cases 64 --steps 200", expect=0)
     assert summary["skipped"].keys() == {"rollback", "peer"}
     assert summary["checks"]["cross-build"] == 64
     assert set(summary["builds"]) == {"main", "sanitize", "ship", "clang", "i686", "arm64"}

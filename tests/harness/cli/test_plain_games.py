@@ -6,7 +6,7 @@ import pytest
 
 from harness_support import campaign, fuzz, query, toy
 
-SMALL = "--cases 3 --turns 12 --bot classic --shrink-seconds 1 --jobs 1"
+SMALL = "--cases 3 --steps 12 --bot classic --shrink-seconds 1 --jobs 1"
 
 
 def run(tmp_path, quirks, flags, expect, **target):
@@ -102,7 +102,7 @@ def test_an_option_that_changes_the_game_is_named_and_runs_only_if_the_target_li
 
 @pytest.mark.long
 def test_a_flaky_bug_has_a_rate_and_is_not_called_fixed_lightly(tmp_path):
-    (row,) = run(tmp_path, "flaky", "--check replay --cases 1 --turns 3", expect=1)["failures"]
+    (row,) = run(tmp_path, "flaky", "--check replay --cases 1 --steps 3", expect=1)["failures"]
     assert row["flaky"] and 0 < row["rate"] < 1
     folder = tmp_path / "out" / row["path"]
     record = json.loads((folder / "failure.json").read_text())
@@ -119,7 +119,7 @@ def test_a_users_own_bot_sees_the_screen_and_its_mistakes_name_the_line(tmp_path
         "class Leftist:\n def __init__(self, rng): pass\n def choose(self, screen):\n  return %s\n"
     )
     (tmp_path / "bot.py").write_text(bot % "'Left' if screen.at(0, 0) == '#' else None")
-    assert campaign(tmp_path / "out", target, "--cases 1 --turns 9", expect=0)["bot"] == "custom"
+    assert campaign(tmp_path / "out", target, "--cases 1 --steps 9", expect=0)["bot"] == "custom"
     (tmp_path / "bot.py").write_text(bot % "1 / 0")
     done = fuzz("run", "--target", target, cwd=tmp_path)
     assert done.returncode == 2 and "bot.py:4" in done.stderr and "ZeroDivision" in done.stderr

@@ -10,7 +10,7 @@ from harness.pocket_game import Pocket, Refusal
 
 from harness_support import campaign, fuzz, summary_of
 
-FLAGS = "--cases 1 --turns 6 --shrink-seconds 0 --check"
+FLAGS = "--cases 1 --steps 6 --shrink-seconds 0 --check"
 # It hides its game's exit status, as many launchers do.
 BEHIND_A_SCRIPT = """play = ["sh", "-c", '"$@"; true', "sh",
     "{python}", "-SB", "{root}/game.py", "{seed}", "{replay}"]"""
@@ -73,7 +73,7 @@ def test_a_freeze_that_does_not_recur_is_counted_and_said(tmp_path, in_b, run):
         install(tmp_path, FreezesOnce, tables="[limits]\nreply_seconds = 0.5"),
         tmp_path / "o",
     )
-    flags = "--cases 2 --turns 6 --check environment".split()
+    flags = "--cases 2 --steps 6 --check environment".split()
     done = fuzz("run", "--target", target, "--out", out, *flags, env={**os.environ, "IN_B": in_b})
     assert (
         done.returncode == 0 and f"Cut short: 1 case, {run}: the game gave no reply" in done.stdout
@@ -88,7 +88,7 @@ class Stubborn(Pocket):
 
 
 def test_a_refusal_in_a_worker_costs_one_case(tmp_path):
-    flags = "--cases 3 --turns 6 --check replay --jobs 2"
+    flags = "--cases 3 --steps 6 --check replay --jobs 2"
     summary = campaign(tmp_path / "out", install(tmp_path, Stubborn), flags, expect=0)
     assert summary["cut_short"] == {"first run: the game refused a key: not now": 1}
     assert (summary["checks"], summary["unchecked"]) == ({"replay": 2}, 1)

@@ -10,7 +10,7 @@ from harness.pocket_game import Pocket
 from doubletake.store.database import open_database
 from harness_support import campaign, commit, fuzz, read_until, start, summary_of
 
-FLAGS = "--cases 2 --turns 8 --check replay --shrink-seconds 0"
+FLAGS = "--cases 2 --steps 8 --check replay --shrink-seconds 0"
 
 
 class Crashes(Pocket):
@@ -100,7 +100,7 @@ def test_an_interrupt_keeps_finished_cases_and_passes_none_that_failed(tmp_path,
 
 def test_a_part_that_an_earlier_release_skipped_stays_skipped_on_resuming(tmp_path):
     target, out = install(tmp_path / "game", Pocket), tmp_path / "out"
-    campaign(out, target, "--cases 1 --turns 8 --check environment", expect=0)
+    campaign(out, target, "--cases 1 --steps 8 --check environment", expect=0)
     with open_database(out, write=True) as database:
         about = database.fact("about")
         about["skipped"]["environment:date"] = "it needs libfaketime"

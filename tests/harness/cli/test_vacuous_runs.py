@@ -9,7 +9,7 @@ from harness.pocket_game import Pocket, Refusal
 
 from harness_support import campaign, fuzz
 
-FLAGS = "--cases 2 --turns 12"
+FLAGS = "--cases 2 --steps 12"
 
 
 class StuckOnTitle(Pocket):
@@ -52,7 +52,7 @@ class Unquittable(Pocket):
     [
         (StuckOnTitle, "--check replay", "the 'start' keys"),
         (Deaf, "--check replay", "the keys changed nothing"),
-        (Doomed, "--check observer", "over within 3 keys"),
+        (Doomed, "--check observer", "over within 3 steps"),
         (Unwritable, "--check replay,save-load", "refused to save: no save folder"),
         (Gullible, "--check replay", "passes a recording that was tampered with"),
         (Unrecorded, "--check replay", "wrote no recording"),
@@ -67,7 +67,7 @@ def test_it_exits_with_2(tmp_path, kind, flags, words):
 
 def test_a_night_of_it_ends_early(tmp_path):
     target = install(tmp_path, StuckOnTitle)
-    summary = campaign(tmp_path / "out", target, "--hours 8 --turns 1 --check replay", expect=2)
+    summary = campaign(tmp_path / "out", target, "--hours 8 --steps 1 --check replay", expect=2)
     assert (summary["cases"], summary["complete"], summary["played"]) == (64, False, {})
 
 

@@ -25,10 +25,10 @@ from doubletake.reports import suspects
 from doubletake.store import failure_folder
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import target_file
-from doubletake.trials.judge import Judge
-from doubletake.trials.prepare import Order, prepare
+from doubletake.runs.judge import Judge
+from doubletake.runs.prepare import BuildOrder, prepare
 
-BRIEF = "--cases 1 --turns 6 --bot blind --jobs 1 --shrink-seconds 0"
+BRIEF = "--cases 1 --steps 6 --bot blind --jobs 1 --shrink-seconds 0"
 
 
 def bug_of(folder, target, flags, seconds=120):
@@ -77,14 +77,14 @@ def test_the_input_that_a_recorder_loses_is_named(tmp_path):
 
 @pytest.mark.long
 def test_the_line_that_spoils_a_saved_value_follows_its_member(tmp_path, planted):
-    flags = "--cases 1 --turns 4 --jobs 1 --shrink-seconds 0 --check save-load"
+    flags = "--cases 1 --steps 4 --jobs 1 --shrink-seconds 0 --check save-load"
     bug = bug_of(tmp_path, planted("rng-rounded"), flags)
     assert [suspect.function for suspect in bug.suspects] == ["sim_t.rng", "write_value"]
 
 
 def test_a_game_in_python_gets_its_own_frames(tmp_path):
     target = toy(tmp_path / "toy", "help-draws", "saves")
-    bug = bug_of(tmp_path, target, "--cases 4 --turns 20 --jobs 1 --check ui-keys")
+    bug = bug_of(tmp_path, target, "--cases 4 --steps 20 --jobs 1 --check ui-keys")
     assert first(bug) == ("calls", "misbehave", "game.draw_number()")
 
 
@@ -119,7 +119,7 @@ def beach_bug(folder, mistake, check):
     source = Path(__file__).with_name("beach.c")
     subprocess.run(["cc", "-g", f"-DMISTAKE={mistake}", source, "-o", folder / "beach"], check=True)
     (folder / "beach.toml").write_text(BEACH)
-    flags = f"--cases 4 --turns 20 --jobs 1 --fail-fast --shrink-seconds 2 --check {check}"
+    flags = f"--cases 4 --steps 20 --jobs 1 --fail-fast --shrink-seconds 2 --check {check}"
     return bug_of(folder, folder / "beach.toml", flags)
 
 
@@ -145,7 +145,7 @@ def test_rules_that_read_an_ignored_variable_are_still_suspect(tmp_path):
 
 def memory_after_a_step(target, places=()):
     with open_scratch() as scratch:
-        game = prepare(target_file.load(target), Order(), scratch.root, scratch, print)
+        game = prepare(target_file.load(target), BuildOrder(), scratch.root, scratch, print)
         prober = Prober(Judge(game, scratch), time.monotonic() + 60)
         with prober.run(Trial(1, False, presses(("Up",))), "a", places) as run:
             return run.memory_at(Moment(1))

@@ -15,8 +15,8 @@ from doubletake.model.target import Target
 from doubletake.model.trial import Setting, Trial
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import target_file
-from doubletake.trials.judge import Judge
-from doubletake.trials.prepare import Order, prepare
+from doubletake.runs.judge import Judge
+from doubletake.runs.prepare import BuildOrder, prepare
 from harness_support import toy
 
 HELP = Setting(events={1: "QuestionMark Esc"})
@@ -29,7 +29,9 @@ INTO_A_PANIC = (
 def cause_of(target, trial, *asked):
     with open_scratch() as scratch:
         judge = Judge(
-            prepare(target_file.load(target), Order(), scratch.root, scratch, print), scratch, asked
+            prepare(target_file.load(target), BuildOrder(), scratch.root, scratch, print),
+            scratch,
+            asked,
         )
         return find_cause(judge, Symptom(0, trial, judge.failure(trial)))
 

@@ -14,7 +14,7 @@ import pytest
 from harness_support import FUZZ, campaign, fuzz
 from support import ROOT
 
-FLAGS = "--cases 32 --turns 100 --bot classic --check replay"
+FLAGS = "--cases 32 --steps 100 --bot classic --check replay"
 
 
 class Terminal:
@@ -87,7 +87,7 @@ def test_the_row_names_the_field_and_the_line(target, found):
 
 
 def test_another_seed_and_check_give_the_bug_the_same_id(target, found, tmp_path):
-    summary = campaign(tmp_path, target, "--seed 2 --cases 4 --turns 40 --check ui-keys", expect=1)
+    summary = campaign(tmp_path, target, "--seed 2 --cases 4 --steps 40 --check ui-keys", expect=1)
     assert [row["id"] for row in summary["failures"]] == [found[0]["id"]]
 
 

@@ -15,7 +15,7 @@ from doubletake.model.identity import Match, match
 from doubletake.model.moment import Moment
 from doubletake.model.script import parse, spell
 from doubletake.model.trial import Setting, Trial
-from doubletake.trials import work
+from doubletake.runs import work
 
 HELP = {"ui-keys": Setting(events={6: "QuestionMark"})}
 WALK = Trial(1, False, parse("Up Left") * 10, b=HELP)

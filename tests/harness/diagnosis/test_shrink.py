@@ -12,7 +12,7 @@ from doubletake.model.script import parse, spell
 from doubletake.model.step import presses
 from doubletake.model.trial import Setting, Trial
 from doubletake.targets import target_file
-from doubletake.trials.work import Budget, Work
+from doubletake.runs.work import Budget, Work
 
 COMEDOWN = target_file.load(None)
 

@@ -11,7 +11,7 @@ from doubletake.diagnosis.probes import shared
 from doubletake.model import frames
 from harness_support import campaign, fuzz, toy
 
-FLAGS = "--jobs 1 --cases 1 --turns 8 --check replay --shrink-seconds 0"
+FLAGS = "--jobs 1 --cases 1 --steps 8 --check replay --shrink-seconds 0"
 SERVER = r"""
 #include <stdio.h>
 #include <string.h>
@@ -141,7 +141,7 @@ def test_two_loops_with_one_text_differ_wherever_they_move():
 )
 def test_the_trace_of_each_runtime(runtime, function, file, line):
     log = (Path(__file__).parent / f"traces/{runtime}.log").read_text()
-    assert frames.culprit(frames.from_log(log)) == frames.Frame(function, file, line)
+    assert frames.innermost_own(frames.from_log(log)) == frames.Frame(function, file, line)
 
 
 PYTHON = """import ctypes, json
@@ -157,7 +157,7 @@ def test_the_trace_of_a_python_exception_and_of_a_segfault(tmp_path, mistake):
     (folder / "game.py").write_text(PYTHON % mistake)
     command = [sys.executable, "-X", "faulthandler", "game.py"]
     log = subprocess.run(command, cwd=folder, capture_output=True, text=True).stderr
-    site = frames.culprit(frames.from_log(log))
+    site = frames.innermost_own(frames.from_log(log))
     assert site and (site.function, site.line) == ("_feed", marked(PYTHON)), log
     assert site.file.endswith("game.py")
 
@@ -165,4 +165,4 @@ def test_the_trace_of_a_python_exception_and_of_a_segfault(tmp_path, mistake):
 def test_the_library_that_trips_over_a_games_damage_is_not_the_game():
     ours = frames.Frame("dt_parse_request", "../../remote/library/request.c", 72)
     games = frames.Frame("dt_update", "src/remote/input.c", 9)
-    assert frames.culprit([ours, games]) == games
+    assert frames.innermost_own([ours, games]) == games

@@ -9,8 +9,8 @@ from doubletake.drivers.launcher import Launcher
 from doubletake.model.case import SCOUT, Case
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import program
-from doubletake.trials.prepare import Order, prepare
-from doubletake.trials.scouting import new_scout
+from doubletake.runs.prepare import BuildOrder, prepare
+from doubletake.runs.scouting import new_scout
 
 ROOM = 12 * 5
 
@@ -19,7 +19,7 @@ ROOM = 12 * 5
 def explore(project):
     target = program.target_for(["./cellar"], project().folder)
     with open_scratch() as scratch:
-        game = prepare(target, Order(), scratch.root, scratch, print)
+        game = prepare(target, BuildOrder(), scratch.root, scratch, print)
 
         def explore(never=(), without=()):
             own = replace(target, keys=replace(target.keys, never=never))
@@ -31,7 +31,7 @@ def explore(project):
 
 
 def tries(scout, key):
-    effects = (habits.effects.get(key) for habits in scout.lore.values())
+    effects = (bandit.effects.get(key) for bandit in scout.action_values.values())
     return sum(effect.tries for effect in effects if effect)
 
 

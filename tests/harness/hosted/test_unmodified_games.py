@@ -9,8 +9,8 @@ from doubletake.model.step import presses
 from doubletake.model.trial import Trial
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import program
-from doubletake.trials.judge import Judge
-from doubletake.trials.prepare import Order, prepare
+from doubletake.runs.judge import Judge
+from doubletake.runs.prepare import BuildOrder, prepare
 from harness_support import commit, fuzz
 
 PLAY = 'play = ["{root}/cellar"]\n'
@@ -24,7 +24,7 @@ def only_failure(summary):
 
 
 def test_a_real_game_is_played_with_no_target_file(project):
-    summary = project().run("--cases 2 --turns 100 -- tetris-bsd", expect=0)
+    summary = project().run("--cases 2 --steps 100 -- tetris-bsd", expect=0)
     assert summary["checks"] == {"replay": 2, "heap": 2}
     assert summary["played"]["moved"] == 2 and summary["scouted"]["screens"] > 100
     assert "name it in --check" in summary["skipped"]["timing"]
@@ -34,7 +34,7 @@ def test_a_real_game_is_played_with_no_target_file(project):
 def crashed(project):
     game = project("CRASH")
     game.failure = only_failure(
-        game.run("--cases 12 --turns 150 --fail-fast --shrink-seconds 99 -- ./cellar", expect=1)
+        game.run("--cases 12 --steps 150 --fail-fast --shrink-seconds 99 -- ./cellar", expect=1)
     )
     game.kept = game.out / game.failure["path"]
     return game
@@ -76,7 +76,7 @@ def test_bisect_names_the_commit(crashed, project):
 def test_a_hang_in_a_stripped_game_says_how_to_get_symbols(project):
     game = project("HANG", "-s")
     game.write_target(f"{PLAY}{KEYS}[limits]\nreply_seconds = 0.2")
-    failure = only_failure(game.run("--cases 1 --turns 20", expect=1))
+    failure = only_failure(game.run("--cases 1 --steps 20", expect=1))
     said = game.command("show", game.out, expect=0)
     assert failure["kind"] == "hang" and "cellar+0x" in said and "-dbgsym" in said
 
@@ -84,14 +84,14 @@ def test_a_hang_in_a_stripped_game_says_how_to_get_symbols(project):
 def test_memory_that_was_never_set_shows_on_screen(project):
     game = project("UNSET")
     game.write_target(PLAY + KEYS)
-    failure = only_failure(game.run("--cases 2 --turns 60 --check heap --fail-fast", expect=1))
+    failure = only_failure(game.run("--cases 2 --steps 60 --check heap --fail-fast", expect=1))
     assert failure["check"] == "heap" and failure["fields"][0].startswith("screen[")
 
 
 def test_with_state_a_difference_names_its_variable(project):
     game = project("UNSET")
     game.write_target(PLAY + KEYS + '[state]\nfields = "auto"')
-    summary = game.run("--cases 2 --turns 60 --check heap --fail-fast", expect=1)
+    summary = game.run("--cases 2 --steps 60 --check heap --fail-fast", expect=1)
     assert only_failure(summary)["fields"] == ["y"]
 
 
@@ -99,7 +99,7 @@ def test_with_state_a_difference_names_its_variable(project):
 def test_the_games_own_replay_command_is_hosted_too(project, fault, status):
     game = project(fault)
     game.write_target(RECORDS + KEYS)
-    summary = game.run("--cases 1 --turns 40 --check replay", expect=status)
+    summary = game.run("--cases 1 --steps 40 --check replay", expect=status)
     assert summary["checks"] == {"replay": 1}
     assert [failure["kind"] for failure in summary["failures"]] == ["desync"] * status
 
@@ -148,7 +148,7 @@ def test_a_game_gets_as_large_a_terminal_as_it_wants(tmp_path, rows, refusal, si
     ],
 )
 def test_what_is_not_played_gets_no_verdict(project, program, words):
-    assert words in project().command("run", "--turns", 20, "--", *program, expect=2)
+    assert words in project().command("run", "--steps", 20, "--", *program, expect=2)
 
 
 def test_a_crash_at_the_very_last_key_of_a_script_is_seen(project):
@@ -156,5 +156,5 @@ def test_a_crash_at_the_very_last_key_of_a_script_is_seen(project):
     trial = Trial(0, False, presses("X Enter M M M M Ctrl+T".split()), {}, {}, replayed=False)
     with open_scratch() as scratch:
         target = program.target_for(["./cellar"], folder)
-        game = prepare(target, Order(), scratch.root, scratch, print)
+        game = prepare(target, BuildOrder(), scratch.root, scratch, print)
         assert Judge(game, scratch).failure(trial).summary == "killed by SIGSEGV"

@@ -2,24 +2,24 @@
 
 import pytest
 
-from doubletake.model.alignment import Alignment, Leeway
-from doubletake.model.film import LOST_TICKS, Take
+from doubletake.model.alignment import Alignment, Tolerance
+from doubletake.model.capture import LOST_TICKS, Capture
 
 LONG = 2 * LOST_TICKS
 
 
 def by_looks(*stretches):
-    return [Take(0, {"digest": {"screen": look}}) for stretch in stretches for look in stretch]
+    return [Capture(0, {"digest": {"screen": look}}) for stretch in stretches for look in stretch]
 
 
 def by_clock(clocks, cheat_from=None):
     ammo = (50 if cheat_from is None or n < cheat_from else 300 for n in range(len(clocks)))
-    return [Take(0, {"turn": turn, "digest": {"ammo": a}}) for turn, a in zip(clocks, ammo)]
+    return [Capture(0, {"turn": turn, "digest": {"ammo": a}}) for turn, a in zip(clocks, ammo)]
 
 
 def parts_at(live, playback):
-    parting = Alignment(live, playback).parting()
-    return parting and parting.tick
+    difference = Alignment(live, playback).first_difference()
+    return difference and difference.index
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_clock_aligns_pauses_slow_frames_and_new_levels():
     live = [0, 0, 1, 2, 2, 2, 5, 9, 0, 3, 6, 6, 7, 99]
     assert parts_at(by_clock(live), by_clock(playback)) is None
     assert parts_at(by_clock(live, cheat_from=11), by_clock(playback)) == 12
-    assert Alignment(by_clock(live), by_clock(playback)).twin(12) == 17
+    assert Alignment(by_clock(live), by_clock(playback)).matching(12) == 17
 
 
 def test_a_playback_that_ends_early_has_parted():
@@ -56,16 +56,20 @@ def test_a_clock_that_stands_still_excuses_nothing():
 @pytest.mark.parametrize("overlays, tick", [(False, 40), (True, None)])
 def test_a_stretch_that_heals_counts_unless_the_bot_may_have_opened_a_map(overlays, tick):
     live = by_looks(range(40), range(-LONG, 0), range(100, 200))
-    parting = Alignment(live, by_looks(range(200)), Leeway(overlays=overlays)).parting()
-    assert (parting and parting.tick) == tick
+    difference = Alignment(
+        live, by_looks(range(200)), Tolerance(overlays=overlays)
+    ).first_difference()
+    assert (difference and difference.index) == tick
 
 
 def test_a_shared_last_screen_clears_nothing():
     live, playback = (by_looks(range(n, n + 100), ["game over"] * LONG) for n in (0, 500))
-    assert Alignment(live, playback, Leeway(overlays=True)).parting().tick == 0
+    assert Alignment(live, playback, Tolerance(overlays=True)).first_difference().index == 0
 
 
 def test_a_playback_of_the_last_game_alone_is_neither_a_desync_nor_whole():
     live = by_clock([*range(50), *range(80)], cheat_from=50)
     alignment = Alignment(live, by_clock(range(80), cheat_from=0))
-    assert not alignment.parting() and alignment.is_of_later_game and not alignment.is_whole
+    assert (
+        not alignment.first_difference() and alignment.is_of_later_game and not alignment.is_whole
+    )

@@ -10,10 +10,10 @@ from doubletake import checks
 from doubletake.model.case import REAL_TIME, make_case
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import target_file
-from doubletake.trials import opening
-from doubletake.trials.batch import run_batch
-from doubletake.trials.judge import Judge
-from doubletake.trials.prepare import Order, prepare
+from doubletake.runs import opening
+from doubletake.runs.batch import run_batch
+from doubletake.runs.judge import Judge
+from doubletake.runs.prepare import BuildOrder, prepare
 
 WITH_STATE = """
 [keys]
@@ -45,7 +45,7 @@ def arcade(tmp_path_factory):
 
 def failures(path, check):
     with open_scratch() as scratch:
-        game = prepare(target_file.load(path), Order(), scratch.root, scratch, lambda _: None)
+        game = prepare(target_file.load(path), BuildOrder(), scratch.root, scratch, lambda _: None)
         judge = Judge(game, scratch, checks.select(game, [check]).enabled)
         result = run_batch(judge, [make_case(game.target, 1, 0, REAL_TIME, 12)])
     assert result.cases[0].checks == (check,)
@@ -78,7 +78,7 @@ def test_a_menu_that_moves_and_answers_to_keys_is_no_pass(arcade, tmp_path, monk
 
 def opening_of(path):
     with open_scratch() as scratch:
-        game = prepare(target_file.load(path), Order(), scratch.root, scratch, lambda _: None)
+        game = prepare(target_file.load(path), BuildOrder(), scratch.root, scratch, lambda _: None)
         with Judge(game, scratch).launcher() as launcher:
             return opening.find(launcher, game)
 

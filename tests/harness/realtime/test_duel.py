@@ -6,13 +6,13 @@ import pytest
 
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import target_file
-from doubletake.trials import canary
-from doubletake.trials.judge import Judge
-from doubletake.trials.prepare import Order, prepare
-from doubletake.trials.second_run import SecondRuns
+from doubletake.runs import canary
+from doubletake.runs.judge import Judge
+from doubletake.runs.prepare import BuildOrder, prepare
+from doubletake.runs.second_run import SecondRuns
 from harness_support import campaign, duel, fuzz, summary_of
 
-SHORT = "--cases 1 --turns 30 --jobs 1"
+SHORT = "--cases 1 --steps 30 --jobs 1"
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +48,7 @@ def test_keys_that_change_nothing_are_no_pass(sound, tmp_path):
 @pytest.mark.long
 def test_a_ported_game_has_its_fault_found_and_shrunk(tmp_path):
     target = duel(tmp_path, "brief-tap") / "ported.toml"
-    flags = "--cases 1 --turns 400 --jobs 1 --check replay"
+    flags = "--cases 1 --steps 400 --jobs 1 --check replay"
     (row,) = campaign(tmp_path / "out", target, flags, expect=1)["failures"]
     keys = (tmp_path / "out" / row["path"] / "keys.txt").read_text()
     assert keys.replace("1:", "") == "+Space -Space *1\n"
@@ -58,7 +58,7 @@ def test_a_ported_game_has_its_fault_found_and_shrunk(tmp_path):
 def test_a_second_runs_recording_is_held_to_its_film_too(tmp_path):
     target = target_file.load(duel(tmp_path, "turn-unrecorded") / "doubletake.toml")
     with open_scratch() as scratch:
-        judge = Judge(prepare(target, Order(), scratch.root, scratch, lambda _: None), scratch)
+        judge = Judge(prepare(target, BuildOrder(), scratch.root, scratch, lambda _: None), scratch)
         with judge.launcher() as launcher:
             record = canary.sample(judge, launcher, 60)
             SecondRuns(judge, launcher, ["replay"]).play([(record, {})], record=True)

@@ -18,8 +18,8 @@ from doubletake.model.step import LOOK
 from doubletake.model.target import KeyMap, State, Target
 from doubletake.model.ticks import lengthened, spans
 from doubletake.model.trial import Trial
-from doubletake.trials.player import Player
-from doubletake.trials.work import Budget, Work
+from doubletake.runs.player import Player
+from doubletake.runs.work import Budget, Work
 
 STILL = Observation(screen=Screen(4, 2, "   %    "), size=(400, 200))
 

@@ -13,7 +13,7 @@ from doubletake.model import script
 from doubletake.model.step import LOOK
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import target_file
-from doubletake.trials.prepare import Order, prepare
+from doubletake.runs.prepare import BuildOrder, prepare
 
 TICKER = support.BUILD / "tests/remote/library/ticker"
 
@@ -23,7 +23,7 @@ def start(tmp_path_factory):
     support.make("remote-toy")
     target = target_file.parse(f'play = ["{TICKER}"]', tmp_path_factory.mktemp("ticker") / "t.toml")
     with open_scratch() as scratch, contextlib.ExitStack() as stack:
-        game = prepare(target, Order(), scratch.root, scratch, lambda _: None)
+        game = prepare(target, BuildOrder(), scratch.root, scratch, lambda _: None)
 
         def session(without=""):
             setup = Setup(replace(game, capabilities=game.capabilities - {without}), 1)

@@ -12,14 +12,14 @@ from ...drivers.client import key_request
 from ...drivers.connection import Refused, Stopped
 from ...drivers.session import Session
 from ...model.batch import AT_A_QUESTION
-from ...model.case import SCOUT, USUAL_KEYS, Case
+from ...model.case import SCOUT, USUAL_STEPS, Case
 from ...model.observation import Observation
 from ...model.screen import Screen
 from ...model.script import spell_step
 from ...support.errors import UserError
 from ...support.text import clip, plural
-from ...trials.judge import Judge
-from ...trials.scouting import new_scout
+from ...runs.judge import Judge
+from ...runs.scouting import new_scout
 from .common import (
     Concern,
     compared,
@@ -85,13 +85,13 @@ def snapshots(judge: Judge) -> str:
 def keys(judge: Judge) -> str:
     """Lets the bot find out which keys do something."""
     with judge.launcher() as launcher:
-        case = Case(0, 0, SCOUT, judge.game.target.fit_seed(1), False, USUAL_KEYS)
+        case = Case(0, 0, SCOUT, judge.game.target.fit_seed(1), False, USUAL_STEPS)
         with new_scout(launcher, judge.game, case) as scout:
-            scout.explore(SCOUTED_STEPS, USUAL_KEYS)
+            scout.explore(SCOUTED_STEPS, USUAL_STEPS)
     changes: Counter[str] = Counter()
     quits = set()
-    for habits in scout.lore.values():
-        for move, effect in habits.effects.items():
+    for bandit in scout.action_values.values():
+        for move, effect in bandit.effects.items():
             changes[move] += effect.changes - effect.quits
             if effect.quits * 2 > effect.tries and move not in FORMS:
                 quits.add(move)

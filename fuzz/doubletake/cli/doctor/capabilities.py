@@ -8,7 +8,7 @@ from ...drivers.session import Session
 from ...model.screen import Screen
 from ...model.step import Pace, Press, presses
 from ...support.text import plural
-from ...trials.judge import Judge
+from ...runs.judge import Judge
 from .common import Concern, require, started, type_keys
 
 MOVES = 8  # Chosen by judgement: enough to change any game, and too few to end most.

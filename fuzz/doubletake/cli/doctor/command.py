@@ -12,7 +12,7 @@ from ...support.console import console, say
 from ...support.scratch import open_scratch
 from ...support.text import plural
 from ...targets import building, target_file
-from ...trials.judge import Judge
+from ...runs.judge import Judge
 from .. import TARGET_HELP, naming
 from .suite import Grade, Suite
 

@@ -16,9 +16,9 @@ from ...model.screen import Screen
 from ...model.step import press
 from ...support.errors import UserError
 from ...support.text import last_lines
-from ...trials import canary
-from ...trials.judge import Judge
-from ...trials.record import Record
+from ...runs import canary
+from ...runs.judge import Judge
+from ...runs.record import Record
 
 NO_SHORT_GAME = "not tested, since no short game went well."
 

@@ -12,7 +12,7 @@ from ...checks.played_case import PlayedCase
 from ...drivers import replays
 from ...drivers.connection import Refused, Stopped
 from ...drivers.setup import Setup
-from ...model.case import USUAL_KEYS
+from ...model.case import USUAL_STEPS
 from ...model.game import Game
 from ...model.moment import Moment
 from ...model.observation import Checkpoint, differing_sections, state_of
@@ -20,8 +20,8 @@ from ...model.step import presses
 from ...model.trial import Trial
 from ...support.errors import UserError
 from ...support.text import clip, last_lines, plural
-from ...trials import calibration, canary, recordings
-from ...trials.judge import Judge
+from ...runs import calibration, canary, recordings
+from ...runs.judge import Judge
 from .common import NO_SHORT_GAME, Concern, require, short_game
 
 # Just over a second, so that a clock on the screen changes, and so does a seed taken from the time.
@@ -46,7 +46,7 @@ def _trial_to_repeat(judge: Judge) -> Trial:
     """Random moves will do if the target file says which keys move. Otherwise a bot plays."""
     game = judge.game
     if game.real_time or game.facts.unknown_controls:
-        return short_game(judge, STEPS_IN_REAL_TIME if game.real_time else USUAL_KEYS).trial
+        return short_game(judge, STEPS_IN_REAL_TIME if game.real_time else USUAL_STEPS).trial
     moves = Random(0).choices(game.target.keys.moves, k=canary.STEPS)
     return Trial(game.target.fit_seed(1), False, presses(tuple(moves)))
 
@@ -180,7 +180,7 @@ def replay(judge: Judge) -> str:
         raise Concern(doubt)
     if judge.game.target.inspect_args and "state" not in told:
         raise Concern("with 'inspect_args', the verdict should hold 'state', but does not.")
-    tells = playback.details or playback.film
+    tells = playback.details or playback.captures
     extra = "" if tells else "; a JSON verdict would earn a better diagnosis"
     return f"the game's own recording verifies, and a forged one does not{extra}"
 

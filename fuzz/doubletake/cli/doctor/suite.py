@@ -9,8 +9,8 @@ from ...drivers import handshake
 from ...drivers.connection import Stopped
 from ...model.game import Game
 from ...support.errors import UserError
-from ...trials import canary
-from ...trials.judge import Judge
+from ...runs import canary
+from ...runs.judge import Judge
 from . import basics, capabilities, repeats
 from .common import Concern, how_it_stopped
 

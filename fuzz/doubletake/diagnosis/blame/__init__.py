@@ -32,7 +32,7 @@ from ...model.suspect import Suspect
 from ...model.ticks import lengthened
 from ...model.trial import Trial
 from ...support.errors import UserError
-from ...trials.judge import Judge
+from ...runs.judge import Judge
 from ..locate import Locator
 from ..probing import GameEnded
 from . import omits, quoting, reads, unrecorded, writes
@@ -61,7 +61,9 @@ def _of_stop(judge: Judge, bug: Bug, log: str) -> list[Suspect]:
     crash = quoting.at(judge.game.target, bug.site, "crashes")
     freeing = frames.from_log(log.partition("freed by")[2].partition("allocated by")[0])
     freeing_functions = {frame.function for frame in freeing}
-    common = frames.culprit([frame for frame in bug.stack if frame.function in freeing_functions])
+    common = frames.innermost_own(
+        [frame for frame in bug.stack if frame.function in freeing_functions]
+    )
     if not common or common == bug.site:
         return [crash]
     evidence = "Both the call that frees the memory and its later use come through here."
@@ -82,11 +84,11 @@ def _ending_at_divergence(judge: Judge, bug: Bug) -> Bug:
         return bug
     with judge.launcher() as launcher:
         locator = Locator(judge, launcher, bug.trial)
-        parting = locator.alignment and locator.alignment.parting()
-        if not parting:
+        difference = locator.alignment and locator.alignment.first_difference()
+        if not difference:
             return bug
         last_tick = locator.tick_at("a", bug.trial.end)
-    steps = lengthened(bug.trial.steps, parting.tick - last_tick)
+    steps = lengthened(bug.trial.steps, difference.index - last_tick)
     trial = replace(bug.trial, steps=steps).up_to(len(steps))
     return replace(bug, trial=trial, moment=Moment(len(steps)))
 

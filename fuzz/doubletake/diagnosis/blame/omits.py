@@ -19,7 +19,7 @@ from ...model.bug import Bug
 from ...model.moment import Moment
 from ...model.observation import number_in
 from ...model.suspect import Suspect
-from ...trials import compare
+from ...runs import compare
 from ..probing import GameEnded
 from . import matching, memory, quoting
 from .memory import Declaration, Leaf, Memory, short_name

@@ -11,15 +11,15 @@ from ...model.frames import Frame
 from ...model.moment import Moment
 from ...model.target import Target
 from ...model.trial import Trial
-from ...trials.judge import Judge
-from ...trials.run import Run
+from ...runs.judge import Judge
+from ...runs.run import Run
 from ..probing import GameEnded, ProbingLauncher, probing
 from . import memory
 from .memory import Leaf, Memory
 
 # It multiplies the target's time limits, which must not end a run that gdb and a busy machine have
 # merely slowed down. Chosen by judgement.
-PATIENCE = 30.0
+TIMEOUT_SCALE = 30.0
 OUT_OF_TIME = "the search for suspects ran out of time: raise --blame-seconds"
 
 Place = dict[str, Any]  # As `probing` takes them.
@@ -87,7 +87,7 @@ class Prober:
         self, places: Sequence[Place] = ()
     ) -> contextlib.AbstractContextManager[ProbingLauncher]:
         self.check_time()
-        return probing(self.judge, "blame", PATIENCE, places)
+        return probing(self.judge, "blame", TIMEOUT_SCALE, places)
 
     @contextlib.contextmanager
     def run(self, trial: Trial, side: str, places: Sequence[Place] = ()) -> Iterator["ProbedRun"]:

@@ -22,8 +22,8 @@ TIES = "This comparator returns 0 for two different items, so their order depend
 def _fails_below(prober: Prober, bug: Bug, limit: int) -> bool:
     """Says whether the bug shows if the shim varies only the sites below `limit`."""
 
-    def launch(scratch: Scratch, patience: float) -> Launcher:
-        launcher = prober.judge.launch(scratch, patience)
+    def launch(scratch: Scratch, timeout_scale: float) -> Launcher:
+        launcher = prober.judge.launch(scratch, timeout_scale)
         launcher.shim_settings = {"DOUBLETAKE_SITES": str(limit)}
         return launcher
 

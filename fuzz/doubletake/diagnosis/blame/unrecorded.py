@@ -10,7 +10,7 @@ from dataclasses import replace
 from ...model.bug import Bug
 from ...model.step import Hold
 from ...model.trial import Trial
-from ...trials.judge import Judge
+from ...runs.judge import Judge
 from ..locate import Locator, compare
 
 LAST_INPUTS = 3  # An input may take some ticks to show, so this many are tried. By judgement.

@@ -10,7 +10,7 @@ from doubletake.model.outcome import Playback, Transcript
 from doubletake.model.script import parse
 from doubletake.model.target import KeyMap, Target
 from doubletake.model.trial import Trial
-from doubletake.trials import compare
+from doubletake.runs import compare
 
 END = Moment(2, late=True)
 LIVE = Transcript({END: {"step": 2, "digest": "b"}}, reached=END, answered=2)

@@ -5,7 +5,7 @@ from harness.pocket import judge_of
 from harness.pocket_game import SCRIPTED, Pocket
 
 from doubletake import UserError, checks
-from doubletake.trials import canary
+from doubletake.runs import canary
 
 
 def test_a_seed_that_does_nothing_is_refused(tmp_path):

@@ -6,7 +6,7 @@ import support
 from bench.planting import plant
 from harness_support import campaign, query
 
-FLAGS = "--cases 12 --turns 30 --bot classic --shrink-seconds 2"
+FLAGS = "--cases 12 --steps 30 --bot classic --shrink-seconds 2"
 STEP = "    guard_step(&session->sim, command);\n"
 
 
@@ -35,7 +35,7 @@ def test_a_users_own_bot_gets_whole_screens_and_what_drawing_them_changes_recurs
     target = plant(["pulse-draws-rng"], tmp_path / "game")
     bot = support.ROOT / "tests/bench/harness/walker.py"
     target.write_text(f'bot = "{bot}:Walker"\n{target.read_text()}')
-    flags = "--cases 3 --turns 30 --check replay --shrink-seconds 0 --jobs 1"
+    flags = "--cases 3 --steps 30 --check replay --shrink-seconds 0 --jobs 1"
     (row,) = campaign(tmp_path / "out", target, flags, expect=1)["failures"]
     assert (row["count"], row["flaky"]) == (2, False)  # The third player takes no dose.
 

@@ -18,7 +18,7 @@ LOST_TICKS = 30
 IDLE_TICKS = LOST_TICKS + 10
 
 
-class Take(NamedTuple):
+class Capture(NamedTuple):
     ms: int  # Of virtual time.
     checkpoint: Checkpoint
     frame: str = ""  # The hash of its pixels, or of the terminal's cells.
@@ -30,4 +30,4 @@ class Take(NamedTuple):
         return number_in(self.checkpoint, "turn") or 0
 
 
-Film = Sequence[Take]
+Captures = Sequence[Capture]

@@ -20,12 +20,13 @@ CANNOT_FAIL = (
     "the 'replay' command play to the end without a key and exit with 1 on a desync, or name the "
     "game's state and its clock under [state]"
 )
+# Both are chosen by judgement.
 FIRST_STEPS = 12  # So few that a game seldom ends in them.
 TELLING_BYTES = 64  # A shorter recording may be like another game's by chance.
 
 
 def with_other_numbers(recording: bytes) -> Iterator[bytes]:
-    """Forgeries of the same shape: in the second half, to spare a header, or all over."""
+    """Yields forgeries with other digits: in the second half, to spare a header, and all over."""
     for spared in (len(recording) // 2, 0):
         rest = re.sub(rb"[1-8]", lambda digit: bytes([digit[0][0] + 1]), recording[spared:])
         if rest != recording[spared:]:
@@ -65,14 +66,14 @@ def _of_start(judge: Judge, launcher: Launcher, trial: Trial) -> _Start:
         if len(start) >= TELLING_BYTES or not count or 2 * count > len(trial.steps) // 2:
             break
         count *= 2
-    if judge.game.real_time and live.film:
+    if judge.game.real_time and live.captures:
         ticks = count_ticks(trial.steps[:count])
-        return _Start(start, start[: len(start) * ticks // len(live.film)])
+        return _Start(start, start[: len(start) * ticks // len(live.captures)])
     return _Start(start, start)
 
 
 def _holds(whole: bytes, start: _Start) -> bool:
-    """The first part may count the turns, and the last may tell how the game ended."""
+    """Whether the middle of the short recording is in the whole. A header or an end may differ."""
     first, last = len(start.played) // 3, len(start.played) * 5 // 6
     return start.played[first:last] in whole[: last + TELLING_BYTES]
 
@@ -103,7 +104,7 @@ def _cannot_fail(judge: Judge, launcher: Launcher, record: Record) -> str:
 def shortfall(
     judge: Judge, launcher: Launcher, record: Record, live: Transcript, playback: Playback
 ) -> str:
-    """Why a playback that passed proves nothing; empty if it does prove something.
+    """Returns why a playback that passed proves nothing, or "" if it does prove something.
 
     The experiments are made once for a case, on its first run's recording.
     """

@@ -21,8 +21,9 @@ from ..model.step import press
 from ..model.trial import Trial
 from ..support.errors import UserError
 
-STEPS_FOR_EACH = 5  # That it takes for each step of the route...
-FEWEST_STEPS = 600  # ...and to try most keys at all.
+# Both are chosen by judgement.
+STEPS_FOR_EACH = 5  # The scout may take this many steps for each step of the route that it finds.
+FEWEST_STEPS = 600  # It needs this many to try most keys at all.
 
 
 @dataclass(frozen=True)

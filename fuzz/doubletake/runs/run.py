@@ -147,7 +147,7 @@ class Run:
 
     def _keep(self, seen: Observation) -> None:
         checkpoints = seen.checkpoints
-        if earlier := len(self.transcript.film):  # A step counts the takes of the whole film.
+        if earlier := len(self.transcript.captures):  # Captures are counted across loads.
             checkpoints = [{**own, "step": own.get("step", 0) + earlier} for own in checkpoints]
         self.transcript.checkpoints.update(zip(self._awaited, checkpoints))
         del self._awaited[: len(seen.checkpoints)]
@@ -162,7 +162,7 @@ class Run:
 
     def move_to_new_process(self, save: Path | None = None, resumes: bool = False) -> None:
         self.close()
-        self.transcript.film = [*self.transcript.film, *self.session.film()]
+        self.transcript.captures = [*self.transcript.captures, *self.session.captures()]
         setup = replace(self.plan, save=save, resumes=resumes)
         if self.plan.later_build is not None:
             setup.build = self.plan.later_build
@@ -207,6 +207,6 @@ class Run:
 
 def _lead(launcher: Launcher, plan: Plan) -> Transcript:
     """Plays a leader for its follower's sake. `launcher` may be a debugger's, so it is not used."""
-    plain = Launcher(launcher.scratch, launcher.patience)
+    plain = Launcher(launcher.scratch, launcher.timeout_scale)
     with contextlib.closing(Run(plain, plan, moments_of(plan))) as run:
         return run.finish()

@@ -26,6 +26,7 @@ from ..model.step import Opening, Steps
 T = TypeVar("T")
 Picture = Sequence[int]  # The colours of its cells.
 
+# These were tuned on the six windowed games in docs/benchmarks.md.
 MOST_TRIES = 60
 SIGNS_OF_PLAY = 10  # Among the moves of one try. Those of a menu are fewer than its entries.
 # In which share of their cells two pictures differ...
@@ -133,11 +134,12 @@ class _Search:
         spot = _Spot(self._launcher, self._setup, route)
         frame, alone = spot.left_alone()
         self._known += alone[:1]
-        for each in menus.tries(self._setup.game, frame) if frame else ():
+        if not frame:
+            return
+        for each in menus.tries(self._setup.game, frame):
             if each.aim is Aim.STEER:
-                yield Opening(route, each.controls, (*each.moves,)) if _is_play(
-                    spot, each, alone
-                ) else None
+                is_play = _is_play(spot, each, alone)
+                yield Opening(route, each.controls, (*each.moves,)) if is_play else None
             elif each.aim is Aim.INSIST:
                 self._insist(spot, each.moves, alone)
                 yield None

@@ -11,8 +11,8 @@ from ..checks.plan import Plan
 from ..drivers import replays
 from ..drivers.launcher import Launcher
 from ..drivers.setup import Setup
-from ..model.alignment import Leeway, parting_by_looks
-from ..model.film import IDLE_TICKS
+from ..model.alignment import Tolerance, first_difference_in_pictures
+from ..model.capture import IDLE_TICKS
 from ..model.game import Game, Traits
 from ..model.keys import IDLE_KEY
 from ..model.moment import Moment
@@ -63,14 +63,14 @@ def _clock_runs(judge: Judge, launcher: Launcher, short: Record) -> bool:
     if any(run.turn_at(start) != run.turn_at(end) for start, end in watched):
         return True
     # With no sign either way, a game in a window is taken to be like most.
-    return judge.game.real_time and len({take.clock for take in run.film}) <= 1
+    return judge.game.real_time and len({capture.clock for capture in run.captures}) <= 1
 
 
 def _ticks_by_time(judge: Judge, launcher: Launcher, short: Record) -> bool:
     def clocks(ms: int) -> list[int]:
         steps = (*short.trial.steps, Hold(letting_go(short.trial.steps), WATCHED_TICKS))
         trial = Trial(short.trial.seed, False, tuple(paced(s, Pace(1, ms)) for s in steps))
-        return [take.clock for take in judge.play(launcher, trial, "a").film]
+        return [capture.clock for capture in judge.play(launcher, trial, "a").captures]
 
     quick, slow = (
         sum(max(0, after - before) for before, after in itertools.pairwise(clocks(ms)))
@@ -83,10 +83,12 @@ def _playback_looks_alike(judge: Judge, launcher: Launcher, short: Record) -> bo
     """With no input to lose and on the same day, only a difference by design is left."""
     trial = Trial(short.trial.seed, False, (Hold((), IDLE_TICKS),))
     live = judge.play(launcher, trial, "a")
-    if not live.recording or not (film := judge.replay(launcher, trial, live).film):
+    if not live.recording or not (captures := judge.replay(launcher, trial, live).captures):
         return False
-    frames = ([take.frame for take in own] for own in (live.film, film))
-    return not parting_by_looks(next(frames), next(frames), Leeway(cut_off=live.killed))
+    frames = ([capture.frame for capture in own] for own in (live.captures, captures))
+    return not first_difference_in_pictures(
+        next(frames), next(frames), Tolerance(cut_off=live.killed)
+    )
 
 
 def _playback_overruns(judge: Judge, launcher: Launcher, short: Record) -> bool:
@@ -96,7 +98,7 @@ def _playback_overruns(judge: Judge, launcher: Launcher, short: Record) -> bool:
     if not live.recording:
         return False
     alignment = compare.align(live, judge.replay(launcher, trial, live), judge.game)
-    return bool(alignment and alignment.parting())
+    return bool(alignment and alignment.first_difference())
 
 
 def traits(judge: Judge, launcher: Launcher, short: Record) -> Traits:

@@ -1,9 +1,9 @@
-"""Holds two runs against each other: the one place that decides whether something failed."""
+"""Compares two runs. This is the one place that decides whether they differ."""
 
 import itertools
 from typing import Iterator
 
-from ..model.alignment import Alignment, Leeway, Parting, parting_by_looks
+from ..model.alignment import Alignment, Tolerance, FirstDifference, first_difference_in_pictures
 from ..model.game import Game
 from ..model.moment import Moment
 from ..model.observation import Checkpoint, differing_sections, number_in
@@ -22,7 +22,7 @@ def _outlives(other: Transcript, ended: Transcript) -> bool:
 
 
 def of_runs(a: Transcript, b: Transcript) -> Failure | None:
-    """The first failure of run b, or the first moment at which it differs from run a."""
+    """Returns the first failure of run b, or the first moment at which it differs from run a."""
     own = b.failure("b")
     for moment in sorted(a.checkpoints.keys() & b.checkpoints.keys()):
         if own and own.moment < moment:
@@ -46,14 +46,17 @@ def of_runs(a: Transcript, b: Transcript) -> Failure | None:
 
 
 def _moment_of_step(live: Transcript, step: int | None) -> Moment:
-    for moment, checkpoint in sorted(live.checkpoints.items()) if step is not None else ():
-        if (own := number_in(checkpoint, "step")) is not None and own >= (step or 0):
-            return moment
+    """Returns the first moment at which the game's own count of steps had come that far."""
+    if step is not None:
+        for moment, checkpoint in sorted(live.checkpoints.items()):
+            own = number_in(checkpoint, "step")
+            if own is not None and own >= step:
+                return moment
     return live.reached
 
 
-def _paired_takes(a: Transcript, b: Transcript) -> Iterator[tuple[int, int]]:
-    """Takes of two live runs that should look the same. Either may have had frames of its own."""
+def _paired_captures(a: Transcript, b: Transcript) -> Iterator[tuple[int, int]]:
+    """Yields the captures of two live runs that should look the same, as pairs of indices."""
     before = -1, -1
     for moment in sorted(a.checkpoints.keys() & b.checkpoints.keys()):
         ours, theirs = (number_in(run.checkpoints[moment], "step") for run in (a, b))
@@ -67,22 +70,22 @@ def _paired_takes(a: Transcript, b: Transcript) -> Iterator[tuple[int, int]]:
 
 
 def of_frames(a: Transcript, b: Transcript) -> Failure | None:
-    """For two live runs whose states agree: the first take at which their screens do not."""
-    for ours, theirs in _paired_takes(a, b):
-        if ours < len(a.film) and theirs < len(b.film):
-            if a.film[ours].frame != b.film[theirs].frame:
-                return _at_take(a, ours, VISUAL, SCREENS_DIFFER)
+    """Finds the first screens that differ, in two live runs whose states agree."""
+    for ours, theirs in _paired_captures(a, b):
+        if ours < len(a.captures) and theirs < len(b.captures):
+            if a.captures[ours].frame != b.captures[theirs].frame:
+                return _at_capture(a, ours, VISUAL, SCREENS_DIFFER)
     return None
 
 
-def _at_take(live: Transcript, index: int, kind: Kind, summary: str) -> Failure:
-    turn = number_in(live.film[index].checkpoint, "turn")
+def _at_capture(live: Transcript, index: int, kind: Kind, summary: str) -> Failure:
+    turn = number_in(live.captures[index].checkpoint, "turn")
     return Failure(kind, _moment_of_step(live, index), summary, turn=turn)
 
 
-def _leeway(live: Transcript, game: Game) -> Leeway:
+def _tolerance(live: Transcript, game: Game) -> Tolerance:
     keys, by_frames = game.target.keys, game.facts.ticks_are_frames
-    return Leeway(
+    return Tolerance(
         cut_off=live.killed,
         new_games=live.resumed or bool(keys.restart) or not (by_frames and keys.hold),
         overlays=not keys.hold,
@@ -92,28 +95,39 @@ def _leeway(live: Transcript, game: Game) -> Leeway:
 
 
 def align(live: Transcript, playback: Playback, game: Game) -> Alignment | None:
-    """None if the host saw nothing of one of the two."""
-    if not (live.film and playback.film):
+    """Returns None if the host saw nothing of one of the two."""
+    if not (live.captures and playback.captures):
         return None
-    return Alignment(live.film, playback.film, _leeway(live, game))
+    return Alignment(live.captures, playback.captures, _tolerance(live, game))
 
 
-def frames_part(live: Transcript, playback: Playback, game: Game) -> Parting | None:
-    """Where a window's playback first looks different, whatever the state says."""
-    frames = ([take.frame for take in film] for film in (live.film, playback.film))
-    return parting_by_looks(next(frames), next(frames), _leeway(live, game))
+def first_difference_in_frames(
+    live: Transcript, playback: Playback, game: Game
+) -> FirstDifference | None:
+    """Finds where a window's playback first looks different, whatever the state says."""
+    frames = (
+        [capture.frame for capture in captures] for captures in (live.captures, playback.captures)
+    )
+    return first_difference_in_pictures(next(frames), next(frames), _tolerance(live, game))
 
 
 def of_played_frames(live: Transcript, playback: Playback, game: Game) -> Failure | None:
-    """For a playback whose state agrees with the live game's."""
+    """Finds the first screens that differ, in a playback whose state agrees."""
     alignment = align(live, playback, game)
-    if alignment and alignment.is_whole and (parting := frames_part(live, playback, game)):
-        if parting.twin < len(playback.film) - 1:  # A recording may end with the first game.
-            return _at_take(live, parting.tick, VISUAL, SCREENS_DIFFER)
+    if (
+        alignment
+        and alignment.is_whole
+        and (difference := first_difference_in_frames(live, playback, game))
+    ):
+        if (
+            difference.other < len(playback.captures) - 1
+        ):  # A recording may end with the first game.
+            return _at_capture(live, difference.index, VISUAL, SCREENS_DIFFER)
     return None
 
 
 def _setbacks(live: Transcript, counter: str) -> list[Moment]:
+    """Returns the moments at which a counter went down, as it does in a new game."""
     counts = sorted((at, number_in(c, counter) or 0) for at, c in live.checkpoints.items())
     return [at for (_, before), (at, after) in itertools.pairwise(counts) if after < before]
 
@@ -142,7 +156,7 @@ def _ends_elsewhere(final: Checkpoint, last: Checkpoint) -> bool:
 
 
 def of_replay(live: Transcript, playback: Playback, trial: Trial, game: Game) -> Failure | None:
-    """Whether the game's own recording fails to bring back the live run."""
+    """Returns a failure if the game's own recording does not bring back the live run."""
     end, details = live.reached, playback.details
     if playback.stop:
         return live.stopped_by(playback.stop, "b")
@@ -157,8 +171,8 @@ def of_replay(live: Transcript, playback: Playback, trial: Trial, game: Game) ->
         )
         words = str(details.get("error") or last_lines(playback.log, 6))
         return Failure("desync", end, summary, details=words, turn=live.turn_at(end))
-    if (alignment := align(live, playback, game)) and (parting := alignment.parting()):
-        return _at_take(live, parting.tick, "desync", parting.words)
+    if (alignment := align(live, playback, game)) and (difference := alignment.first_difference()):
+        return _at_capture(live, difference.index, "desync", difference.words)
     if game.facts.playback_observed:
         return None
     if _ends_elsewhere(live.checkpoints.get(end), details.get("last")):

@@ -85,8 +85,8 @@ class FirstRuns:
         records = play(launcher, self._game, cases, self._look_every, stepwise)
         return [replace(record, tell=self._tell) for record in records]
 
-    def _alone(self, case: Case, patience: float) -> Record:
-        launcher = self._launcher.with_patience(patience)
+    def _alone(self, case: Case, timeout_scale: float) -> Record:
+        launcher = self._launcher.with_timeout_scale(timeout_scale)
         for stepwise in (False, True):  # A second run must end at the very step that this did.
             (record,) = self._play(launcher, [case], stepwise)
             if not record.first.ended or record.first.answered + 1 >= len(record.trial.steps):

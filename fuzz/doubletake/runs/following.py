@@ -19,7 +19,8 @@ from ..model.step import LOOK, Change, Hold, Step, press
 from ..model.ticks import as_holds
 
 USUAL_FRAME_MS = 16
-START_FRAMES = 8  # By which a new game that follows another may have run on.
+# The next two are chosen by judgement.
+START_FRAMES = 8  # A new game that follows another may have run on by this many frames.
 # A clock that stands still for fewer frames than this may merely be slow. Otherwise it is paused.
 SLOWEST_TICK = 30
 OUT_OF_STEP = "two ticks fell into one frame, so a key could not reach both runs at the same tick"
@@ -31,20 +32,20 @@ class OutOfStep(Exception):
 
 
 def _detours(plan: Plan) -> list[Moment]:
-    """The moments just after a plan's extra keys."""
+    """Returns the moments just after a plan's extra keys."""
     late = [Moment(count, late=True) for count in sorted({*plan.extra_steps, *plan.actions})]
     return [START, *late] if plan.earlier else late
 
 
 def moments_of(plan: Plan) -> set[Moment]:
-    """Those at which a leader must be looked at."""
+    """Returns the moments at which a leader must take checkpoints."""
     return {*map(Moment, range(len(plan.steps) + 1)), *_detours(plan)}
 
 
 class Follower:
     def __init__(self, leader: Plan, led: Transcript) -> None:
         self._real_time = leader.game.real_time
-        self._clocks = [take.clock for take in led.film]
+        self._clocks = [capture.clock for capture in led.captures]
         frames = {moment: number_in(own, "step") for moment, own in led.checkpoints.items()}
         # The leader's last frame before each moment.
         self._frame_at = {
@@ -63,7 +64,7 @@ class Follower:
         self._clock = 0  # The follower's own, from its first catching up.
 
     def _frames_of(self, moment: Moment) -> range:
-        """The leader's frames for the step that ends at `moment`."""
+        """Returns the leader's frames for the step that ends at `moment`."""
         start = self._frame_at.get(moment.earlier, self._frame_at.get(Moment(moment.steps - 1)))
         if start is None or moment not in self._frame_at:
             return range(0)

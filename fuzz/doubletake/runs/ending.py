@@ -67,5 +67,5 @@ def conclude(runs: list[tuple[Session, Transcript]], quit: bool = True) -> None:
             transcript.unrecorded = _flaw_of(transcript.recording, transcript.killed)
             if transcript.unrecorded:
                 transcript.recording = None
-        transcript.film = [*transcript.film, *session.film()]
+        transcript.captures = [*transcript.captures, *session.captures()]
         transcript.left_out = session.left_out()

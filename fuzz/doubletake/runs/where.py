@@ -93,7 +93,7 @@ class SharedProcess(Where):
         conclude([(first, whole)], by_keys)
         for session, transcript in runs:
             if session.connection is first.connection:
-                transcript.film, transcript.killed = whole.film, whole.killed
+                transcript.captures, transcript.killed = whole.captures, whole.killed
                 if session is first:
                     transcript.recording = whole.recording
                 elif whole.unrecorded != NOT_QUIT:

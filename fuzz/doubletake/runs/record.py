@@ -1,4 +1,4 @@
-"""What is known of one case, as its runs go by."""
+"""Keeps, for one case, which checks it passed, which were cut short, and what failed."""
 
 import hashlib
 from dataclasses import dataclass, field, replace
@@ -14,19 +14,19 @@ from ..model.outcome import Failure, Outcome, Transcript
 from ..model.trial import Trial
 from .player import Player
 
-MAX_DETAILS = 4096
+MAX_DETAILS = 4096  # Characters of a failure's log. The ledger may hold many symptoms.
 
 
 @dataclass
 class Record:
     player: Player
-    trial: Trial  # Of its first run.
+    trial: Trial  # The trial of its first run.
     neighbours: tuple[Trial, ...] = ()  # The other games in the process of that run.
     symptoms: list[Symptom] = field(default_factory=list)
     checked: set[str] = field(default_factory=set)
     cut_short: dict[str, str] = field(default_factory=dict)  # Why, by check; "" for the first run.
-    scouted: dict[str, int] = field(default_factory=dict)  # The tallies of that kind.
-    in_menus: bool = False  # Nothing shows that it got past them.
+    scouted: dict[str, int] = field(default_factory=dict)  # The scout's steps and screens.
+    in_menus: bool = False  # Nothing shows that it got past the game's menus.
     experiments: dict[object, str] = field(default_factory=dict)  # See recordings.shortfall.
     tell: batch.Tell = batch.tell_nobody
 
@@ -74,18 +74,18 @@ class Record:
         checks = tuple(sorted(self.checked))
         return CaseResult(case.number, case.bot, case.seed, case.cheat, len(steps), digest, checks)
 
-    def _film_shows_play(self) -> bool:
+    def _captures_show_play(self) -> bool:
         """'start' keys may fail to start a game, and a menu has state and frames too."""
-        game, film = self.player.game, self.first.film
+        game, captures = self.player.game, self.first.captures
         if game.target.state.clock:
-            return len({take.clock for take in film}) > 1
+            return len({capture.clock for capture in captures}) > 1
         if game.judged_by_pixels:
             enough = min(ENOUGH_SCREENS, self.player.case.length // 2)
-            return len({take.frame for take in film}) >= enough
+            return len({capture.frame for capture in captures}) >= enough
         return True
 
     def signs_of_play(self) -> Iterator[str]:
-        """Those of `batch.WITHOUT_PLAY`, until one is lacking."""
+        """Yields the signs in `batch.WITHOUT_PLAY` that the case shows, until one is lacking."""
         enough = min(batch.FEWEST_STEPS, self.player.case.length)
         checkpoints = [checkpoint for checkpoint in self.first.checkpoints.values() if checkpoint]
         states: set[str] = set()
@@ -93,7 +93,7 @@ class Record:
             if len(states) < enough:
                 states.add(digest_of(checkpoint))
         moved = len(states) >= min(enough, max(2, len(checkpoints)))
-        in_play = self.player.in_play and not self.in_menus and self._film_shows_play()
+        in_play = self.player.in_play and not self.in_menus and self._captures_show_play()
         for sign, shown in zip(batch.WITHOUT_PLAY, (in_play, self.first.answered >= enough, moved)):
             if not shown:
                 return

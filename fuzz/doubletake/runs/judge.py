@@ -152,11 +152,11 @@ class Judge:
             return False
         steps = trial.steps[: failure.moment.steps]
         idling = Trial(trial.seed, trial.cheat, (*steps, Hold((), MOST_SHIFT)), trial.a)
-        film = self.play(launcher, idling, "a").film[: frame + MOST_SHIFT + 1]
-        later = {digest_of(take.checkpoint) for take in film[frame:]}
+        captures = self.play(launcher, idling, "a").captures[: frame + MOST_SHIFT + 1]
+        later = {digest_of(capture.checkpoint) for capture in captures[frame:]}
         if len(later) == 1:  # The game waits for its player, so no number of frames shifts it.
             return False
-        return digest_of(theirs) in {*later, digest_of(film[max(0, frame - 1)].checkpoint)}
+        return digest_of(theirs) in {*later, digest_of(captures[max(0, frame - 1)].checkpoint)}
 
     def reviewed(self, launcher: Launcher, trial: Trial, outcome: Outcome) -> Outcome:
         """Returns the outcome without its failure, if that is no fault of the game's."""

@@ -18,7 +18,7 @@ from .judge import Judge
 
 
 @dataclass(frozen=True)
-class Order:
+class BuildOrder:
     """Which commits to build, and which of the target's further builds."""
 
     ref: str | None = None
@@ -38,7 +38,7 @@ def _rules_changed(judge: Judge, launcher: Launcher) -> bool:
     return judge.replay(launcher, trial, old).status == "incompatible"
 
 
-def prepare(target: Target, order: Order, trees: Path, scratch: Scratch, say: Say) -> Game:
+def prepare(target: Target, order: BuildOrder, trees: Path, scratch: Scratch, say: Say) -> Game:
     """Builds and greets the game. Commits are checked out under `trees`."""
     if order.against and not target.builds[MAIN].replay:
         raise UserError(f"--against needs a 'replay' command in {target.path}.")

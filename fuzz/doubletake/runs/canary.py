@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..checks import CHECKS
 from ..drivers.launcher import Launcher
 from ..model import batch
-from ..model.case import REAL_TIME, SCOUT, USUAL_KEYS, Case
+from ..model.case import REAL_TIME, SCOUT, USUAL_STEPS, Case
 from ..model.game import Game
 from ..model.keys import IDLE_KEY
 from ..model.observation import digest_of
@@ -82,7 +82,7 @@ def _prove_keys_matter(judge: Judge, launcher: Launcher, short: Record) -> None:
         return _digests(judge, launcher, trial, False) != _digests(judge, launcher, idle, False)
 
     if not matter(short.trial):
-        if (long := sample(judge, launcher, USUAL_KEYS)) and not long.symptoms:
+        if (long := sample(judge, launcher, USUAL_STEPS)) and not long.symptoms:
             if not matter(long.trial):
                 raise UserError(
                     f"no key changed what {judge.game.target.name} shows, so it was never played. "
@@ -97,7 +97,7 @@ def prove_comparison(judge: Judge, launcher: Launcher, short: Record) -> None:
     for by_reset in (False, True) if game.can("reset") else (False,):
         if _tells_seeds_apart(judge, launcher, short.trial, by_reset):
             continue
-        long = sample(judge, launcher, USUAL_KEYS)
+        long = sample(judge, launcher, USUAL_STEPS)
         if not long or _tells_seeds_apart(judge, launcher, long.trial, by_reset):
             continue
         if not long.player.in_play:

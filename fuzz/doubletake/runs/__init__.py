@@ -1,0 +1,22 @@
+"""Plays games, runs them again under a variation, and decides whether the two runs differ.
+
+Before a campaign:
+
+    prepare.py       Builds the game and asks it what it can do.
+    opening.py       Finds the way through its menus.
+    canary.py        Proves that each comparison can fail. calibration.py measures its behaviour.
+
+For each batch of cases, in batch.py:
+
+    first_run.py     A bot plays each case, through player.py. scouting.py finds routes for it.
+    second_run.py    Each case is replayed, and played again under a mix of checks.
+    record.py        Keeps what was checked and what failed. recordings.py tests passed playbacks.
+
+Under both of these, and under diagnosis:
+
+    judge.py         Runs a trial, once or many times. Start reading here.
+    run.py           One live run. where.py gives it a process or a lane, and ending.py ends it.
+    following.py     Keeps one run to the other's clock.
+    compare.py       Compares two runs.
+    work.py          Counts runs, for budgets.
+"""

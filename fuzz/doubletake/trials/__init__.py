@@ -1,1 +1,0 @@
-"""Playing a case, running it again, and judging two runs."""
