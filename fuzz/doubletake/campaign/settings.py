@@ -85,9 +85,11 @@ class Settings:
     )
     known: str | None = _flag(WHAT, "DIR", "kept failure folders; only other bugs fail the run")
     shrink_seconds: float | None = _flag(
-        HOW, "S", "time to shorten a bug (default: 8, or 40 for an unmodified SDL2 game)"
+        HOW, "S", "about how long to shorten a bug (default: 8, or 40 for an unmodified SDL2 game)"
     )
-    blame_seconds: float | None = _flag(HOW, "S", "time to find its suspects (default: 60)")
+    blame_seconds: float | None = _flag(
+        HOW, "S", f"the most time to seek its suspects (default: {blame.SECONDS:g})"
+    )
     program: str | None = None  # The command after --, quoted for a shell. It replaces `target`.
     typed_in: str | None = None  # The folder at which the paths in `program` start.
     unconfined: bool | None = None
