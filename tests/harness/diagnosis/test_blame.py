@@ -169,6 +169,19 @@ def test_a_mistake_in_a_probe_is_raised_with_its_traceback(tmp_path, monkeypatch
         memory_after_a_step(toy(tmp_path))
 
 
+def test_a_game_that_fails_to_start_with_its_probe_is_started_again(tmp_path, monkeypatch):
+    spawn, launches = probing.ProbingLauncher.spawn_in_debugger, []
+
+    def fail_at_first(launcher, launch):
+        launches.append(launch)
+        if len(launches) == 1:
+            launch = replace(launch, command=[launch.command[0], "-c", "exit(9)"])
+        return spawn(launcher, launch)
+
+    monkeypatch.setattr(probing.ProbingLauncher, "spawn_in_debugger", fail_at_first)
+    assert memory_after_a_step(toy(tmp_path, "saves")) and len(launches) == 2
+
+
 class Drifts(Pocket):
     def press(self, code):
         super().press(code)

@@ -92,7 +92,11 @@ def test_a_crash_in_a_template(tmp_path, compiler, program):
 
 @pytest.mark.long
 def test_a_person_gets_gdb_on_a_game_behind_a_script(tmp_path):
-    blamed(tmp_path, compiled(tmp_path, CPP, "g++", "start"))
+    target = compiled(tmp_path, CPP, "g++", "start")
+    # gdb 13 may deadlock if a helper such as `dirname` ends just before the game starts. A probe
+    # then tries again, but a person has to do so by hand.
+    target.with_name("start").write_text('#!/bin/sh\n"${0%/*}/build/game" "$@"\nexit $?\n')
+    blamed(tmp_path, target)
     (folder,) = (tmp_path / "out/failures").iterdir()
     assert "::feed" in fuzz("repro", "--gdb", folder, input="continue\nquit\n").stdout
 

@@ -8,7 +8,7 @@ from typing import Any, Iterator, Sequence
 from ...checks import make_plan
 from ...drivers import values
 from ...model.frames import Frame
-from ...model.moment import Moment
+from ...model.moment import START, Moment
 from ...model.target import Target
 from ...model.trial import Trial
 from ...runs.judge import Judge
@@ -20,6 +20,9 @@ from .memory import Leaf, Memory
 # It multiplies the target's time limits, which must not end a run that gdb and a busy machine have
 # merely slowed down. Chosen by judgement.
 TIMEOUT_SCALE = 30.0
+# On a busy machine, gdb 13 sometimes deadlocks in a script that starts a program just as another
+# ends. That must not cost the bug its suspects. Chosen by judgement.
+MAX_STARTS = 3
 OUT_OF_TIME = "the search for suspects ran out of time: raise --blame-seconds"
 
 Place = dict[str, Any]  # As `probing` takes them.
@@ -91,9 +94,14 @@ class Prober:
 
     @contextlib.contextmanager
     def run(self, trial: Trial, side: str, places: Sequence[Place] = ()) -> Iterator["ProbedRun"]:
-        with self.launcher(places) as launcher:
-            with contextlib.closing(ProbedRun(self, launcher, trial, side)) as run:
-                yield run
+        """Gives a run that has begun, unless the game has stopped at each of its starts."""
+        for attempt in range(1, MAX_STARTS + 1):
+            with self.launcher(places) as launcher:
+                with contextlib.closing(ProbedRun(self, launcher, trial, side)) as run:
+                    run.advance(START)
+                    if not run.transcript.stop or attempt == MAX_STARTS:
+                        yield run
+                        return
 
 
 class ProbedRun(Run):
