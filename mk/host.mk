@@ -9,7 +9,7 @@ terminal_DISPLAY_PACKAGES := vterm
 sdl_DISPLAY_PACKAGES := libxxhash
 
 STATE_SOURCES := remote/host/state/reader.c $(wildcard remote/host/state/*/*.c)
-HOST_FOLDERS := display $(addprefix display/,$(HOST_DISPLAYS)) process process/* state state/*
+HOST_FOLDERS := display $(addprefix display/,$(HOST_DISPLAYS)) process process/* search state state/*
 HOST_SOURCES := $(wildcard remote/host/*.c $(HOST_FOLDERS:%=remote/host/%/*.c))
 HOST_HEADERS := $(shell find remote -name '*.h')
 HOST_PACKAGES := libdw libelf glib-2.0 $(foreach name,$(HOST_DISPLAYS),$($(name)_DISPLAY_PACKAGES))
