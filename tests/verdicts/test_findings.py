@@ -101,8 +101,8 @@ def test_a_hang_at_the_first_key_is_reported(tmp_path):
 @pytest.mark.parametrize(
     "module, function, stop",
     [
-        ("examine", "narrow", signal.SIGKILL),
-        pytest.param("explain", "shrunk", signal.SIGINT, marks=pytest.mark.long),
+        ("diagnose", "reduce", signal.SIGKILL),
+        pytest.param("diagnose", "shrunk", signal.SIGINT, marks=pytest.mark.long),
     ],
 )
 def test_an_interrupted_diagnosis_leaves_a_folder_that_resume_completes(

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, Callable, Iterator, Protocol, cast
 
 from ..support.errors import UserError
-from ..support.signals import STOPS
+from ..support.signals import STOPS, uninterrupted
 from ..runs.judge import Judge
 
 Task = Callable[[Judge], Any]
@@ -99,20 +99,25 @@ class _Pool:
             then(result)
 
 
+def _start_worker(judge: Judge, stack: contextlib.ExitStack) -> Connection:
+    driver = os.getpid()
+    ours, theirs = multiprocessing.Pipe()
+    # multiprocessing would refuse a caller that is itself one of its workers.
+    if not (worker := os.fork()):
+        try:
+            _serve(driver, theirs, judge)
+        finally:
+            os._exit(1)
+    theirs.close()
+    stack.enter_context(ours)
+    stack.callback(os.waitpid, worker, 0)
+    stack.callback(os.kill, worker, signal.SIGKILL)  # Its games are the janitor's to end.
+    return ours
+
+
 @contextlib.contextmanager
 def local_workers(judge: Judge, jobs: int) -> Iterator[Workers]:
-    driver, lines = os.getpid(), []
     with contextlib.ExitStack() as stack:
-        for _ in range(jobs):
-            ours, theirs = multiprocessing.Pipe()
-            # multiprocessing would refuse a caller that is itself one of its workers.
-            if not (worker := os.fork()):
-                try:
-                    _serve(driver, theirs, judge)
-                finally:
-                    os._exit(1)
-            theirs.close()
-            lines.append(stack.enter_context(ours))
-            stack.callback(os.waitpid, worker, 0)
-            stack.callback(os.kill, worker, signal.SIGKILL)  # Its games are the janitor's to end.
+        with uninterrupted():  # Or the driver might wait for a worker that nothing kills.
+            lines = [_start_worker(judge, stack) for _ in range(jobs)]
         yield _Pool(lines)

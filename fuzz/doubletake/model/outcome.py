@@ -67,7 +67,7 @@ class Transcript:
         )
 
     def turn_at(self, moment: Moment) -> int | None:
-        """Returns the game's turn at the last checkpoint up to `moment`, if the game counts turns."""
+        """Returns the game's turn at the last checkpoint up to `moment`, if it counts turns."""
         earlier = [at for at, checkpoint in self.checkpoints.items() if at <= moment and checkpoint]
         return number_in(self.checkpoints[max(earlier)], "turn") if earlier else None
 

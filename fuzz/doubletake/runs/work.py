@@ -1,8 +1,8 @@
 """Counts runs, so that a budget ends at the same point however busy the machine is.
 
 A budget is given in seconds, and each run is charged what a run of its length usually takes. The
-charges were measured while shrinking bugs in comedown and in the two example games, on one core of
-a cloud machine, and then rounded.
+charges were measured while shrinking bugs in comedown, in the mill and in one SDL game, on one core
+of a busy cloud machine, and then rounded.
 """
 
 import time
@@ -13,7 +13,7 @@ from ..model.outcome import Stop
 from ..model.step import Steps
 from ..model.ticks import count_ticks
 
-LANE_SECONDS, PROCESS_SECONDS, WINDOW_SECONDS = 0.001, 0.01, 0.1  # To start a run in each.
+LANE_SECONDS, PROCESS_SECONDS, WINDOW_SECONDS = 0.001, 0.02, 0.1  # To start a run in each.
 SCRIPTED_STEP_SECONDS, SINGLE_STEP_SECONDS, FRAME_SECONDS = 10e-6, 100e-6, 300e-6
 HANG_SECONDS = 1.0
 # The real clock ends a budget only after this many times its seconds, as it may in a heavy game.

@@ -71,7 +71,7 @@ def test_no_command_in_a_folder_is_ever_run(folder, tmp_path):
         (lambda record: record.clear(), "not a doubletake failure"),
         (lambda record: record.update(version=99), "Update doubletake"),
         (lambda record: record.pop("trial"), "'trial' is missing"),
-        (lambda record: record.update(point="7"), "'point' has the wrong type"),
+        (lambda record: record.update(moment="7"), "'moment' has the wrong type"),
         (lambda record: record.update(id="../../x"), "'id'"),
         (lambda record: record["trial"].update(keys="Upp"), "Did you mean 'Up'?"),
         (lambda record: record["trial"]["b"]["ui-keys"].update(events={"0": 5}), "a variation"),

@@ -72,7 +72,7 @@ def test_a_failed_build_shows_the_compilers_words(tmp_path):
         ("rerpo", "Did you mean 'repro'?"),
         ("report .", "holds no campaign.db"),
         ("repro .", "no failure"),
-        ("triage nowhere.replay", "No such file"),
+        ("triage nowhere.replay", "no such file"),
     ],
 )
 def test_bad_usage_exits_2_with_the_cause(tmp_path, arguments, words):

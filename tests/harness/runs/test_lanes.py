@@ -69,6 +69,7 @@ def test_one_that_passes_alone_is_a_leftover_kept_with_its_history(run_with, tmp
         "static session_t *last; if (last && last != session && session->step == 2) "
         "session->sim.player.tolerance++; last = session;"
     )
-    assert (row["kind"], row["check"], row["flaky"]) == ("desync", "leftovers", False)
+    # A bug is filed only under a check that was asked for.
+    assert (row["kind"], row["check"], row["flaky"]) == ("desync", "replay", False)
     assert row["fields"][0] == "player.tolerance"
     assert '"beside"' in (tmp_path / "out" / row["path"] / "failure.json").read_text()
