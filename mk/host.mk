@@ -19,7 +19,7 @@ HOST_LIBS = $(DT_LIBS) $(shell pkg-config --libs $(HOST_PACKAGES)) -lutil
 HOST_OBJECTS := $(HOST_SOURCES:remote/host/%.c=$(BUILD)/objects/host/%.o)
 HOST_CHECKED := $(HOST_SOURCES:remote/host/%.c=$(BUILD)/objects/host-checked/%.o)
 
-.PHONY: host sdl-host host-objects values host-checked sdl-checked toy-host state-reader
+.PHONY: host sdl-host host-objects values points host-checked sdl-checked toy-host state-reader
 
 host: $(HOST) $(SHIM) ## Build the host for unmodified games, and the shim
 sdl-host: $(HOST) $(SDL_SHIM) ## Build the host and the shim for games on SDL2
@@ -46,6 +46,17 @@ $(BUILD)/bin/doubletake-values: $(VALUES_SOURCES:remote/host/%.c=$(BUILD)/object
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) -o $@ $^ $(HOST_LIBS)
+
+# The program that lists a game's coverage points. It alone needs Capstone.
+POINTS_SOURCES := $(wildcard remote/host/points/*.c) remote/host/support.c $(STATE_SOURCES)
+
+points: $(BUILD)/bin/doubletake-points
+
+$(BUILD)/bin/doubletake-points: $(POINTS_SOURCES:remote/host/%.c=$(BUILD)/objects/host/%.o) \
+		remote/shim/base/x86.c $(BUILD)/lib/libdoubletake.a
+	@echo "  LINK  $@"
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) -o $@ $^ $(HOST_LIBS) -lcapstone
 
 $(BUILD)/objects/host-checked/%.o: remote/host/%.c $(HOST_HEADERS) mk/host.mk
 	@echo "  CC    $< (sanitized)"

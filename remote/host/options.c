@@ -31,6 +31,12 @@ static void add_mask(options_t *options, const char *text) {
     options->masks[options->mask_count++] = mask;
 }
 
+static void set_coverage(options_t *options, const char *file) {
+    options->coverage = g_canonicalize_filename(file, NULL); // the game starts in another folder
+    g_autofree char *folder = g_path_get_dirname(options->coverage);
+    set_sandbox_option(&options->sandbox, "share", folder);
+}
+
 // Takes each option that GLib cannot store by itself. `name` starts with two dashes.
 static gboolean set_option(const char *name, const char *value, gpointer data, GError **error) {
     (void)error;
@@ -43,6 +49,8 @@ static gboolean set_option(const char *name, const char *value, gpointer data, G
         add_mask(options, value);
     else if (g_str_equal(name, "--sdl"))
         options->display = "sdl";
+    else if (g_str_equal(name, "--coverage"))
+        set_coverage(options, value);
     else if (g_str_equal(name, "--unattended"))
         options->unattended = true;
     else if (g_str_equal(name, "--ticks"))
@@ -90,6 +98,7 @@ static GOptionGroup *describe_options(options_t *options) {
         TEXTS("array", "P[N]", &state->arrays, "The pointer P leads to N elements"),
         TEXT("clock", "NAME", &state->clock, "The variable that counts the game's ticks"),
         TEXT("film", "FILE", &options->film, "Write the time and checkpoint of each step there"),
+        VALUE("coverage", "FILE", "Log the code that runs there; its folder is shared"),
 
         FLAG("unattended", "Press no keys: run the game to its end, and print its output"),
         VALUE("ticks", "N", "Unattended, stop it after N ticks"),

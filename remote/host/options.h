@@ -27,6 +27,8 @@ typedef struct {
     state_desc_t state;
     const char *film; // where to write the checkpoint of each step, or NULL
 
+    const char *coverage; // the file in which the shim logs the code that runs, or NULL
+
     bool unattended; // no inputs, and no server
     uint64_t ticks;  // by ticks, the most to run unattended; by keys, the film's line to dump
     int frame_ms;    // how long an unattended tick takes; 0 for the usual time

@@ -26,8 +26,7 @@ __attribute__((constructor)) static void start(void) {
     }
     if (hosted() || setting_of(VARY_BYTES) != UNVARIED)
         hook_stdio_input();
-    if (hosted())
-        watch_faults();
+    watch_faults();
     // Only now, so that the bisection sees none of the calls that the steps above make.
     read_site_settings();
     fill_main_stack();

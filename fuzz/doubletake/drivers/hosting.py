@@ -61,6 +61,8 @@ def run_options(setup: Setup, folder: Path) -> list[str]:
     words = [f"--seed={seed}"]
     if setup.compared:
         words += [f"--film={captures.path_in(folder)}", *state_options(game.target.state)]
+    if setup.coverage:
+        words.append(f"--coverage={setup.coverage}")
     if game.facts.ticks_are_frames:
         words += [f"--ticks={setup.most_ticks}", f"--frame-ms={setup.frame_ms}"]
     elif setup.dump_at is not None:

@@ -145,8 +145,10 @@ class Launcher:
             ours = options.format(memory_mb=int(game.target.limits.memory_mb))
             variables[name] = f"{environment.get(name, '')}:{ours}".lstrip(":")
         variables.update(setup.environment, **self.shim_settings)
+        if setup.coverage and not game.target.host:
+            variables["DOUBLETAKE_COVERAGE"] = str(setup.coverage)
         # The shim goes before the user's libraries, and passes calls on. The host loads its own.
-        if (setup.shimmed or self.shim_settings) and not game.target.host:
+        if (setup.shimmed or setup.coverage or self.shim_settings) and not game.target.host:
             preloaded = environment.get("LD_PRELOAD", "")
             variables["LD_PRELOAD"] = f"{native.shim()}:{preloaded}".rstrip(":")
         launch = Launch(command, folder, environment, variables, in_home, bool(game.target.host))

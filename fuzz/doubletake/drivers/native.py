@@ -18,6 +18,7 @@ from ..targets.target_file import bundled_source
 SHIM_PACKAGES = "gcc libc6-dev make"
 HOST_PACKAGES = (
     f"{SHIM_PACKAGES} pkgconf libczmq-dev libcjson-dev libdw-dev libelf-dev libglib2.0-dev"
+    " libcapstone-dev"
 )
 _RULES = ("mk/remote.mk", "mk/shim.mk", "mk/host.mk")
 _PASSED_ON = {"PATH", "TMPDIR", "PKG_CONFIG_PATH"}

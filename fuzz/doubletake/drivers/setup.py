@@ -27,6 +27,7 @@ class Setup:
     folder_name: str = "work"
     used_home: Steps | None = None  # An earlier game took these steps in its home, and quit.
     kept_home: Path | None = None  # It is the home, and its changes outlast the process.
+    coverage: Path | None = None  # The path of a Tracker, which logs the code that runs.
 
     # What the host does, if one runs the game.
     compared: bool = True  # It reads the state and writes captures. A scout needs neither.

@@ -25,6 +25,8 @@ game_t *game_new(const options_t *options, const volatile sig_atomic_t *stop) {
     game->output.desc = &game->desc;
     game->output.is_echoed = options->unattended;
     game->output.stop = stop;
+    if (options->coverage)
+        game->coverage = coverage_map_header(options->coverage);
     return game;
 }
 
@@ -98,6 +100,8 @@ static bool handle_packet(game_t *game, const packet_t *packet) {
     if (news->kind == NEWS_WAITING || news->kind == NEWS_STOPPED) {
         game->waiter = packet->sender;
         game->now = news->now;
+        if (game->coverage)
+            game->coverage->waiter = game->waiter;
     }
     switch (news->kind) {
     case NEWS_STOPPED:
@@ -221,6 +225,10 @@ bool game_needs_input(const game_t *game) {
 
 bool game_reads_lines(const game_t *game) {
     return !game->is_over && pty_reads_lines(game->pty);
+}
+
+uint32_t game_code_hits(const game_t *game) {
+    return game->coverage ? game->coverage->logged : 0;
 }
 
 bool game_is_over(const game_t *game) {

@@ -65,6 +65,9 @@ int64_t game_time(const game_t *game);     // nanoseconds of virtual time
 bool game_needs_input(const game_t *game); // time alone would not wake it
 bool game_reads_lines(const game_t *game); // its terminal gives it nothing until Enter
 
+// How many points of the game's code are in the coverage log so far. It is 0 with no such log.
+uint32_t game_code_hits(const game_t *game);
+
 bool game_is_over(const game_t *game);
 int game_status(const game_t *game); // then: its exit code, or minus the signal that it died of
 void game_print_last_words(const game_t *game);

@@ -3,6 +3,7 @@
 #define GAME_PRIVATE_H
 
 #include "channel.h"
+#include "coverage.h"
 #include "game.h"
 #include "output.h"
 #include "pseudo_terminal.h"
@@ -15,6 +16,7 @@ struct game {
     pty_t pty;
     channel_t channel;
     supervisor_t supervisor;
+    coverage_header_t *coverage; // NULL if none is measured
 
     pid_t process; // whose end is the game's: the first one, or else a restored copy
     pid_t waiter;  // the one that last stopped, outside the sandbox's numbering

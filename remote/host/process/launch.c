@@ -1,5 +1,6 @@
 #include "launch.h"
 
+#include "coverage.h"
 #include "sandbox/calls.h"
 
 #include <errno.h>
@@ -72,6 +73,8 @@ static void set_environment(const options_t *options, const launch_t *launch) {
     set_number(ENV_SUPERVISOR, (uint64_t)getppid());
     set_number(ENV_SEED, options->seed);
     preload(launch->shim);
+    if (options->coverage)
+        setenv(ENV_COVERAGE, options->coverage, true);
     if (launch->desc->on_stop)
         set_number(ENV_STOPS, launch->desc->last_occasion);
     if (launch->desc->set_environment)

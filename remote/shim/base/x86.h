@@ -6,6 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+    // This opcode is not valid in 64 bits, so it raises SIGILL. diagnosis/probes/in_gdb.py knows
+    // it.
+    X86_TRAP = 0x06
+};
+
 typedef struct {
     size_t length; // 0 if it is not valid, or longer than `room`
     size_t prefixes;

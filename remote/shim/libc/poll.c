@@ -57,8 +57,9 @@ EXPORT int poll(struct pollfd *fds, nfds_t nfds, int timeout) {
 
 EXPORT int ppoll(struct pollfd *fds, nfds_t nfds, const struct timespec *timeout,
                  const sigset_t *ss) {
+    sigset_t copy;
     return hosted() ? poll_virtually((poll_call_t){fds, nfds}, span_of(timeout), ss)
-                    : NEXT(ppoll)(fds, nfds, timeout, ss);
+                    : NEXT(ppoll)(fds, nfds, timeout, blockable_signals(ss, &copy));
 }
 
 // ---- select ------------------------------------------------------------------------------------
@@ -116,8 +117,10 @@ EXPORT int select(int nfds, fd_set *restrict readfds, fd_set *restrict writefds,
 EXPORT int pselect(int nfds, fd_set *restrict readfds, fd_set *restrict writefds,
                    fd_set *restrict exceptfds, const struct timespec *restrict timeout,
                    const sigset_t *restrict sigmask) {
+    sigset_t copy;
     if (!hosted())
-        return NEXT(pselect)(nfds, readfds, writefds, exceptfds, timeout, sigmask);
+        return NEXT(pselect)(nfds, readfds, writefds, exceptfds, timeout,
+                             blockable_signals(sigmask, &copy));
     select_call_t call = {nfds, .sets = {readfds, writefds, exceptfds}};
     return select_virtually(&call, span_of(timeout), sigmask);
 }
@@ -149,8 +152,9 @@ static int ask_epoll(void *context, int timeout_ms) {
 
 EXPORT int epoll_pwait(int epfd, struct epoll_event *events, int maxevents, int timeout,
                        const sigset_t *ss) {
+    sigset_t copy;
     if (!hosted())
-        return NEXT(epoll_pwait)(epfd, events, maxevents, timeout, ss);
+        return NEXT(epoll_pwait)(epfd, events, maxevents, timeout, blockable_signals(ss, &copy));
     epoll_call_t call = {epfd, events, maxevents};
     wait_t wait = {ask_epoll, &call, span_of_ms(timeout), .for_input = epfd == terminal_epoll};
     return wait_with_mask(&wait, ss);

@@ -67,6 +67,8 @@ EXPORT int pause(void) {
 
 // The signal may be pending already, or come from a child. Only a timer's is ours to bring about.
 EXPORT int sigsuspend(const sigset_t *set) {
+    sigset_t copy;
+    set = blockable_signals(set, &copy);
     sigset_t before;
     while (hosted() && is_timekeeper() && timers_next() != NEVER) {
         sigset_t pending;

@@ -1,6 +1,7 @@
 // Starting and waking threads, which is where sched/thread_order.h lets another one run first.
 #include "../base/macros.h"
 #include "../base/next.h"
+#include "../sched/new_threads.h"
 #include "../sched/thread_order.h"
 
 #include <pthread.h>
@@ -32,8 +33,8 @@ EXPORT int pthread_create(pthread_t *restrict newthread, const pthread_attr_t *r
     thread_t *thread =
         prepare_thread((task_t){.run = start_routine, .argument = arg, .site = CALLER}, attr);
     if (!thread)
-        return NEXT(pthread_create)(newthread, attr, start_routine, arg);
-    return started(thread, NEXT(pthread_create)(newthread, attr, run_thread, thread), CALLER);
+        return create_thread(newthread, attr, start_routine, arg);
+    return started(thread, create_thread(newthread, attr, run_thread, thread), CALLER);
 }
 
 EXPORT int thrd_create(thrd_t *thr, thrd_start_t func, void *arg) {

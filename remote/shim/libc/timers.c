@@ -6,6 +6,7 @@
 #include "../base/spans.h"
 #include "../channel.h"
 #include "../sched/clocks.h"
+#include "../sched/new_threads.h"
 #include "../state/settings.h"
 #include "../state/virtual_time.h"
 
@@ -76,7 +77,7 @@ static int set_timer(game_timer_t *timer, bool absolute, struct itimerspec value
 EXPORT int timer_create(clockid_t clock_id, struct sigevent *restrict evp,
                         timer_t *restrict timerid) {
     if (!hosted() || (evp && evp->sigev_notify != SIGEV_SIGNAL))
-        return NEXT(timer_create)(clock_id, evp, timerid);
+        return create_real_timer(clock_id, evp, timerid);
     *timerid = add_timer((game_timer_t){.clock = clock_id,
                                         .signal = evp ? evp->sigev_signo : SIGALRM,
                                         .value = evp ? evp->sigev_value : (union sigval){0}});

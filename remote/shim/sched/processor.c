@@ -18,7 +18,6 @@
 
 enum {
     ESCAPE = 0x0F, // begins each of these opcodes
-    TRAP = 0x06,   // not valid in 64 bits. diagnosis/probes/doubletake_in_gdb.py knows it too
     OPCODE_BYTES = 3,
     CYCLES_PER_NANOSECOND = 3, // a processor of 3 GHz
     CARRY_FLAG = 0x001,
@@ -89,7 +88,7 @@ static void set_trap(uint8_t *opcode) {
     uint8_t *page = opcode - (uintptr_t)opcode % page_size;
     if (mprotect(page, page_size, PROT_READ | PROT_WRITE | PROT_EXEC) < 0)
         return;
-    *opcode = TRAP;
+    *opcode = X86_TRAP;
     has_traps = true;
     mprotect(page, page_size, PROT_READ | PROT_EXEC);
 }
@@ -190,7 +189,7 @@ bool emulate_trapped(void *context) {
     const uint8_t *start = (uint8_t *)registers[REG_RIP]; // NOLINT(performance-no-int-to-ptr)
     const uint8_t *opcode = start + (*start == 0x66);
     opcode += (*opcode & 0xF0) == 0x40;
-    kind_t kind = *opcode == TRAP ? kind_of(opcode) : OTHER;
+    kind_t kind = *opcode == X86_TRAP ? kind_of(opcode) : OTHER;
     if (kind == OTHER)
         return false;
     if (kind == RDRAND)

@@ -5,7 +5,7 @@
 
 static signal_watcher_t *watchers[NSIG];
 static struct sigaction game_actions[NSIG]; // for the signals that have a watcher
-static bool needs_sigill;
+static _Atomic bool needs_sigill;
 
 // ---- Watched signals ---------------------------------------------------------------------------
 
@@ -14,6 +14,8 @@ static int install_watcher(int signal) {
     struct sigaction action = game_actions[signal];
     action.sa_sigaction = watchers[signal];
     action.sa_flags = (action.sa_flags & (SA_NODEFER | SA_RESTART)) | SA_SIGINFO | SA_ONSTACK;
+    if (signal == SIGILL && needs_sigill) // the game's own handler may have traps in it
+        action.sa_flags |= SA_NODEFER;
     return NEXT(sigaction)(signal, &action, NULL);
 }
 
@@ -48,6 +50,10 @@ void pass_signal_to_game(int signal, siginfo_t *info, void *context) {
 
 void keep_sigill_unblocked(void) {
     needs_sigill = true;
+    sigset_t sigill; // the mask is inherited from whoever started this thread
+    sigemptyset(&sigill);
+    sigaddset(&sigill, SIGILL);
+    NEXT(pthread_sigmask)(SIG_UNBLOCK, &sigill, NULL);
 }
 
 const sigset_t *blockable_signals(const sigset_t *set, sigset_t *copy) {

@@ -5,6 +5,7 @@
 #include "../channel.h"
 #include "../state/messages.h"
 #include "../state/settings.h"
+#include "breakpoints.h"
 #include "open_files.h"
 
 #include <sched.h>
@@ -31,6 +32,7 @@ static void stay_frozen(void) {
     for (;;) {
         if (sigwaitinfo(&thaw, NULL) < 0)
             continue;
+        disarm_reached();
         pid_t copy = copy_process(CLONE_PARENT | SIGCHLD);
         if (copy == 0)
             break;
