@@ -7,7 +7,8 @@
     tracker.hits()
 
 The shim sets a one-shot breakpoint on each point that is not known yet, and logs those that are
-hit in the tracker's file. remote/shim/coverage.h has the layout of that file.
+hit in the tracker's file. remote/shim/coverage.h has the layout of that file. In a Python game,
+python_tracer.py writes to it instead.
 """
 
 import contextlib
@@ -20,14 +21,14 @@ from typing import Collection, NamedTuple
 
 import psutil
 
-from ..model.code_map import BLOCKS, CodeMap
+from ..model.code_map import LINES, CodeMap
 from ..model.game import Game
 from ..model.target import MAIN
 from ..support.errors import UserError
 from ..support.family import family_of
-from . import points
+from . import points, python_lines, python_tracer
 from .connect import open_session
-from .connection import SocketConnection, Stopped
+from .connection import Refused, SocketConnection, Stopped
 from .launcher import Launcher
 from .programs import Program
 from .setup import Setup
@@ -42,7 +43,9 @@ class Tracker:
 
     def __init__(self, launcher: Launcher, code_map: CodeMap, known: Collection[int]) -> None:
         # The sandbox shares the whole folder with the game.
-        self.path = launcher.new_folder() / "coverage"
+        self.path = launcher.new_folder() / python_tracer.LOG
+        if not code_map.modules:
+            python_lines.install_tracer(self.path.parent, code_map)
         modules, site_count = [], 0
         for path, first, sites in code_map.modules:
             count = len(sites) // _SITE_BYTES
@@ -76,34 +79,36 @@ class Tracker:
 
 def _server(pid: int, launcher: Launcher) -> int:
     """Returns the process of a ported game that serves the protocol, or else 0."""
-    for member in family_of(pid):
-        with contextlib.suppress(psutil.Error):
-            sockets = psutil.Process(member).connections("unix")
-            if any(str(each.laddr).startswith(str(launcher.scratch.path)) for each in sockets):
-                return member
+    family = family_of(pid)
+    for socket in psutil.net_connections("unix"):
+        if socket.pid in family and str(socket.laddr).startswith(str(launcher.scratch.path)):
+            return int(socket.pid or 0)
     return 0
 
 
-def _running_program(launcher: Launcher, game: Game) -> Program | None:
+def _running_program(launcher: Launcher, game: Game, tracker: Tracker) -> Program | None:
     """Starts the game, since its command may be a script that starts the real program."""
-    with launcher.scratch.room() as room:
-        own = Launcher(room, launcher.timeout_scale)  # This start counts towards no budget.
-        tracker = Tracker(own, CodeMap(BLOCKS, 0), ())
-        setup = Setup(game, game.target.fit_seed(1), coverage=tracker.path)
-        with contextlib.closing(open_session(own, setup)) as session:
-            session.begin(setup)  # The script may ask a question first.
-            if game.target.host:
-                session.ask("hello")
-                pid = tracker.waiter()
-            elif isinstance(session.connection, SocketConnection):
-                pid = _server(session.connection.process.pid, own)
-            else:
-                return None
-            return Program.of(pid) if pid else None
+    setup = Setup(game, game.target.fit_seed(1), coverage=tracker.path)
+    with contextlib.closing(open_session(launcher, setup)) as session:
+        session.begin(setup)  # The script may ask a question first.
+        with contextlib.suppress(Refused):
+            session.ask("hello")
+        if game.target.host:
+            pid = tracker.waiter()
+        elif isinstance(session.connection, SocketConnection):
+            pid = _server(session.connection.process.pid, launcher)
+        else:
+            return None
+        return Program.of(pid) if pid else None
 
 
 def _find(launcher: Launcher, game: Game) -> CodeMap | None:
-    program = _running_program(launcher, game)
+    with launcher.scratch.room() as room:
+        own = Launcher(room, launcher.timeout_scale)  # This start counts towards no budget.
+        tracker = Tracker(own, CodeMap(LINES, 0), ())
+        program = _running_program(own, game, tracker)
+        if program and program.is_python:
+            return python_lines.code_map_of(tracker.path.parent)
     if not program or program.is_interpreter:
         return None
     return points.code_map_of(program.path, program.own_libraries)

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..model.target import Limits, Target
 from ..support.process import Process, cannot_run
 from ..support.scratch import Scratch
-from . import endings, home, hosting, native, sandbox
+from . import endings, home, hosting, native, python_lines, sandbox
 from .connection import Connection, SocketConnection
 from .setup import Setup
 
@@ -47,6 +47,14 @@ def _limited(limits: Limits, capped: bool) -> list[str]:
         size, most = int(megabytes * 2**20), resource.getrlimit(which)[1]
         words.append(f"--{name}={size if most == resource.RLIM_INFINITY else min(size, most)}")
     return [*words, "--"]
+
+
+def _for_coverage(log: Path, environment: dict[str, str]) -> dict[str, str]:
+    """Returns the variables by which the shim, or the tracer of a Python game, finds the log."""
+    variables = {"DOUBLETAKE_COVERAGE": str(log)}
+    if log.with_name(python_lines.TRACER).exists():
+        variables["PYTHONPATH"] = f"{log.parent}:{environment.get('PYTHONPATH', '')}".rstrip(":")
+    return variables
 
 
 def _require_program(program: str, folder: Path) -> None:
@@ -145,8 +153,8 @@ class Launcher:
             ours = options.format(memory_mb=int(game.target.limits.memory_mb))
             variables[name] = f"{environment.get(name, '')}:{ours}".lstrip(":")
         variables.update(setup.environment, **self.shim_settings)
-        if setup.coverage and not game.target.host:
-            variables["DOUBLETAKE_COVERAGE"] = str(setup.coverage)
+        if setup.coverage:
+            variables.update(_for_coverage(setup.coverage, {**environment, **variables}))
         # The shim goes before the user's libraries, and passes calls on. The host loads its own.
         if (setup.shimmed or setup.coverage or self.shim_settings) and not game.target.host:
             preloaded = environment.get("LD_PRELOAD", "")

@@ -32,17 +32,14 @@ def _has_godot_pack(path: Path) -> bool:
 class Program(NamedTuple):
     path: Path
     libraries: frozenset[Path]
-    command: tuple[str, ...]
-    folder: Path
 
     @classmethod
     def of(cls, pid: int) -> "Program":
-        process = psutil.Process(pid)
-        path = Path(process.exe())
+        path = Path(psutil.Process(pid).exe())
         rows = Path(f"/proc/{pid}/maps").read_text(errors="surrogateescape").splitlines()
         mappings = (row.split(maxsplit=5) for row in rows)
         code = {Path(row[5]) for row in mappings if "x" in row[1] and row[-1].startswith("/")}
-        return cls(path, frozenset(code - {path}), tuple(process.cmdline()), Path(process.cwd()))
+        return cls(path, frozenset(code - {path}))
 
     @property
     def is_python(self) -> bool:

@@ -84,12 +84,19 @@ static void read_statements(reader_t *reader, Dwarf_Die *unit) {
     }
 }
 
+// Such as a lambda, which would take the rest of the function that it stands in. gcc calls it
+// artificial, and clang only gives it the mangled name of something local.
+static bool is_nested(Dwarf_Die *die) {
+    Dwarf_Attribute name;
+    const char *mangled = dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &name));
+    return dwarf_hasattr_integrate(die, DW_AT_artificial) ||
+           (mangled && g_str_has_prefix(mangled, "_ZZ"));
+}
+
 static int read_definition(Dwarf_Die *die, void *context) {
     reader_t *reader = context;
     place_t place = {.file = own_path(reader, declaring_file(die)), .function = dwarf_diename(die)};
-    // A lambda is artificial. It would take the rest of the function that it stands in.
-    if (place.file && place.function && dwarf_decl_line(die, &place.line) == 0 &&
-        !dwarf_hasattr_integrate(die, DW_AT_artificial))
+    if (place.file && place.function && dwarf_decl_line(die, &place.line) == 0 && !is_nested(die))
         g_array_append_val(reader->places, place);
     return DWARF_CB_OK;
 }

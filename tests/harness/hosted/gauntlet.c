@@ -139,6 +139,14 @@ static APART unsigned long long read_counter(void) {
     return __rdtsc();
 }
 
+static APART void show_addresses(void) {
+    char *small = malloc(1);
+    char *mapped = malloc(1 << 20);
+    printf("%p %p %p\n", (void *)small, (void *)mapped, __builtin_frame_address(0)); // on m
+    free(small);
+    free(mapped);
+}
+
 static APART void obey(int key) {
     switch (key) {
     case 'a':
@@ -159,7 +167,7 @@ static APART void obey(int key) {
     case 'i':
         __builtin_trap(); // on i
     case 'm':
-        printf("%p %p %p\n", malloc(1), malloc(1 << 20), (void *)&key); // on m
+        show_addresses();
         break;
     case 'n':
         run_notifier();

@@ -6,6 +6,7 @@ import platform
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,12 +21,15 @@ from doubletake.drivers.setup import Setup
 from doubletake.model.code_map import Variable
 from doubletake.model.game import Game
 from doubletake.model.screen import Screen
-from doubletake.model.step import press
+from doubletake.model.step import press, presses
+from doubletake.runs.prepare import BuildOrder, prepare
 from doubletake.support.scratch import open_scratch
-from doubletake.targets import program
+from doubletake.targets import program, target_file
+from support import ROOT
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="breakpoints need x86-64")
 
+COMEDOWN = ROOT / "fuzz/targets/comedown.toml"
 SOURCES = "gauntlet.c", "gauntlet_library.c"
 HARD_KEYS = "abcdhmwnst"  # All that the game survives. Those that start threads come last.
 
@@ -227,3 +231,93 @@ def test_genhtml_accepts_the_tracefile(rig, tmp_path):
     (tmp_path / "coverage.info").write_text(game.map.lcov(hits))
     said = subprocess.check_output(["genhtml", "coverage.info"], cwd=tmp_path, text=True)
     assert f"({len(hits)} of {game.map.total} lines)" in said
+
+
+PYTHON_GAME = {
+    "game.py": """\
+import os, sys, threading, tty
+
+def later():
+    import rules.bonus  # on b
+
+def in_thread():
+    print("thread")  # on t
+
+def never_called():
+    print("never")  # on !
+
+def obey(key):
+    if key == b"a":
+        print(sys.customized, [os.path.basename(each) for each in sys.path[:2]])  # on a
+    elif key == b"b":
+        later()
+    elif key == b"t":
+        thread = threading.Thread(target=in_thread)
+        thread.start()
+        thread.join()
+
+tty.setcbreak(0)
+while True:
+    obey(os.read(0, 1))
+""",
+    "rules/__init__.py": "",
+    "rules/bonus.py": "print('bonus')  # on b\n",
+    "unrelated.py": "print('a tool that lies beside the game')\n",
+    "site/sitecustomize.py": "import sys\nsys.customized = 'customized'\n",
+}
+
+
+@pytest.fixture(scope="module")
+def python_game(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("python")
+    for name, text in PYTHON_GAME.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(folder / "site"))
+        with open_scratch() as scratch:
+            yield Rig(Launcher(scratch), folder, [sys.executable, "game.py"])
+
+
+@pytest.mark.parametrize("key", "abt")
+def test_the_lines_of_a_python_game_are_logged(python_game, key):
+    hits = python_game.hits(f"xx{key}{key}")
+    assert len(hits) == len({*hits})
+    assert {*hits} & python_game.marked("abt!") == python_game.marked(key)
+
+
+def test_a_python_game_is_the_files_that_it_can_import(python_game):
+    assert [Path(file.path).name for file in python_game.map.files] == ["game.py", "bonus.py"]
+    hits = python_game.hits("abt")
+    assert len(hits) == python_game.map.total - 1
+    assert [function.name for function in python_game.map.never_run(hits, 5)] == ["never_called"]
+
+
+def test_a_python_game_keeps_its_own_path_and_sitecustomize(python_game):
+    screen = python_game.play("a", python_game.tracker())
+    assert "customized" in screen[0] and screen == python_game.play("a", None)
+
+
+def test_a_python_games_snapshots_share_the_log(python_game):
+    known = python_game.hits("x")
+    tracker = python_game.tracker(known)
+    with python_game.session(tracker) as session:
+        session.snapshot(0)
+        for keys in ("a", "ab"):
+            type_keys(session, keys)
+            session.restore(0)
+    assert tracker.hits() == python_game.hits("xab")[len(known) :] != []
+
+
+def test_a_ported_game_is_covered(launcher):
+    target = target_file.parse(COMEDOWN.read_text(), COMEDOWN)
+    game = prepare(target, BuildOrder(), launcher.scratch.root, launcher.scratch, print)
+    points = code_map(launcher, game)
+    tracker = Tracker(launcher, points, ())
+    setup = Setup(game, 1, coverage=tracker.path)
+    with contextlib.closing(open_session(launcher, setup)) as session:
+        session.begin(setup)
+        at_start = len(tracker.hits())
+        session.apply(presses(target.keys.moves))
+    assert 0 < at_start < len(tracker.hits()) < points.total
+    assert not any("remote/library" in file.path for file in points.files)
