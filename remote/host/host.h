@@ -15,6 +15,7 @@
 //     serve.c              the loop of steps
 //     stepping.h           what a step is: a key press, or a tick
 //     protocol.h           the answers to the harness's other requests
+//     search/features.h    what the harness's search is told after each move
 //     film.h               a file that records a checkpoint for each step
 //     display/display.h    the interface behind which the terminal and SDL stand
 //     state/reader.h       the interface behind which the reader of DWARF stands

@@ -1,5 +1,7 @@
 #include "protocol.h"
 
+#include "search/features.h"
+
 #include <string.h>
 
 static display_t display_of(void *context) {
@@ -82,5 +84,6 @@ dt_server_t *open_server(host_t *host) {
     dt_server_t *server = dt_server_new(&desc, &error);
     if (!server)
         give_up("%s", error.message);
+    offer_features(server, host);
     return server;
 }

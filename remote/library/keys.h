@@ -9,7 +9,8 @@ typedef enum {
     DT_WORD_CHANGE, // of a player's control
     DT_WORD_TICKS,
     DT_WORD_LOOK, // only takes a checkpoint or a frame's hash
-    DT_WORD_END   // of a script
+    DT_WORD_FEATURES,
+    DT_WORD_END // of a script
 } dt_word_kind_t;
 
 // A word as a script holds it, kept small because a script may hold millions.

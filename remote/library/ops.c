@@ -4,6 +4,8 @@
 #include "pixels.h"
 #include "step.h"
 
+#include <stdlib.h>
+
 enum {
     PROTOCOL_VERSION = 1
 };
@@ -18,6 +20,7 @@ static const char *const capability_names[DT_CAPABILITY_COUNT] = {
     [DT_CAN_LANES] = "lanes",       [DT_CAN_TICKS] = "ticks",
     [DT_CAN_PIXELS] = "pixels",     [DT_CAN_SNAPSHOT] = "snapshot",
     [DT_CAN_ROLLBACK] = "rollback", [DT_CAN_SEAT] = "seat",
+    [DT_CAN_FEATURES] = "features",
 };
 
 static bool can(const dt_session_t *session, dt_capability_t capability) {
@@ -42,6 +45,7 @@ static bool can(const dt_session_t *session, dt_capability_t capability) {
         [DT_CAN_SNAPSHOT] = desc->snapshots > 0,
         [DT_CAN_ROLLBACK] = desc->save_game_state != NULL,
         [DT_CAN_SEAT] = desc->seat != NULL,
+        [DT_CAN_FEATURES] = session->features.report != NULL,
     };
     return offered[capability];
 }
@@ -244,10 +248,17 @@ static bool get_slot(const dt_session_t *session, const cJSON *request, int *slo
 
 static bool op_snapshot(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
     int slot = 0;
+    dt_lane_t *own = &session->lanes[lane];
+    if (!own->saved_controls)
+        own->saved_controls = calloc((size_t)session->desc.snapshots, sizeof *own->saved_controls);
+    if (!own->saved_controls)
+        return dt_fail(error, "out of memory");
     if (!get_slot(session, request, &slot, error) ||
         !session->desc.snapshot(dt_enter_lane(session, lane), slot, error))
         return false;
-    session->lanes[lane].filled_slots[slot / 64] |= UINT64_C(1) << slot % 64;
+    if (!dt_controls_copy(&own->saved_controls[slot], &own->controls))
+        return dt_fail(error, "out of memory");
+    own->filled_slots[slot / 64] |= UINT64_C(1) << slot % 64;
     dt_put(&session->reply, "{}");
     return true;
 }
@@ -260,7 +271,18 @@ static bool op_restore(dt_session_t *session, const cJSON *request, int lane, dt
         return dt_fail(error, "slot %d is empty; take a snapshot there first", slot);
     if (!session->desc.restore(dt_enter_lane(session, lane), slot, error))
         return false;
+    dt_lane_t *own = &session->lanes[lane];
+    if (!dt_controls_copy(&own->controls, &own->saved_controls[slot]))
+        return dt_fail(error, "out of memory");
     return acknowledge_new_game(session, lane);
+}
+
+static bool op_features(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
+    (void)lane;
+    if (!session->features.configure(session->features.self, request, error))
+        return false;
+    dt_put(&session->reply, "{}");
+    return true;
 }
 
 static bool op_effects(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
@@ -319,6 +341,7 @@ static const op_t ops[] = {
     {"effects", op_effects, "op lane", DT_CAN_ROLLBACK, false},
     {"seat", op_seat, "op lane player", DT_CAN_SEAT, false},
     {"marks", op_marks, "op lane", DT_CAN_MARKS, false},
+    {"features", op_features, "op lane fields arrays variables ends mute", DT_CAN_FEATURES, false},
 };
 
 static const op_t *find_op(const cJSON *request, dt_error_t *error) {

@@ -29,6 +29,7 @@ typedef enum {
     DT_CAN_SNAPSHOT,
     DT_CAN_ROLLBACK,
     DT_CAN_SEAT,
+    DT_CAN_FEATURES,
     DT_CAPABILITY_COUNT
 } dt_capability_t;
 

@@ -16,6 +16,7 @@ static void prepare(dt_play_t *play, int first_lane) {
     dt_buffer_clear(&play->checkpoints);
     dt_buffer_clear(&play->frames);
     dt_buffer_clear(&play->marks);
+    dt_buffer_clear(&play->features);
     play->next_word = play->looks = 0;
     play->first_lane = first_lane;
     play->script = play->pressed = play->ticks_run = 0;
@@ -93,6 +94,10 @@ bool dt_op_key(dt_session_t *session, const cJSON *request, int lane, dt_error_t
 
 static bool parse_word(const dt_session_t *session, const char *text, size_t length,
                        dt_word_t *word, dt_error_t *error) {
+    if (length == 1 && *text == '!' && session->features.report) {
+        *word = (dt_word_t){.kind = DT_WORD_FEATURES};
+        return true;
+    }
     bool parsed = dt_is_tick_word(text, length) ? dt_parse_tick_word(text, length, word, error)
                                                 : dt_parse_press(text, length, word, error);
     if (!parsed)
@@ -275,6 +280,15 @@ static void look(dt_session_t *session, const dt_word_t *word) {
         take_checkpoint(session);
 }
 
+static void report_features(dt_session_t *session) {
+    dt_play_t *play = &session->play;
+    dt_put_comma(&play->features);
+    if (session->features.report(session->features.self, !play->pressed, &play->features))
+        return;
+    while (word_at(play, play->next_word + 1)->kind != DT_WORD_END)
+        play->next_word++;
+}
+
 static dt_controls_t *current_controls(dt_session_t *session) {
     return &session->lanes[current_lane(&session->play)].controls;
 }
@@ -303,6 +317,8 @@ static const dt_word_t *advance(dt_session_t *session) {
             end_script(session);
         else if (word->kind == DT_WORD_LOOK)
             look(session, word);
+        else if (word->kind == DT_WORD_FEATURES)
+            report_features(session);
         else if (word->kind == DT_WORD_CHANGE) {
             if (!dt_controls_change(current_controls(session), word))
                 dt_session_refuse(session, "out of memory");
@@ -339,6 +355,8 @@ static void write_reply(dt_session_t *session) {
         put_list(out, "frames", &play->frames);
     if (play->marks.size)
         put_list(out, "marks", &play->marks);
+    if (play->features.size)
+        put_list(out, "features", &play->features);
     if (play->next_word < word_count(play)) {
         dt_put_name(out, "stopped");
         dt_put(out, "[");

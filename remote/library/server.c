@@ -66,6 +66,10 @@ dt_server_t *dt_server_new(const dt_server_desc_t *desc, dt_error_t *error) {
     return NULL;
 }
 
+void dt_server_offer_features(dt_server_t *server, const dt_feature_source_t *source) {
+    server->session.features = *source;
+}
+
 const char *dt_server_endpoint(const dt_server_t *server) {
     return server ? server->endpoint.url : "";
 }

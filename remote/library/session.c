@@ -73,6 +73,10 @@ void dt_session_close(dt_session_t *session) {
     for (int i = 0; session->lanes && i < session->desc.lanes; i++) {
         dt_trace_free(&session->lanes[i].trace);
         dt_controls_free(&session->lanes[i].controls);
+        dt_controls_t *saved = session->lanes[i].saved_controls;
+        for (int slot = 0; saved && slot < session->desc.snapshots; slot++)
+            dt_controls_free(&saved[slot]);
+        free(saved);
     }
     dt_rollback_free(&session->rollback, &session->desc);
     free(session->lanes);
@@ -83,6 +87,7 @@ void dt_session_close(dt_session_t *session) {
     dt_buffer_free(&session->play.checkpoints);
     dt_buffer_free(&session->play.frames);
     dt_buffer_free(&session->play.marks);
+    dt_buffer_free(&session->play.features);
     dt_buffer_free(&session->reply);
 }
 

@@ -5,6 +5,7 @@
 #include "buffer.h"
 #include "controls.h"
 #include "doubletake.h"
+#include "feature_source.h"
 #include "rollback.h"
 #include "screen.h"
 #include "trace.h"
@@ -17,6 +18,7 @@ typedef struct {
     bool marks_reported;
     int marks[DT_MAX_MARKS];                      // as `play` last reported them
     uint64_t filled_slots[DT_MAX_SNAPSHOTS / 64]; // a bit for each
+    dt_controls_t *saved_controls;                // one for each slot, from the first snapshot on
 } dt_lane_t;
 
 // A request that presses keys. It spans many calls of dt_wait_key, since each key returns to the
@@ -34,7 +36,8 @@ typedef struct {
     int radius;      // of the views; negative for none
     bool wants_marks, wants_screens;
     bool watches; // the view and the screen are read after every key, though only the last are sent
-    dt_buffer_t views, screens, checkpoints, frames, marks; // the entries of the reply's lists
+    // The entries of the reply's lists.
+    dt_buffer_t views, screens, checkpoints, frames, marks, features;
 } dt_play_t;
 
 typedef struct {
@@ -45,6 +48,7 @@ typedef struct {
     bool shown_is_outdated;
     dt_play_t play;
     dt_rollback_t rollback;
+    dt_feature_source_t features; // all zeros unless the game is the host
     dt_buffer_t reply;
 } dt_session_t;
 

@@ -18,6 +18,21 @@
 
 #include <glib.h>
 
+enum {
+    SKETCH_PARTS = LARGEST_SIDE // a terminal has one for each row
+};
+
+// A rough summary of the picture, by which the search tells what is new.
+typedef struct {
+    uint32_t detail; // changes whenever the picture does, or nearly
+    uint32_t scene;  // coarser, as for dt_scene
+    uint32_t prompt; // stays the same while the game wants the same kind of input
+    int part_count;
+    uint32_t parts[SKETCH_PARTS]; // a coarse hash of each row or block; 0 for an empty one
+} sketch_t;
+
+typedef void number_fn(void *user, GQuark name, double value);
+
 // Every function but `open` takes what `open` has returned.
 typedef struct {
     const char *name;
@@ -47,6 +62,11 @@ typedef struct {
     void (*restore)(void *self, GBytes *saved);
 
     uint32_t (*scene)(void *self); // see dt_scene
+
+    // For the search (search/features.h), which needs the first. The second passes on each number
+    // that the picture shows, under a name that says what it is and where.
+    void (*sketch)(void *self, sketch_t *sketch);
+    void (*list_numbers)(void *self, number_fn *found, void *user);
 
     const dt_mark_t *marks;
     int mark_count;

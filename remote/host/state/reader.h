@@ -66,8 +66,10 @@ typedef struct {
     uint64_t address;
     unsigned first_bit; // of a bit field
     size_t size;
-    const uint8_t *bytes; // NULL for a pointer, whose bytes differ from process to process
-    bool is_ignored;      // `ignore` names it, or something that it is part of
+    const uint8_t *bytes;   // NULL for a pointer, whose bytes differ from process to process
+    bool is_real;           // a floating-point number
+    bool is_behind_pointer; // so its address may change as the game runs
+    bool is_ignored;        // `ignore` names it, or something that it is part of
     // The variable and the members that lead to it from the last pointer on, outermost first.
     const declaration_t *declarations;
     unsigned declaration_count;

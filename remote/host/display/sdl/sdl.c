@@ -5,7 +5,7 @@
 // stage (shim/sdl/stage.h). Before a tick we write the changed controls there, and the shim turns
 // them into SDL's events. When the game presents a frame, the shim copies its pixels there.
 #include "../../../shim/sdl/stage.h"
-#include "../display.h"
+#include "../sketch.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -171,6 +171,32 @@ static void list_frame(void *self, dt_fields_t *fields) {
     dt_text(fields, "screen", text);
 }
 
+static void get_sketch(void *self, sketch_t *sketch) {
+    dt_screen_t frame;
+    get_frame(self, &frame);
+    sketch_pixels(&frame, sketch);
+}
+
+// ---- Snapshots ---------------------------------------------------------------------------------
+//
+// All copies of the game share one stage, so its picture has to be put back. The part that is saved
+// runs from `resizable` to the last pixel in use.
+
+static GBytes *save(void *self) {
+    dt_screen_t frame;
+    get_frame(self, &frame);
+    const char *start = (const char *)((window_t *)self)->stage + offsetof(stage_t, resizable);
+    const char *end = (const char *)&frame.pixels[frame.width * frame.height];
+    return g_bytes_new(start, (size_t)(end - start));
+}
+
+static void restore(void *self, GBytes *saved) {
+    window_t *window = self;
+    memcpy((char *)window->stage + offsetof(stage_t, resizable), g_bytes_get_data(saved, NULL),
+           g_bytes_get_size(saved));
+    window->has_hash = false;
+}
+
 static const display_ops_t sdl_display = {.name = "sdl",
                                           .stepping = &by_ticks,
                                           .has_pixels = true,
@@ -181,6 +207,9 @@ static const display_ops_t sdl_display = {.name = "sdl",
                                           .frame = get_frame,
                                           .hash = hash_frame,
                                           .list = list_frame,
+                                          .save = save,
+                                          .restore = restore,
+                                          .sketch = get_sketch,
                                           .can_resize = can_resize,
                                           .resize = resize};
 REGISTER_DISPLAY(sdl_display)

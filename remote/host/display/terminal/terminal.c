@@ -10,6 +10,8 @@
 // changed, and only when somebody asks for them.
 #include "../display.h"
 #include "emulator.h"
+#include "labels.h"
+#include "row.h"
 #include "summary.h"
 
 #include <string.h>
@@ -22,6 +24,7 @@ enum {
 typedef struct {
     game_t *game;
     emulator_t *emulator;
+    labels_t *labels;
 } terminal_t;
 
 // ---- Starting ----------------------------------------------------------------------------------
@@ -32,7 +35,7 @@ static void show_output(void *self, const char *bytes, size_t size) {
 
 static void *open_terminal(game_t *game, const options_t *options, game_desc_t *desc) {
     terminal_t *terminal = allocate(sizeof *terminal);
-    *terminal = (terminal_t){game, emulator_new(options)};
+    *terminal = (terminal_t){game, emulator_new(options), labels_new()};
     desc->made_for = "terminals";
     desc->shim = "libdoubletake-shim.so";
     desc->make_goal = "host";
@@ -43,6 +46,7 @@ static void *open_terminal(game_t *game, const options_t *options, game_desc_t *
 
 static void close_terminal(void *self) {
     free(((terminal_t *)self)->emulator);
+    free(((terminal_t *)self)->labels);
     free(self);
 }
 
@@ -110,6 +114,22 @@ static uint32_t get_scene(void *self) {
     return (uint32_t)layout_of(&picture);
 }
 
+static void get_sketch(void *self, sketch_t *sketch) {
+    picture_t picture = picture_of(self);
+    picture_hashes_t hashes = hashes_of(&picture);
+    sketch->detail = (uint32_t)mix(mix(hashes.text, hashes.colours), hashes.prompt);
+    sketch->scene = (uint32_t)layout_of(&picture);
+    sketch->prompt = (uint32_t)hashes.prompt;
+    sketch->part_count = picture.height;
+    for (int y = 0; y < picture.height; y++)
+        sketch->parts[y] = (uint32_t)picture.rows[y].layout;
+}
+
+static void list_numbers(void *self, number_fn *found, void *user) {
+    picture_t picture = picture_of(self);
+    labels_list(((terminal_t *)self)->labels, &picture, found, user);
+}
+
 enum {
     MARK_ENDING,
     MARK_INPUT,
@@ -152,6 +172,8 @@ static const display_ops_t terminal_display = {.name = "terminal",
                                                .save = save,
                                                .restore = restore,
                                                .scene = get_scene,
+                                               .sketch = get_sketch,
+                                               .list_numbers = list_numbers,
                                                .marks = marks,
                                                .mark_count = MARK_COUNT,
                                                .read_marks = read_marks};

@@ -45,6 +45,8 @@ static void pass_on(const walk_t *walk, const member_t *value, const uint8_t *ba
                    .first_bit = value->first_bit,
                    .size = size_of_value(value),
                    .bytes = value->type->holds_pointers ? NULL : bytes,
+                   .is_real = value->type->kind == TYPE_REAL,
+                   .is_behind_pointer = !walk->object->root,
                    .is_ignored = walk->is_ignored,
                    .declarations = (const declaration_t *)(void *)walk->declarations->data,
                    .declaration_count = walk->declarations->len};
