@@ -12,6 +12,7 @@ from ..model.batch import BatchResult
 from ..model.case import BATCH_SIZE, REAL_TIME, SCOUT, Case, make_case
 from ..model.game import Game
 from ..store.database import Database
+from .islands import Islands
 from .settings import Settings
 
 
@@ -23,8 +24,16 @@ def learned(game: Game, database: Database) -> Archive:
     return archive
 
 
+def searches(game: Game, bot: str | None) -> bool:
+    """Whether the search may lead this bot's cases."""
+    return game.facts.unknown_controls or (bot == SCOUT and not game.real_time)
+
+
 class Cases:
-    def __init__(self, game: Game, settings: Settings, database: Database) -> None:
+    def __init__(
+        self, game: Game, settings: Settings, database: Database, islands: Islands
+    ) -> None:
+        self._islands = islands
         self._game, self._settings = game, settings
         self._archive = Archive(game, database.fact("archive"))
         self._discoveries: list[Any] = database.fact("discoveries", [])  # Of this generation.
@@ -34,7 +43,8 @@ class Cases:
 
     def _batch(self, first: int) -> range:
         # Cases that share no process gain nothing from waiting for each other.
-        stop = first + (BATCH_SIZE - first % BATCH_SIZE if self._game.cases_at_once > 1 else 1)
+        shares = self._game.cases_at_once > 1 and not searches(self._game, self._settings.bot)
+        stop = first + (BATCH_SIZE - first % BATCH_SIZE if shares else 1)
         return range(first, min(stop, self._settings.cases or stop))
 
     def _bot(self, number: int) -> str:
@@ -52,13 +62,21 @@ class Cases:
         case = make_case(self._game.target, seed, number, self._bot(number), steps)
         return case.after(self._game.opening)
 
-    def deal(self, ahead: int) -> Iterator[list[Case]]:
-        """Yields those of the next `ahead` batches that are ready and have not been dealt yet."""
+    def deal(self, ahead: int, deadline: float | None) -> Iterator[list[Case]]:
+        """Yields those of the next `ahead` batches that are ready and have not been dealt yet.
+
+        With --hours, `deadline` says when their searches must end.
+        """
         numbers = self._batch(self.merged)
         for _ in range(ahead):
             if numbers and numbers.start not in self._dealt:
                 cases = map(self._case, numbers)
-                if self._case(numbers.start).bot != "explorer":
+                bot = self._case(numbers.start).bot
+                if bot != "explorer" and searches(self._game, bot):
+                    if self._islands.awaited_by(numbers.start) < self.merged:
+                        self._dealt.add(numbers.start)
+                        yield [self._islands.brief(case, deadline) for case in cases]
+                elif bot != "explorer":
                     self._dealt.add(numbers.start)
                     yield list(cases)
                 elif numbers.start // self._generation == self.merged // self._generation:
@@ -66,10 +84,16 @@ class Cases:
                     yield [self._archive.direct(case, self._settings.steps) for case in cases]
             numbers = self._batch(numbers.stop)
 
-    def merge(self, result: BatchResult) -> dict[str, Any]:
+    def merge(self, result: BatchResult, seconds: float) -> dict[str, Any]:
         """Takes the next result in order, and returns the facts that change with it."""
         self._dealt.remove(self.merged)
         self.merged += len(result.cases)
+        facts = self._merge_discoveries(result)
+        for finds in result.finds:
+            facts.update(self._islands.merge(finds, seconds))
+        return facts
+
+    def _merge_discoveries(self, result: BatchResult) -> dict[str, Any]:
         self._discoveries = self._discoveries + result.discoveries
         if not self._discoveries or self.merged % self._generation:
             return {"discoveries": self._discoveries} if result.discoveries else {}

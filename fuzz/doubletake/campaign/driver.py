@@ -12,8 +12,10 @@ from .. import checks, reports
 from ..bots import custom
 from ..diagnosis.diagnose import report_error, shorten
 from ..diagnosis.recheck import recall
+from ..drivers import coverage
 from ..model.batch import BatchResult
 from ..model.bug import Explanation
+from ..model.case import BATCH_SIZE
 from ..model.game import Game
 from ..model.target import MAIN
 from ..reports.words import headline
@@ -31,6 +33,7 @@ from ..runs.prepare import BuildOrder, prepare
 from . import about, bundle, cases, cluster
 from .bug_list import SHORT_ENOUGH
 from .drafts import Drafts
+from .islands import Islands
 from .ledger import Ledger
 from .loop import Loop, gather
 from .progress import Update, show_progress
@@ -185,12 +188,17 @@ class _Driver:
         origin = failure_folder.origin_of(
             game, self.target, not (settings.target or settings.program)
         )
+        code = None
+        if cases.searches(game, settings.bot):
+            with judge.launcher() as launcher:
+                code = coverage.code_map(launcher, game)
+        islands = Islands(game, code, settings.generation or BATCH_SIZE, database)
         loop = Loop(
             judge,
             settings,
             replace(origin, campaign_seed=str(settings.seed)),
             database,
-            cases.Cases(game, settings, database),
+            cases.Cases(game, settings, database, islands),
             ledger,
             drafts,
             workers,

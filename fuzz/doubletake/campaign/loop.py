@@ -27,6 +27,8 @@ from .workers import Task, Workers
 # These are chosen by judgement.
 TICK_SECONDS = 0.5  # Between updates of the progress bar.
 MAX_BACKLOG = 256  # Symptoms. With more waiting, no further batch is begun.
+# No search runs in the end of --hours: in the last so many seconds, or this share if that is less.
+CHECKING_SECONDS, CHECKING_SHARE = 60, 0.08
 TRIAL_PERIOD = 64  # Cases. If none of these was tested, no more would be.
 
 
@@ -125,8 +127,17 @@ class Loop:
             self.workers.submit(task, partial(self.ledger.answer, job), urgent=True)
         room = 0 if self.settings.fail_fast else MAX_BACKLOG
         if self.done < 1 and self.ledger.backlog <= room:
-            for cases in self.cases.deal(2 * self.workers.size() + 2):
+            for cases in self.cases.deal(2 * self.workers.size() + 4, self._deadline()):
                 self.workers.submit(partial(run_batch, cases=cases), self._receive)
+
+    def _deadline(self) -> float | None:
+        """Says when searches must end, so that their cases are checked before --hours are over."""
+        if not self.settings.hours:
+            return None
+        seconds = 3600 * self.settings.hours
+        return (
+            time.time() + seconds - self.seconds - min(CHECKING_SECONDS, CHECKING_SHARE * seconds)
+        )
 
     def _draft(self, job: Job) -> None:
         """Writes a folder before each of the long parts of a diagnosis."""
@@ -172,7 +183,7 @@ class Loop:
             self.guard(result := self._early.pop(self.cases.merged))
             self._steps += sum(case.steps for case in result.cases)
             self.ledger.add(result.symptoms, self.seconds)
-            self._unresolved.append((result, self.seconds, self.cases.merge(result)))
+            self._unresolved.append((result, self.seconds, self.cases.merge(result, self.seconds)))
 
     def _commit_resolved(self) -> None:
         while not self._halted:

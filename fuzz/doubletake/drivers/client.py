@@ -107,7 +107,7 @@ class Client:
             seen[lane].marks = [*seen[lane].marks, *((n, values) for _, n, values in entries)]
         for lane, screen in reply.get("screens", ()):
             seen[lane].screen = self._keep_screen(screen)
-        self.screen = seen[0].screen
+        self.screen, seen[0].features = seen[0].screen, reply.get("features", ())
         return seen
 
     def _how_it_ended(self) -> Stopped:

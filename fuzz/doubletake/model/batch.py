@@ -8,6 +8,7 @@ from typing import Any, Callable, NamedTuple
 from ..support.text import clip
 from .bug import Explanation
 from .cause import FalseAlarm, Symptom
+from .reach import Finds
 
 TRAIL_CELL = 8  # The side of the squares in which sightings of the player are counted.
 FEWEST_STEPS = 3  # A game that is over sooner has not been played.
@@ -17,7 +18,7 @@ CHECKED = "check"  # By the check.
 PLAYED = "played"  # By IN_PLAY, LASTED and MOVED.
 SHORT = "cut short"  # By `shortfall`.
 BROKEN = "broken"  # By "check:part reason".
-SCOUTED = "scouted"  # Not cases, but the scout's STEPS and SCREENS in all of them.
+SCOUTED = "scouted"  # Not cases, but the search's STEPS and SCREENS in all of them.
 LEFT_OUT = "left out"  # By a path of the state, a tab, and the reason.
 MARK, HONEST_MARK, TRAIL = "mark", "honest mark", "trail"
 
@@ -95,4 +96,5 @@ class BatchResult:
     cases: list[CaseResult] = field(default_factory=list)
     symptoms: list[Symptom] = field(default_factory=list)
     tallies: Counter[tuple[str, str]] = field(default_factory=Counter)  # By kind and name.
-    discoveries: list[Any] = field(default_factory=list)
+    discoveries: list[Any] = field(default_factory=list)  # The explorer's.
+    finds: list[Finds] = field(default_factory=list)  # The search's.

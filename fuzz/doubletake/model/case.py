@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
+from .reach import Brief
 from .step import Opening, Steps
 from .target import Target
 
@@ -31,6 +32,9 @@ class Case:
     prefix: Steps = ()  # Steps that lead to where the bot takes over.
     assignment: Any = None  # For the explorer, from its archive.
     repeats: int = 0  # Of its steps, those that are one key in a row.
+    is_capped: bool = False  # The user chose `length`, so no deep route may add to it.
+    brief: Brief | None = None  # For its search.
+    is_deep: bool = False  # Its prefix is a deep route, which any pause or extra key may derail.
 
     def rng(self, purpose: str) -> Random:
         return Random(f"{self.campaign_seed}/{self.number}/{purpose}")
@@ -86,4 +90,5 @@ def make_case(target: Target, campaign_seed: int, number: int, bot: str, steps: 
         bool(target.cheat_args) and _cheats(number, bot),
         length,
         repeats=repeats if repeats < length else 0,
+        is_capped=steps is not None,
     )

@@ -48,6 +48,7 @@ class Game:
     lanes: int = 1
     players: int = 1
     seats: int = 1
+    snapshots: int = 0  # Slots.
     turnless: tuple[str, ...] = ()  # Keys that were seen to take no turn.
     slow: bool = False  # So slow that cases which shared its process would report late.
     traits: Traits = Traits()

@@ -9,6 +9,11 @@ from .screen import Screen
 Checkpoint = Any
 # After how many steps the marks changed, and their new values.
 Timeline = Sequence[tuple[int, Sequence[int]]]
+# What one move of the search led to, as docs/protocol.md has it: flags, the prompt, the scene and
+# the amount of code that has run, and then a key and a value for each number that changed.
+Features = list[Any]
+ENDED, READS_LINES, CHANGED, CHANGED_WIDELY = 1, 2, 4, 8  # Its flags.
+PLAYER_AXES = "the player's column", "the player's row"  # The names of two of its numbers.
 
 _NOT_STATE = ("step", "scene")
 
@@ -21,6 +26,7 @@ class Observation:
     screen: Screen | None = None
     checkpoints: Sequence[Checkpoint] = ()
     marks: Timeline = ()
+    features: Sequence[Features] = ()
     size: tuple[int, int] = 0, 0  # Of the picture that `screen` sums up, in pixels.
 
 

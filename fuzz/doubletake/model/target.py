@@ -167,6 +167,15 @@ class State:
 
 
 @dataclass(frozen=True)
+class Hints:
+    """What the user tells the search, which would otherwise have to find it out."""
+
+    progress: Command = ()
+    place: Command = ()
+    end: tuple[Annotated[Text, _such_that(str.strip, "a text or a number's name")], ...] = ()
+
+
+@dataclass(frozen=True)
 class Saves:
     tags: Pattern | None = None
     # The `format` in a Godot heading is the engine's own, and says nothing of the game's saves.
@@ -202,6 +211,7 @@ class Target:
     glyphs: Glyphs = Glyphs()
     screen: Layout = Layout()
     state: State = State()
+    search: Hints = Hints()
     saves: Saves = Saves()
     limits: Limits = Limits()
     seeds: SeedRange = (0, MAX_SEED)

@@ -159,6 +159,8 @@ def _sum_up(records: Sequence[Record]) -> BatchResult:
         result.tallies.update({(SCOUTED, name): n for name, n in record.scouted.items()})
         if found := record.player.bot.discoveries(record.trial.steps, record.player.timeline):
             result.discoveries.append(found)
+        if record.finds:
+            result.finds.append(record.finds)
     return result
 
 
@@ -177,7 +179,8 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
         records.sort(key=lambda record: record.player.case.number)
         if opening.is_needed(game):
             for record in records:
-                record.in_menus = not opening.leads_in(launcher, game, record.player.case)
+                case = record.player.case
+                record.past_menus = record.past_menus or opening.leads_in(launcher, game, case)
         plain = [name for name in judge.checks if not CHECKS[name].varies]
         sound = [record for record in records if not (record.first.stop or record.first.refusal)]
         _check(SecondRuns(judge, launcher, plain), sound)

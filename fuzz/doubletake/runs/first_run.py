@@ -17,7 +17,7 @@ from .ending import conclude, noting_stops
 from .judge import CONFIRMING_TIMEOUT_SCALE
 from .player import Player
 from .record import Record
-from .scouting import scout_for
+from .searching import Searched, search_for
 
 # Once one hang is certain, waiting out each further one would take all night. Chosen by judgement.
 AFTER_HANG_TIMEOUT_SCALE = 0.5
@@ -50,8 +50,14 @@ def play(
     launcher: Launcher, game: Game, cases: Sequence[Case], look_every: int, stepwise: bool = False
 ) -> list[Record]:
     """Plays the cases in one process. If that stops, it stops for all of them."""
-    scouted = [scout_for(launcher, game, case) for case in cases]
-    players = [Player(game, scouting.case, look_every, stepwise) for scouting in scouted]
+    searches = [search_for(launcher, game, case) for case in cases]
+    return _play_routes(launcher, game, searches, look_every, stepwise)
+
+
+def _play_routes(
+    launcher: Launcher, game: Game, searches: Sequence[Searched], look_every: int, stepwise: bool
+) -> list[Record]:
+    players = [Player(game, searched.case, look_every, stepwise) for searched in searches]
     transcripts = [player.transcript for player in players]
     with contextlib.closing(open_session(launcher, players[0].plan)) as session:
         lanes = [session, *map(session.beside, range(1, len(players)))]
@@ -64,12 +70,13 @@ def play(
     for player in players:
         player.transcript.reached = Moment(len(player.steps), late=player.done)
     records = [
-        Record(player, trials[n], (*trials[:n], *trials[n + 1 :]), scouted=scouted[n].tallies)
+        Record(player, trials[n], (*trials[:n], *trials[n + 1 :]))
         for n, player in enumerate(players)
     ]
-    for record, scouting in zip(records, scouted):
-        record.in_menus = scouting.is_stuck
-        for trial, failure in scouting.stops:
+    for record, searched in zip(records, searches):
+        record.scouted, record.finds = searched.tallies, searched.finds
+        record.past_menus = searched.has_played
+        for trial, failure in searched.stops:
             record.add_failure(trial, failure)
     return records
 
@@ -81,11 +88,11 @@ class FirstRuns:
         self._launcher, self._game, self._look_every = launcher, game, look_every
         self._tell, self._hung = tell, False
 
-    def _play(self, launcher: Launcher, cases: Sequence[Case], stepwise: bool) -> list[Record]:
-        records = play(launcher, self._game, cases, self._look_every, stepwise)
+    def _play(self, launcher: Launcher, cases: Sequence[Searched], stepwise: bool) -> list[Record]:
+        records = _play_routes(launcher, self._game, cases, self._look_every, stepwise)
         return [replace(record, tell=self._tell) for record in records]
 
-    def _alone(self, case: Case, timeout_scale: float) -> Record:
+    def _alone(self, case: Searched, timeout_scale: float) -> Record:
         launcher = self._launcher.with_timeout_scale(timeout_scale)
         for stepwise in (False, True):  # A second run must end at the very step that this did.
             (record,) = self._play(launcher, [case], stepwise)
@@ -98,7 +105,8 @@ class FirstRuns:
             record.cut_short[""] = record.first.refusal
         return record
 
-    def play(self, cases: Sequence[Case]) -> list[Record]:
+    def play(self, dealt: Sequence[Case]) -> list[Record]:
+        cases = [search_for(self._launcher, self._game, case) for case in dealt]
         if len(cases) == 1:
             return [self._alone(cases[0], 1.0)]
         records = self._play(self._launcher, cases, stepwise=False)

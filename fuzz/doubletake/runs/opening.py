@@ -194,9 +194,11 @@ def find(launcher: Launcher, game: Game) -> Opening | None:
 
 def leads_in(launcher: Launcher, game: Game, case: Case) -> bool:
     """Whether the opening leads into play with this case's seed too."""
-    if not game.opening or case.prefix != game.opening.steps:
+    if not game.opening:
         return False
-    spot = _Spot(launcher, Setup(game, case.seed, case.cheat), case.prefix)
-    _, controls, moves = game.opening
+    steps, controls, moves = game.opening
+    if case.prefix[: len(steps)] != steps:
+        return False
+    spot = _Spot(launcher, Setup(game, case.seed, case.cheat), steps)
     with contextlib.closing(spot.pictures(menus.unsteered(moves, controls))) as alone:
         return spot.signs(moves, alone, menus.may_confirm(controls)) == SIGNS_OF_PLAY

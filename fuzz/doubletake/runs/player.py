@@ -43,7 +43,7 @@ class Player:
         self.pauses = [count for count, step in enumerate(case.prefix) if step in ways_back]
         self.in_play, self.done = case.bot == SCOUT, False
         self._rng = rng = case.rng("person")
-        self.habits = _habits(game, case, rng)
+        self.habits = {} if case.is_deep else _habits(game, case, rng)
         self.plan = make_plan(game, Trial(case.seed, case.cheat, (), self.habits), "a")
         self.plan.screens = self.bot.reads_screens
         if game.can("checkpoint"):

@@ -4,14 +4,15 @@ import hashlib
 from dataclasses import dataclass, field, replace
 from typing import Iterator, Sequence
 
-from ..bots.signs import ENOUGH_SCREENS
 from ..checks import CHECKS
 from ..model import batch, script
 from ..model.batch import CaseResult
 from ..model.cause import Symptom
 from ..model.observation import digest_of
 from ..model.outcome import Failure, Outcome, Transcript
+from ..model.reach import Finds
 from ..model.trial import Trial
+from ..search.signs import ENOUGH_SCREENS
 from .player import Player
 
 MAX_DETAILS = 4096  # Characters of a failure's log. The ledger may hold many symptoms.
@@ -25,8 +26,9 @@ class Record:
     symptoms: list[Symptom] = field(default_factory=list)
     checked: set[str] = field(default_factory=set)
     cut_short: dict[str, str] = field(default_factory=dict)  # Why, by check; "" for the first run.
-    scouted: dict[str, int] = field(default_factory=dict)  # The scout's steps and screens.
-    in_menus: bool = False  # Nothing shows that it got past the game's menus.
+    scouted: dict[str, int] = field(default_factory=dict)  # The search's steps and screens.
+    finds: Finds | None = None
+    past_menus: bool | None = None  # Whether it got past the game's menus, if that was in doubt.
     experiments: dict[object, str] = field(default_factory=dict)  # See recordings.shortfall.
     tell: batch.Tell = batch.tell_nobody
 
@@ -93,7 +95,8 @@ class Record:
             if len(states) < enough:
                 states.add(digest_of(checkpoint))
         moved = len(states) >= min(enough, max(2, len(checkpoints)))
-        in_play = self.player.in_play and not self.in_menus and self._captures_show_play()
+        in_play = self.player.in_play and self.past_menus is not False
+        in_play = in_play and self._captures_show_play()
         for sign, shown in zip(batch.WITHOUT_PLAY, (in_play, self.first.answered >= enough, moved)):
             if not shown:
                 return

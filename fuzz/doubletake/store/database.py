@@ -59,6 +59,11 @@ class Database:
         row = self._db.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
         return upgrade.fact(name, json.loads(row[0]), self._version) if row else default
 
+    def numbered_facts(self, prefix: str) -> dict[int, Any]:
+        """Returns the facts whose names are `prefix` and a number, by that number."""
+        rows = self._db.execute("SELECT name, json FROM facts WHERE name GLOB ?", (f"{prefix}*",))
+        return {int(name.removeprefix(prefix)): json.loads(text) for name, text in rows}
+
     def _put_facts(self, facts: Mapping[str, Any]) -> None:
         rows = [(name, json.dumps(redact(value))) for name, value in facts.items()]
         self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", rows)

@@ -19,7 +19,9 @@ from ...model.script import spell_step
 from ...support.errors import UserError
 from ...support.text import clip, plural
 from ...runs.judge import Judge
-from ...runs.scouting import new_scout
+from ...runs.searching import new_search
+from ...search import island as islands
+from ...search.loop import Limits
 from .common import (
     Concern,
     compared,
@@ -35,7 +37,7 @@ from .common import (
 # These were chosen by judgement, to keep each test within a few seconds.
 TRIES_OF_A_MOVE = 12
 MAX_GAMES = 4
-SCOUTED_STEPS = 4000
+SEARCHED_STEPS = 4000
 KEYS_SHOWN = 16
 
 BAD_REQUESTS = (b"not json", b"[]", b"{}", b'{"code":"NoSuchKey"}')
@@ -86,24 +88,26 @@ def keys(judge: Judge) -> str:
     """Lets the bot find out which keys do something."""
     with judge.launcher() as launcher:
         case = Case(0, 0, SCOUT, judge.game.target.fit_seed(1), False, USUAL_STEPS)
-        with new_scout(launcher, judge.game, case) as scout:
-            scout.explore(SCOUTED_STEPS, USUAL_STEPS)
+        island = islands.read(None, judge.game.target.keys)
+        with new_search(launcher, judge.game, case, island) as search:
+            search.run(Limits(SEARCHED_STEPS, USUAL_STEPS))
+    tally = search.tally
     changes: Counter[str] = Counter()
     quits = set()
-    for bandit in scout.action_values.values():
+    for bandit in island.action_values.values():
         for move, effect in bandit.effects.items():
             changes[move] += effect.changes - effect.quits
             if effect.quits * 2 > effect.tries and move not in FORMS:
                 quits.add(move)
     best = ", ".join(move for move, count in changes.most_common(KEYS_SHOWN) if count)
-    words = f"{plural(len(scout.scenes), 'distinct screen')} in {plural(scout.taken, 'step')}."
+    words = f"{plural(len(tally.scenes), 'distinct screen')} in {plural(tally.steps, 'step')}."
     if best:
         words += f"\nMost came from: {best}"
     if quits:
         words += f"\nIt ended after: {clip(', '.join(sorted(quits)), 200)}"
-    if judge.game.checkpoints_are_screens and not (scout.signs.are_enough or scout.stops):
+    if search.signs and not (search.signs.are_enough or tally.stops):
         raise UserError(f"{AT_A_QUESTION}.\n{words}")
-    if scout.stops:
+    if tally.stops:
         raise Concern(f"{words}\nIt crashed or hung too, which `run` will explain.")
     return words
 

@@ -1,7 +1,7 @@
 """Learns what each move is worth at each of a game's prompts, with one bandit for each prompt.
 
 A move's value is the reward for what it shows that is new, plus how much better the next prompt is
-than this one. So the scout learns that Esc is good at a question, though it shows nothing new, and
+than this one. So the search learns that Esc is good at a question, though it shows nothing new, and
 that quitting is bad.
 """
 
@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
+from ..bots.repertoire import priors
 from ..model.target import KeyMap
-from .repertoire import priors
 
 DISCOUNT = 0.7  # The share of the next prompt's value that counts.
 MEMORY = 12  # A value is the mean of about this many tries, since novelty wears off.
@@ -24,7 +24,7 @@ EPSILON = 0.08  # The share of moves that are picked whatever their value.
 class Prompt(NamedTuple):
     """What the game seems to want."""
 
-    cue: str  # Any text that stays the same while it wants the same.
+    cue: int  # It stays the same while the game wants the same.
     lines: bool
     stalled: bool  # The last few moves changed nothing.
 
@@ -37,6 +37,13 @@ class MoveStats:
     confidence: int = 0  # It rises each time that `leads_to` comes true.
     changes: int = 0  # Tries that changed the screen.
     quits: int = 0  # Tries that ended the game.
+    # These count only the tries that were made while the place was known.
+    steers: int = 0
+    moves: int = 0  # Those that changed the place...
+    leaves: int = 0  # ...the prompt...
+    works: int = 0  # ...the scene alone...
+    advances: int = 0  # ...a progress number alone...
+    climbs: int = 0  # ...and those that raised a level.
 
     @property
     def sure_to_lead_to(self) -> Prompt | None:
@@ -49,7 +56,8 @@ class Bandit:
     def __init__(self, guessed: dict[str, float]) -> None:
         self.effects = {move: MoveStats(value) for move, value in guessed.items()}
         self.value = 0.0  # The mean reward of the moves that were made here.
-        self._moves, self._visits = list(guessed), 0
+        self._moves, self.visits = list(guessed), 0
+        self.steers = self.moves = 0  # The sums of those of its moves.
         self._odds: list[float] = []
         self._odds_until = 0
 
@@ -59,18 +67,18 @@ class Bandit:
             # Even quitting is done now and then, since it has code of its own.
             if rng.random() * (1 + self.effects[move].quits) ** 2 < 1:
                 return move
-        if self._visits >= self._odds_until:  # Weighing them all takes longer than a step does.
-            self._odds_until = self._visits + 1 + min(self._visits // 8, 40)
+        if self.visits >= self._odds_until:  # Weighing them all takes longer than a step does.
+            self._odds_until = self.visits + 1 + min(self.visits // 8, 40)
             chances = (math.exp(INVERSE_TEMPERATURE * e.value) for e in self.effects.values())
             self._odds = list(itertools.accumulate(chances))
         return self._moves[bisect(self._odds, rng.random() * self._odds[-1])]
 
     def note(self, effect: MoveStats, reward: float) -> None:
         effect.tries += 1
-        self._visits += 1
+        self.visits += 1
         value = reward - DISCOUNT * self.value
         effect.value += (value - effect.value) / min(effect.tries + 1, MEMORY)
-        self.value += (reward - self.value) / min(self._visits, 4 * MEMORY)
+        self.value += (reward - self.value) / min(self.visits, 4 * MEMORY)
 
 
 class ActionValues(dict[Prompt, Bandit]):

@@ -1,4 +1,4 @@
-"""Tells whether the scout got into a terminal game, or only stood at a question or in a menu.
+"""Tells whether the search got into a terminal game, or only stood at a question or in a menu.
 
 A question echoes what is typed, and a menu has few screens. So this counts the distinct screens
 that keys brought about, leaving out the echo and whatever moves by itself.
@@ -40,7 +40,7 @@ class SignsOfPlay:
 
     @property
     def are_certain(self) -> bool:
-        """Says whether enough was seen, so that the scout can stop looking at every screen."""
+        """Says whether enough was seen, so that the search can stop looking at every screen."""
         has_learnt = self._looks >= FIRST_LOOKS or len(self._answers) >= ENOUGH_ANSWERS
         return has_learnt and self.are_enough
 

@@ -1,0 +1,174 @@
+"""An island is all that one line of searches has learnt: a corpus, the numbers and the keys.
+
+A campaign keeps several, and each case takes one over from an earlier case. They are passed on as
+the same JSON that campaign.db and corpus.json hold, so a resumed campaign goes on as if unbroken.
+"""
+
+import operator
+from collections import Counter
+from dataclasses import astuple, dataclass, field, fields
+from typing import Any
+
+from ..model.target import MAX_SEED, KeyMap
+from . import routes
+from .action_values import ActionValues, MoveStats, Prompt
+from .corpus import Area, Corpus, Entry, Levels, Stage
+from .numbers import Behaviour, Knowledge
+from .routes import Route
+from .steering import Axis
+
+MOST_PROMPTS = 100  # The rest are met so rarely that little is known of them.
+MOST_NUMBERS = 5000
+
+
+@dataclass
+class Island:
+    action_values: ActionValues
+    numbers: Knowledge = field(default_factory=Knowledge)
+    corpus: Corpus | None = None  # Only a deep island keeps one from case to case.
+    is_deep: bool = False
+    budget: int = 0  # That of its last search.
+    barren: int = 0  # How many searches in a row have found no new stage and no new code.
+
+
+_fields_of = operator.attrgetter(*(own.name for own in fields(MoveStats)))
+
+
+def _write_keys(values: ActionValues) -> list[Any]:
+    busiest = sorted(values.items(), key=lambda pair: -pair[1].visits)[:MOST_PROMPTS]
+    return [
+        [
+            prompt,
+            [bandit.value, bandit.visits, bandit.steers, bandit.moves],
+            {
+                name: _fields_of(stats)
+                for name, stats in bandit.effects.items()
+                if stats.tries or stats.steers
+            },
+        ]
+        for prompt, bandit in busiest
+    ]
+
+
+def _read_keys(stored: Any, keys: KeyMap) -> ActionValues:
+    values = ActionValues(keys)
+    for prompt, totals, effects in stored:
+        bandit = values[Prompt(*prompt)]
+        bandit.value, (bandit.visits, bandit.steers, bandit.moves) = float(totals[0]), map(
+            int, totals[1:]
+        )
+        for name, (value, tries, leads_to, *counts) in effects.items():
+            if name in bandit.effects:  # The target file may forbid it now.
+                then = Prompt(*leads_to) if leads_to else None
+                bandit.effects[name] = MoveStats(float(value), int(tries), then, *map(int, counts))
+    return values
+
+
+def _write_numbers(known: Knowledge) -> dict[str, Any]:
+    active = [pair for pair in known.numbers.items() if pair[1].changes or pair[1].shown]
+    active.sort(key=lambda pair: -pair[1].changes - pair[1].shown)
+    return {
+        "moves": [known.moves, known.steered_moves, known.wide_moves],
+        "axes": known.axes,
+        # The highest values are those of one search, so that another build never inherits them.
+        "numbers": {name: astuple(own)[:-1] for name, own in active[:MOST_NUMBERS]},
+    }
+
+
+def _read_numbers(stored: Any) -> Knowledge:
+    moves, steered, wide = map(int, stored["moves"])
+    axes = [Axis(str(name), float(cell), float(leap)) for name, cell, leap in stored["axes"]]
+    if not all(axis.cell > 0 for axis in axes):
+        raise ValueError("a place has no size")
+    numbers = {}
+    for name, (since, changes, quick, falls, leaps, shown, is_noise) in stored["numbers"].items():
+        counts = int(since), int(changes), int(quick), int(falls), int(leaps), int(shown)
+        numbers[name] = Behaviour(*counts, bool(is_noise))
+    return Knowledge(moves, steered, wide, axes, numbers)
+
+
+def _write_corpus(corpus: Corpus) -> dict[str, Any]:
+    numbers = routes.numbered(entry.route for entry in corpus.entries())
+
+    def of_entry(entry: Entry) -> list[Any]:
+        return [numbers[entry.route], round(entry.supplies, 3), entry.picks]
+
+    def of_stage(stage: Stage) -> list[Any]:
+        places = [[place, *of_entry(entry)] for place, entry in stage.places.items()]
+        return [
+            stage.number,
+            stage.value,
+            sorted(stage.changed),
+            stage.picks,
+            stage.in_vain,
+            places,
+        ]
+
+    return {
+        "seed": str(corpus.seed),
+        "cheat": corpus.cheat,
+        "routes": routes.store(numbers),
+        "areas": [
+            [area.levels, [*area.seen], area.picks, area.in_vain, [*map(of_stage, area.stages())]]
+            for area in corpus.areas.values()
+        ],
+        "novelties": [[levels, *of_entry(entry)] for entry, levels in corpus.novelties],
+        "exits": corpus.exits,
+    }
+
+
+def _levels(stored: Any) -> Levels:
+    return tuple((str(name), value + 0) for name, value in stored)
+
+
+def _entry(known: list[Route], route: int, supplies: float, picks: int) -> Entry:
+    return Entry(known[route], float(supplies), abs(picks))
+
+
+def _counts(stored: Any) -> Counter[str]:
+    return Counter({name: abs(count) for name, count in stored.items()})
+
+
+def _read_corpus(stored: Any) -> Corpus:
+    known = routes.load(stored["routes"])
+    corpus = Corpus(int(stored["seed"]), bool(stored["cheat"]), exits=_counts(stored["exits"]))
+    for levels, seen, picks, in_vain, stages in stored["areas"]:
+        area = Area(_levels(levels), {}, dict.fromkeys(_levels(seen)), _counts(picks), abs(in_vain))
+        corpus.areas[area.levels] = area
+        for number, value, changed, own_picks, own_in_vain, places in stages:
+            entries = {int(place): _entry(known, *entry) for place, *entry in places}
+            area.add(
+                Stage(number, value, frozenset(changed), entries, abs(own_picks), abs(own_in_vain))
+            )
+    corpus.novelties = [
+        (_entry(known, *own), _levels(levels)) for levels, *own in stored["novelties"]
+    ]
+    if not (0 <= corpus.seed <= MAX_SEED and () in corpus.areas and corpus.ranked_areas()):
+        raise ValueError("a corpus has no start")
+    return corpus
+
+
+def write(island: Island) -> dict[str, Any]:
+    return {
+        "keys": _write_keys(island.action_values),
+        "numbers": _write_numbers(island.numbers),
+        "corpus": _write_corpus(island.corpus) if island.corpus and island.is_deep else None,
+        "budget": island.budget,
+        "barren": island.barren,
+    }
+
+
+def read(stored: Any, keys: KeyMap) -> Island:
+    """Gives a new island for None. It raises ValueError for what `write` could not have given."""
+    if stored is None:
+        return Island(ActionValues(keys))
+    try:
+        return Island(
+            _read_keys(stored["keys"], keys),
+            _read_numbers(stored["numbers"]),
+            stored["corpus"] and _read_corpus(stored["corpus"]),
+            budget=int(stored["budget"]),
+            barren=int(stored["barren"]),
+        )
+    except (LookupError, TypeError, AttributeError) as error:
+        raise ValueError(f"the search's part is malformed: {error!r}") from None

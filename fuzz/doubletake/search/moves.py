@@ -1,0 +1,36 @@
+"""The interface between the search's loop and a way of playing: by keys, or by held controls."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, Sequence
+
+from ..model.step import Change, Steps
+from .action_values import Prompt
+from .numbers import Reading
+
+
+class Move(NamedTuple):
+    name: str  # Moves of one name are expected to do the same.
+    steps: Steps
+
+
+@dataclass(slots=True)
+class Played:
+    """A move, and what came of it."""
+
+    move: Move
+    at: Prompt
+    then: Prompt | None  # None if the game ended.
+    reading: Reading
+    scene: int
+    has_changed: bool  # Anything on the screen.
+    has_new_scene: bool  # It is another than before the move, though it may have been seen.
+    is_novel: bool  # It ran new code, or showed new words or a new prompt.
+    gain: float = 0.0
+
+
+class Mover(Protocol):
+    def plan(self, at: Prompt, held: Sequence[Change], travels: bool, most: int) -> list[Move]:
+        """Returns from one to `most` moves. If it `travels`, they aim for other places."""
+
+    def learn(self, burst: Sequence[Played]) -> None:
+        """Takes the outcome of a whole burst."""

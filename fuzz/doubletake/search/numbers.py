@@ -1,0 +1,331 @@
+"""Follows a game's numbers, and sorts them by how they behave. No rule here reads their names.
+
+    place      answers to steering: see steering.py
+    level      rises by one just as the place leaps or the whole screen changes
+    progress   is a small whole number that changes rarely: a key, a score, a boss's health
+    supply     is a progress number that mostly falls, such as health
+    noise      changes all the time, like a clock or a random generator
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Hashable, NamedTuple, Sequence
+
+from ..model.observation import CHANGED_WIDELY, Features
+from ..model.target import Hints
+from .steering import Axis, Survey
+
+SURVEYED_MOVES, SURVEYED_MOVES_IN_REAL_TIME = 1000, 250
+MOST_SURVEYS = 8  # In one search, while fewer than two axes are known.
+LARGEST_PROGRESS = 10_000_000
+FEWEST_CHANGES = 8  # Before a number can be called noise.
+QUICK_MOVES = 2  # A change that follows another within these is a quick one.
+NOISY_QUICK_SHARE = 0.4
+NOISY_RATE, NOISY_RATE_IN_REAL_TIME = 0.05, 0.15  # Changes a move.
+CLOCK_RATE = 0.2
+STEADY_SHARE, STEADY_MOVES = 0.25, 100  # A label counts once it has shown for so long.
+LEVEL_SHARE = 0.5  # Of a number's rises, those that must have come with a leap.
+USUAL_WIDE_SHARE = 0.2  # In a game that scrolls, more moves change the whole screen than this.
+NEARBY_MOVES = 2  # A game may ask for a key between a level's number and its map.
+FEWEST_FALLS = 3
+
+_LABEL = re.compile(r"([A-Za-z$]+)@\d+")
+_INDEX = re.compile(r"\[\d+\]")
+
+
+def shown_name(name: str) -> str:
+    """Returns a label without its row, and any other name as it is."""
+    return match[1] if (match := _LABEL.fullmatch(name)) else name
+
+
+def family_of(name: str) -> str:
+    """The same member of each element of an array is one family."""
+    return _INDEX.sub("[]", name)
+
+
+@dataclass(slots=True)
+class Behaviour:
+    """What one number has done so far."""
+
+    since: int  # The count of moves when it was first seen.
+    changes: int = 0
+    quick_changes: int = 0
+    falls: int = 0
+    leaps: int = 0  # Rises by one that came with a leap.
+    shown: int = 0  # Of a label, in moves.
+    is_noise: bool = False
+    highest: float | None = None
+
+    @property
+    def is_level(self) -> bool:
+        return self.leaps >= max(1, LEVEL_SHARE * (self.changes - self.falls))
+
+    @property
+    def is_supply(self) -> bool:
+        return self.falls >= FEWEST_FALLS and not self.is_level
+
+
+@dataclass
+class Knowledge:
+    """What is known of a game's numbers. It outlasts the search."""
+
+    moves: int = 0
+    steered_moves: int = 0  # Those that changed the place...
+    wide_moves: int = 0  # ...and the whole screen with it.
+    axes: list[Axis] = field(default_factory=list)
+    numbers: dict[str, Behaviour] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class _Number:
+    """A number of the running process."""
+
+    name: str
+    behaviour: Behaviour
+    is_label: bool
+    is_named: bool  # The user calls it progress.
+    is_end: bool  # The user says that the game is over when it is not 0.
+    value: float | None = None
+    known: float | None = None  # Its last value in this burst, though it may be hidden now.
+    changed_at: int = -QUICK_MOVES - 1
+    shown_at: int = 0
+
+
+class Event(NamedTuple):
+    """A change of a progress number."""
+
+    name: str
+    old: float | None
+    new: float
+    is_level: bool = False
+
+
+@dataclass(slots=True)
+class Reading:
+    """What the numbers say after one move."""
+
+    is_placed: bool  # The axes are known.
+    place: int | None  # None while it is hidden, as in a menu.
+    has_moved: bool
+    has_leapt: bool
+    supplies: float
+    events: Sequence[Event]
+    has_ended: bool
+
+
+class Numbers:
+    def __init__(self, known: Knowledge, hints: Hints, real_time: bool, surveys: bool) -> None:
+        """With `surveys`, it looks for the place again even if it knows one."""
+        self.known, self._hints = known, hints
+        self._noisy_rate = NOISY_RATE_IN_REAL_TIME if real_time else NOISY_RATE
+        self._surveyed = SURVEYED_MOVES_IN_REAL_TIME if real_time else SURVEYED_MOVES
+        self._survey = Survey() if surveys or len(known.axes) < 2 else None
+        self._surveys = 0
+        self.start_process()
+
+    def start_process(self) -> None:
+        self._all: list[_Number] = []
+        self._by_name: dict[str, _Number] = {}
+        self._muted: set[int] = set()
+        self._supplies: list[_Number] = []
+        self._position: list[float | None] = []
+        self._has_noise = True  # Some may not be muted yet.
+
+    # Following the numbers.
+
+    def _add(self, name: str) -> _Number:
+        behaviour = self.known.numbers.setdefault(name, Behaviour(self.known.moves))
+        shown, hints = shown_name(name), self._hints
+        number = _Number(
+            name, behaviour, shown != name, shown in hints.progress, shown in hints.end
+        )
+        self._all.append(number)
+        self._by_name[name] = number
+        self._has_noise |= behaviour.is_noise
+        return number
+
+    def _set(self, number: _Number, value: float | None) -> None:
+        if number.is_label:
+            self._count_showing(number)
+        number.value = value
+        highest = number.behaviour.highest
+        if value is not None and (highest is None or value > highest):
+            number.behaviour.highest = value
+
+    def _count_showing(self, number: _Number) -> None:
+        if number.value is not None:
+            number.behaviour.shown += self.known.moves - number.shown_at
+        number.shown_at = self.known.moves
+
+    def begin_burst(self, features: Features) -> None:
+        """Takes the features of the position that the search has returned to."""
+        for key, value in zip(features[4::2], features[5::2]):
+            self._set(self._all[key] if type(key) is int else self._add(key), value)
+        self._supplies = []
+        for number in self._all:
+            number.known, number.changed_at = number.value, -QUICK_MOVES - 1
+            if number.is_label:
+                self._count_showing(number)
+            if number.behaviour.falls and self._is_supply(number):
+                self._supplies.append(number)
+        self._position = self._read_position()
+
+    def _is_supply(self, number: _Number) -> bool:
+        is_own = "[" not in number.name  # An element of an array is more likely an enemy's.
+        is_calm = self._is_steady(number) if number.is_label else not number.behaviour.is_noise
+        return number.behaviour.is_supply and is_own and is_calm
+
+    def _is_steady(self, number: _Number) -> bool:
+        """Tells a label of the status line from one in a message."""
+        behaviour = number.behaviour
+        moves = max(STEADY_MOVES, self.known.moves - behaviour.since)
+        return behaviour.shown >= STEADY_SHARE * moves
+
+    def _read_position(self) -> list[float | None]:
+        by_name = self._by_name
+        return [by_name[name].value if name in by_name else None for name, _, _ in self.known.axes]
+
+    def value_of(self, name: str) -> float | None:
+        return number.value if (number := self._by_name.get(name)) else None
+
+    def _note_change(self, number: _Number, old: float, new: float) -> None:
+        behaviour, moves = number.behaviour, self.known.moves
+        behaviour.changes += 1
+        behaviour.falls += new < old
+        behaviour.quick_changes += moves - number.changed_at <= QUICK_MOVES
+        number.changed_at = moves
+        if self._survey:
+            self._survey.note(number.name, old, new)
+        if behaviour.is_noise or behaviour.is_level:
+            return
+        is_busy = behaviour.changes >= FEWEST_CHANGES and (
+            behaviour.quick_changes >= NOISY_QUICK_SHARE * behaviour.changes
+            or behaviour.changes > self._noisy_rate * (moves - behaviour.since)
+        )
+        if is_busy or type(new) is not int or abs(new) > LARGEST_PROGRESS:
+            behaviour.is_noise = self._has_noise = True
+
+    def read(self, move: Hashable, features: Features) -> Reading:
+        """Takes the features after one move of the burst."""
+        self.known.moves += 1
+        if self._survey:
+            self._survey.moves.append(move)
+        events, has_ended = [], False
+        for key, new in zip(features[4::2], features[5::2]):
+            number = self._all[key] if type(key) is int else self._add(key)
+            self._set(number, new)
+            old = number.known
+            if new is None or new == old:
+                continue
+            number.known = new
+            if old is not None:
+                self._note_change(number, old, new)
+            has_ended |= number.is_end and new != 0
+            if number.is_named or not number.behaviour.is_noise:
+                if not number.is_label or self._is_steady(number):
+                    events.append(Event(number.name, old, new))
+        place, has_moved, has_leapt = self._follow_place(bool(features[0] & CHANGED_WIDELY))
+        supplies = 0.0
+        for number in self._supplies:
+            if number.known and number.behaviour.highest:
+                supplies += number.known / number.behaviour.highest
+        is_placed = bool(self.known.axes)
+        return Reading(is_placed, place, has_moved, has_leapt, supplies, events, has_ended)
+
+    def _follow_place(self, is_wide: bool) -> tuple[int | None, bool, bool]:
+        known, before, position = self.known, self._position, self._read_position()
+        place, has_leapt = 0, False
+        for (_, cell, leap), old, new in zip(known.axes, before, position):
+            if new is None:
+                return None, False, is_wide
+            place = place * 100_003 + int(new // cell)
+            has_leapt |= old is not None and abs(new - old) > leap
+        self._position = position
+        if has_moved := position != before:
+            known.steered_moves += 1
+            known.wide_moves += is_wide
+        scrolls = known.wide_moves > USUAL_WIDE_SHARE * known.steered_moves
+        return place if position else None, has_moved, has_leapt or (is_wide and not scrolls)
+
+    # After a burst.
+
+    def mark_levels(self, readings: Sequence[Reading]) -> None:
+        """Learns which numbers are levels, and says so in the readings' events."""
+        for at, reading in enumerate(readings):
+            if not reading.events:
+                continue
+            nearby = readings[max(0, at - NEARBY_MOVES) : at + NEARBY_MOVES + 1]
+            events = []
+            for name, old, new, _ in reading.events:
+                number = self._by_name[name]
+                if old is not None and new == old + 1 and "[" not in name:
+                    around = nearby if number.is_label else (reading,)
+                    number.behaviour.leaps += any(other.has_leapt for other in around)
+                is_level = number.is_named or number.behaviour.is_level
+                # A label that comes back from behind a menu has not changed, as far as is known.
+                if is_level or old is not None or not number.is_label:
+                    events.append(Event(name, old, new, is_level))
+            reading.events = events
+
+    def finish_survey(self) -> bool:
+        """Ends the survey if it has seen enough. Returns whether that changed the axes."""
+        survey, known = self._survey, self.known
+        if not survey or len(survey.moves) < self._surveyed:
+            return False
+        names = [number.name for number in self._all]
+        named = [name for name in names if shown_name(name) in self._hints.place]
+        if self._hints.place:
+            axes = survey.named_axes(named)
+            is_better = len(axes) > len(known.axes)
+        else:
+            axes = survey.axes(names, known.axes)
+            is_better = len(axes) >= len(known.axes) and axes != known.axes
+        if is_better:
+            known.axes = axes
+        self._surveys += 1
+        is_settled = len(known.axes) >= (len(self._hints.place) or 2)
+        self._survey = None if is_settled or self._surveys == MOST_SURVEYS else Survey()
+        return is_better
+
+    def newly_muted(self) -> list[int]:
+        """Returns the indexes of the numbers whose changes need no longer be sent."""
+        if self._survey or not self._has_noise:
+            return []
+        self._has_noise = False
+        axes = {axis.name for axis in self.known.axes}
+        noise = [
+            index
+            for index, number in enumerate(self._all)
+            if number.behaviour.is_noise and index not in self._muted
+            if not (number.name in axes or number.is_label or number.is_named or number.is_end)
+        ]
+        self._muted.update(noise)
+        return noise
+
+    def highest(self) -> dict[str, float | None]:
+        """Returns the best value of each progress number, levels first, and None for the noise."""
+        best: dict[str, float | None] = {}
+        for number in sorted(self._all, key=_importance):
+            behaviour, name = number.behaviour, shown_name(number.name)
+            if number.is_label and not self._is_steady(number):
+                continue
+            if number.is_label:
+                moves = self.known.moves - behaviour.since
+                counts = behaviour.changes <= CLOCK_RATE * moves
+            else:
+                is_plain = name[0] != "+" and "[" not in name and " " not in name
+                counts = behaviour.is_level or (is_plain and not behaviour.is_noise)
+            if number.is_named or number.is_label or behaviour.changes:
+                best.setdefault(name, behaviour.highest if counts or number.is_named else None)
+        return best
+
+    def levels(self) -> list[str]:
+        return [shown_name(n.name) for n in self._all if n.is_named or n.behaviour.is_level]
+
+    def seen(self) -> set[str]:
+        return {shown_name(number.name) for number in self._all}
+
+
+def _importance(number: _Number) -> tuple[bool, ...]:
+    behaviour = number.behaviour
+    return not number.is_named, not behaviour.is_level, not behaviour.changes, behaviour.falls > 0
