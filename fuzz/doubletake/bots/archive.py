@@ -44,7 +44,7 @@ class Archive:
     def direct(self, case: Case, steps: int | None) -> Case:
         """Gives `case` a place to return to and a goal. The archive does not change."""
         frontier = self._frontier(case.cheat, steps)
-        if not frontier:
+        if not frontier or case.is_walk:
             return case
         rng = case.rng("start")
         place, goal = frontier.choose(rng)

@@ -11,8 +11,9 @@ from ..bots.archive import Archive
 from ..model.batch import BatchResult
 from ..model.case import BATCH_SIZE, REAL_TIME, SCOUT, Case, make_case
 from ..model.game import Game
+from ..model.playthrough import Playthrough
 from ..store.database import Database
-from .islands import Islands
+from .islands import WALKS, Islands
 from .settings import Settings
 
 
@@ -34,6 +35,7 @@ class Cases:
         self, game: Game, settings: Settings, database: Database, islands: Islands
     ) -> None:
         self._islands = islands
+        self._walks = dict(database.fact(WALKS, ()))
         self._game, self._settings = game, settings
         self._archive = Archive(game, database.fact("archive"))
         self._discoveries: list[Any] = database.fact("discoveries", [])  # Of this generation.
@@ -60,6 +62,8 @@ class Cases:
         seed, steps = self._settings.seed, self._settings.steps
         assert seed is not None
         case = make_case(self._game.target, seed, number, self._bot(number), steps)
+        if number in self._walks:
+            return Playthrough.from_json(self._walks[number]).as_case(case)
         return case.after(self._game.opening)
 
     def deal(self, ahead: int, deadline: float | None) -> Iterator[list[Case]]:

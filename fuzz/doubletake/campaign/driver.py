@@ -19,7 +19,7 @@ from ..model.case import BATCH_SIZE
 from ..model.game import Game
 from ..model.target import MAIN
 from ..reports.words import headline
-from ..store import corpus, failure_folder, out_folder
+from ..store import failure_folder, game_source, out_folder
 from ..store.database import Database, open_database
 from ..support import console, git
 from ..support.errors import UserError
@@ -30,7 +30,7 @@ from ..targets import building, inventory
 from ..runs import canary, opening
 from ..runs.judge import Judge
 from ..runs.prepare import BuildOrder, prepare
-from . import about, bundle, cases, cluster
+from . import about, bundle, cases, cluster, inheritance
 from .bug_list import SHORT_ENOUGH
 from .drafts import Drafts
 from .islands import Islands
@@ -66,8 +66,11 @@ class _Driver:
         self._announced: set[str] = set()  # The ids of bugs.
         if self.settings.bot == "custom":
             custom.locate(self.target)
+        self._corpus = None
         if self.begun:
             about.require_same_source(self.begun, self.target)
+        elif self.settings.corpus:
+            self._corpus = inheritance.Inheritance(Path(self.settings.corpus), self.target)
 
     def say(self, words: str, style: str = "") -> None:
         if not self.options.quiet:
@@ -120,10 +123,14 @@ class _Driver:
                 game = replace(game, opening=opening.find(launcher, game))
         game = canary.prove(Judge(game, scratch, self._select(game).enabled))
         selection = self._select(game)
+        described, inherited = about.describe(game, settings, selection), {}
+        if self._corpus:
+            inherited = self._corpus.facts(game, described, self.say)
         self.database.remember(
+            **inherited,
             settings=asdict(settings),
-            about=about.describe(game, settings, selection),
-            archive=corpus.read(Path(settings.corpus), game) if settings.corpus else None,
+            about=described,
+            source=asdict(game_source.note(self.target)),
             known=dict.fromkeys(self.kept) if settings.known else None,
         )
         return Judge(game, scratch, selection.enabled)
@@ -211,9 +218,9 @@ class _Driver:
         finally:
             for folder in drafts.folders:
                 self.say(f"Kept a failure whose diagnosis is not finished: {folder}")
-            with contextlib.suppress(OSError, sqlite3.Error):  # What stopped the run matters more.
-                if archive := cases.learned(game, database):
-                    corpus.write(self.out, game, archive)
+            # What stopped the run matters more.
+            with contextlib.suppress(OSError, sqlite3.Error, UserError):
+                inheritance.bequeath(self.out, game, database)
         self._shorten(loop, update)
         if self.kept:
             unmet = {n: status.value for n, (status, _) in recalled.items() if n not in ledger.bugs}

@@ -26,11 +26,13 @@ DEEP = 0, 3  # Of every eight. One number is odd, since some bots play only ever
 
 # The names of facts. A number follows the first two.
 ISLAND, CODE, REACH = "island ", "code ", "reach"
+WALKS = "walks"  # Cases, each with the route that it walks: see inheritance.py.
 
 
 class Islands:
     def __init__(self, game: Game, code: CodeMap | None, most: int, database: Database) -> None:
         self._most = most
+        self._walking = {case % FIRST_ISLANDS for case, _ in database.fact(WALKS, ())}
         self.stored: dict[int, str] = database.numbered_facts(ISLAND)
         self.code: list[int] = []  # The points that were reached, in the order of their cases.
         self._cases: list[int] = []  # The case of each.
@@ -62,7 +64,7 @@ class Islands:
         island = self._island(case.number)
         brief = Brief(
             self.stored.get(island, "null"),
-            island % FIRST_ISLANDS in DEEP,
+            island % FIRST_ISLANDS in DEEP or island in self._walking,
             self.code[: bisect.bisect_right(self._cases, self.awaited_by(case.number))],
             deadline is not None,
             deadline,

@@ -65,7 +65,7 @@ class Settings:
     seed: int | None = _flag(WHICH, "N", "the campaign's seed (default: a fresh one)")
     steps: int | None = _flag(WHICH, "N", "most steps in a case (default: mostly 400)")
     bot: str | None = _flag(WHICH, "NAME", f"{', '.join(BOTS)} (default: one that suits the game)")
-    corpus: str | None = _flag(WHICH, "DIR", "start the explorer from an earlier campaign's finds")
+    corpus: str | None = _flag(WHICH, "DIR", "go on from an earlier campaign, or from recordings")
     generation: int | None = _flag(
         WHICH,
         "N",

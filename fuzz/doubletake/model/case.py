@@ -35,6 +35,7 @@ class Case:
     is_capped: bool = False  # The user chose `length`, so no deep route may add to it.
     brief: Brief | None = None  # For its search.
     is_deep: bool = False  # Its prefix is a deep route, which any pause or extra key may derail.
+    is_walk: bool = False  # Its prefix was recorded or inherited, and is new to the search.
 
     def rng(self, purpose: str) -> Random:
         return Random(f"{self.campaign_seed}/{self.number}/{purpose}")

@@ -28,11 +28,13 @@ from ..model.ticks import letting_go
 from ..model.trial import Trial
 from ..search import island as islands
 from ..search.corpus import Corpus
+from ..search.furthest import summits
 from ..search.island import Island
 from ..search.loop import Limits, Search
 from ..search.numbers import shown_name
 from ..search.routes import Route
 from ..search.signs import Rows, SignsOfPlay
+from ..search.walking import walk
 from ..support.errors import UserError
 
 # These are chosen by judgement. Budgets count steps, or in real time ticks.
@@ -102,7 +104,7 @@ def new_search(
     if not island.corpus:
         island.corpus = Corpus(case.seed, case.cheat)
         island.corpus.begin(root := Route())
-        if case.prefix:
+        if case.prefix and not case.is_walk:
             island.corpus.begin(Route(root, case.prefix))
     setup = Setup(game, island.corpus.seed, island.corpus.cheat, compared=False)
 
@@ -161,10 +163,8 @@ def _limits(game: Game, case: Case, brief: Brief, island: Island, lead: int) -> 
 
 def _views(search: Search, game: Game) -> Iterator[View]:
     """Shows the highest areas, each at the end of its most eventful route."""
-    for area in reversed(search.corpus.ranked_areas()[:VIEWS_A_SEARCH]):
-        entries = (entry for stage in area.stages() for entry in stage.places.values())
-        route = max(entries, key=lambda entry: entry.route.news).route
-        name = ", ".join(f"{shown_name(name)} {value}" for name, value in area.levels)
+    for summit in reversed(summits(search.corpus)[:VIEWS_A_SEARCH]):
+        name, route = summit.name, summit.route
         feed = search.visit(route)
         with contextlib.suppress(Stopped, Refused):
             if feed and game.can("pixels"):
@@ -193,7 +193,8 @@ def _with_route(game: Game, case: Case, search: Search, lead: int, is_deep: bool
 
 def search_for(launcher: Launcher, game: Game, case: Case) -> Searched:
     brief = case.brief or Brief(covers=False)
-    if not (lead := _lead(game, case, brief)):
+    lead = _lead(game, case, brief)
+    if not (lead or (case.is_walk and case.brief)):
         return Searched(case)
     if not game.can("checkpoint"):
         raise UserError("the search needs a game that offers 'checkpoint'. Name another --bot.")
@@ -202,15 +203,20 @@ def search_for(launcher: Launcher, game: Game, case: Case) -> Searched:
     island.is_deep = brief.is_deep
     if island.barren >= MOST_BARREN or not brief.is_deep:
         island.corpus, island.barren = None, 0
+    if case.is_walk and (own := island.corpus) and (own.seed, own.cheat) != (case.seed, case.cheat):
+        island.corpus = None
     code = coverage.code_map(launcher, game) if brief.covers else None
     tracker = coverage.Tracker(launcher, code, brief.known_code) if code else None
     with new_search(launcher, game, case, island, code, tracker) as search:
         try:
-            search.run(_limits(game, case, brief, island, lead))
+            limits = _limits(game, case, brief, island, lead)
+            if case.is_walk:
+                walk(search, case.prefix, limits)
+            search.run(limits)
         except Stopped:  # The case will meet that by itself.
             return Searched(case)
         tally = search.tally
-        routed = _with_route(game, case, search, lead, brief.is_deep)
+        routed = case if case.is_walk else _with_route(game, case, search, lead, brief.is_deep)
         views = [*_views(search, game)] if brief.is_deep else []
         hits = tracker.hits() if tracker else []
 

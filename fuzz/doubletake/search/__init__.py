@@ -10,7 +10,8 @@ The search repeats four steps (`loop`, where to start reading):
 
 A feature is code that has not run before, a new screen, or a new pair of progress and place.
 `numbers` sorts the game's numbers by how they behave, and `steering` finds those of its place.
-`signs` judges whether a terminal game was played at all.
+`signs` judges whether a terminal game was played at all. `walking` takes in a route that a person
+has played, and `furthest` ranks the routes.
 
 A search plays ahead of a case, in processes of its own. The case then plays one of its routes from
 the start, so no verdict rests on a snapshot. What a search has learnt is an `island`, which a later

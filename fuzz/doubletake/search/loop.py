@@ -108,6 +108,16 @@ class Search:
                 self.corpus.trim()
         self.corpus.trim()
 
+    def follow(self, mover: Mover, start: Route, at: Position, steps: int) -> list[Played]:
+        """Plays and keeps one burst of another mover's: see walking.py."""
+        own, self._mover = self._mover, mover
+        burst, self._mover = self._burst(start, False, steps, None), own
+        self._keep(start, at, burst)
+        own.learn(burst)
+        if self.numbers.finish_survey():
+            self.corpus.forget_places()
+        return burst
+
     @property
     def _spent(self) -> float:
         return self.tally.steps + self.returner.spent

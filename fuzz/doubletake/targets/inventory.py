@@ -14,7 +14,9 @@ from ..support import git
 # Both were chosen by judgement, so that a large tree does not delay a run's start.
 MAX_FILES = 20_000
 MAX_HASHED_BYTES = 256 << 20  # Further files are known by their size.
-_NO_PART = re.compile(r"(^|/)(\.|__pycache__/|campaigns/|nohup\.out$)|\.(md|rst)$|\blog\d*\b")
+_NO_PART = re.compile(
+    r"(^|/)(\.|__pycache__/|campaigns/|nohup\.out$|corpus\.json$)|\.(md|rst)$|\blog\d*\b"
+)
 
 
 def which(program: str, hosted: bool) -> str | None:
