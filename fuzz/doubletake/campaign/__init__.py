@@ -10,4 +10,5 @@
 That order is why a result does not depend on --jobs, Dask or --resume. `about` records what was
 tested, `bundle` packs the game for other machines, and `progress` shows how far the run has got.
 `inheritance` starts the campaign from a corpus, and leaves one for the next.
+`islands` passes the search's corpus from case to case, and `reached` sums up what was reached.
 """

@@ -92,10 +92,7 @@ class Cases:
         """Takes the next result in order, and returns the facts that change with it."""
         self._dealt.remove(self.merged)
         self.merged += len(result.cases)
-        facts = self._merge_discoveries(result)
-        for finds in result.finds:
-            facts.update(self._islands.merge(finds, seconds))
-        return facts
+        return self._merge_discoveries(result) | self._islands.merge(result, seconds)
 
     def _merge_discoveries(self, result: BatchResult) -> dict[str, Any]:
         self._discoveries = self._discoveries + result.discoveries

@@ -17,9 +17,10 @@ from ..model.batch import BatchResult
 from ..model.bug import Explanation
 from ..model.case import BATCH_SIZE
 from ..model.game import Game
+from ..model.reach import Reach
 from ..model.target import MAIN
 from ..reports.words import headline
-from ..store import failure_folder, game_source, out_folder
+from ..store import failure_folder, game_source, out_folder, reach_facts
 from ..store.database import Database, open_database
 from ..support import console, git
 from ..support.errors import UserError
@@ -135,6 +136,22 @@ class _Driver:
         )
         return Judge(game, scratch, selection.enabled)
 
+    def with_coverage(self, judge: Judge) -> Judge:
+        """Finds out whether coverage can be measured, so that no worker has to try in vain."""
+        game, hints = judge.game, judge.game.target.search
+        with judge.launcher() as launcher:
+            found = coverage.code_map_or_reason(launcher, game)
+        reach = Reach(unseen=[*hints.progress, *hints.place])
+        if isinstance(found, str):
+            reach_facts.begin(self.database, replace(reach, unmeasured=found), None)
+            return judge
+        if self.settings.ref:  # Its working tree is deleted when the campaign ends.
+            found = found.moved(str(game.target.tree), str(building.repository_of(self.target)))
+        reach_facts.begin(self.database, replace(reach, unit=found.unit, total=found.total), found)
+        if not reach_facts.reach(self.database).unit:  # It was resumed, and began without.
+            return judge
+        return replace(judge, game=replace(game, code_layout=found.layout))
+
     def _guard(self, judge: Judge) -> Callable[[BatchResult], None]:
         game, scratch = judge.game, judge.scratch.root
         times, hashes = building.modification_times(game), building.hashes(game)
@@ -195,11 +212,7 @@ class _Driver:
         origin = failure_folder.origin_of(
             game, self.target, not (settings.target or settings.program)
         )
-        code = None
-        if cases.searches(game, settings.bot):
-            with judge.launcher() as launcher:
-                code = coverage.code_map(launcher, game)
-        islands = Islands(game, code, settings.generation or BATCH_SIZE, database)
+        islands = Islands(game, settings.generation or BATCH_SIZE, database)
         loop = Loop(
             judge,
             settings,
@@ -245,7 +258,7 @@ def _run(settings: Settings, options: Options, out: Path, database: Database) ->
         if database.fact("finished"):
             return driver.require_same_game(scratch)
         client = options.scheduler and stack.enter_context(cluster.connect(options.scheduler))
-        judge, settings = driver.begin(scratch), driver.settings
+        judge, settings = driver.with_coverage(driver.begin(scratch)), driver.settings
         driver.say(f"Seed {settings.seed}, bot {settings.bot}, checks: {' '.join(judge.checks)}")
         workers = stack.enter_context(driver.hire(judge, client))
         driver.conduct(judge, workers, stack.enter_context(show_progress(options.quiet)))

@@ -1,4 +1,4 @@
-"""Passes what each case's search has learnt on to a later case, and sums up what was reached.
+"""Passes what each case's search has learnt on to a later case.
 
 The cases take turns at a number of islands. A case waits for the one before it on its own island,
 and knows nothing of those in between. So it does not depend on how many workers ran beside it.
@@ -7,16 +7,15 @@ A quarter of the islands are deep: each keeps one seed, and its corpus grows all
 keep only what they learnt of the keys, and play each case on a new seed.
 """
 
-import bisect
 from dataclasses import replace
 from typing import Any
 
+from ..model.batch import BatchResult
 from ..model.case import Case
-from ..model.code_map import CodeMap
 from ..model.game import Game
-from ..model.reach import Brief, Finds, Reach
+from ..model.reach import Brief
 from ..store.database import Database
-from ..support import typed
+from .reached import Reached
 
 # How many islands there are from each case on. Few get deep soonest, and more keep more workers
 # busy. The last number is that of --generation. All were chosen by judgement.
@@ -24,27 +23,16 @@ FIRST_ISLANDS, SECOND_ISLANDS = 8, 32
 SECOND_FROM, LAST_FROM = 512, 4096
 DEEP = 0, 3  # Of every eight. One number is odd, since some bots play only every second case.
 
-# The names of facts. A number follows the first two.
-ISLAND, CODE, REACH = "island ", "code ", "reach"
+ISLAND = "island "  # With a number, it names a fact.
 WALKS = "walks"  # Cases, each with the route that it walks: see inheritance.py.
 
 
 class Islands:
-    def __init__(self, game: Game, code: CodeMap | None, most: int, database: Database) -> None:
-        self._most = most
+    def __init__(self, game: Game, most: int, database: Database) -> None:
+        self._game, self._most = game, most
         self._walking = {case % FIRST_ISLANDS for case, _ in database.fact(WALKS, ())}
         self.stored: dict[int, str] = database.numbered_facts(ISLAND)
-        self.code: list[int] = []  # The points that were reached, in the order of their cases.
-        self._cases: list[int] = []  # The case of each.
-        self._known: set[int] = set()
-        for case, points in sorted(database.numbered_facts(CODE).items()):
-            self._add_code(case, points)
-        hints = game.target.search
-        self.reach = Reach(unseen=[*hints.progress, *hints.place])
-        if stored := database.fact(REACH):
-            self.reach = typed.load(Reach, stored)
-        elif code:
-            self.reach.unit, self.reach.total = code.unit, code.total
+        self._reached = Reached(database)
 
     def _count(self, case: int) -> int:
         if case >= LAST_FROM:
@@ -65,25 +53,17 @@ class Islands:
         brief = Brief(
             self.stored.get(island, "null"),
             island % FIRST_ISLANDS in DEEP or island in self._walking,
-            self.code[: bisect.bisect_right(self._cases, self.awaited_by(case.number))],
+            self._reached.code_until(self.awaited_by(case.number)),
             deadline is not None,
             deadline,
+            covers=bool(self._game.code_layout),
         )
         return replace(case, brief=brief)
 
-    def _add_code(self, case: int, points: Any) -> list[int]:
-        fresh = [point for point in points if point not in self._known]
-        self._known.update(fresh)
-        self.code += fresh
-        self._cases += [case] * len(fresh)
-        return fresh
-
-    def merge(self, finds: Finds, seconds: float) -> dict[str, Any]:
-        """Takes the finds of the next case, and returns the facts that change with them."""
-        island = self._island(finds.case)
-        self.stored[island] = finds.island
-        facts: dict[str, Any] = {f"{ISLAND}{island}": finds.island}
-        if fresh := self._add_code(finds.case, finds.code):
-            facts[f"{CODE}{finds.case}"] = fresh
-        self.reach.add(finds, len(self.code), seconds)
-        return {**facts, REACH: typed.dump(self.reach)}
+    def merge(self, result: BatchResult, seconds: float) -> dict[str, Any]:
+        """Takes the next result in order, and returns the facts that change with it."""
+        facts = self._reached.merge(result, seconds)
+        for finds in result.finds:
+            island = self._island(finds.case)
+            self.stored[island] = facts[f"{ISLAND}{island}"] = finds.island
+        return facts

@@ -25,6 +25,7 @@ COMMANDS = {
     "show": "print a failure's diagnosis",
     "report": "write a campaign's reports again, even while it runs",
     "triage": "find out why a player's replay desyncs",
+    "verify": "play a campaign's recordings back in a later build",
     "bisect": "name the commit that brought a failure in",
     "fingerprint": "hash saves, overlooking their meaningless labels",
     "init": "write a commented target file",

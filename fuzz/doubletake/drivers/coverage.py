@@ -13,10 +13,13 @@ python_tracer.py writes to it instead.
 
 import contextlib
 import os
+import platform
 import shutil
 import struct
 import subprocess
 from array import array
+from dataclasses import replace
+from pathlib import Path
 from typing import Collection, NamedTuple
 
 import psutil
@@ -26,6 +29,8 @@ from ..model.game import Game
 from ..model.target import MAIN
 from ..support.errors import UserError
 from ..support.family import family_of
+from ..support.process import Process
+from ..support.text import clip, last_lines
 from . import points, python_lines, python_tracer
 from .connect import open_session
 from .connection import Refused, SocketConnection, Stopped
@@ -36,6 +41,19 @@ from .setup import Setup
 _HEADER = struct.Struct("=IIIIi")
 _MODULE = struct.Struct("=III4096s")
 _SITE_BYTES, _ENTRY_BYTES = 8, 4
+
+# Why coverage cannot be measured, and the remedy.
+_NOT_FOUND = (
+    "the game's own process was not found. Make 'play' start the game on this machine, and pass "
+    "LD_PRELOAD on to it"
+)
+_INTERPRETED = (
+    "the game runs in {}, and only machine code and Python can be measured. Use that language's "
+    "own coverage tool"
+)
+_UNTRACED = "Python did not load the tracer. Start it without -E, -I and -S"
+_NO_CODE = "none of the game's own code was found. Build it with -g, or run it from its source"
+_OTHER_MACHINE = "it needs an x86-64 processor. Run a campaign on one to measure it"
 
 
 class Tracker:
@@ -77,6 +95,25 @@ class Tracker:
         shutil.rmtree(self.path.parent, ignore_errors=True)
 
 
+class TrackedLauncher(Launcher):
+    """Gives one new tracker to every process that it starts."""
+
+    def __init__(self, launcher: Launcher, code_map: CodeMap) -> None:
+        super().__init__(launcher.scratch, launcher.timeout_scale)
+        self.tracker = Tracker(launcher, code_map, ())
+
+    def start(
+        self,
+        setup: Setup,
+        command: list[str],
+        folder: Path,
+        endpoint: str = "",
+        stdout: Path | None = None,
+    ) -> Process:
+        setup = replace(setup, coverage=self.tracker.path)
+        return super().start(setup, command, folder, endpoint, stdout)
+
+
 def _server(pid: int, launcher: Launcher) -> int:
     """Returns the process of a ported game that serves the protocol, or else 0."""
     family = family_of(pid)
@@ -102,41 +139,70 @@ def _running_program(launcher: Launcher, game: Game, tracker: Tracker) -> Progra
         return Program.of(pid) if pid else None
 
 
-def _find(launcher: Launcher, game: Game) -> CodeMap | None:
+def _find(launcher: Launcher, game: Game) -> CodeMap | str:
     with launcher.scratch.room() as room:
         own = Launcher(room, launcher.timeout_scale)  # This start counts towards no budget.
         tracker = Tracker(own, CodeMap(LINES, 0), ())
-        program = _running_program(own, game, tracker)
-        if program and program.is_python:
-            return python_lines.code_map_of(tracker.path.parent)
-    if not program or program.is_interpreter:
-        return None
+        if not (program := _running_program(own, game, tracker)):
+            return _NOT_FOUND
+        if program.is_python:
+            is_traced = tracker.path.with_name(python_tracer.SEEN).exists()
+            return python_lines.code_map_of(tracker.path.parent) if is_traced else _UNTRACED
+    if program.is_interpreter:
+        return _INTERPRETED.format(program.path.name)
+    if platform.machine() != "x86_64":
+        return _OTHER_MACHINE
     return points.code_map_of(program.path, program.own_libraries)
 
 
-def _change_times(found: CodeMap | None) -> list[int]:
-    paths = [each.path for each in found.modules or found.files] if found else []
+def _find_or_explain(launcher: Launcher, game: Game) -> CodeMap | str:
+    try:
+        found = _find(launcher, game)
+    except Stopped:
+        return "the game stopped as it started. See what `doubletake doctor` says"
+    except subprocess.CalledProcessError as error:
+        if isinstance(error.stderr, bytes):  # The program that lists the points gave up.
+            said = last_lines(error.stderr.decode(errors="replace"), 1).partition(": ")[2]
+            return f"{said or 'its code could not be read'}. Test a build for x86-64"
+        return (
+            "doubletake's disassembler could not be compiled. Install what it needs: apt-get "
+            "install libcapstone-dev libdw-dev libglib2.0-dev libcjson-dev"
+        )
+    except (OSError, psutil.Error, UserError) as error:
+        return clip(str(error).partition("\n")[0].rstrip("."), 300)
+    return found if isinstance(found, str) or found.total else _NO_CODE
+
+
+def _change_times(found: CodeMap | str) -> list[int]:
+    paths = [] if isinstance(found, str) else [each.path for each in found.modules or found.files]
     return [os.stat(path).st_mtime_ns if os.path.exists(path) else 0 for path in paths]
 
 
 class _Remembered(NamedTuple):
-    code_map: CodeMap | None
+    found: CodeMap | str
+    layout: str
     change_times: list[int]  # After a rebuild, the old addresses would lie in mid-instruction.
 
 
 _remembered: dict[object, _Remembered] = {}
 
 
-def code_map(launcher: Launcher, game: Game) -> CodeMap | None:
-    """Returns the points of the game's main build, or None if its coverage cannot be measured."""
+def _recall(launcher: Launcher, game: Game) -> _Remembered:
     key = game.target.root, game.target.builds[MAIN].play
     last = _remembered.get(key)
-    if last and last.change_times == _change_times(last.code_map):
-        return last.code_map
-    try:
-        found = _find(launcher, game)
-    except (OSError, subprocess.CalledProcessError, psutil.Error, Stopped, UserError):
-        found = None
-    found = found if found and found.total else None
-    _remembered[key] = _Remembered(found, _change_times(found))
-    return found
+    if not last or last.change_times != _change_times(last.found):
+        found = _find_or_explain(launcher, game)
+        layout = "" if isinstance(found, str) else found.layout
+        last = _remembered[key] = _Remembered(found, layout, _change_times(found))
+    return last
+
+
+def code_map_or_reason(launcher: Launcher, game: Game) -> CodeMap | str:
+    """Returns the points of the game's main build, or else why they cannot be measured."""
+    return _recall(launcher, game).found
+
+
+def code_map(launcher: Launcher, game: Game) -> CodeMap | None:
+    """Returns None too if a worker's own compiler has numbered them unlike the campaign's."""
+    found, layout, _ = _recall(launcher, game)
+    return None if isinstance(found, str) or game.code_layout not in ("", layout) else found

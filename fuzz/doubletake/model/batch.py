@@ -8,7 +8,7 @@ from typing import Any, Callable, NamedTuple
 from ..support.text import clip
 from .bug import Explanation
 from .cause import FalseAlarm, Symptom
-from .reach import Finds
+from .reach import Extent, Finds
 
 TRAIL_CELL = 8  # The side of the squares in which sightings of the player are counted.
 FEWEST_STEPS = 3  # A game that is over sooner has not been played.
@@ -98,3 +98,4 @@ class BatchResult:
     tallies: Counter[tuple[str, str]] = field(default_factory=Counter)  # By kind and name.
     discoveries: list[Any] = field(default_factory=list)  # The explorer's.
     finds: list[Finds] = field(default_factory=list)  # The search's.
+    extents: list[Extent] = field(default_factory=list)  # One for each case.

@@ -3,10 +3,12 @@
 Each piece is a *point*: one source line, or one basic block of a program without debug info.
 """
 
-from dataclasses import dataclass, field
+import hashlib
+from dataclasses import dataclass, field, replace
 from typing import Collection, Iterator, NamedTuple
 
 LINES, BLOCKS = "lines", "blocks"
+LCOV_HEADER = "TN:doubletake\n"  # This names the test, and marks the file as ours.
 
 
 class Variable(NamedTuple):
@@ -52,6 +54,22 @@ class CodeMap:
     files: tuple[SourceFile, ...] = field(default=(), repr=False)
     modules: tuple[Module, ...] = field(default=(), repr=False)  # A Python game has none.
 
+    @property
+    def layout(self) -> str:
+        """Two builds with the same layout give their points the same numbers, wherever they lie."""
+        shape = self.unit, self.total, [(own.name, own.first, own.size) for own in self.functions]
+        return hashlib.sha256(ascii(shape).encode()).hexdigest()[:16]
+
+    def moved(self, old: str, new: str) -> "CodeMap":
+        """Returns the map with the sources of the folder `old` in the folder `new`."""
+
+        def move(path: str) -> str:
+            return new + path.removeprefix(old) if path.startswith(f"{old}/") else path
+
+        functions = tuple(own._replace(file=move(own.file)) for own in self.functions)
+        files = tuple(own._replace(path=move(own.path)) for own in self.files)
+        return replace(self, functions=functions, files=files)
+
     def never_run(self, reached: Collection[int], most: int) -> list[Function]:
         """Returns the largest functions of which no point was reached."""
         points = frozenset(reached)
@@ -74,7 +92,7 @@ class CodeMap:
             called, key = functions[function.file], (function.line, function.name)
             called[key] = called.get(key, False) or not points.isdisjoint(function.points)
         rows = (row for path in lines for row in _record(path, functions[path], lines[path]))
-        return "".join(f"{row}\n" for row in rows)
+        return LCOV_HEADER + "".join(f"{row}\n" for row in rows)
 
 
 def _record(

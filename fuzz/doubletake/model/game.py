@@ -54,6 +54,7 @@ class Game:
     traits: Traits = Traits()
     named_checks: tuple[str, ...] = ()  # As the user wrote them after --check.
     marks: tuple[Mark, ...] = ()
+    code_layout: str = ""  # That of its `CodeMap`, if a campaign measures its coverage.
     opening: Opening | None = None  # The way through its menus, if one was sought and found.
     previous: "Game | None" = None
     rules_changed: bool = False  # This build declares the previous one's replays incompatible.

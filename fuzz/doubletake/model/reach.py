@@ -1,11 +1,12 @@
 """What a case's search is told, what it finds, and how far a whole campaign has got."""
 
 from dataclasses import dataclass, field
-from typing import Any, Sequence
+from typing import Mapping, Sequence
+
+from .recording import Recording
 
 HISTORY_POINTS = 400
 MOST_VIEWS, MOST_NUMBERS = 24, 40  # docs/search.md promises these limits.
-RISING_SHARE = 0.25  # A figure is still rising if it rose within this last part of the run.
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,19 @@ class Finds:
     place: Sequence[str]
     names_seen: Sequence[str]  # Those of the target file's [search] that exist.
     views: Sequence[View]
+    route_levels: Sequence[str] = ()  # Those that the case's own route went through, as "Dlvl=3".
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How far the runs of one case have got, whichever bot played it."""
+
+    case: int
+    played: Sequence[int] = ()  # Points that its steps reach. The list need not be complete.
+    checked: Sequence[int] = ()  # Points that it reaches under the checks.
+    highest: Mapping[str, int] = field(default_factory=dict)  # Of each mark that climbs.
+    levels: frozenset[str] = frozenset()  # The values of levels and marks that it went through.
+    recording: Recording | None = None
 
 
 @dataclass
@@ -49,6 +63,7 @@ class Milestone:
     seconds: float
     code: int
     progress: dict[str, float]  # Only those that rose.
+    case: int = 0
 
 
 @dataclass
@@ -56,6 +71,7 @@ class Reach:
     """How far a campaign has got. Its reports show this."""
 
     unit: str = ""  # Of its coverage; empty if that is not measured.
+    unmeasured: str = ""  # If so, why not, and then the remedy.
     total: int = 0
     reached: int = 0
     progress: dict[str, float] = field(default_factory=dict)
@@ -64,14 +80,29 @@ class Reach:
     unseen: list[str] = field(default_factory=list)  # Names under [search] that never came up.
     history: list[Milestone] = field(default_factory=list)
     views: list[View] = field(default_factory=list)
-    never_run: list[dict[str, Any]] = field(default_factory=list)  # Functions, the largest first.
 
-    def add(self, finds: Finds, reached: int, seconds: float) -> None:
+    def add(self, extent: Extent, finds: Finds | None, reached: int, seconds: float) -> None:
+        """Takes the next case. `reached` counts the points of all cases so far."""
+        self.levels = [*dict.fromkeys([*self.levels, *extent.highest])]
+        if finds:
+            self._add_finds(finds)
+        risen = self._raise_progress({**(finds.highest if finds else {}), **extent.highest})
+        if risen or reached > self.reached:
+            self.reached = reached
+            self._note(Milestone(round(seconds, 1), reached, risen, extent.case))
+
+    def _add_finds(self, finds: Finds) -> None:
         self.levels = [*dict.fromkeys([*self.levels, *finds.levels])]
         self.place = [*finds.place] if len(finds.place) >= len(self.place) else self.place
         self.unseen = [name for name in self.unseen if name not in finds.names_seen]
+        views = {view.name: view for view in (*self.views, *finds.views)}
+        self.views = [*views.values()]
+        del self.views[1 : max(1, len(views) - MOST_VIEWS + 1)]  # The first and the latest stay.
+
+    def _raise_progress(self, highest: Mapping[str, float | None]) -> dict[str, float]:
+        """Returns the numbers that rose."""
         risen = {}
-        for name, value in finds.highest.items():
+        for name, value in highest.items():
             if value is None:
                 if name not in self.levels:
                     self.progress.pop(name, None)
@@ -82,30 +113,19 @@ class Reach:
                 self.progress[name] = risen[name] = value
         ranked = sorted(self.progress, key=lambda name: name not in self.levels)
         self.progress = {name: self.progress[name] for name in ranked}
-        if risen or reached > self.reached:
-            self.reached = reached
-            self._note(Milestone(round(seconds, 1), reached, risen))
-        views = {view.name: view for view in (*self.views, *finds.views)}
-        self.views = [*views.values()]
-        del self.views[1 : max(1, len(views) - MOST_VIEWS + 1)]  # The first and the latest stay.
+        return risen
 
     def _note(self, milestone: Milestone) -> None:
         self.history.append(milestone)
-        if len(self.history) > HISTORY_POINTS:  # The two that are closest in time become one.
-            times = [own.seconds for own in self.history]
-            at = min(range(1, len(times) - 1), key=lambda n: times[n + 1] - times[n])
+        if len(self.history) > HISTORY_POINTS:  # The two that are closest together become one.
+            cases = [own.case for own in self.history]
+            at = min(range(1, len(cases) - 1), key=lambda n: cases[n + 1] - cases[n])
             earlier, later = self.history.pop(at), self.history[at]
             later.progress = earlier.progress | later.progress
 
-    def last_rise(self, name: str = "") -> float | None:
-        """Says when a progress number, or with no name the coverage, last rose."""
-        if name:
-            rises = [own.seconds for own in self.history if name in own.progress]
-        else:
-            rises = [*{own.code: own.seconds for own in reversed(self.history)}.values()][::-1]
-        return rises[-1] if len(rises) > 1 else None
-
-    def is_rising(self, seconds: float, name: str = "") -> bool:
-        """`seconds` is the length of the run."""
-        rise = self.last_rise(name)
-        return rise is not None and rise >= (1 - RISING_SHARE) * seconds
+    def rises(self, name: str | None) -> list[tuple[Milestone, float]]:
+        """Returns each new record of a progress number, or with None of the coverage."""
+        if name is not None:
+            return [(own, own.progress[name]) for own in self.history if name in own.progress]
+        before = [0, *(own.code for own in self.history)]
+        return [(own, own.code) for own, code in zip(self.history, before) if own.code > code]

@@ -19,6 +19,14 @@ class Throughput:
 
 
 @dataclass(frozen=True)
+class Climb:
+    """A number that only rises, as a line in a square whose side is 100."""
+
+    points: str  # For an SVG polyline.
+    top: float  # A round number for the axis.
+
+
+@dataclass(frozen=True)
 class Trail:
     squares: list[tuple[int, int, int, float]]  # Column, row, sightings, and heat as a share.
     columns: int
@@ -55,6 +63,16 @@ def throughput(progress: Sequence[tuple[float, int]]) -> Throughput | None:
             overlap = min(end, (bar + 1) * width) - max(start, bar * width)
             rates[bar] += steps * max(0.0, overlap) / (end - start) / width
     return Throughput(rates, seconds, _round_up(max(1.0, *rates)))
+
+
+def climb(rises: Sequence[tuple[float, float]], seconds: float) -> Climb:
+    """Draws a stair for each time and value, and goes on level until the run's end."""
+    values = [value for _, value in rises]
+    bottom, top = min(0.0, *values), _round_up(max(1.0, *values))
+    xs = [100 * at / max(seconds, at, 0.1) for at, _ in rises]
+    ys = [100 * (top - value) / (top - bottom) for value in values]
+    corners = ((x, y) for *ends, y in zip(xs, [*xs[1:], 100.0], ys) for x in ends)
+    return Climb(" ".join(f"{x:.1f},{y:.1f}" for x, y in corners), top)
 
 
 def trail(sightings: Mapping[tuple[int, int], int]) -> Trail | None:

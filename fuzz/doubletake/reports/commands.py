@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..model.bug import Origin
 from . import words
-from .summary import Row
+from .summary import Row, Summary
 
 INSTALLED = "doubletake"
 SCRIPT, PACKAGE = "scripts/fuzz.py", "fuzz/doubletake"  # In a checkout of doubletake.
@@ -53,6 +53,19 @@ def rerun(row: Row) -> Command:
 
 def resume() -> Command:
     return Command("run --resume --out", ".")
+
+
+def _target_flag(summary: Summary) -> list[str]:
+    target = summary.settings["target"]
+    return ["--target", target] if target else []
+
+
+def verify_words(summary: Summary) -> list[str]:
+    return ["verify", str(summary.out), *_target_flag(summary)]
+
+
+def verify(summary: Summary) -> Command:
+    return Command("verify", ".", f" {shlex.join(_target_flag(summary))}".rstrip())
 
 
 def filled_in(word: str) -> str:

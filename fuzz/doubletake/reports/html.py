@@ -13,7 +13,7 @@ from ..model.outcome import DIFFERENCES
 from ..model.script import spell_step
 from ..support.text import clip, plural, printable
 from ..support.version import __version__
-from . import charts, commands, facts, screens, slider, suspects, timeline, words
+from . import charts, commands, facts, reach, screens, slider, suspects, timeline, words
 from .summary import Summary
 
 _PAGE = Path(__file__).with_name("page")
@@ -46,6 +46,7 @@ def _environment() -> jinja2.Environment:
         charts=charts,
         commands=commands,
         facts=facts,
+        reach=reach,
         suspects=suspects,
         slider=slider,
         timeline=timeline,

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from ..support.text import plural, printable
-from . import commands, facts, screens, words
+from . import commands, facts, reach, screens, words
 from .summary import Summary
 
 
@@ -27,7 +27,8 @@ def render(summary: Summary) -> str:
     unsure = summary.doubt or not (summary.complete or summary.rows)
     tag = "error" if unsure else "system-out"
     _add_case(suite, "campaign", "verdict", tag, words.verdict(summary))
-    played = "\n".join(f"{label}: {text}" for label, text in words.coverage(summary))
+    lines = *reach.lines(summary), *words.tested(summary)
+    played = "\n".join(f"{label}: {text}" for label, text in lines)
     _add_case(suite, "campaign", "coverage", "system-out", played)
     masks = screens.masks_in(summary.about["target_text"])
     for row in summary.rows:

@@ -8,8 +8,11 @@ from typing import Any
 from ..checks import CHECKS, credited, lacking
 from ..model import batch
 from ..model.bug import Bug
+from ..model.code_map import CodeMap
 from ..model.outcome import VISUAL
-from ..store import failure_folder
+from ..model.reach import Reach
+from ..model.recording import Covered, Recording
+from ..store import failure_folder, reach_facts
 from ..store.database import open_database
 from ..store.out_folder import FAILURES
 from ..store.upgrade import SUMMARY_VERSION
@@ -86,6 +89,11 @@ class Summary:
     scouted: dict[str, int]  # The scout's steps, and each case's distinct screens, added up.
     left_out: dict[str, str]  # The paths of the state that were not compared, with the reasons.
     false_alarms: Counter[str]  # Cases whose failure was put down to threads or a busy machine.
+    reach: Reach
+    code_map: CodeMap | None
+    points: set[int]  # Those of the map that were reached.
+    recordings: list[Recording]
+    recorded: Covered  # What the games of those recordings reached.
     interrupted: bool = False
 
     @property
@@ -153,7 +161,8 @@ class Summary:
         return 2 if self.doubt else 0
 
     def to_json(self) -> dict[str, Any]:
-        about = self.about
+        about, reach = self.about, self.reach
+        coverage = {"unit": reach.unit, "reached": reach.reached, "total": reach.total}
         return {
             "format": "doubletake summary",
             "version": SUMMARY_VERSION,
@@ -177,6 +186,9 @@ class Summary:
             "doubt": self.doubt,
             "played": self.played,
             "scouted": self.scouted,
+            "coverage": coverage if reach.unit else None,
+            "why_no_coverage": reach.unmeasured or None,
+            "progress": {name: whole_if_possible(best) for name, best in reach.progress.items()},
             "cut_short": self.cut_short,
             "unchecked": self.unchecked,
             "undiagnosed": self.undiagnosed,
@@ -215,6 +227,10 @@ class Summary:
             "case": row.first_case,
             "seconds": round(row.first_seconds, 2),
         }
+
+
+def whole_if_possible(value: float) -> float:
+    return int(value) if float(value).is_integer() else value
 
 
 def _marks(declared: dict[str, list[str]], reached: dict[str, int]) -> dict[str, dict[str, int]]:
@@ -286,6 +302,11 @@ def read(out: Path) -> Summary:
             cut_short=database.tallies(batch.SHORT),
             unchecked=database.unchecked(),
             undiagnosed=database.passed(symptom["case"] for symptom in ledger["open"]),
+            reach=reach_facts.reach(database),
+            code_map=reach_facts.code_map(database),
+            points=reach_facts.points(database),
+            recordings=reach_facts.recordings(database),
+            recorded=Covered(reach_facts.footprints(database)),
         )
     unused = (name for name in about["checks"] if name not in counts)
     reasons = {name: summary.why_cut_short(name) or "no case reached it" for name in unused}

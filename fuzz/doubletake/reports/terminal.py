@@ -15,7 +15,7 @@ from ..model.target import Rectangle
 from ..store import failure_folder
 from ..support.console import console, say
 from ..support.text import clip, plural
-from . import facts, screens, words
+from . import commands, facts, reach, screens, words
 from .facts import Lines
 from .screens import Cell
 from .summary import Summary
@@ -54,7 +54,7 @@ def print_summary(summary: Summary) -> None:
     say(f"{plural(summary.steps, 'step')} in {summary.seconds:.1f} s, {rate:,.0f} a second.")
     if summary.checks:
         say("Checked: " + ", ".join(f"{name} {count:,}" for name, count in summary.checks.items()))
-    for label, text in words.coverage(summary):
+    for label, text in [*reach.lines(summary), *words.tested(summary)]:
         say(f"{label}: {text}")
     for reason, names in words.by_reason(summary.skipped).items():
         say(f"Skipped {', '.join(names)}: {reason}", "dim")
@@ -69,6 +69,9 @@ def print_summary(summary: Summary) -> None:
         say(f"  {words.headline(row.bug)}")
         say(f"  {words.command('show', summary.out / row.path)}", "cyan")
     say("")
+    if summary.recordings:
+        kept = plural(len(summary.recordings), "recording")
+        say(f"To test a later build with {kept}: {words.command(*commands.verify_words(summary))}")
     if not summary.finished:
         say(f"To go on: {words.command('run', '--resume', '--out', summary.out)}")
     say(f"Report: {summary.out / 'index.html'}")

@@ -65,7 +65,7 @@ def remedy(summary: Summary) -> str:
     return f"{advice}." if advice and summary.exit_code == 2 else ""
 
 
-def _some(labels: list[str]) -> str:
+def some(labels: list[str]) -> str:
     text, more = ", ".join(labels[:MAX_LABELS]), len(labels) - MAX_LABELS
     return f"{text} and {more} more" if more > 0 else text
 
@@ -99,7 +99,7 @@ def _counts(summary: Summary) -> Iterator[str]:
             )
 
 
-def coverage(summary: Summary) -> list[tuple[str, str]]:
+def tested(summary: Summary) -> list[tuple[str, str]]:
     """Says how much was played and what was not, in labelled lines."""
     lines, unmodified = [], summary.about["unmodified"]
     if summary.played is not None:
@@ -111,7 +111,7 @@ def coverage(summary: Summary) -> list[tuple[str, str]]:
         each = round(summary.scouted.get(batch.SCREENS, 0) / max(1, summary.cases))
         lines.append(("Scouted", f"{steps}, to {plural(each, 'distinct screen')} a case"))
     if summary.never_reached and not unmodified:
-        unseen = (f"{mark} {_some(labels)}" for mark, labels in summary.never_reached.items())
+        unseen = (f"{mark} {some(labels)}" for mark, labels in summary.never_reached.items())
         lines.append(("Never reached", "; ".join(unseen)))
     elif not (summary.marks or unmodified):
         lines.append(("Never reached", "unknown, since the game offers no 'marks'"))
@@ -119,7 +119,7 @@ def coverage(summary: Summary) -> list[tuple[str, str]]:
         lines.append(("Cut short", f"{plural(cases, 'case')}, {why}"))
     lines += [("Counts", words) for words in _counts(summary)]
     for reason, paths in by_reason(summary.left_out).items():
-        lines.append(("Not compared", f"{_some(paths)}: {reason}"))
+        lines.append(("Not compared", f"{some(paths)}: {reason}"))
     if summary.undiagnosed:
         lines.append(("Not diagnosed", f"{plural(summary.undiagnosed, 'case')} that failed"))
     for row in (row for row in summary.rows if row.known and row.assumed):

@@ -11,6 +11,7 @@ For each batch of cases, in batch.py:
     first_run.py     A bot plays each case, through player.py. searching.py finds routes for it.
     second_run.py    Each case is replayed, and played again under a mix of checks.
     record.py        Keeps what was checked and what failed. recordings.py tests passed playbacks.
+    measuring.py     Some cases are played once more, to measure their coverage.
 
 Under both of these, and under diagnosis:
 

@@ -15,7 +15,7 @@ from ..model.batch import SCOUTED, BatchResult
 from ..model.case import BATCH_SIZE, Case
 from ..model.game import Game
 from ..model.trial import Setting, Variation
-from . import opening
+from . import measuring, opening
 from .first_run import FirstRuns
 from .judge import Judge
 from .record import Record
@@ -150,8 +150,20 @@ def _check(runs: SecondRuns, records: Sequence[Record]) -> None:
         _check_alone(runs, record, cases[record.player.case.number])
 
 
-def _sum_up(records: Sequence[Record]) -> BatchResult:
-    result = BatchResult()
+def _variations_to_measure(judge: Judge, records: Sequence[Record]) -> dict[int, Variation]:
+    """Returns them by the case's number. A check of a whole process runs no code of its own."""
+    names = [name for name in _shares(judge) if not CHECKS[name].per_process]
+    chosen = [own for own in records if not own.player.case.number % measuring.VARIED_PERIOD]
+    return {
+        number: {name: CHECKS[name].vary(case, case.rng("coverage")) for name in names}
+        for number, case in _played_cases(judge.game, chosen).items()
+    }
+
+
+def _sum_up(judge: Judge, records: Sequence[Record]) -> BatchResult:
+    sound = [record for record in records if not (record.symptoms or record.first.refusal)]
+    extents = measuring.measure(judge, records, _variations_to_measure(judge, sound))
+    result = BatchResult(extents=extents)
     for record in records:
         result.cases.append(record.result())
         result.symptoms += record.symptoms
@@ -184,4 +196,4 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
         plain = [name for name in judge.checks if not CHECKS[name].varies]
         sound = [record for record in records if not (record.first.stop or record.first.refusal)]
         _check(SecondRuns(judge, launcher, plain), sound)
-        return _sum_up(records)
+        return _sum_up(judge, records)

@@ -191,6 +191,15 @@ def _with_route(game: Game, case: Case, search: Search, lead: int, is_deep: bool
     return replace(case, seed=seed, cheat=cheat, prefix=prefix, length=length, is_deep=is_deep)
 
 
+def _levels_on(route: Route, corpus: Corpus) -> list[str]:
+    """Returns the values of the level numbers in each area that the route has an entry in."""
+    way, levels = {*route.ancestry()}, set()
+    for area in corpus.areas.values():
+        if any(entry.route in way for stage in area.stages() for entry in stage.places.values()):
+            levels |= {f"{shown_name(name)}={value}" for name, value in area.levels}
+    return sorted(levels)
+
+
 def search_for(launcher: Launcher, game: Game, case: Case) -> Searched:
     brief = case.brief or Brief(covers=False)
     lead = _lead(game, case, brief)
@@ -231,6 +240,7 @@ def search_for(launcher: Launcher, game: Game, case: Case) -> Searched:
         [shown_name(axis.name) for axis in numbers.known.axes],
         sorted(numbers.seen() & {*hints.progress, *hints.place}),
         views,
+        _levels_on(search.best_route(), search.corpus),
     )
     # One shallow bug is met again and again; the last stop may well be another.
     stops = [

@@ -9,11 +9,12 @@ import time
 from pathlib import Path
 from typing import Iterator
 
+from ..model.code_map import LCOV_HEADER
 from ..support import cache
 from ..support.errors import UserError
-from . import corpus, database, upgrade
+from . import corpus, database, recordings, upgrade
 
-FAILURES = "failures"
+FAILURES, LCOV = "failures", "coverage.info"
 _DATABASE_FILES = [database.NAME + suffix for suffix in ("", "-wal", "-shm", "-journal")]
 # The files that are written again and again, each with a text that marks it as ours.
 _REWRITTEN = {
@@ -21,6 +22,8 @@ _REWRITTEN = {
     "junit.xml": b'<testsuite name="doubletake ',
     "index.html": b"default-src 'none'; img-src data:",
     corpus.NAME: b'"format": "doubletake corpus"',
+    recordings.INDEX: b'"format": "doubletake recordings"',
+    LCOV: LCOV_HEADER.encode(),
 }
 _MARK_WITHIN_BYTES = 4096
 
@@ -58,10 +61,12 @@ def require_own_reports(out: Path) -> None:
         path = out / name
         if os.path.lexists(path) and not _starts_with_mark(path, mark):
             raise UserError(f"doubletake did not write {path}, and would replace it. Move it away.")
+    if (path := out / recordings.FOLDER).is_symlink() or path.is_file():
+        raise UserError(f"doubletake did not write {path}, and needs that name. Move it away.")
 
 
 def _require_room(out: Path, resume: bool) -> None:
-    names = (*_DATABASE_FILES, *_REWRITTEN, FAILURES, upgrade.RETIRED_TREES)
+    names = (*_DATABASE_FILES, *_REWRITTEN, FAILURES, recordings.FOLDER, upgrade.RETIRED_TREES)
     taken = [name for name in names if os.path.lexists(out / name)]
     has_campaign = database.NAME in taken
     if resume and has_campaign:
@@ -110,6 +115,6 @@ def abandon(out: Path) -> None:
 
 
 def size_mb(out: Path) -> float:
-    """Measures the files in `out` and in its failure folders."""
-    paths = [*out.glob("*"), *out.glob(f"{FAILURES}/*/*")]
+    """Measures the files in `out` and in its folders of failures and of recordings."""
+    paths = [*out.glob("*"), *out.glob(f"{FAILURES}/*/*"), *out.glob(f"{recordings.FOLDER}/*")]
     return sum(path.stat().st_size for path in paths if path.is_file()) / (1 << 20)

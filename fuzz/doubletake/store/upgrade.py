@@ -15,6 +15,7 @@ from ..fingerprint import labels
 FAILURE_VERSION = 2
 CAMPAIGN_VERSION = 2
 CORPUS_VERSION = 2
+RECORDINGS_VERSION = 1
 SUMMARY_VERSION = 2  # summary.json is only written, so it needs no conversion.
 
 # A failure folder of version 1 may hold these files too. They are ours to delete.

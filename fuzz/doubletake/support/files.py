@@ -19,11 +19,13 @@ def decode(data: bytes, errors: str = "strict") -> str:
     return data.decode("utf-16" if is_utf16 else "utf-8-sig", errors)
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     """A reader sees the old file or the new one, whatever happens to the writer or the disk."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        partial.write_text(text, encoding="utf-8", errors="backslashreplace")
+        if isinstance(content, str):
+            content = content.encode(errors="backslashreplace")
+        partial.write_bytes(content)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
