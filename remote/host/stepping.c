@@ -61,6 +61,11 @@ static void ask_for_stops(host_t *host, game_desc_t *desc) {
     desc->observer = host;
 }
 
+// Ctrl+Alt+Shift+F12 stands for a player who presses nothing. docs/hosting.md promises it.
+static bool is_wait(const dt_key_t *key) {
+    return key->code == DT_KEY_F1 + 11 && key->ctrl && key->alt && key->shift;
+}
+
 static bool receive_key(dt_server_t *server, input_t *input) {
     dt_key_t *key = &input->key;
     dt_event_t event;
@@ -68,7 +73,7 @@ static bool receive_key(dt_server_t *server, input_t *input) {
         continue;
     if (event != DT_KEY)
         return false;
-    input->has_key = true;
+    input->has_key = !is_wait(key);
     input->span = key->timed ? MIN(key->frames * MILLISECOND * key->ms, LONGEST_PAUSE) : KEY_TIME;
     return true;
 }

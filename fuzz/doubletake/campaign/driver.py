@@ -18,7 +18,7 @@ from ..model.bug import Explanation
 from ..model.case import BATCH_SIZE
 from ..model.game import Game
 from ..model.reach import Reach
-from ..model.target import MAIN
+from ..model.target import MAIN, Target
 from ..reports.words import headline
 from ..store import failure_folder, game_source, out_folder, reach_facts
 from ..store.database import Database, open_database
@@ -27,7 +27,7 @@ from ..support.errors import UserError
 from ..support.redaction import restore
 from ..support.scratch import Scratch, open_scratch
 from ..support.text import clip
-from ..targets import building, inventory
+from ..targets import building, inventory, own_saves
 from ..runs import canary, opening
 from ..runs.judge import Judge
 from ..runs.prepare import BuildOrder, prepare
@@ -72,6 +72,15 @@ class _Driver:
             about.require_same_source(self.begun, self.target)
         elif self.settings.corpus:
             self._corpus = inheritance.Inheritance(Path(self.settings.corpus), self.target)
+        self.target = self._with_saves(self.target)
+
+    def _with_saves(self, target: Target) -> Target:
+        if self.settings.share_saves:
+            target = replace(target, saves=replace(target.saves, share=True))
+        if self.begun:
+            return own_saves.recall(target, self.begun.get("saves"), self.out)
+        target = own_saves.read(target, self.settings.saves)
+        return self._corpus.with_its_saves(target) if self._corpus else target
 
     def say(self, words: str, style: str = "") -> None:
         if not self.options.quiet:

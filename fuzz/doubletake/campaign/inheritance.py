@@ -33,6 +33,7 @@ from ..support import typed
 from ..support.console import Say
 from ..support.redaction import restore
 from ..support.text import plural
+from ..targets import own_saves
 from . import cases
 from .islands import DEEP, FIRST_ISLANDS, ISLAND, WALKS
 
@@ -46,7 +47,12 @@ Seed = tuple[int, bool]  # With whether the game cheats.
 
 def _build_of(about: dict[str, Any]) -> str:
     """Hashes all that decides where a route leads."""
-    parts = about["hashes"].get("main"), about["inventory"], about["target_text"]
+    parts = (
+        about["hashes"].get("main"),
+        about["inventory"],
+        about["target_text"],
+        about.get("saves"),
+    )
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -121,6 +127,12 @@ class Inheritance:
             read = (islands.read(own, target.keys) for own in self._contents.islands)
             self._ranked = _by_height(read)
 
+    def with_its_saves(self, target: Target) -> Target:
+        """Its routes need the saves that they began from, unless the user has named others."""
+        if target.own_saves:
+            return target
+        return own_saves.recall(target, self._contents.saves, self._path)
+
     def facts(self, game: Game, about: dict[str, Any], say: Say) -> dict[str, Any]:
         """Returns the facts with which a campaign goes on from the corpus."""
         contents, is_outdated = self._contents, self._contents.build != _build_of(about)
@@ -129,6 +141,8 @@ class Inheritance:
         routes = [route for route in reversed(contents.recorded) if route.fits(game)]
         if unfit := len(contents.recorded) - len(routes):
             say(f"Leaving out {plural(unfit, 'recording')} that the game can no longer take")
+        if routes and contents.saves != about.get("saves", ""):
+            say("The recordings did not begin from these saves, so they may lead elsewhere now")
         if is_outdated and (outdated := _outdated_routes(self._ranked, game)):
             say("The game has changed since the corpus was found. Its best routes are played again")
             routes += outdated

@@ -19,7 +19,7 @@ from ..model.game import Game
 from ..model.target import Target
 from ..store import database
 from ..support.errors import UserError, suggest
-from ..targets import target_file
+from ..targets import own_saves, target_file
 
 MAX_STEPS = 1_000_000
 # These defaults were chosen by judgement, for a first run that ends within a few minutes.
@@ -29,6 +29,7 @@ SHRINK_SECONDS = 8.0
 SHRINK_SECONDS_WITH_FRAMES = 40.0  # Each run is slower, since it draws every frame.
 
 WHAT, WHICH, HOW = "what to test", "which cases", "how to run"  # The groups in --help.
+SAVES_HELP = "start with a copy of this save or folder, in the game's home or at PLACE"
 _ON_REQUEST = ", ".join(name for name, check in CHECKS.items() if not check.by_default)
 
 
@@ -75,6 +76,8 @@ class Settings:
     target: str | None = (
         None  # Several commands have this flag and --unconfined, so cli/ adds them.
     )
+    saves: str | None = _flag(WHAT, "PATH[=PLACE]", SAVES_HELP)
+    share_saves: bool | None = _flag(WHAT, "", "copy those saves into each failure's folder")
     ref: str | None = _flag(WHAT, "GIT_REF", "build this commit, and verify in its ship build")
     against: str | None = _flag(WHAT, "GIT_REF", "also open this release's replays and saves")
     check: str | None = _flag(
@@ -141,7 +144,10 @@ class Settings:
 
     def with_absolute_paths(self) -> "Settings":
         paths = {name: getattr(self, name) for name in ("target", "known", "corpus", "typed_in")}
-        return replace(self, **{n: str(Path(path).resolve()) for n, path in paths.items() if path})
+        absolute: dict[str, Any] = {
+            n: str(Path(path).resolve()) for n, path in paths.items() if path
+        }
+        return replace(self, saves=self.saves and own_saves.absolute(self.saves), **absolute)
 
     def with_defaults(self, target: Target) -> "Settings":
         return replace(
@@ -169,9 +175,9 @@ class Settings:
     def resuming(self, stored: dict[str, Any]) -> "Settings":
         """Returns the settings that a campaign began with. These must not contradict them."""
         for name, value in asdict(self).items():
-            if value is not None and value != stored[name]:
+            if value is not None and value != stored.get(name):
                 flag = flag_for(name)
-                was = f"no {flag}" if stored[name] is None else f"{flag} {stored[name]}"
+                was = f"no {flag}" if stored.get(name) is None else f"{flag} {stored[name]}"
                 raise UserError(
                     f"this campaign began with {was}, and --resume cannot change that. "
                     f"Leave {flag} out, or start another campaign with a new --out."
@@ -193,7 +199,7 @@ def from_flags(flags: Mapping[str, Any]) -> tuple[Settings, Options]:
         for name, value in flags.items()
         if value is not None
     }
-    for switch in ("strict", "fail_fast", "unconfined"):
+    for switch in ("strict", "fail_fast", "unconfined", "share_saves"):
         given[switch] = given.get(switch) or None
     given["out"] = Path(given["out"]) if given.get("out") else None
     if program := given.pop("program", None):

@@ -34,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--good", required=True, metavar="GIT_REF", help="a commit without the bug")
     add("--bad", default="HEAD", metavar="GIT_REF", help="a commit with it (default: HEAD)")
     add("--target", type=Path, metavar="FILE", help="the target file, if it has moved")
+    naming.accept_saves(parser)
     naming.accept_program(parser)
 
 

@@ -21,6 +21,8 @@ from ..support.version import __version__
 CLEAN_UP_SECONDS = 3  # A second interrupt is ignored for this long. Chosen by judgement.
 COMMANDS = {
     "run": "play many games, compare their runs and explain what differs",
+    "record": "play the game yourself, so that the search can go on from your route",
+    "watch": "play the furthest route of a campaign, or a recording",
     "repro": "rerun kept failures against the working tree",
     "show": "print a failure's diagnosis",
     "report": "write a campaign's reports again, even while it runs",
@@ -48,6 +50,7 @@ examples:
   {name} init && {name} doctor
   {name} run --target mygame.toml --cases 100
   {name} run --ref v1.0-rc1 --against v0.9 --check all --strict --hours 8
+  {name} record --out played -- nethack && {name} run --corpus played -- nethack
   {name} repro campaigns/*/failures/a1b2c3
 
 exit status: 0 clean, 1 findings, 2 bad usage, a failed build or no verdict, 130 interrupted

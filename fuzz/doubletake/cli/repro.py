@@ -25,7 +25,8 @@ from ..support.scratch import open_scratch
 from ..runs import canary
 from ..runs.judge import Judge
 from ..runs.prepare import prepare
-from . import FOLDERS_HELP, debug, naming, watch
+from . import FOLDERS_HELP, debug, naming
+from .viewers import failure
 
 _STYLES = {Status.FIXED: "bold green", Status.ALIVE: "bold red", Status.INCONCLUSIVE: "bold yellow"}
 
@@ -39,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--watch", action="store_true", help="show the run, paused just before it goes wrong")
     add("--gdb", action="store_true", help="stop in gdb just before it goes wrong")
+    naming.accept_saves(parser)
     naming.accept_program(parser)
 
 
@@ -56,7 +58,7 @@ def _examine(args: argparse.Namespace, judge: Judge, bug: Bug) -> Recheck:
         if args.gdb:
             debug.run(judge, bug, args.side)
         elif args.watch:
-            watch.run(judge, bug, args.side)
+            failure.show(judge, bug, args.side)
     except Unavailable as error:
         return Recheck(Status.INCONCLUSIVE, str(error))
     return recheck(judge, bug)
@@ -88,7 +90,7 @@ def main(args: argparse.Namespace) -> int:
     for folder in folders:
         bug = failure_folder.read(folder)
         target = naming.target_of(args, bug, folder)
-        key = target.path, target.name, bug.origin.verifier, bug.origin.against
+        key = target.path, target.name, target.own_saves, bug.origin.verifier, bug.origin.against
         alike.setdefault(key, (target, []))[1].append(bug)
     statuses = [status for target, bugs in alike.values() for status in _rerun(args, target, bugs)]
     if Status.ALIVE in statuses:

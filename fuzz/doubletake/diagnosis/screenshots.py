@@ -49,7 +49,7 @@ def _colours(reply: Any, name: str, count: int) -> list[int | None]:
     return [colour & 0xFFFFFF if type(colour) is int else None for colour in colours]
 
 
-def _rows(reply: Any) -> list[Row]:
+def rows_of(reply: Any) -> list[Row]:
     """Splits each row of a screen into stretches of one colour."""
     try:
         screen = Screen.from_reply(reply)
@@ -91,8 +91,8 @@ def _screenshot(trial: Trial, moment: Moment, a: Inspection, b: Inspection) -> S
         moment.at_tick(None),
         _label(trial, moment),
         number_in(a.checkpoint, "turn"),
-        _rows(a.screen),
-        _rows(b.screen),
+        rows_of(a.screen),
+        rows_of(b.screen),
         representative(compare(a, b), DIFFERENCES_SHOWN),
         tick=moment.tick,
     )

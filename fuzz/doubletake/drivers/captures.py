@@ -2,10 +2,13 @@
 
 import contextlib
 import json
+import os
 from pathlib import Path
 from typing import Any
 
 from ..model.capture import Captures, Capture
+
+_LONGEST_LINE = 1 << 15  # Bytes. A capture has one short hash for each field of the state.
 
 
 def path_in(folder: Path) -> Path:
@@ -20,6 +23,14 @@ def read(folder: Path) -> Captures:
         for line in lines:
             found.append(Capture(*json.loads(line)))
     return found
+
+
+def last_ms(folder: Path) -> int | None:
+    """Returns the virtual time of the latest capture, without reading all of them."""
+    with contextlib.suppress(OSError, ValueError, IndexError), path_in(folder).open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _LONGEST_LINE))
+        return int(json.loads(file.read().splitlines()[-1])[0])
+    return None
 
 
 def left_out(folder: Path) -> dict[str, str]:

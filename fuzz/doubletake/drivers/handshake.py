@@ -111,6 +111,8 @@ def _with_claims(game: Game, hello: Any) -> Game:
             players=max(1, int(hello.get("players", 1))),
         )
         has_lanes = game.by_views and game.can("lanes", "reset") and not game.real_time
+        if game.target.own_saves:  # Each game needs fresh copies of them, and so its own process.
+            has_lanes = False
         return replace(game, lanes=max(1, int(hello.get("lanes", 1))) if has_lanes else 1)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise UserError(f"the game's hello is malformed ({error!r}): {str(hello)[:200]}") from None

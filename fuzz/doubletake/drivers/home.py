@@ -1,4 +1,7 @@
-"""Makes a home in the scratch folder, for a hosted game or an unconfined ported one."""
+"""Makes a home in the scratch folder, and puts the user's own saves where the game will look.
+
+A ported game gets such a home only if it is unconfined, or has saves to find there.
+"""
 
 import contextlib
 import os
@@ -7,7 +10,7 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..model.target import Target
+from ..model.target import IN_HOME, SaveFile, Target
 from ..support.process import Process
 
 _USER_FOLDERS = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME")
@@ -23,10 +26,49 @@ _TOOLS = {
     "XAUTHORITY": ".Xauthority",
 }
 
+# A game may show a save's date, so every copy has this one: the first day of 2020.
+_DATE_OF_SAVES = 1_577_836_800
+
+
+def _put(data: bytes, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    os.utime(path, (_DATE_OF_SAVES, _DATE_OF_SAVES))
+
+
+def has_saves_in_home(target: Target) -> bool:
+    return any(place.startswith(IN_HOME) for place, _ in target.own_saves)
+
+
+def _outside_home(target: Target) -> list[SaveFile]:
+    return [save for save in target.own_saves if not save.place.startswith(IN_HOME)]
+
+
+def put_saves_in_scratch(target: Target, folder: Path) -> None:
+    """Places the saves that belong in the game's working folder, which is a scratch folder."""
+    for place, data in _outside_home(target):
+        if not os.path.isabs(place):
+            _put(data, folder / place)
+
+
+def put_saves_in_changes(target: Target, starts_in_root: bool, changes: Path) -> bool:
+    """Places the saves that belong in real folders. Returns whether there are any.
+
+    The sandbox lays each folder of `changes` over the real one that it is named after.
+    """
+    saves = [save for save in _outside_home(target) if starts_in_root or os.path.isabs(save.place)]
+    for place, data in saves:
+        path = (target.root / place).resolve()
+        real = target.root if path.is_relative_to(target.root) else path.parent
+        while not real.is_dir():
+            real = real.parent
+        _put(data, changes / str(real).replace("/", "\\") / path.relative_to(real))
+    return bool(saves)
+
 
 def bare(target: Target, home: Path) -> dict[str, str]:
-    """Copies `from_home` into an empty folder, and returns the variables that make it the home."""
-    real = Path(os.path.expanduser("~"))
+    """Fills a folder with the saves and `from_home`. Returns the variables that make it home."""
+    real, is_unused = Path(os.path.expanduser("~")), not any(home.iterdir())
     for name in target.from_home:
         source, copy = real / name, home / name
         if source.exists() and not copy.exists() and copy.resolve().is_relative_to(home.resolve()):
@@ -35,6 +77,10 @@ def bare(target: Target, home: Path) -> dict[str, str]:
                 shutil.copytree(source, copy, dirs_exist_ok=True, ignore_dangling_symlinks=True)
             else:
                 shutil.copy(source, copy)
+    if is_unused:  # In any other, an earlier game may have replaced or deleted a save.
+        for place, data in target.own_saves:
+            if place.startswith(IN_HOME):
+                _put(data, home / place.removeprefix(IN_HOME))
     tools = {name: real / path for name, path in _TOOLS.items() if name not in os.environ}
     variables = {name: str(path) for name, path in tools.items() if path.exists()}
     return {**variables, **dict.fromkeys(_USER_FOLDERS, ""), "HOME": str(home)}

@@ -127,7 +127,7 @@ class Launcher:
         """Returns None for a ported game in the sandbox, which gets a copy of the real home."""
         if setup.kept_home:
             return setup.kept_home
-        if not target.host and not sandbox.is_unconfined(target):
+        if not (target.host or sandbox.is_unconfined(target) or home.has_saves_in_home(target)):
             return None
         hosting.home_beside(folder).mkdir(exist_ok=True)
         return hosting.home_beside(folder)
@@ -143,6 +143,7 @@ class Launcher:
     ) -> Process:
         game = setup.game.resolve(setup.build)[0]
         variables = home.bare(game.target, own_home) if own_home else {}
+        home.put_saves_in_scratch(game.target, folder)
         if game.target.host and own_home:
             command, in_home = self._hosted(setup, command, folder, own_home, bool(endpoint)), []
         else:
@@ -179,7 +180,10 @@ class Launcher:
         names_recording = any(str(self.scratch.root) in word for word in command)
         start = folder if target.replay_name and not names_recording else target.root
         shared = [folder if attended else self.scratch.root, *self.shared]
-        more = [*sandbox.options(target, shared, self.trace), *hosting.run_options(setup, folder)]
+        more, changes = sandbox.options(target, shared, self.trace), hosting.changes_beside(folder)
+        if home.put_saves_in_changes(target, start != folder, changes):
+            more.append(f"--changes={changes}")
+        more += hosting.run_options(setup, folder)
         if setup.kept_home or sandbox.is_unconfined(target):
             more.append("--keep-home")
         return [*hosting.command(target, start, own_home, attended, more), *command]

@@ -12,7 +12,7 @@ from ..model.capture import IDLE_TICKS, Captures
 from ..model.game import Game
 from ..model.observation import Checkpoint, Observation
 from ..model.step import LOOK, Hold, Press, Script, Steps, press, presses
-from ..model.ticks import left_held, letting_go
+from ..model.ticks import SECONDS_PER_FRAME, left_held, letting_go
 from . import captures, stepping
 from .client import Client, key_request
 from .connection import Connection, Stopped
@@ -69,6 +69,8 @@ class Session(Client):
             self.apply(presses(self.target.keys.start))
         if self._adapters.new_game:
             self._adapters.new_game(self, setup.earlier)
+        if self.target.own_saves and self.target.keys.load:
+            self.apply(presses(self.target.keys.load))
 
     # Playing.
 
@@ -121,6 +123,12 @@ class Session(Client):
     @property
     def ticks(self) -> int:
         return self._log.ticks
+
+    @property
+    def seconds(self) -> float:
+        """How long those ticks would have taken a player."""
+        ms = captures.last_ms(self.connection.folder) if self.game.facts.playback_observed else None
+        return self.ticks * SECONDS_PER_FRAME if ms is None else ms / 1000
 
     @property
     def history(self) -> Sequence[Hold]:

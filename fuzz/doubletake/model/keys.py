@@ -20,6 +20,7 @@ _CHORD_OF = {
 }
 _CHARACTER_OF = {chord: character for character, chord in _CHORD_OF.items()}
 IDLE_KEY = "Ctrl+Shift+D6"  # Nearly every game ignores it, so it stands for no key.
+WAIT_KEY = "Ctrl+Alt+Shift+F12"  # The host types nothing for it, and only lets its time pass.
 CODES = (
     *_TYPED,
     *(f"NumPad{digit}" for digit in range(10)),

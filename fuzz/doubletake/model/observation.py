@@ -13,6 +13,8 @@ Timeline = Sequence[tuple[int, Sequence[int]]]
 # the amount of code that has run, and then a key and a value for each number that changed.
 Features = list[Any]
 ENDED, READS_LINES, CHANGED, CHANGED_WIDELY = 1, 2, 4, 8  # Its flags.
+RUNS_ON = 16  # A further flag: time alone may wake the game.
+CURSOR_AXES = "the cursor's column", "the cursor's row"
 PLAYER_AXES = "the player's column", "the player's row"  # The names of two of its numbers.
 
 _NOT_STATE = ("step", "scene")

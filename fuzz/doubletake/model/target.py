@@ -8,13 +8,14 @@ import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Callable, Sequence
+from typing import Annotated, Any, Callable, NamedTuple, Sequence
 
 from ..support.errors import suggest
 from .keys import COMPASS, canonical, control
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
 MAIN = ""  # The name of the build that the target file describes at its top level.
+IN_HOME = "~/"  # It begins a path in the game's home.
 MAX_SEED = (1 << 64) - 1
 
 
@@ -181,6 +182,15 @@ class Saves:
     # The `format` in a Godot heading is the engine's own, and says nothing of the game's saves.
     version: Pattern = r'(?m)("version"\s*:\s*|^\w*version = |^(?!.?\[gd_).*?\bformat=)("?[\w.]+)'
     changes_on_load: Pattern | None = None
+    start: Command = ()  # Each is PATH or PATH=PLACE.
+    share: bool = False
+
+
+class SaveFile(NamedTuple):
+    """A file of the user's that every run starts with."""
+
+    place: str  # In the home, absolute, or from the folder that the game starts in.
+    data: bytes
 
 
 @dataclass(frozen=True)
@@ -203,6 +213,7 @@ class Target:
     # As typed after --, for a game that has no target file.
     program: tuple[str, ...] = field(default=(), metadata=_ELSEWHERE)
     bundled: bool = field(default=False, metadata=_ELSEWHERE)  # Our own game, or an example.
+    own_saves: tuple[SaveFile, ...] = field(default=(), metadata=_ELSEWHERE, repr=False)
     host: Text = ""  # The display of an unmodified game. Without one, it speaks the protocol.
     private: Arguments = ()
     unconfined: bool = False

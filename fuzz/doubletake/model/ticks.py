@@ -7,6 +7,8 @@ from typing import Callable, Iterable, Iterator
 from .script import is_axis
 from .step import Change, Hold, Step, Steps
 
+SECONDS_PER_FRAME = 1 / 60  # For a game that does not tell its time.
+
 
 @dataclass(frozen=True)
 class Span:

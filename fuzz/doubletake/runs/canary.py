@@ -92,7 +92,7 @@ def _prove_keys_matter(judge: Judge, launcher: Launcher, short: Record) -> None:
 
 def prove_comparison(judge: Judge, launcher: Launcher, short: Record) -> None:
     game = judge.game
-    if game.facts.unmodified or game.real_time:
+    if game.facts.unmodified or game.real_time or game.target.own_saves:
         return _prove_keys_matter(judge, launcher, short)
     for by_reset in (False, True) if game.can("reset") else (False,):
         if _tells_seeds_apart(judge, launcher, short.trial, by_reset):

@@ -42,6 +42,10 @@ class Contents:
     archive: Any = None
     islands: list[Any] = field(default_factory=list)
 
+    @property
+    def saves(self) -> str:
+        return self.source.saves if self.source else ""
+
 
 def path_in(path: Path) -> Path:
     """`path` is the file, or its folder."""

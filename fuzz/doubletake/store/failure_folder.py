@@ -16,13 +16,21 @@ from ..model.trial import Trial
 from ..support import files, git, typed
 from ..support.errors import UserError
 from ..support.redaction import redact, redact_bytes
-from ..targets import target_file
+from ..targets import own_saves, target_file
 from . import upgrade
 
 RECORD = "failure.json"
 # Any other file in a folder is the user's.
 _OUR_FILES = {
-    *(RECORD, "keys.txt", "target.toml", "a.log", "b.log", *upgrade.RETIRED_FAILURE_FILES),
+    *(
+        RECORD,
+        "keys.txt",
+        "target.toml",
+        "a.log",
+        "b.log",
+        own_saves.NAME,
+        *upgrade.RETIRED_FAILURE_FILES,
+    ),
     *("original.replay", "shrunk.replay", "player.replay", "a.state.json", "b.state.json"),
 }
 _READ = {Trial: Trial.from_json, Moment: Moment.from_json}
@@ -77,6 +85,8 @@ def write(folder: Path, explanation: Explanation, game: Game) -> None:
         "keys.txt": _keys(bug.trial).encode(),
         "target.toml": redact_bytes(game.target.text.encode()),
     }
+    if game.target.own_saves and game.target.saves.share:
+        contents[own_saves.NAME] = own_saves.pack(game.target.own_saves)
     assert contents.keys() <= _OUR_FILES
     partial, old = (folder.with_name(f".{folder.name}.{age}") for age in ("partial", "old"))
     partial.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..model.target import Target
 from ..support import cache
+from ..targets import own_saves
 
 _TYPED = "typed"  # A folder of the cache.
 
@@ -20,6 +21,7 @@ class GameSource:
     path: str  # Of the target file. For a program, its parent is where the command was typed.
     program: tuple[str, ...] = ()
     unconfined: bool = False
+    saves: str = ""  # The hash of the user's own saves, if its routes began from any.
 
     def arguments(self) -> str:
         """Spells it for a command line."""
@@ -36,7 +38,8 @@ class GameSource:
 
 def note(target: Target) -> GameSource:
     """Call it only with a target that the user has named."""
-    source = GameSource(str(target.path), target.program, target.unconfined)
+    saves = own_saves.hash_of(target)
+    source = GameSource(str(target.path), target.program, target.unconfined, saves)
     source._mark().parent.mkdir(exist_ok=True)
     source._mark().touch()
     return source

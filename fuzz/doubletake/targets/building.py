@@ -17,6 +17,7 @@ from ..support.errors import BuildError, UserError
 from ..support.process import Process
 from ..support.scratch import Scratch
 from ..support.text import last_lines
+from . import own_saves
 from .inventory import programs, which
 
 _FLAG_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS")
@@ -134,7 +135,9 @@ def build(target: Target, extra: Iterable[str], scratch: Scratch, say: Say) -> G
         built.append(name)
     builds, sanitized = _describe_programs(target, built)
     flags = {name: os.environ[name] for name in _FLAG_VARIABLES if name in os.environ}
-    provenance = {**source, "builds": builds, "flags": flags}
+    provenance: dict[str, Any] = {**source, "builds": builds, "flags": flags}
+    if target.own_saves:
+        provenance["saves"] = own_saves.hash_of(target)
     return Game(
         target, tuple(built), unbuilt, sanitized=frozenset(sanitized), provenance=provenance
     )

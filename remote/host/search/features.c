@@ -12,6 +12,7 @@ enum {
     FLAG_READS_LINES = 2,
     FLAG_CHANGED = 4,
     FLAG_CHANGED_WIDELY = 8,
+    FLAG_RUNS_ON = 16, // time alone may wake the game
     // Chosen by judgement. A move changes two rows or so, and a new level changes most of them.
     FEWEST_WIDE_PARTS = 4,
     WIDE_PERCENT = 50 // of the parts that are not empty
@@ -138,7 +139,7 @@ static bool report(void *self, bool is_first, dt_buffer_t *out) {
     bool is_wide = !is_first && differ_widely(&features->last, &sketch);
     int flags = has_ended * FLAG_ENDED | reads_lines * FLAG_READS_LINES |
                 (sketch.detail != features->last.detail) * FLAG_CHANGED |
-                is_wide * FLAG_CHANGED_WIDELY;
+                is_wide * FLAG_CHANGED_WIDELY | !game_needs_input(host->game) * FLAG_RUNS_ON;
     const uint32_t head[] = {(uint32_t)flags, sketch.prompt, sketch.scene,
                              game_code_hits(host->game)};
     dt_put(out, "[");

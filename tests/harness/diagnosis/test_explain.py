@@ -1,60 +1,17 @@
 """show, repro --watch, repro --gdb and triage, on comedown with a fault planted."""
 
 import contextlib
-import os
-import pty
 import re
-import select
 import shutil
 import subprocess
 
-import pyte
 import pytest
 
 from harness_support import FUZZ, campaign, fuzz
+from pseudo_terminal import Terminal
 from support import ROOT
 
 FLAGS = "--cases 32 --steps 100 --bot classic --check replay"
-
-
-class Terminal:
-    """A program in a real pseudo-terminal of 80x24."""
-
-    def __init__(self, command):
-        self.screen = pyte.Screen(80, 24)
-        self.stream = pyte.ByteStream(self.screen)
-        self.master, slave = pty.openpty()
-        environment = {**os.environ, "TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
-        self.process = subprocess.Popen(
-            list(map(str, command)), stdin=slave, stdout=slave, stderr=slave, env=environment
-        )
-        os.close(slave)
-
-    def _read(self):
-        """False once the program has closed the terminal."""
-        assert select.select([self.master], [], [], 60)[0], self.text()
-        with contextlib.suppress(OSError):
-            self.stream.feed(os.read(self.master, 65536))
-            return True
-        return False
-
-    def text(self):
-        return "\n".join(self.screen.display)
-
-    def answer(self, words, keys):
-        while words not in self.text():
-            assert self._read(), self.text()
-        os.write(self.master, keys)
-
-    def status(self):
-        while self._read():
-            pass
-        return self.process.wait()
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        os.close(self.master)
 
 
 @pytest.fixture(scope="module")

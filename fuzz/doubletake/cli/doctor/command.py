@@ -30,6 +30,7 @@ BONUSES = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--target", type=Path, metavar="FILE", help=TARGET_HELP)
+    naming.accept_saves(parser)
     naming.accept_program(parser)
 
 
