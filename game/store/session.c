@@ -134,6 +134,12 @@ bool session_save(const session_t *session, const char *path, problem_t *problem
     return save_write(&session->sim, path, problem);
 }
 
+void session_restore(session_t *session, const sim_t *sim, uint32_t step) {
+    recorder_close(&session->recorder);
+    sim_copy(&session->sim, sim);
+    session->step = step;
+}
+
 const sim_t *session_sim(const session_t *session) {
     return &session->sim;
 }

@@ -55,6 +55,10 @@ bool session_load(session_t *session, const char *path, problem_t *problem);
 
 bool session_save(const session_t *session, const char *path, problem_t *problem);
 
+// Goes back to a copy of some session's game, at its step. No replay can hold that, so it completes
+// the replay and stops recording.
+void session_restore(session_t *session, const sim_t *sim, uint32_t step);
+
 // The pointer stays the same for the life of the session.
 const sim_t *session_sim(const session_t *session);
 

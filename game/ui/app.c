@@ -151,6 +151,11 @@ bool app_load(app_t *app, const char *path, problem_t *problem) {
     return true;
 }
 
+void app_restore(app_t *app, const sim_t *sim, uint32_t step) {
+    session_restore(app->session, sim, step);
+    start_live_game(app);
+}
+
 void app_command(app_t *app, command_t command) {
     session_command(app->session, command);
     app->unsaved = command != COMMAND_NEW_GAME;

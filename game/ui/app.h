@@ -54,6 +54,9 @@ void app_watch(app_t *app, viewer_t *viewer);
 bool app_reset(app_t *app, uint64_t seed, const char *record, problem_t *problem);
 bool app_load(app_t *app, const char *path, problem_t *problem);
 
+// As session_restore, with every menu closed.
+void app_restore(app_t *app, const sim_t *sim, uint32_t step);
+
 // Plays a command, and starts its animations.
 void app_command(app_t *app, command_t command);
 

@@ -394,7 +394,11 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): the order 
     bool (*seat)(void *game, int player, dt_error_t *error);
     int seats; // how many, from 2 to DT_MAX_PLAYERS, if not `players`
 
-    void *reserved[sizeof(void *) == 8 ? 7 : 6];
+    // In place of `snapshots`: how many slots all lanes share, so that one lane may be told to
+    // restore what another kept. The explorer then plays far fewer steps again.
+    size_t shared_snapshots;
+
+    void *reserved[sizeof(void *) == 8 ? 6 : 5];
 } dt_server_desc_t;
 
 typedef struct dt_server dt_server_t;

@@ -99,6 +99,8 @@ static bool op_hello(dt_session_t *session, const cJSON *request, int lane, dt_e
     if (can(session, DT_CAN_SNAPSHOT)) {
         dt_put(out, ",\"snapshots\":");
         dt_put_int(out, session->desc.snapshots);
+        if (session->desc.shared_snapshots)
+            dt_put(out, ",\"shared_snapshots\":true");
     }
     if (can(session, DT_CAN_SEAT)) {
         dt_put(out, ",\"seats\":");
@@ -246,9 +248,14 @@ static bool get_slot(const dt_session_t *session, const cJSON *request, int *slo
            dt_get_int(request, "slot", 0, session->desc.snapshots - 1, slot, error);
 }
 
+// The lane that knows which of this one's slots are filled, and with what controls.
+static dt_lane_t *owner_of_slots(dt_session_t *session, int lane) {
+    return &session->lanes[session->desc.shared_snapshots ? 0 : lane];
+}
+
 static bool op_snapshot(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
     int slot = 0;
-    dt_lane_t *own = &session->lanes[lane];
+    dt_lane_t *own = owner_of_slots(session, lane);
     if (!own->saved_controls)
         own->saved_controls = calloc((size_t)session->desc.snapshots, sizeof *own->saved_controls);
     if (!own->saved_controls)
@@ -256,7 +263,7 @@ static bool op_snapshot(dt_session_t *session, const cJSON *request, int lane, d
     if (!get_slot(session, request, &slot, error) ||
         !session->desc.snapshot(dt_enter_lane(session, lane), slot, error))
         return false;
-    if (!dt_controls_copy(&own->saved_controls[slot], &own->controls))
+    if (!dt_controls_copy(&own->saved_controls[slot], &session->lanes[lane].controls))
         return dt_fail(error, "out of memory");
     own->filled_slots[slot / 64] |= UINT64_C(1) << slot % 64;
     dt_put(&session->reply, "{}");
@@ -267,12 +274,12 @@ static bool op_restore(dt_session_t *session, const cJSON *request, int lane, dt
     int slot = 0;
     if (!get_slot(session, request, &slot, error))
         return false;
-    if (!(session->lanes[lane].filled_slots[slot / 64] >> slot % 64 & 1))
+    const dt_lane_t *own = owner_of_slots(session, lane);
+    if (!(own->filled_slots[slot / 64] >> slot % 64 & 1))
         return dt_fail(error, "slot %d is empty; take a snapshot there first", slot);
     if (!session->desc.restore(dt_enter_lane(session, lane), slot, error))
         return false;
-    dt_lane_t *own = &session->lanes[lane];
-    if (!dt_controls_copy(&own->controls, &own->saved_controls[slot]))
+    if (!dt_controls_copy(&session->lanes[lane].controls, &own->saved_controls[slot]))
         return dt_fail(error, "out of memory");
     return acknowledge_new_game(session, lane);
 }

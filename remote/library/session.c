@@ -16,7 +16,10 @@ static bool check_desc(const dt_server_desc_t *desc, dt_error_t *error) {
     if (desc->snapshots < 0 || desc->snapshots > DT_MAX_SNAPSHOTS)
         return dt_fail(error, "snapshots is %d; a game may have up to %d", desc->snapshots,
                        DT_MAX_SNAPSHOTS);
-    bool has_slots = desc->snapshots > 0;
+    if (desc->shared_snapshots > DT_MAX_SNAPSHOTS || (desc->shared_snapshots && desc->snapshots))
+        return dt_fail(error, "give up to %d shared_snapshots, in place of snapshots",
+                       DT_MAX_SNAPSHOTS);
+    bool has_slots = desc->snapshots > 0 || desc->shared_snapshots > 0;
     if (has_slots != (desc->snapshot != NULL) || has_slots != (desc->restore != NULL))
         return dt_fail(error, "give all of snapshots, snapshot and restore, or none");
     if (!desc->save_game_state != !desc->load_game_state)
@@ -48,6 +51,8 @@ bool dt_session_open(dt_session_t *session, const dt_server_desc_t *desc, dt_err
         session->desc.name = "game";
     if (!desc->lanes)
         session->desc.lanes = 1;
+    if (desc->shared_snapshots)
+        session->desc.snapshots = (int)desc->shared_snapshots;
     if (!desc->seats)
         session->desc.seats = desc->players;
     size_t side = 2 * DT_MAX_RADIUS + 1;

@@ -20,6 +20,7 @@ class Refusal(Exception):
 class Pocket:
     capabilities = ("checkpoint", "dump", "screen", "save", "load")
     hero = "@"
+    reported = None  # The last marks that a script has sent, in a subclass that has `marks`.
 
     def __init__(self, seed, recording=None, environment=os.environ):
         self.seed, self.recording, self.environment = seed, recording, environment
@@ -101,14 +102,18 @@ class Server:
         self.lanes, self.kind, self.environment = {0: game}, type(game), game.environment
 
     def play(self, lane, keys, view=None, marks=False):
-        reply = {"checkpoints": [], "views": []}
+        reply = {"checkpoints": [], "views": [], "marks": []}
         for index, script in enumerate(keys):
-            game = self.lanes[lane + index]
+            game, pressed = self.lanes[lane + index], 0
             for word in script.split():
                 if word == "?":
                     reply["checkpoints"].append([index, game.checkpoint()])
                 else:
                     game.press(word.partition("@")[0])
+                    pressed += 1
+                    if marks and game.reported != (values := game.marks()["marks"]):
+                        reply["marks"].append([index, pressed, values])
+                        game.reported = values
             reply["views"].append(game.view(view or 0)["view"])
         return reply
 

@@ -6,6 +6,7 @@ user's class. The others search for new parts of the game:
 - The **explorer** plays a ported game. Its corpus, the `archive`, lasts for the whole campaign and
   holds the shortest route to each place that was found. `frontier` picks a place, and the case
   replays the route there. `pilot` then steers on by `tactics`, which are learnt from `rewards`.
+  search/exploring.py has the same bot play many short bursts from snapshots, ahead of the cases.
 - The **scout** plays an unmodified terminal game. It learns what each key does (`action_values`),
   and returns to rare screens by snapshots. `signs` judges whether it got past the menus.
 - The **realtime** bot holds controls down (`gestures`), and prefers those that led to new pictures.

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..model.case import Case
 from ..model.game import Game
-from ..model.step import presses
+from ..model.step import Steps
 from . import archive_json
 from .experience import Experience
 from .frontier import Frontier, by_worth
@@ -22,6 +22,11 @@ VEERS = (0, 0, 0, 1, -1)
 LONGEST_CLIMB = 2000  # Steps.
 # A case stops up to this many steps short of its place, since death may be certain by then.
 REWINDS = (0, 0, 4, 12, 30)
+LESSONS_FOR_ADVICE = 16  # While a search runs, the advice is worked out after so many bursts.
+
+
+def _suits(place: Place, cheat: bool, steps: int | None) -> bool:
+    return place.route.cheat == cheat and (not steps or place.depth < steps)
 
 
 class Archive:
@@ -30,9 +35,12 @@ class Archive:
         self._game = game
         self._memory = Memory() if stored is None else archive_json.read(game, stored)
         self._steps_at_most = self._count_steps()
-        # These follow from the memory, and hold until the next merge.
-        self._frontiers: dict[tuple[bool, int | None], Frontier | None] = {}
+        # These follow from the memory. They are known by the cheat, and by the cap or the goal.
+        self._frontiers: dict[tuple[bool, int | None], Frontier] = {}
         self._advice: dict[tuple[bool, int], Advice] = {}
+        self._lessons = 0  # How many cases it has learnt from.
+        self._touched: set[tuple[bool, str]] = set()  # Those of its places that have changed.
+        self._dropped: list[tuple[bool, str]] = []
         self._forget_if_full()
 
     def __len__(self) -> int:
@@ -41,40 +49,54 @@ class Archive:
     def to_json(self) -> Any:
         return archive_json.write(self._game, self._memory)
 
-    def direct(self, case: Case, steps: int | None) -> Case:
+    def direct(self, case: Case, rng: Random) -> Case:
         """Gives `case` a place to return to and a goal. The archive does not change."""
-        frontier = self._frontier(case.cheat, steps)
-        if not frontier or case.is_walk:
+        frontier = self._frontier(case.cheat, case.length if case.is_capped else None)
+        if not frontier.places or case.is_walk:
             return case
-        rng = case.rng("start")
+            return case
         place, goal = frontier.choose(rng)
         advice = self._advise(case.cheat, goal)
         if rng.random() < FRESH_SHARE:
             return replace(case, assignment=Assignment(goal, advice))
         depth = max(0, place.depth - self._rewind(place, rng))
         heading = (place.heading + rng.choice(VEERS)) % 8 if rng.random() < ONWARD_SHARE else None
+        return self._sent(case, place, depth, Assignment(goal, advice, heading=heading))
+
+    def send_to(self, case: Case, place: Place) -> Case:
+        """Has `case` go all the way to a place, and play on from there."""
+        advice = self._advise(case.cheat, ANY_GOAL)
+        return self._sent(case, place, place.depth, Assignment(advice=advice))
+
+    def _sent(self, case: Case, place: Place, depth: int, assignment: Assignment) -> Case:
         # Views are not seen on the way back, so a place known by one cannot be confirmed.
         exact = depth == place.depth and bool(self._game.marks or not self._game.by_views)
-        own_steps = case.length if goal == ANY_GOAL else max(case.length, LONGEST_CLIMB)
+        own_steps = case.length if assignment.goal == ANY_GOAL else max(case.length, LONGEST_CLIMB)
+        steps = None if case.is_capped else case.length
         return replace(
             case,
             seed=place.route.seed,
-            prefix=presses(self._memory.alphabet.keys(place.route.keys[:depth])),
-            length=steps or depth + own_steps,
-            assignment=Assignment(
-                goal, advice, place.name, exact, heading, None if steps else case.length
-            ),
+            prefix=self.steps_to(place)[:depth],
+            length=case.length if case.is_capped else depth + own_steps,
+            assignment=replace(assignment, place=place.name, exact=exact, steps=steps),
         )
 
-    def _frontier(self, cheat: bool, steps: int | None) -> Frontier | None:
+    def places(self, cheat: bool) -> list[Place]:
+        return [place for place in self._memory.places.values() if place.route.cheat == cheat]
+
+    def steps_to(self, place: Place) -> Steps:
+        return self._memory.alphabet.steps(place.route.keys[: place.depth])
+
+    def _frontier(self, cheat: bool, steps: int | None) -> Frontier:
         if (cheat, steps) not in self._frontiers:
-            places = [
-                place
-                for place in self._memory.places.values()
-                if place.route.cheat == cheat and (not steps or place.depth < steps)
-            ]
-            self._frontiers[cheat, steps] = Frontier(self._game, places) if places else None
+            frontier = self._frontiers[cheat, steps] = Frontier(self._game, cheat)
+            for place in self._memory.places.values():
+                if _suits(place, cheat, steps):
+                    frontier.add(place)
         return self._frontiers[cheat, steps]
+
+    def _frontiers_with(self, place: Place) -> list[Frontier]:
+        return [own for key, own in self._frontiers.items() if _suits(place, *key)]
 
     def _advise(self, cheat: bool, goal: int) -> Advice:
         if (cheat, goal) not in self._advice:
@@ -89,18 +111,67 @@ class Archive:
         return rng.randint(most // 2, most) + bool(ending_of(self._game, place.marks))
 
     def merge(self, found: Any) -> None:
-        """Takes in what `Explorer.discoveries` gave for one case."""
+        """Takes in a case's discoveries, or the `changes` of a search's copy of this archive.
+
+        Its choices then follow from `to_json` alone, so a resumed campaign makes the same.
+        """
         self._frontiers.clear()
         self._advice.clear()
+        if "changed" in found:
+            self._merge_changes(found)
+        else:
+            self.learn(found)
+        self._touched.clear()
+        self._dropped.clear()
+
+    def changes(self) -> Any:
+        """Returns, as JSON, what `learn` has changed since it was made."""
+        memory = self._memory
+        places = {key: place for key, place in memory.places.items() if key in self._touched}
+        cheats = {cheat for cheat, _ in self._touched}
+        experience = {key: own for key, own in memory.experience.items() if key[0] in cheats}
+        return {
+            "changed": archive_json.write(self._game, Memory(memory.alphabet, places, experience)),
+            "dropped": self._dropped,
+        }
+
+    def _merge_changes(self, changes: Any) -> None:
+        """Two searches may have begun from one archive. The experience of the later one stays."""
+        memory, changed = self._memory, archive_json.read(self._game, changes["changed"])
+        for cheat, name in changes["dropped"]:
+            memory.places.pop((cheat, name), None)
+        memory.experience.update(changed.experience)
+        routes: dict[Route, Route] = {}  # With the letters of this archive's alphabet.
+        for key, place in changed.places.items():
+            if (known := memory.places.get(key)) and known.depth <= place.depth:
+                known.tries = max(known.tries, place.tries)
+                continue
+            if (route := place.route) not in routes:
+                letters = memory.alphabet.letters(changed.alphabet.keys(route.keys))
+                routes[route] = replace(route, keys=letters)
+                self._steps_at_most += len(letters)
+            memory.add(replace(place, route=routes[route]))
+        self._forget_if_full()
+
+    def learn(self, found: Any) -> None:
+        """Takes in a burst's discoveries. Unlike after `merge`, odds and advice lag a little."""
         memory, places, cheat = self._memory, self._memory.places, found["cheat"]
         for goal, score, credit in found["scores"]:
             memory.experience.setdefault((cheat, goal), Experience()).learn(
                 found["choices"], score, credit
             )
+        self._lessons += 1
+        if not self._lessons % LESSONS_FOR_ADVICE:
+            self._advice.clear()
         if origin := places.get((cheat, found["from"])):
             origin.tries += found["tries"]
+            self._touched.add((cheat, origin.name))
+            for frontier in self._frontiers_with(origin):
+                frontier.count_tries(origin, found["tries"])
             if found["astray"]:
                 del places[cheat, origin.name]
+                self._dropped.append((cheat, origin.name))
+                self._frontiers.clear()
         news = [
             (name, depth, heading)
             for name, depth, heading in found["places"]
@@ -110,7 +181,10 @@ class Archive:
             keys = found["keys"].split()[: max(depth for _, depth, _ in news)]
             route = Route(int(found["seed"]), cheat, memory.alphabet.letters(keys))
             for name, depth, heading in news:
-                memory.add(Place(name, route, depth, heading))
+                memory.add(place := Place(name, route, depth, heading))
+                self._touched.add((cheat, name))
+                for frontier in self._frontiers_with(place):
+                    frontier.add(place)
             self._steps_at_most += len(keys)
             self._forget_if_full()
 
@@ -122,6 +196,7 @@ class Archive:
             self._steps_at_most = self._count_steps()
         if len(self) <= MAX_PLACES and self._steps_at_most <= MAX_STEPS:
             return
+        self._frontiers.clear()
         ranked = by_worth(self._game, self._memory.places.values())
         self._memory.places, self._steps_at_most = {}, 0
         routes: set[Route] = set()

@@ -37,7 +37,10 @@ class Experience:
         for question, choice in choices.items():
             if question in self.records or len(self.records) < MAX_QUESTIONS:
                 record = self.records.setdefault(question, {})
-                record.update({c: (max(1.0, n * FADING), mean) for c, (n, mean) in record.items()})
+                for other, (count, mean) in record.items():
+                    if count > 1:
+                        count *= FADING
+                        record[other] = count if count > 1 else 1.0, mean
                 count, mean = record.get(choice, (0.0, 0.0))
                 mean += (lead + credit.get(question, 0.0) - mean) / (count + 1)
                 record[choice] = count + 1, mean

@@ -23,7 +23,6 @@ from .tactics import Tactics
 PLAYS_ON_SHARE = 0.03  # Of cases. Nothing after an ending counts as a discovery.
 REMEDY_EVERY = 8  # Steps.
 SETBACK_STEPS = 8  # A mark that has fallen for this long is no detour, but a wrong heading.
-STEPS_FOR_A_RECORD = 200  # A new height on its goal earns it this many more.
 SHORT_LIFE = 25  # Steps. If a game ends this soon after a place, death there is probably certain.
 DOOMED_TRIES = 4  # Such a visit counts as this many, so that the place is chosen less.
 
@@ -104,7 +103,7 @@ class Explorer(Bot):
         before, self._marks, goal = self._marks or marks, marks, self._assignment.goal
         if self._rewards and not self._ended:
             if goal in self._rewards.note(marks, self._pilot.nearby) and self._quit_at:
-                self._quit_at = max(self._quit_at, self._chosen + STEPS_FOR_A_RECORD)
+                self._quit_at = max(self._quit_at, self._chosen + self._assignment.more_steps)
             self._ended = bool(ending_of(self.game, marks))
             if goal != ANY_GOAL and marks[goal] > before[goal]:
                 self._turn_at = None

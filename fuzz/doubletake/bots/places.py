@@ -10,10 +10,11 @@ from operator import itemgetter
 from typing import Any, Callable, Iterable, Sequence
 
 from ..model.game import Game
+from ..model.step import Steps, presses
 from .experience import Experience
 from .tactics import Advice
 
-MAX_DEPTH = 5000  # Steps. Every visit plays them again, so no place lies deeper.
+MAX_DEPTH = 5000  # Steps. Every case plays them again, so no place lies deeper.
 ENDING = "ending"
 ANY_GOAL = -1
 _MARKS = "marks "
@@ -59,6 +60,9 @@ class Alphabet:
     def keys(self, letters: str) -> tuple[str, ...]:
         return tuple(map(self.key_of.__getitem__, letters))
 
+    def steps(self, letters: str) -> Steps:
+        return presses(self.keys(letters))
+
 
 @dataclass
 class Memory:
@@ -86,6 +90,7 @@ class Assignment:
     exact: bool = False  # It goes all the way there, so it should see that place again.
     heading: int | None = None
     steps: int | None = None  # After this many of its own, it goes on only while it climbs.
+    more_steps: int = 200  # A new height on its goal earns it this many more.
 
 
 def name_of(marks: Sequence[int]) -> str:

@@ -5,16 +5,26 @@ and their discoveries are merged only when it is complete. So a case does not de
 workers ran beside it.
 """
 
+import json
+from dataclasses import replace
 from typing import Any, Iterator
 
 from ..bots.archive import Archive
 from ..model.batch import BatchResult
-from ..model.case import BATCH_SIZE, REAL_TIME, SCOUT, Case, make_case
+from ..model.case import BATCH_SIZE, REAL_TIME, SCOUT, Case, Lookahead, make_case
 from ..model.game import Game
 from ..model.playthrough import Playthrough
+from ..runs.exploring import can_explore_ahead
 from ..store.database import Database
 from .islands import WALKS, Islands
 from .settings import Settings
+
+# These are chosen by judgement. With --bot explorer, the generations of the first cases are small,
+# since two searches get deep sooner than many that start from the same archive.
+FIRST_CASES, FIRST_GENERATIONS = 384, 2 * BATCH_SIZE
+# A search checks nothing, so a short campaign of mixed bots has none. Without --hours, they begin
+# with this case.
+MIXED_FROM = 512
 
 
 def learned(game: Game, database: Database) -> Archive:
@@ -39,7 +49,7 @@ class Cases:
         self._game, self._settings = game, settings
         self._archive = Archive(game, database.fact("archive"))
         self._discoveries: list[Any] = database.fact("discoveries", [])  # Of this generation.
-        self._generation = settings.generation or BATCH_SIZE
+        self._stored = ""  # The archive as JSON, once a search ahead has needed that.
         self.merged = database.totals()[1]  # How many cases have their results in.
         self._dealt: set[int] = set()  # The first case of each batch that is being played.
 
@@ -66,6 +76,23 @@ class Cases:
             return Playthrough.from_json(self._walks[number]).as_case(case)
         return case.after(self._game.opening)
 
+    def _generation_of(self, number: int) -> int:
+        """Returns the first case of that case's generation."""
+        first, size = 0, self._settings.generation or BATCH_SIZE
+        if self._settings.bot == "explorer" and can_explore_ahead(self._game):
+            if number < FIRST_CASES:
+                size = min(size, FIRST_GENERATIONS)
+            else:
+                first = FIRST_CASES
+        return number - (number - first) % size
+
+    def _for_explorer(self, case: Case, deadline: float | None) -> Case:
+        is_wanted = self._settings.bot == "explorer" or deadline or case.number >= MIXED_FROM
+        if not (is_wanted and can_explore_ahead(self._game)):
+            return self._archive.direct(case, case.rng("start"))
+        self._stored = self._stored or json.dumps(self._archive.to_json())
+        return replace(case, lookahead=Lookahead(self._stored, deadline))
+
     def deal(self, ahead: int, deadline: float | None) -> Iterator[list[Case]]:
         """Yields those of the next `ahead` batches that are ready and have not been dealt yet.
 
@@ -83,9 +110,9 @@ class Cases:
                 elif bot != "explorer":
                     self._dealt.add(numbers.start)
                     yield list(cases)
-                elif numbers.start // self._generation == self.merged // self._generation:
+                elif self._generation_of(numbers.start) == self._generation_of(self.merged):
                     self._dealt.add(numbers.start)
-                    yield [self._archive.direct(case, self._settings.steps) for case in cases]
+                    yield [self._for_explorer(case, deadline) for case in cases]
             numbers = self._batch(numbers.stop)
 
     def merge(self, result: BatchResult, seconds: float) -> dict[str, Any]:
@@ -96,9 +123,9 @@ class Cases:
 
     def _merge_discoveries(self, result: BatchResult) -> dict[str, Any]:
         self._discoveries = self._discoveries + result.discoveries
-        if not self._discoveries or self.merged % self._generation:
+        if not self._discoveries or self._generation_of(self.merged) != self.merged:
             return {"discoveries": self._discoveries} if result.discoveries else {}
         for found in self._discoveries:
             self._archive.merge(found)
-        self._discoveries = []
+        self._discoveries, self._stored = [], ""
         return {"archive": self._archive.to_json(), "discoveries": []}

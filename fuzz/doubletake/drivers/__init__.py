@@ -19,6 +19,7 @@ Playing, from the bottom up
     stepping.py    sends a script by keys, by scripts or by ticks
     session.py     begins, plays, saves and quits a game
     by_keys.py     has adapters for a game that can save or start anew only by its keys
+    snapshots.py   keeps a ported game's positions in its own snapshots, or else in its saves
 
 Afterwards
     endings.py and last_message.py tell a failure from a normal end

@@ -108,6 +108,7 @@ def _with_claims(game: Game, hello: Any) -> Game:
             marks=marks,
             seats=max(2, int(hello.get("seats", 2))) if "seat" in capabilities else 1,
             snapshots=int(hello.get("snapshots", 1)) if "snapshot" in capabilities else 0,
+            shares_snapshots=hello.get("shared_snapshots") is True,
             players=max(1, int(hello.get("players", 1))),
         )
         has_lanes = game.by_views and game.can("lanes", "reset") and not game.real_time

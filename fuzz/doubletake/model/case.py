@@ -22,6 +22,14 @@ REPEATS, REPEATS_PERIOD, REPEATS_CASE = (1100, 400, 600), 16, 13
 
 
 @dataclass(frozen=True)
+class Lookahead:
+    """What a campaign tells the explorer's search ahead of a batch."""
+
+    archive: str  # As JSON.
+    deadline: float | None = None  # When the search must end, as time.time() counts.
+
+
+@dataclass(frozen=True)
 class Case:
     campaign_seed: int
     number: int
@@ -31,6 +39,7 @@ class Case:
     length: int  # The most steps that it may take.
     prefix: Steps = ()  # Steps that lead to where the bot takes over.
     assignment: Any = None  # For the explorer, from its archive.
+    lookahead: Lookahead | None = None  # With one, it gets its assignment only after that search.
     repeats: int = 0  # Of its steps, those that are one key in a row.
     is_capped: bool = False  # The user chose `length`, so no deep route may add to it.
     brief: Brief | None = None  # For its search.

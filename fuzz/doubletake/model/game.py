@@ -49,6 +49,7 @@ class Game:
     players: int = 1
     seats: int = 1
     snapshots: int = 0  # Slots.
+    shares_snapshots: bool = False  # All lanes have the same slots.
     turnless: tuple[str, ...] = ()  # Keys that were seen to take no turn.
     slow: bool = False  # So slow that cases which shared its process would report late.
     traits: Traits = Traits()

@@ -8,6 +8,7 @@ Before a campaign:
 
 For each batch of cases, in batch.py:
 
+    exploring.py     The explorer searches ahead of a ported game's cases.
     first_run.py     A bot plays each case, through player.py. searching.py finds routes for it.
     second_run.py    Each case is replayed, and played again under a mix of checks.
     record.py        Keeps what was checked and what failed. recordings.py tests passed playbacks.

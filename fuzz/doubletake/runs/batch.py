@@ -16,6 +16,7 @@ from ..model.case import BATCH_SIZE, Case
 from ..model.game import Game
 from ..model.trial import Setting, Variation
 from . import measuring, opening
+from .exploring import explore_ahead
 from .first_run import FirstRuns
 from .judge import Judge
 from .record import Record
@@ -184,6 +185,7 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
         # What a screen shows is often gone by the next step.
         fleeting = game.facts.unmodified or game.real_time
         first_runs = FirstRuns(launcher, game, 1 if fleeting else look_every, judge.tell)
+        cases, searched = explore_ahead(launcher, game, cases)
         records = []
         for cheat in (True, False):  # A cheat holds for a whole process.
             for alike in _chunks([c for c in cases if c.cheat == cheat], game.cases_at_once):
@@ -196,4 +198,6 @@ def run_batch(judge: Judge, cases: Sequence[Case]) -> BatchResult:
         plain = [name for name in judge.checks if not CHECKS[name].varies]
         sound = [record for record in records if not (record.first.stop or record.first.refusal)]
         _check(SecondRuns(judge, launcher, plain), sound)
-        return _sum_up(judge, records)
+        result = _sum_up(judge, records)
+        result.discoveries[:0] = searched
+        return result

@@ -17,6 +17,9 @@ A search plays ahead of a case, in processes of its own. The case then plays one
 the start, so no verdict rests on a snapshot. What a search has learnt is an `island`, which a later
 case takes over.
 
+The explorer of a ported game has a search of its own (`exploring`), which steps many games with
+each request (`lanes`). Its corpus is the archive in bots/.
+
 Unless its comment says otherwise, every weight and limit here was chosen by judgement, and tried on
 the games of the search's benchmarks in docs/benchmarks.md.
 """

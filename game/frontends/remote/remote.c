@@ -14,9 +14,15 @@
 
 enum {
     LANES_MAX = 256,
+    SNAPSHOTS_MAX = 256,
     // A crash is rerun alone, in lane 0, so the other lanes need no write for every command.
     LANE_WRITE_BLOCK = 4096,
 };
+
+typedef struct {
+    sim_t sim;
+    uint32_t step;
+} snapshot_t;
 
 // What the library hands to each callback.
 typedef struct {
@@ -24,6 +30,7 @@ typedef struct {
     grid_t view;
     char checkpoint[CHECKPOINT_JSON_MAX];
     char *dump;
+    snapshot_t *snapshots; // shared by all lanes
 } game_t;
 
 // The lanes that `reset` opens own their app.
@@ -35,6 +42,7 @@ typedef struct {
 struct remote {
     dt_server_t *server;
     game_t first;
+    snapshot_t snapshots[SNAPSHOTS_MAX];
 };
 
 static app_t *app_of(void *game) {
@@ -131,6 +139,25 @@ static bool reset(void *game, const dt_reset_t *reset, dt_error_t *error) {
            dt_fail(error, "%s", problem.text);
 }
 
+static bool snapshot(void *game, int slot, dt_error_t *error) {
+    const app_t *app = app_of(game);
+    if (app->viewer || app->in_menu || app->in_help) {
+        return dt_fail(error, "a snapshot cannot hold a menu or a replay; go back into play first");
+    }
+    snapshot_t *kept = &((game_t *)game)->snapshots[slot];
+    sim_copy(&kept->sim, app_sim(app));
+    kept->step = app_step(app);
+    return true;
+}
+
+static bool restore(void *game, int slot, dt_error_t *error) {
+    (void)error;
+    const snapshot_t *kept = &((game_t *)game)->snapshots[slot];
+    ((game_t *)game)->lane.drawn = false;
+    app_restore(app_of(game), &kept->sim, kept->step);
+    return true;
+}
+
 static void read_marks(void *game, int *values) {
     remote_read_marks(app_sim(app_of(game)), values);
 }
@@ -150,6 +177,7 @@ static void *open_lane(void *first_game, const dt_reset_t *reset, dt_error_t *er
     desc.session.write_block = LANE_WRITE_BLOCK;
     app_init(&extra->app, &desc);
     lane_init(&extra->game.lane, &extra->app, false);
+    extra->game.snapshots = ((game_t *)first_game)->snapshots;
 
     problem_t problem;
     if (reset->record && !session_record(extra->app.session, reset->record, &problem)) {
@@ -163,6 +191,7 @@ static void *open_lane(void *first_game, const dt_reset_t *reset, dt_error_t *er
 remote_t *remote_open(app_t *app, const char *endpoint, bool allow_network, problem_t *problem) {
     remote_t *remote = memory_zeroed(1, sizeof *remote);
     lane_init(&remote->first.lane, app, true);
+    remote->first.snapshots = remote->snapshots;
     const dt_server_desc_t desc = {
         .name = "comedown",
         .endpoint = endpoint,
@@ -185,6 +214,9 @@ remote_t *remote_open(app_t *app, const char *endpoint, bool allow_network, prob
         .lanes = LANES_MAX,
         .open_lane = open_lane,
         .close_lane = close_lane,
+        .snapshot = snapshot,
+        .restore = restore,
+        .shared_snapshots = SNAPSHOTS_MAX,
     };
     dt_error_t error;
     remote->server = dt_server_new(&desc, &error);
@@ -236,5 +268,8 @@ void remote_serve(remote_t *remote) {
 void remote_close(remote_t *remote) {
     dt_server_destroy(remote->server);
     game_free(&remote->first);
+    for (int slot = 0; slot < SNAPSHOTS_MAX; slot++) {
+        sim_free(&remote->snapshots[slot].sim);
+    }
     free(remote);
 }

@@ -47,7 +47,8 @@ def random_find(rng):
 
 
 def directed(archive, steps=None, count=60):
-    return [archive.direct(make_case(TARGET, 7, n, "explorer", steps), steps) for n in range(count)]
+    cases = (make_case(TARGET, 7, n, "explorer", steps) for n in range(count))
+    return [archive.direct(case, case.rng("start")) for case in cases]
 
 
 def honest_returns(archive, **options):
@@ -108,6 +109,21 @@ def test_it_stays_bounded_keeps_the_summit_and_is_the_same_after_any_trip_throug
     assert directed(steady) == directed(resumed)
     assert json.dumps(stored) == json.dumps(steady.to_json()) == json.dumps(resumed.to_json())
     assert "marks 29 0 0" in [name for name, *_ in stored["places"]]
+
+
+def test_the_changes_of_two_searches_merge_into_the_shortest_routes():
+    archive = Archive(GAME)
+    archive.merge(found(["Up"] * 9, {"1 1": 3, "2 2": 6, "3 3": 9}))
+    first, second = through_json(archive), through_json(archive)
+    first.learn(found(["Down"] * 5, {"2 2": 2, "4 4": 5}, **{"from": "marks 1 1 0"}))
+    second.learn(found(["Right"] * 4, {"2 2": 3, "4 4": 4}, astray=True, **{"from": "marks 3 3 0"}))
+    for search in (first, second):
+        archive.merge(json.loads(json.dumps(search.changes())))
+    assert {p.name: (archive.steps_to(p), p.tries) for p in archive.places(False)} == {
+        "marks 1 1 0": (parse("Up") * 3, 1),
+        "marks 2 2 0": (parse("Down") * 2, 0),
+        "marks 4 4 0": (parse("Right") * 4, 0),
+    }
 
 
 def visit(archive, case, timeline):

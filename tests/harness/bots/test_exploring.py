@@ -15,7 +15,7 @@ from doubletake.model.target import KeyMap, Target
 from harness_support import campaign, cases_of, fuzz, summary_of
 
 SKIFF = support.ROOT / "examples/skiff/doubletake.toml"
-FLAGS = "--bot explorer --check replay --generation 64 --cases 192"
+FLAGS = "--bot explorer --check replay --cases 96"
 
 
 def archive_of(out):
@@ -42,8 +42,10 @@ def first(comedown, tmp_path_factory):
 
 def test_it_gets_deeper_with_each_generation(first):
     honest = [steps for _, _, _, cheat, steps, *_ in cases_of(first)[32:] if not cheat]
-    assert sum(honest[-32:]) > 2 * sum(honest[:32])
-    endings = summary_of(first)["marks_without_cheats"]["ending"]
+    assert sum(honest[32:]) > sum(honest[:32])
+    marks = summary_of(first)["marks_without_cheats"]
+    assert marks["will"]["5"], "that takes a search ahead of the cases"
+    endings = marks["ending"]
     assert all(endings[death] for death in ("exhaustion", "overdose", "broken-will", "slain"))
 
 

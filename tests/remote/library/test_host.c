@@ -61,6 +61,12 @@ TEST(half_a_capability_is_refused) {
     dt_server_desc_t desc = {.endpoint = endpoint, .read_marks = toy_read_marks};
     assert_null(dt_server_new(&desc, &error));
     assert_non_null(strstr(error.message, "mark_count"));
+    desc = (dt_server_desc_t){.endpoint = endpoint, .shared_snapshots = 2};
+    assert_null(dt_server_new(&desc, &error));
+    assert_non_null(strstr(error.message, "restore"));
+    desc.snapshots = 2;
+    assert_null(dt_server_new(&desc, &error));
+    assert_non_null(strstr(error.message, "in place of snapshots"));
 }
 
 int main(void) {

@@ -28,9 +28,8 @@ def test_a_ten_line_script_plays(comedown):
 def test_it_offers_every_capability(comedown):
     game = comedown.serve()
     hello = game.ask("hello")
-    assert sorted(hello["capabilities"]) == sorted(
-        "screen reset timing window view checkpoint dump trace save load marks script lanes".split()
-    )
+    expected = "screen reset timing window view checkpoint dump trace save load marks script lanes"
+    assert sorted(hello["capabilities"]) == sorted([*expected.split(), "snapshot"])
     marks = dict(zip((mark["name"] for mark in hello["marks"]), game.ask("marks")["marks"]))
     assert (marks["will"], marks["distance"], marks["ending"]) == (2, 0, 0)
 
@@ -81,6 +80,22 @@ def test_lanes_play_the_same_games_as_a_fresh_process(comedown):
     assert game.ask("screen", lane=2) == alone.ask("screen")
     assert game.quit() == 0
     assert [comedown.verify(f"{lane}.replay") for lane in range(3)] == [checkpoint] * 3
+
+
+def test_a_snapshot_of_one_lane_plays_on_alike_in_another(comedown):
+    game = comedown.serve("--seed", 7, "--invincible", "--replay-file", "a.replay")
+    assert game.ask("hello")["shared_snapshots"] is True
+    game.ask("reset", lane=1, seed="5")
+    game.ask("play", lane=1, keys=[WALK])
+    game.ask("snapshot", lane=1, slot=3)
+    expected = game.ask("play", lane=1, keys=[f"{WALK} ?"], view=2)
+    recorded = game.ask("play", keys=[f"{WALK} ? Esc"])["checkpoints"][0][1]
+    assert "menu" in game.ask("snapshot", slot=3)["error"]
+    for _ in range(2):
+        game.ask("restore", slot=3)
+        assert game.ask("play", keys=[f"{WALK} ?"], view=2) == expected
+    assert game.quit() == 0
+    assert comedown.verify("a.replay") == recorded, "the recording ends before the first restore"
 
 
 def test_timed_keys_stop_in_mid_animation(comedown):
