@@ -27,7 +27,7 @@ class Terminal:
         )
         os.close(slave)
 
-    def _read(self):
+    def read(self):
         """False once the program has closed the terminal."""
         assert select.select([self.master], [], [], 60)[0], self.text()
         with contextlib.suppress(OSError):
@@ -40,11 +40,11 @@ class Terminal:
 
     def answer(self, words, keys=b""):
         while words not in self.text():
-            assert self._read(), self.text()
+            assert self.read(), self.text()
         os.write(self.master, keys)
 
     def status(self):
-        while self._read():
+        while self.read():
             pass
         return self.process.wait()
 

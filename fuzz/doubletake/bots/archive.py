@@ -54,7 +54,6 @@ class Archive:
         frontier = self._frontier(case.cheat, case.length if case.is_capped else None)
         if not frontier.places or case.is_walk:
             return case
-            return case
         place, goal = frontier.choose(rng)
         advice = self._advise(case.cheat, goal)
         if rng.random() < FRESH_SHARE:

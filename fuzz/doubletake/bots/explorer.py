@@ -147,7 +147,7 @@ class Explorer(Bot):
         case, assignment, places = self._case, self._assignment, self._places(timeline)
         # A route from an older build may lead elsewhere. Then every place on it is new.
         astray = assignment.exact and assignment.place not in places
-        known = len(case.prefix) if case.prefix and not astray else -1
+        known = len(case.prefix) if case.prefix and not (astray or case.is_walk) else -1
         places = {name: at for name, at in places.items() if known < at[0] <= MAX_DEPTH}
         return {
             "from": assignment.place,

@@ -25,6 +25,8 @@ FIRST_CASES, FIRST_GENERATIONS = 384, 2 * BATCH_SIZE
 # A search checks nothing, so a short campaign of mixed bots has none. Without --hours, they begin
 # with this case.
 MIXED_FROM = 512
+# Without the search, one case in so many plays on from a recorded route.
+BRANCH_PERIOD = 8
 
 
 def learned(game: Game, database: Database) -> Archive:
@@ -45,7 +47,7 @@ class Cases:
         self, game: Game, settings: Settings, database: Database, islands: Islands
     ) -> None:
         self._islands = islands
-        self._walks = dict(database.fact(WALKS, ()))
+        self._walks = {n: Playthrough.from_json(own) for n, own in database.fact(WALKS, ())}
         self._game, self._settings = game, settings
         self._archive = Archive(game, database.fact("archive"))
         self._discoveries: list[Any] = database.fact("discoveries", [])  # Of this generation.
@@ -73,8 +75,16 @@ class Cases:
         assert seed is not None
         case = make_case(self._game.target, seed, number, self._bot(number), steps)
         if number in self._walks:
-            return Playthrough.from_json(self._walks[number]).as_case(case)
+            return self._walks[number].as_case(case)
+        if self._walks and number % BRANCH_PERIOD == 1 and not self._keeps_routes(case):
+            return case.rng("route").choice([*self._walks.values()]).branch(case)
         return case.after(self._game.opening)
+
+    def _keeps_routes(self, case: Case) -> bool:
+        """Whether the case's bot has taken in the routes that were walked."""
+        if case.bot == "explorer":  # On its way along a route, it sees nothing but marks.
+            return bool(self._game.marks and self._generation_of(case.number))
+        return searches(self._game, case.bot)
 
     def _generation_of(self, number: int) -> int:
         """Returns the first case of that case's generation."""

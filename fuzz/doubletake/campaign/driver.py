@@ -135,7 +135,7 @@ class _Driver:
         selection = self._select(game)
         described, inherited = about.describe(game, settings, selection), {}
         if self._corpus:
-            inherited = self._corpus.facts(game, described, self.say)
+            inherited = self._corpus.facts(game, settings.bot, described, self.say)
         self.database.remember(
             **inherited,
             settings=asdict(settings),

@@ -18,9 +18,10 @@ from pathlib import Path
 from typing import Any, Iterable, Sequence
 
 from ..bots.archive import Archive
+from ..model.case import BATCH_SIZE
 from ..model.game import Game
 from ..model.playthrough import Playthrough
-from ..model.step import Hold, Step
+from ..model.step import keys_down
 from ..model.target import Target
 from ..search import furthest
 from ..search import island as islands
@@ -69,18 +70,13 @@ def _by_height(found: Iterable[Island]) -> list[Island]:
     return sorted(found, key=height, reverse=True)
 
 
-def _is_allowed(step: Step, target: Target) -> bool:
-    pressed = [c.control for c in step.changes if c.value] if isinstance(step, Hold) else [step.key]
-    return {*target.keys.never}.isdisjoint(pressed)
-
-
 def _outdated_routes(ranked: Sequence[Island], game: Game) -> list[Playthrough]:
     """Each is cut off at the first key that the target file forbids now."""
-    routes = []
+    routes, never = [], {*game.target.keys.never}
     for own in filter(None, (island.corpus for island in ranked[: len(DEEP)])):
         for summit in furthest.summits(own)[:OUTDATED_ROUTES]:
             steps = summit.route.all_steps()
-            allowed = itertools.takewhile(lambda step: _is_allowed(step, game.target), steps)
+            allowed = itertools.takewhile(lambda step: never.isdisjoint(keys_down(step)), steps)
             routes.append(Playthrough(own.seed, own.cheat, (*allowed,)))
     return [route for route in routes if route.steps and route.fits(game)]
 
@@ -93,6 +89,24 @@ def _by_island(routes: Sequence[Playthrough], has_corpora: bool) -> dict[int, li
     if len(groups) == 1 and not has_corpora:  # No deep island has anything better to start from.
         groups *= len(DEEP)
     return dict(zip(WALKING, groups))
+
+
+def _in_turns(walks: dict[int, list[Playthrough]]) -> dict[int, Playthrough]:
+    """Gives each island's routes to its first cases."""
+    return {
+        island + turn * FIRST_ISLANDS: route
+        for island, routes in walks.items()
+        for turn, route in enumerate(routes)
+    }
+
+
+def _in_batches(routes: Sequence[Playthrough]) -> dict[int, Playthrough]:
+    """For bots that do not search. The first two batches get them, as their bots may differ."""
+    return {
+        first + turn: route
+        for first in (0, BATCH_SIZE)
+        for turn, route in enumerate(routes[:BATCH_SIZE])
+    }
 
 
 def _placed(ranked: Sequence[Island], walks: dict[int, list[Playthrough]]) -> dict[int, Island]:
@@ -133,7 +147,7 @@ class Inheritance:
             return target
         return own_saves.recall(target, self._contents.saves, self._path)
 
-    def facts(self, game: Game, about: dict[str, Any], say: Say) -> dict[str, Any]:
+    def facts(self, game: Game, bot: str | None, about: dict[str, Any], say: Say) -> dict[str, Any]:
         """Returns the facts with which a campaign goes on from the corpus."""
         contents, is_outdated = self._contents, self._contents.build != _build_of(about)
         with corpus.reading(self._path):
@@ -152,11 +166,8 @@ class Inheritance:
             f"{ISLAND}{number}": json.dumps(islands.write(island), separators=(",", ":"))
             for number, island in _placed(ranked, walks).items()
         }
-        facts[WALKS] = [
-            [island + turn * FIRST_ISLANDS, route.to_json()]
-            for island, own in walks.items()
-            for turn, route in enumerate(own)
-        ]
+        by_case = _in_turns(walks) if cases.searches(game, bot) else _in_batches(routes)
+        facts[WALKS] = [[case, route.to_json()] for case, route in by_case.items()]
         facts[RECORDED] = [route.to_json() for route in contents.recorded]
         return {**facts, "archive": archive or None}
 

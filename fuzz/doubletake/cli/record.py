@@ -98,7 +98,7 @@ def _play(launcher: Launcher, setup: Setup, recorder: Recorder) -> str:
             recorder.play(session)
     except Stopped as stopped:
         if stopped.stop:
-            return f"The game failed: {stopped.stop.summary}. The run below will examine that."
+            return f"The game failed: {stopped.stop.summary}. `run` examines such a failure."
     except (KeyboardInterrupt, Closed):
         pass
     return "That is as long as a recording can be." if recorder.is_full else ""
@@ -146,12 +146,11 @@ def main(args: argparse.Namespace) -> int:
                 route = replace(route, steps=recorder.steps)
                 number = _keep(out, target, route) if recorder.has_input else 0
 
-    if not is_painted and recorder.picture.rows:
-        print_picture(recorder.picture)
-    if not number:
-        raise UserError("no key was pressed, so nothing was recorded. Play, or pipe some keys in.")
+    print_picture(recorder.picture)
     if ending:
         say(ending, "yellow")
+    if not number:
+        raise UserError("no key was pressed, so nothing was recorded. Play, or pipe some keys in.")
     steps = plural(len(route.steps), "step")
     say(f"Recorded {steps} with seed {route.seed}, as r{number} in {out / corpus.NAME}.", "bold")
     _say_next(args, out, number)

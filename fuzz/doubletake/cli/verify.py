@@ -22,11 +22,11 @@ from ..support.console import say
 from ..support.errors import UserError
 from ..support.scratch import open_scratch
 from ..support.text import plural
-from ..targets import target_file
+from ..targets import own_saves, target_file
 from ..runs import canary, compare
 from ..runs.judge import Judge
 from ..runs.prepare import BuildOrder, prepare
-from . import TARGET_HELP
+from . import TARGET_HELP, naming
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("folder", type=Path, metavar="DIR", help="a folder with recordings/ and recordings.json")
     add("--target", type=Path, metavar="FILE", help=TARGET_HELP)
     add("--ref", metavar="GIT_REF", help="build this commit instead of the working tree")
+    naming.accept_saves(parser)
 
 
 def _play_back(judge: Judge, kept: Recording) -> tuple[Playback, Failure | None]:
@@ -47,7 +48,7 @@ def _play_back(judge: Judge, kept: Recording) -> tuple[Playback, Failure | None]
 
 def main(args: argparse.Namespace) -> int:
     name, kept = recordings.read(args.folder)
-    target = target_file.load(args.target or target_file.local())
+    target = own_saves.read(target_file.load(args.target or target_file.local()), args.saves)
     if target.name != name:
         raise UserError(
             f"these recordings are of '{name}', not '{target.name}'. Name its --target."

@@ -84,7 +84,7 @@ def files(judge: Judge, name: str, cause: Cause) -> dict[str, bytes]:
     with judge.launcher() as launcher:
         outcome = judge.perform(launcher, cause.trial)
         recording = outcome.a.recording
-        if recording and recording.is_file():
+        if recording and recording.is_file() and not judge.game.target.hides_recordings:
             found[f"{name}.replay"] = recording.read_bytes()
     found["a.log"] = outcome.a.log.encode()
     found["b.log"] = outcome.b.log.encode() if outcome.b else b""

@@ -1,5 +1,6 @@
 """A playthrough is a route that stands by itself, such as one that a person has played."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +9,7 @@ from .case import Case
 from .game import Game
 from .step import Hold, Steps
 from .target import MAX_SEED
+from .ticks import letting_go
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ class Playthrough:
             is_deep=True,
             is_walk=True,
         )
+
+    def branch(self, case: Case) -> Case:
+        """Has the case's bot play on from some point of these steps. Late points are likelier."""
+        most = min(len(self.steps), case.length // 2) if case.is_capped else len(self.steps)
+        steps = self.steps[: math.ceil(most * math.sqrt(case.rng("branch").random()))]
+        if releases := letting_go(step for step in steps if isinstance(step, Hold)):
+            steps += (Hold(releases, 1),)
+        length = case.length + (0 if case.is_capped else len(steps) - case.repeats)
+        return replace(self.as_case(case), prefix=steps, length=length)
 
     def to_json(self) -> dict[str, Any]:
         return {"seed": str(self.seed), "cheat": self.cheat, "steps": script.spell(self.steps)}

@@ -60,6 +60,11 @@ def presses(keys: tuple[str, ...]) -> Steps:
     return tuple(map(press, keys))
 
 
+def keys_down(step: Step) -> list[str]:
+    """Returns the key that a step presses, or the controls that it begins to hold."""
+    return [step.key] if isinstance(step, Press) else [c.control for c in step.changes if c.value]
+
+
 @functools.lru_cache(maxsize=1024)
 def paced(step: Step, pace: Pace | None) -> Step:
     if not pace:

@@ -239,6 +239,11 @@ class Target:
     from_home: tuple[Text, ...] = ()
     bot: Text = ""
 
+    @property
+    def hides_recordings(self) -> bool:
+        """Whether the game's own recordings stay out of our results: one may hold a loaded save."""
+        return bool(self.own_saves) and not self.saves.share
+
     def fit_seed(self, seed: int) -> int:
         """Returns `seed` if the game takes it, or else one that it does."""
         low, high = self.seeds

@@ -9,11 +9,13 @@ from dataclasses import replace
 from random import Random
 from typing import Iterator, Mapping, Sequence, TypeVar
 
+from ..bots.repertoire import barred
 from ..checks import CHECKS, can_play_b
 from ..checks.played_case import PlayedCase
 from ..model.batch import SCOUTED, BatchResult
 from ..model.case import BATCH_SIZE, Case
 from ..model.game import Game
+from ..model.step import Steps, keys_down
 from ..model.trial import Setting, Variation
 from . import measuring, opening
 from .exploring import explore_ahead
@@ -96,6 +98,13 @@ def _rotate(runs: SecondRuns, group: Sequence[Record], serial: int) -> dict[str,
     return settings
 
 
+def _loads_a_save(game: Game, steps: Steps) -> bool:
+    """Only a route that a person has played can, since bots leave those keys alone."""
+    keys = game.target.keys
+    loading = {*keys.load} & {*barred(keys)}
+    return any(not loading.isdisjoint(keys_down(step)) for step in steps) if loading else False
+
+
 def _check_group(
     runs: SecondRuns, group: Sequence[Record], cases: Mapping[int, PlayedCase]
 ) -> None:
@@ -116,7 +125,9 @@ def _check_group(
     for member in group:
         case, usable = cases[member.player.case.number], per_case
         # A repeated key may have opened a menu, in which a check's keys would do something else.
-        if member.player.case.repeats and game.facts.unknown_controls:
+        # A route that loads a save would find that of a check, in only one of two runs.
+        is_risky = member.player.case.repeats and game.facts.unknown_controls
+        if is_risky or _loads_a_save(game, member.trial.steps):
             usable = {name: per_case[name] for name in per_case if not CHECKS[name].presses_keys}
         if mix := _joined(shared, _mix(usable, case, case.rng("mix"), needs_one=not shared)):
             mixes.append((member, mix))

@@ -62,7 +62,7 @@ def explore_ahead(
     if not (lookahead := cases[0].lookahead):
         return cases, []
     archive, deadline = Archive(game, json.loads(lookahead.archive)), lookahead.deadline
-    cheat = all(case.cheat for case in cases)  # It holds for a whole process.
+    cheat = all(case.cheat or case.is_walk for case in cases)  # It holds for a whole process.
     led = [case for case in cases if case.cheat == cheat and not case.is_walk]
     routed: dict[int, Case] = {}
     if led:

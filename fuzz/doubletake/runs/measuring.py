@@ -127,6 +127,8 @@ def _recording(game: Game, record: Record) -> Recording | None:
     case, live, file = record.player.case, record.first, record.first.recording
     if not (file and _has_passed_playback(game, record) and file.is_file()):
         return None
+    if game.target.hides_recordings:
+        return None
     if file.stat().st_size > recording.MOST_BYTES or (data := file.read_bytes()) != redact_bytes(
         data
     ):

@@ -6,7 +6,6 @@ from ..bots import archive_json
 from ..bots.places import Place, ending_of
 from ..model.game import Game
 from ..model.playthrough import Playthrough
-from ..model.step import presses
 from ..search import furthest, island
 from .corpus import Contents
 
@@ -42,7 +41,7 @@ def _of_explorer(contents: Contents, game: Game) -> Iterator[NamedRoute]:
             shown.add(place.route)
             marks = zip(game.marks, place.marks)
             name = ", ".join(f"{mark.name} {mark.labels[value]}" for mark, value in marks if value)
-            steps = presses(memory.alphabet.keys(place.route.keys[: place.depth]))
+            steps = memory.alphabet.steps(place.route.keys[: place.depth])
             route = Playthrough(place.route.seed, place.route.cheat, steps)
             yield NamedRoute(name or "a new screen", route)
 

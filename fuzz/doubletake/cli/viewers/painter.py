@@ -48,7 +48,8 @@ def _line(cells: list[Cell], width: int) -> Text:
 def print_picture(picture: Picture) -> None:
     """Prints it as plain lines, for a pipe or a log."""
     text = "\n".join(_line(row, len(row)).plain.rstrip() for row in picture.rows)
-    say(text.rstrip())
+    if text.strip():
+        say(text.rstrip())
 
 
 def _start(focus: int, size: int, total: int) -> int:
