@@ -51,14 +51,21 @@ def put_saves_in_scratch(target: Target, folder: Path) -> None:
             _put(data, folder / place)
 
 
-def put_saves_in_changes(target: Target, starts_in_root: bool, changes: Path) -> bool:
+def put_saves_in_changes(
+    target: Target, starts_in_root: bool, changes: Path, later: Path | None
+) -> bool:
     """Places the saves that belong in real folders. Returns whether there are any.
 
-    The sandbox lays each folder of `changes` over the real one that it is named after.
+    The sandbox lays each folder of `changes` over the real one that it is named after. `later`
+    is laid out alike, and has what the game has saved since, which must not be hidden.
     """
     saves = [save for save in _outside_home(target) if starts_in_root or os.path.isabs(save.place)]
+    replaced = (
+        {str(p.relative_to(later)).replace("\\", "/") for p in later.rglob("*")} if later else ()
+    )
     for place, data in saves:
-        path = (target.root / place).resolve()
+        if str(path := (target.root / place).resolve()) in replaced:
+            continue
         real = target.root if path.is_relative_to(target.root) else path.parent
         while not real.is_dir():
             real = real.parent

@@ -181,7 +181,8 @@ class Launcher:
         start = folder if target.replay_name and not names_recording else target.root
         shared = [folder if attended else self.scratch.root, *self.shared]
         more, changes = sandbox.options(target, shared, self.trace), hosting.changes_beside(folder)
-        if home.put_saves_in_changes(target, start != folder, changes):
+        later = setup.save and setup.save / hosting.ELSEWHERE
+        if home.put_saves_in_changes(target, start != folder, changes, later):
             more.append(f"--changes={changes}")
         more += hosting.run_options(setup, folder)
         if setup.kept_home or sandbox.is_unconfined(target):

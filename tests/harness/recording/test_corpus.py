@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from doubletake.store import corpus
 from doubletake.support import cache
 from harness_support import cases_of, summary_of
 
+GAMES = sorted(path for path in Path("/var/games").glob("*") if path.is_dir())
 TO_FLOOR_3 = "\x1b[C\x1b[B" * 20 + "sesame" + "\x1b[C\x1b[B" * 5 + "sesame"
 
 
@@ -105,6 +107,17 @@ def test_shared_saves_go_with_the_failure(vault):
     vault.run("--saves mine=slot --share-saves --cases 2 --out out", expect=1)
     shutil.rmtree(cache.folder() / f"saves-{vault.corpus('out')['source']['saves']}")
     vault.command("repro", failure_of(vault.folder / "out"), expect=1)
+
+
+@pytest.mark.skipif(not GAMES, reason="no game with scores is installed")
+def test_a_save_reaches_a_folder_that_the_sandbox_copies(vault):
+    (vault.folder / "mine").write_text("the treasure")
+    place = GAMES[0] / "slot"
+    game = "bash", "-c", f"read x; cat {place}; read x"
+    assert "the treasure" in vault.command(
+        "record", "--saves", f"mine={place}", "--", *game, keys="\n"
+    )
+    assert not place.exists()
 
 
 def test_a_target_file_puts_a_save_into_the_games_own_folder(vault):

@@ -232,6 +232,16 @@ static int open_original(const char *path) {
     return openat(area->original, path_in(area, path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
+// A copy has no original on which an overlay could lie, so the changes are copied into it.
+static void copy_changes_into(const char *path) {
+    int changes = folder_for_changes(path);
+    int target = must(open_folder(path), "open a private folder");
+    if (!copy_folder(changes, target))
+        give_up("cannot copy the saves into %s: %s", path, strerror(errno));
+    close(target);
+    close(changes);
+}
+
 void add_changed_areas(void) {
     struct dirent **entries = NULL;
     int count = scandirat(kept_changes, ".", &entries, NULL, alphasort); // outer folders first
@@ -240,9 +250,14 @@ void add_changed_areas(void) {
         replace_all(path, SLASH_IN_NAMES, '/');
         const area_t *area = area_around(path, NULL);
         bool is_missing = *path == '/' && !(area && strcmp(area->path, path) == 0);
-        int original = is_missing ? open_original(path) : -1;
-        if (original >= 0 && !overlay(path, original, ""))
+        bool is_in_copy = area && area->kind == AREA_COPY;
+        int original = is_missing && !is_in_copy ? open_original(path) : -1;
+        if (is_missing && is_in_copy) {
+            copy_changes_into(path);
+        } else if (original >= 0 && !overlay(path, original, "")) {
+            add_copy(path, original);
             close(original);
+        }
         free(entries[i]);
     }
     free(entries);
