@@ -44,7 +44,10 @@ def test_a_campaign_with_a_secret_in_its_command_can_be_resumed(crashed):
     assert fuzz("run", "--resume", "--out", "out", cwd=crashed, env=WITH_SECRETS).returncode == 1
 
 
-@pytest.mark.parametrize("name", ["corpus.json", "campaign.db-wal", "builds", "index.html"])
+@pytest.mark.parametrize(
+    "name",
+    ["corpus.json", "campaign.db-wal", "builds", "index.html", "coverage.info", "recordings"],
+)
 def test_a_file_with_one_of_our_names_is_left_alone(crashed, tmp_path, name):
     (tmp_path / name).write_text("mine")
     assert name in run(crashed, "--resume", "--out", tmp_path, expect=2).stderr

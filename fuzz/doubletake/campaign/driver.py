@@ -38,6 +38,7 @@ from .islands import Islands
 from .ledger import Ledger
 from .loop import Loop, gather
 from .progress import Update, show_progress
+from .reached import Reached
 from .settings import Options, Settings
 from .workers import Workers, local_workers, usable_cores
 
@@ -161,7 +162,7 @@ class _Driver:
             return judge
         return replace(judge, game=replace(game, code_layout=found.layout))
 
-    def _guard(self, judge: Judge) -> Callable[[BatchResult], None]:
+    def _guard(self, judge: Judge, reached: Reached) -> Callable[[BatchResult], None]:
         game, scratch = judge.game, judge.scratch.root
         times, hashes = building.modification_times(game), building.hashes(game)
 
@@ -173,7 +174,7 @@ class _Driver:
             # A game that cannot write its recording would look like a game with a bug.
             if result.symptoms and shutil.disk_usage(scratch).free < MIN_FREE_SCRATCH_BYTES:
                 raise UserError(f"{scratch.parent} is full. Free some space, or set TMPDIR.")
-            if out_folder.size_mb(self.out) > self.options.max_disk_mb:
+            if out_folder.size_mb(self.out, reached.due_bytes) > self.options.max_disk_mb:
                 raise UserError(f"{self.out} has reached --max-disk-mb {self.options.max_disk_mb}.")
 
         return guard
@@ -221,7 +222,8 @@ class _Driver:
         origin = failure_folder.origin_of(
             game, self.target, not (settings.target or settings.program)
         )
-        islands = Islands(game, settings.generation or BATCH_SIZE, database)
+        reached = Reached(database)
+        islands = Islands(game, settings.generation or BATCH_SIZE, database, reached)
         loop = Loop(
             judge,
             settings,
@@ -231,7 +233,7 @@ class _Driver:
             ledger,
             drafts,
             workers,
-            guard := self._guard(judge),
+            guard := self._guard(judge, reached),
             partial(self._file, game, guard),
             self.say,
         )

@@ -28,11 +28,11 @@ WALKS = "walks"  # Cases, each with the route that it walks: see inheritance.py.
 
 
 class Islands:
-    def __init__(self, game: Game, most: int, database: Database) -> None:
+    def __init__(self, game: Game, most: int, database: Database, reached: Reached) -> None:
         self._game, self._most = game, most
         self._walking = {case % FIRST_ISLANDS for case, _ in database.fact(WALKS, ())}
         self.stored: dict[int, str] = database.numbered_facts(ISLAND)
-        self._reached = Reached(database)
+        self._reached = reached
 
     def _count(self, case: int) -> int:
         if case >= LAST_FROM:

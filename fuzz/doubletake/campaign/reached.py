@@ -5,6 +5,7 @@ from typing import Any, Sequence
 
 from ..model import recording
 from ..model.batch import BatchResult
+from ..model.code_map import LINES
 from ..model.reach import Extent, Finds
 from ..model.recording import Covered, Footprint
 from ..store import reach_facts
@@ -12,6 +13,7 @@ from ..store.database import Database
 
 # Without coverage, games that differ may look alike. So many of the first are kept all the same.
 KEPT_BLINDLY = 10
+LCOV_BYTES = 16  # For each line. comedown's coverage.info takes 15.
 
 
 class Reached:
@@ -23,6 +25,12 @@ class Reached:
         for case, points in sorted(reach_facts.points_by_case(database).items()):
             self._add_code(case, points)
         self._kept = reach_facts.footprints(database)
+
+    @property
+    def due_bytes(self) -> int:
+        """About what the recordings and coverage.info will take on disk."""
+        lcov = LCOV_BYTES * self.reach.total if self.reach.unit == LINES else 0
+        return lcov + sum(footprint.size for footprint in self._kept)
 
     def code_until(self, case: int) -> list[int]:
         """Returns the points that this case and those before it have reached."""

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from .. import reports
 from ..reports.terminal import print_summary
-from ..store import out_folder
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    out_folder.require_own_reports(args.out)
     summary = reports.write_all(args.out)
     print_summary(summary)
     return summary.exit_code

@@ -26,6 +26,7 @@ import psutil
 
 from ..model.code_map import LINES, CodeMap
 from ..model.game import Game
+from ..model.step import presses
 from ..model.target import MAIN
 from ..support.errors import UserError
 from ..support.family import family_of
@@ -129,7 +130,10 @@ def _running_program(launcher: Launcher, game: Game, tracker: Tracker) -> Progra
     with contextlib.closing(open_session(launcher, setup)) as session:
         session.begin(setup)  # The script may ask a question first.
         with contextlib.suppress(Refused):
-            session.ask("hello")
+            if game.capabilities:
+                session.ask("hello")
+            else:  # A game that knows only keys may die of any other request.
+                session.apply(presses(game.target.keys.moves[:1]))
         if game.target.host:
             pid = tracker.waiter()
         elif isinstance(session.connection, SocketConnection):

@@ -1,5 +1,6 @@
 """What a case's search is told, what it finds, and how far a whole campaign has got."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Mapping, Sequence
 
@@ -75,7 +76,8 @@ class Reach:
     total: int = 0
     reached: int = 0
     progress: dict[str, float] = field(default_factory=dict)
-    levels: list[str] = field(default_factory=list)  # Those of `progress` that count levels.
+    # How many cases took each number for a level. One search alone may well be wrong.
+    levels: dict[str, int] = field(default_factory=dict)
     place: list[str] = field(default_factory=list)
     unseen: list[str] = field(default_factory=list)  # Names under [search] that never came up.
     history: list[Milestone] = field(default_factory=list)
@@ -83,7 +85,8 @@ class Reach:
 
     def add(self, extent: Extent, finds: Finds | None, reached: int, seconds: float) -> None:
         """Takes the next case. `reached` counts the points of all cases so far."""
-        self.levels = [*dict.fromkeys([*self.levels, *extent.highest])]
+        for name in dict.fromkeys([*(finds.levels if finds else ()), *extent.highest]):
+            self.levels[name] = self.levels.get(name, 0) + 1
         if finds:
             self._add_finds(finds)
         risen = self._raise_progress({**(finds.highest if finds else {}), **extent.highest})
@@ -92,7 +95,6 @@ class Reach:
             self._note(Milestone(round(seconds, 1), reached, risen, extent.case))
 
     def _add_finds(self, finds: Finds) -> None:
-        self.levels = [*dict.fromkeys([*self.levels, *finds.levels])]
         self.place = [*finds.place] if len(finds.place) >= len(self.place) else self.place
         self.unseen = [name for name in self.unseen if name not in finds.names_seen]
         views = {view.name: view for view in (*self.views, *finds.views)}
@@ -103,17 +105,22 @@ class Reach:
         """Returns the numbers that rose."""
         risen = {}
         for name, value in highest.items():
-            if value is None:
-                if name not in self.levels:
-                    self.progress.pop(name, None)
+            if value is None or not math.isfinite(value):
+                if name in self.progress and name not in self.levels:
+                    self._forget(name)
             elif name in self.progress:
                 if value > self.progress[name]:
                     self.progress[name] = risen[name] = value
             elif len(self.progress) < MOST_NUMBERS or name in self.levels:
                 self.progress[name] = risen[name] = value
-        ranked = sorted(self.progress, key=lambda name: name not in self.levels)
+        ranked = sorted(self.progress, key=lambda name: -self.levels.get(name, 0))
         self.progress = {name: self.progress[name] for name in ranked}
         return risen
+
+    def _forget(self, name: str) -> None:
+        del self.progress[name]
+        for milestone in self.history:
+            milestone.progress.pop(name, None)
 
     def _note(self, milestone: Milestone) -> None:
         self.history.append(milestone)

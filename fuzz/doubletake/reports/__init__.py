@@ -23,6 +23,7 @@ __all__ = ["Summary", "write_all"]
 
 
 def write_all(out: Path) -> Summary:
+    out_folder.require_own_reports(out)
     found = summary.read(out)
     write_atomically(out / "summary.json", json.dumps(found.to_json(), indent=1) + "\n")
     write_atomically(out / "junit.xml", junit.render(found))

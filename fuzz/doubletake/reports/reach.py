@@ -11,7 +11,7 @@ from . import words
 from .summary import Summary, whole_if_possible
 
 # These are chosen by judgement.
-SHOWN_NUMBERS, SHOWN_FUNCTIONS = 5, 15
+SHOWN_NUMBERS, SHOWN_FUNCTIONS = 5, 12
 NAME_WIDTH = 40
 RISING_SHARE = 0.25  # A figure is still rising if it rose within this last part of the cases.
 FEWEST_CASES = 8  # With fewer, that part is too short to tell.
@@ -28,7 +28,7 @@ class Figure(NamedTuple):
 
 
 def spell(value: float) -> str:
-    return f"{whole_if_possible(round(value, 2)):,}"
+    return f"{whole_if_possible(round(value, 2)):,}" if abs(value) < 1e15 else f"{value:.3g}"
 
 
 def _short_names(summary: Summary) -> dict[str, str]:
@@ -49,8 +49,10 @@ def _figure(summary: Summary, name: str | None, shown: str) -> Figure:
     rises = summary.reach.rises(name)
     last, best = rises[-1]
     is_late = summary.cases >= FEWEST_CASES and last.case >= summary.cases - _last_cases(summary)
+    # A number that is merely seen late has not risen, unless it counts levels.
+    has_risen = len(rises) > 1 or name in summary.reach.levels
     timed = [(milestone.seconds, value) for milestone, value in rises]
-    return Figure(shown, best, timed, last.case + 1, is_late)
+    return Figure(shown, best, timed, last.case + 1, is_late and has_risen)
 
 
 def _numbers(summary: Summary) -> list[Figure]:
@@ -61,7 +63,7 @@ def _numbers(summary: Summary) -> list[Figure]:
 def figures(summary: Summary) -> list[Figure]:
     """Returns the coverage, and then the first few progress numbers."""
     reach = summary.reach
-    coverage = [_figure(summary, None, f"{reach.unit} run")] if reach.reached else []
+    coverage = [_figure(summary, None, "coverage")] if reach.reached else []
     return coverage + _numbers(summary)
 
 
@@ -91,7 +93,9 @@ def _progress(summary: Summary) -> str:
         return ""
     text = ", ".join(f"{figure.name} {spell(figure.best)}" for figure in shown)
     more = len(summary.reach.progress) - len(shown)
-    return f"at best {text}" + (f", and {plural(more, 'more number')}." if more else ".")
+    return f"the highest values were {text}" + (
+        f", and {plural(more, 'more number')}." if more else "."
+    )
 
 
 def _trend(summary: Summary) -> tuple[str, str]:
@@ -99,13 +103,14 @@ def _trend(summary: Summary) -> tuple[str, str]:
     if not found:
         return "", ""
     if summary.cases < FEWEST_CASES:
-        return "Still rising", "too few cases to tell. Run more, with --cases or --hours."
+        return "Trend", "too few cases to tell whether more would get further."
     if rising := [figure.name for figure in found if figure.is_rising]:
+        names = " and ".join(filter(None, (", ".join(rising[:-1]), rising[-1])))
         return "Still rising", (
-            f"{words.some(rising)} rose in the last {plural(_last_cases(summary), 'case')}. "
+            f"{names} rose in the last {plural(_last_cases(summary), 'case')}. "
             "A longer run (--hours) should get further."
         )
-    last = max(figure.last_case for figure in found)
+    last = max(figure.last_case for figure in found if len(figure.rises) > 1 or figure is found[0])
     if summary.scouted:
         remedy = "name the numbers that matter under [search] in a target file"
     else:
@@ -148,13 +153,13 @@ def never_run(summary: Summary) -> list[Function]:
 def never_run_advice(summary: Summary) -> str:
     text = "A bug in these would have been missed, unless a run that was not measured got there."
     if summary.reach.unit == LINES:
-        return f"{text} For every line, run `genhtml {LCOV}` in this page's folder."
+        return f"{text} For every line, give the {LCOV} beside this page to genhtml."
     return f"{text} Build the game with -g to get their names and lines."
 
 
 def recordings(summary: Summary) -> str:
     reach, recorded = summary.reach, summary.recorded.code.bit_count()
-    text = f"The folder recordings/ holds {plural(len(summary.recordings), 'game')} that passed."
+    text = f"The folder recordings/ holds {plural(len(summary.recordings), 'passing game')}"
     if not recorded:
-        return text
-    return f"{text} They ran {recorded:,} of the {reach.reached:,} {reach.unit} that were reached."
+        return f"{text}."
+    return f"{text}, which ran {recorded:,} of the {reach.reached:,} {reach.unit} reached."

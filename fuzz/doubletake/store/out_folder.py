@@ -7,7 +7,7 @@ import itertools
 import os
 import time
 from pathlib import Path
-from typing import Iterator
+from typing import Iterable, Iterator
 
 from ..model.code_map import LCOV_HEADER
 from ..support import cache
@@ -114,7 +114,15 @@ def abandon(out: Path) -> None:
         (out / name).unlink(missing_ok=True)
 
 
-def size_mb(out: Path) -> float:
-    """Measures the files in `out` and in its folders of failures and of recordings."""
-    paths = [*out.glob("*"), *out.glob(f"{FAILURES}/*/*"), *out.glob(f"{recordings.FOLDER}/*")]
-    return sum(path.stat().st_size for path in paths if path.is_file()) / (1 << 20)
+def _bytes_of(paths: Iterable[Path]) -> int:
+    return sum(path.stat().st_size for path in paths if path.is_file())
+
+
+def size_mb(out: Path, due_bytes: int) -> float:
+    """Measures the files in `out`, and in its folders of failures and of recordings.
+
+    The recordings and coverage.info are written with the reports, and will then take `due_bytes`.
+    """
+    late = {out / LCOV, out / recordings.INDEX, *out.glob(f"{recordings.FOLDER}/*")}
+    others = {*out.glob("*"), *out.glob(f"{FAILURES}/*/*")} - late
+    return (_bytes_of(others) + max(due_bytes, _bytes_of(late))) / (1 << 20)

@@ -62,7 +62,7 @@ def write(out: Path, game: str, recordings: Sequence[Recording]) -> None:
     with contextlib.suppress(UserError):  # There may be no index yet.
         for old in _index(out)["recordings"]:
             if old["file"] not in wanted and _is_untouched(folder, old):
-                (folder / old["file"]).unlink()
+                (folder / old["file"]).unlink(missing_ok=True)
     index = {
         "format": "doubletake recordings",
         "version": upgrade.RECORDINGS_VERSION,

@@ -68,9 +68,10 @@ static bool open_variables(features_t *features, const cJSON *request, const cha
 
 static bool configure(void *self, const cJSON *request, dt_error_t *error) {
     features_t *features = self;
-    const char *globals = NULL;
-    if (!dt_get_text(request, "variables", &globals, error) ||
-        (globals && !open_variables(features, request, globals, error)))
+    // The text is empty if only the fields are to be read.
+    const char *globals =
+        cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(request, "variables"));
+    if (globals && !open_variables(features, request, globals, error))
         return false;
     if (cJSON_HasObjectItem(request, "ends")) {
         g_strfreev(features->ends);

@@ -79,6 +79,8 @@ def test_two_workers_of_which_one_dies_find_what_a_local_run_finds(tmp_path, pla
     assert cases_of(out) == cases_of(tmp_path / "local")
     assert findings_of(out) == findings_of(tmp_path / "local")
     (there,), (here,) = (summary_of(folder)["failures"] for folder in (out, tmp_path / "local"))
+    for name in ("coverage.info", "recordings.json"):
+        assert (out / name).read_text() == (tmp_path / "local" / name).read_text()
     assert (there["fields"], there["keys"]) == (here["fields"], here["keys"])
     assert len(list(cache.glob("doubletake/source-*/build/fuzz/comedown"))) == 1
 
