@@ -127,11 +127,9 @@ def _recording(game: Game, record: Record) -> Recording | None:
     case, live, file = record.player.case, record.first, record.first.recording
     if not (file and _has_passed_playback(game, record) and file.is_file()):
         return None
-    if game.target.hides_recordings:
+    if game.target.hides_recordings or file.stat().st_size > recording.MOST_BYTES:
         return None
-    if file.stat().st_size > recording.MOST_BYTES or (data := file.read_bytes()) != redact_bytes(
-        data
-    ):
+    if (data := file.read_bytes()) != redact_bytes(data):
         return None
     name = game.target.replay_name or "game.replay"
     # The game may have added a suffix. The name before it is random if we chose it.
