@@ -57,6 +57,7 @@ class Extent:
     highest: Mapping[str, int] = field(default_factory=dict)  # Of each mark that climbs.
     levels: frozenset[str] = frozenset()  # The values of levels and marks that it went through.
     recording: Recording | None = None
+    is_foreign: bool = False  # Its worker has built other code, which cannot be measured.
 
 
 @dataclass
@@ -75,6 +76,7 @@ class Reach:
     unmeasured: str = ""  # If so, why not, and then the remedy.
     total: int = 0
     reached: int = 0
+    foreign_cases: int = 0  # See `Extent`.
     progress: dict[str, float] = field(default_factory=dict)
     # How many cases took each number for a level. One search alone may well be wrong.
     levels: dict[str, int] = field(default_factory=dict)
@@ -87,6 +89,7 @@ class Reach:
         """Takes the next case. `reached` counts the points of all cases so far."""
         for name in dict.fromkeys([*(finds.levels if finds else ()), *extent.highest]):
             self.levels[name] = self.levels.get(name, 0) + 1
+        self.foreign_cases += extent.is_foreign
         if finds:
             self._add_finds(finds)
         risen = self._raise_progress({**(finds.highest if finds else {}), **extent.highest})

@@ -88,6 +88,15 @@ def _coverage(summary: Summary) -> str:
     return f"{text} blocks of machine code ran ({share}). Build it with -g to get lines."
 
 
+def _foreign(summary: Summary) -> str:
+    if not (cases := summary.reach.foreign_cases):
+        return ""
+    return (
+        f"{plural(cases, 'case')}, whose worker built other code than this machine did. "
+        "Give every machine the same compiler, and rebuild the game here from scratch."
+    )
+
+
 def _progress(summary: Summary) -> str:
     if not (shown := _numbers(summary)):
         return ""
@@ -135,8 +144,14 @@ def _unseen(summary: Summary) -> str:
 
 def lines(summary: Summary) -> list[tuple[str, str]]:
     """Returns the labelled lines that go beside the verdict."""
-    found = ("Coverage", _coverage(summary)), ("Progress", _progress(summary)), _trend(summary)
-    return [line for line in (*found, ("Not found", _unseen(summary))) if line[1]]
+    found = [
+        ("Coverage", _coverage(summary)),
+        ("Not measured", _foreign(summary)),
+        ("Progress", _progress(summary)),
+        _trend(summary),
+        ("Not found", _unseen(summary)),
+    ]
+    return [(label, text) for label, text in found if text]
 
 
 def _without_common_folder(functions: Sequence[Function]) -> list[Function]:

@@ -160,6 +160,7 @@ def measure(
             played=played.get(own.case, ()),
             checked=checked.get(own.case, ()),
             recording=recordings.get(own.case),
+            is_foreign=bool(game.code_layout) and not code,
         )
         for own in extents
     ]

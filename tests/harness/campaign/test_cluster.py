@@ -79,8 +79,6 @@ def test_two_workers_of_which_one_dies_find_what_a_local_run_finds(tmp_path, pla
     assert cases_of(out) == cases_of(tmp_path / "local")
     assert findings_of(out) == findings_of(tmp_path / "local")
     (there,), (here,) = (summary_of(folder)["failures"] for folder in (out, tmp_path / "local"))
-    for name in ("coverage.info", "recordings.json"):
-        assert (out / name).read_text() == (tmp_path / "local" / name).read_text()
     assert (there["fields"], there["keys"]) == (here["fields"], here["keys"])
     assert len(list(cache.glob("doubletake/source-*/build/fuzz/comedown"))) == 1
 
@@ -92,6 +90,8 @@ def test_an_unmodified_game_gets_the_same_cases_there(tmp_path):
     with cluster(1, tmp_path / "cache") as (address, _):
         campaign(tmp_path / "cluster", None, f"{flags} --scheduler {address} -- worm", expect=0)
     assert cases_of(tmp_path / "cluster") == cases_of(tmp_path / "local")
+    there, here = (summary_of(tmp_path / name) for name in ("cluster", "local"))
+    assert there["coverage"] == here["coverage"] and here["coverage"]["reached"]
 
 
 def test_a_scheduler_that_cannot_be_reached_is_a_clear_error(tmp_path):

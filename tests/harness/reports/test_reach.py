@@ -10,9 +10,15 @@ from pathlib import Path
 
 import pytest
 
+from doubletake.model.case import make_case
 from doubletake.model.reach import Extent, Reach, View
 from doubletake.model.recording import MOST_BYTES, MOST_RECORDINGS, Footprint, greedy_cover
 from doubletake.reports import html, reach, summary
+from doubletake.runs.batch import run_batch
+from doubletake.runs.judge import Judge
+from doubletake.runs.prepare import BuildOrder, prepare
+from doubletake.support.scratch import open_scratch
+from doubletake.targets import target_file
 from harness_support import cases_played, commit, fuzz, start, summary_of, toy
 from report_pages import one, texts
 
@@ -214,6 +220,16 @@ def test_a_number_is_still_rising_if_it_rose_in_the_last_quarter(tower, last_ris
         reached.add(Extent(case, highest={"depth": min(case, last_rise)}), None, 5, case)
     found = replace(summary.read(tower / "out"), cases=100, reach=reached)
     assert words in dict(reach.lines(found))[label]
+
+
+def test_a_worker_whose_build_has_other_code_measures_nothing_and_says_so(comedown):
+    with open_scratch() as scratch:
+        game = prepare(target_file.load(None), BuildOrder(), scratch.root, scratch, print)
+        judge = Judge(replace(game, code_layout="another"), scratch)
+        (extent,) = run_batch(judge, [make_case(game.target, 1, 0, "classic", 5)]).extents
+    assert not (extent.played or extent.checked)
+    (found := summary.read(comedown)).reach.add(extent, None, 0, 1.0)
+    assert dict(reach.lines(found))["Not measured"].startswith("1 case, whose worker")
 
 
 def test_the_cover_drops_what_others_hold_and_keeps_to_its_limits():
