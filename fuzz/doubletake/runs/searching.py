@@ -46,6 +46,7 @@ MOST = {False: 30_000, True: 8_000}  # By whether the game runs in real time.
 MOST_WITH_HOURS = {False: 200_000, True: 60_000}
 BACKSTOP_SECONDS = 120  # With --hours, a search of a slow game ends after this long.
 MOST_BARREN = 6  # After so many searches that found nothing, an island takes another seed.
+PATIENCE = {False: 300, True: 3000}  # Picks in vain at a game's start, before it takes one too.
 MAX_DEPTH = 20_000  # Steps. docs/search.md promises it.
 # In a terminal, reading more globals would take longer than the game's own step.
 MOST_VARIABLES = 600
@@ -144,6 +145,11 @@ def _lead(game: Game, case: Case, brief: Brief) -> int:
     return own // 2 if case.bot in ("classic", "custom") else 0
 
 
+def _patience(game: Game, island: Island) -> float:
+    """It grows with each seed, since the game may be hard whatever its seed."""
+    return PATIENCE[game.real_time] * (1 + island.seeds)
+
+
 def _limits(game: Game, case: Case, brief: Brief, island: Island, lead: int) -> Limits:
     budget = FIRST_TICKS if game.real_time else max(FEWEST_STEPS, STEPS_FOR_EACH * lead)
     if not brief.is_deep:
@@ -155,10 +161,11 @@ def _limits(game: Game, case: Case, brief: Brief, island: Island, lead: int) -> 
         budget = max(budget, GROWTH * island.budget)
     island.budget = min(budget, most)
     depth = len(case.prefix) + lead if case.is_capped else MAX_DEPTH
+    patience = _patience(game, island)
     if not brief.deadline:
-        return Limits(island.budget, depth)
+        return Limits(island.budget, depth, patience)
     deadline = min(brief.deadline, time.time() + BACKSTOP_SECONDS)
-    return Limits(island.budget, depth, lambda: time.time() > deadline)
+    return Limits(island.budget, depth, patience, lambda: time.time() > deadline)
 
 
 def _views(search: Search, game: Game) -> Iterator[View]:
@@ -210,8 +217,10 @@ def search_for(launcher: Launcher, game: Game, case: Case) -> Searched:
 
     island = islands.read(json.loads(brief.island), game.target.keys)
     island.is_deep = brief.is_deep
-    if island.barren >= MOST_BARREN or not brief.is_deep:
+    is_stuck = island.corpus and island.corpus.is_stuck_at_start(_patience(game, island))
+    if is_stuck or island.barren >= MOST_BARREN or not brief.is_deep:
         island.corpus, island.barren = None, 0
+        island.seeds += brief.is_deep
     if case.is_walk and (own := island.corpus) and (own.seed, own.cheat) != (case.seed, case.cheat):
         island.corpus = None
     code = coverage.code_map(launcher, game) if brief.covers else None

@@ -14,10 +14,12 @@ from typing import NamedTuple
 
 from ..bots.repertoire import priors
 from ..model.target import KeyMap
+from .offers import OFFERED
 
 DISCOUNT = 0.7  # The share of the next prompt's value that counts.
 MEMORY = 12  # A value is the mean of about this many tries, since novelty wears off.
 INVERSE_TEMPERATURE = 10  # A move whose value is 0.1 higher is e times as likely.
+OFFER_PRIOR = 0.6  # It beats every single key, since it stands for several.
 EPSILON = 0.08  # The share of moves that are picked whatever their value.
 
 
@@ -86,7 +88,8 @@ class ActionValues(dict[Prompt, Bandit]):
         self._keys = keys
 
     def __missing__(self, prompt: Prompt) -> Bandit:
-        bandit = self[prompt] = Bandit(priors(self._keys, prompt.lines))
+        guessed = priors(self._keys, prompt.lines) | ({} if prompt.lines else {OFFERED: OFFER_PRIOR})
+        bandit = self[prompt] = Bandit(guessed)
         return bandit
 
     def learn(self, at: Prompt, move: str, then: Prompt | None, gain: float, changed: bool) -> None:

@@ -1,19 +1,20 @@
 """The corpus of one seed: the positions that are worth returning to, and how one is picked.
 
     area     one value of each level number, such as the third floor
-    stage    a change of a progress number within an area, such as picking up its key
-    entry    the best route to one place within a stage
+    map      all the places that were found after one arrival in an area
+    stage    the places that were found after a change of a progress number, such as a key
+    entry    the best route to one place of a map or a stage
 
-Each stage has its own places, so picking up a key makes every place new again. A stage takes only
-routes that came through its first entry. Two routes that made different maps of one floor are
-therefore never mixed. Apart from these, the corpus lists the positions that ran new code.
+Each stage has its own places, so picking up a key makes every place new again. A game may make
+another floor each time, so an area that leads nowhere is entered anew and gets another map. Apart
+from these, the corpus lists the positions that ran new code.
 """
 
 import math
 from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
-from typing import Iterator, Sequence
+from typing import Callable, Iterator, Sequence
 
 from .numbers import Event, family_of
 from .routes import Route
@@ -21,17 +22,20 @@ from .routes import Route
 # docs/search.md promises these limits.
 MAX_ENTRIES, MAX_NOVELTIES, MAX_AREAS = 6000, 600, 200
 MAX_STAGES = 12  # Of one family in one area.
+MAX_VALUES = 3000  # Of progress numbers, in one area.
 
-ANY_AREA_SHARE = 0.1  # The other picks go to the highest areas.
-AREA_PATIENCE, STAGE_PATIENCE = 400, 20  # After so many picks in vain, it is picked half as often.
-STUCK = 150  # After so many picks in vain, an area takes another way in.
-ARRIVAL_WEIGHT = 2.0  # Of an area's first stages, beside 1 for any other family.
+ANY_AREA_SHARE = 0.06  # The other picks go to the highest areas.
+AREA_PATIENCE, STAGE_PATIENCE = 600, 20  # After so many picks in vain, it is picked half as often.
+STUCK = 100  # An area is entered anew after so many picks in vain, for each map that it has.
+WAY_IN_SHARE = 0.3  # Of the picks of an area that is stuck.
+MAP_SHARES = 0.3, 0.8  # Of an area's picks: once its maps have stopped growing, and while they do.
 EXIT_WEIGHT = 3.0  # It is added for each time that a family led into a new area, up to three.
 SHORTER_BY = 8  # Steps or ticks. A smaller gain is not worth the loss of a snapshot.
 BETTER_SUPPLIES, DETOUR = 0.1, 150  # That much more in reserve makes up for so long a detour.
 KEPT_PLACES = 16  # Of a stage whose places are dropped.
 
-ARRIVAL = ""  # The family of the stages that begin as their area is entered.
+MAP = ""  # A map is a stage too, of this family.
+IN_PLAY = Event("", None, 1, True)  # To be in play at all counts as a level, above the menus.
 Levels = tuple[tuple[str, float], ...]  # Names and values, sorted.
 
 
@@ -40,10 +44,11 @@ class Entry:
     route: Route
     supplies: float = 0.0
     picks: int = 0
+    visits: int = 0  # By bursts that came through. Few come to the edge of what is known.
 
     @property
     def weight(self) -> float:
-        return 1 / (1 + self.picks) ** 2
+        return 1 / ((1 + self.picks) ** 2 * min(1 + self.visits, 4 << min(self.picks, 4)))
 
     def is_beaten_by(self, length: int, supplies: float) -> bool:
         gain = supplies - self.supplies
@@ -54,21 +59,25 @@ class Entry:
 
 @dataclass(eq=False)
 class Stage:
-    number: str = ARRIVAL  # The progress number that began it, and the value that it came to.
+    number: str = MAP  # The progress number that began it, and the value that it came to.
     value: float = 0
     changed: frozenset[str] = frozenset()  # All that have changed since the area was entered.
     places: dict[int, Entry] = field(default_factory=dict)
     picks: int = 0
     in_vain: int = 0  # Picks since its last new place.
+    map_number: int = 0  # That of the map on which it lies.
+    # Of a map: where each key has led from each place.
+    links: dict[int, dict[str, int]] = field(default_factory=dict)
 
     @property
     def promise(self) -> float:
         return 1 / (1 + self.in_vain / STAGE_PATIENCE)
 
     def thin(self, most: int) -> None:
-        """Keeps the places that were picked least, and among those the latest."""
-        ranked = sorted(reversed(self.places.items()), key=lambda pair: pair[1].picks)
+        """Keeps the places that were visited least, and among those the latest."""
+        ranked = sorted(reversed(self.places.items()), key=lambda pair: -pair[1].weight)
         self.places = dict(reversed(ranked[:most]))
+        self.links = {place: own for place, own in self.links.items() if place in self.places}
 
 
 @dataclass(eq=False)
@@ -78,9 +87,21 @@ class Area:
     seen: dict[tuple[str, float], None] = field(default_factory=dict)  # Values of progress numbers.
     picks: Counter[str] = field(default_factory=Counter)  # By family.
     in_vain: int = 0
+    way_in: tuple[Entry, Levels] | None = None  # A position just before it, in another area.
 
     def stages(self) -> Iterator[Stage]:
         return (stage for stages in self.families.values() for stage in stages)
+
+    @property
+    def maps(self) -> list[Stage]:
+        return self.families.get(MAP, [])
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.in_vain > STUCK * len(self.maps)
+
+    def map_of(self, stage: Stage) -> Stage | None:
+        return next((own for own in self.maps if own.map_number == stage.map_number), None)
 
     def add(self, stage: Stage) -> Stage:
         stages = self.families.setdefault(family_of(stage.number), [])
@@ -89,14 +110,28 @@ class Area:
         stages.append(stage)
         return stage
 
+    def add_map(self) -> Stage:
+        return self.add(Stage(map_number=1 + max((own.map_number for own in self.maps), default=0)))
+
+    def keep_only(self, is_wanted: Callable[[Stage], bool]) -> None:
+        self.families = {
+            family: kept
+            for family, stages in self.families.items()
+            if (kept := [*filter(is_wanted, stages)])
+        }
+
 
 @dataclass(slots=True)
 class Position:
-    """Where a route is, in the corpus's terms. With no stage, its places are not kept."""
+    """Where a route is, in the corpus's terms. Its places are kept in its map and in its stage."""
 
     area: Area
     stage: Stage | None = None
     changed: frozenset[str] = frozenset()
+    map: Stage | None = None
+
+    def stages(self) -> list[Stage]:
+        return [own for own in dict.fromkeys((self.map, self.stage)) if own]
 
 
 @dataclass
@@ -109,14 +144,20 @@ class Corpus:
 
     def begin(self, route: Route) -> None:
         """Adds a position at which the game's levels are not known yet."""
-        area = self.areas.setdefault((), Area())
-        area.add(Stage(places={0: Entry(route)}))
+        self.areas.setdefault((), Area()).add_map().places[0] = Entry(route)
 
     def entries(self) -> Iterator[Entry]:
         for area in self.areas.values():
             for stage in area.stages():
                 yield from stage.places.values()
+            if area.way_in:
+                yield area.way_in[0]
         yield from (entry for entry, _ in self.novelties)
+
+    def is_stuck_at_start(self, patience: float) -> bool:
+        """Says whether it has raised no level, and has found no place in so many picks."""
+        first = self.areas.get(((IN_PLAY.name, IN_PLAY.new),))
+        return bool(first and len(self.areas) == 2 and first.in_vain > patience)
 
     # Picking.
 
@@ -135,36 +176,51 @@ class Corpus:
 
     def _pick_area(self, rng: Random) -> Area:
         areas = self.ranked_areas(rng)
-        if rng.random() >= ANY_AREA_SHARE:
-            for area in areas:
-                if rng.random() < 1 / (1 + area.in_vain / AREA_PATIENCE):
-                    return area
-        return rng.choices(areas, [1 / (1 + area.picks.total()) for area in areas])[0]
+        if rng.random() < ANY_AREA_SHARE:
+            return rng.choices(areas, [1 / (1 + area.picks.total()) for area in areas])[0]
+        played = [area for area in areas if area.levels] or areas
+        for area in played:
+            if rng.random() < 1 / (1 + area.in_vain / AREA_PATIENCE):
+                return area
+        return rng.choice(played)
+
+    def _pick_stage(self, area: Area, rng: Random) -> Stage:
+        """Families take turns, so that the fifty values of a score do not crowd out one key."""
+        maps = [own for own in area.maps if own.places]
+        stages, weights = [], []
+        least, most = MAP_SHARES
+        if not maps or rng.random() > least + (most - least) * max(own.promise for own in maps):
+            for family, all_stages in area.families.items():
+                own = [stage for stage in all_stages if stage.places and family != MAP]
+                weight = (1 + EXIT_WEIGHT * min(3, self.exits[family])) / len(all_stages)
+                weight *= max((s.promise for s in own), default=0)
+                weight /= math.sqrt(1 + area.picks[family])
+                shares = [s.promise * (1 + len(s.changed)) / (STAGE_PATIENCE + s.picks) for s in own]
+                stages += own
+                weights += [weight * share / sum(shares) for share in shares]
+        if not stages:
+            stages, weights = maps, [own.promise**2 for own in maps]
+        return rng.choices(stages, weights)[0]
 
     def pick_place(self, rng: Random) -> tuple[Entry, Position]:
-        """Families take turns, so that the fifty values of a score do not crowd out one key."""
         area = self._pick_area(rng)
-        stages, weights = [], []
-        for family, all_stages in area.families.items():
-            own = [stage for stage in all_stages if stage.places]
-            weight = ARRIVAL_WEIGHT if family == ARRIVAL else 1
-            weight += EXIT_WEIGHT * min(3, self.exits[family])
-            weight *= max((s.promise for s in own), default=0) / math.sqrt(1 + area.picks[family])
-            shares = [s.promise * (1 + len(s.changed)) / (STAGE_PATIENCE + s.picks) for s in own]
-            stages += own
-            weights += [weight * share / sum(shares) for share in shares]
-        (stage,) = rng.choices(stages, weights)
-        entries = [*stage.places.values()]
-        (entry,) = rng.choices(entries, [1 / (1 + own.picks) ** 2 for own in entries])
-        area.picks[family_of(stage.number)] += 1
         area.in_vain += 1
+        if area.way_in and area.way_in[1] and area.is_stuck and rng.random() < WAY_IN_SHARE:
+            return self._outside_stages(*area.way_in)
+        stage = self._pick_stage(area, rng)
+        entries = [*stage.places.values()]
+        (entry,) = rng.choices(entries, [own.weight for own in entries])
+        area.picks[family_of(stage.number)] += 1
         stage.picks += 1
         stage.in_vain += 1
         entry.picks += 1
-        return entry, Position(area, stage, stage.changed)
+        return entry, Position(area, stage, stage.changed, area.map_of(stage))
 
     def pick_novelty(self, rng: Random) -> tuple[Entry, Position]:
-        ((entry, levels),) = rng.choices(self.novelties, [own.weight for own, _ in self.novelties])
+        (novelty,) = rng.choices(self.novelties, [own.weight for own, _ in self.novelties])
+        return self._outside_stages(*novelty)
+
+    def _outside_stages(self, entry: Entry, levels: Levels) -> tuple[Entry, Position]:
         entry.picks += 1
         return entry, Position(self.areas.get(levels) or Area(levels))
 
@@ -179,7 +235,7 @@ class Corpus:
             key = tuple(sorted(levels.items()))
             if key not in self.areas and at.stage:
                 self.exits[family_of(at.stage.number)] += 1
-            at.area, at.stage = self.areas.setdefault(key, Area(key)), None
+            at.area, at.stage, at.map = self.areas.setdefault(key, Area(key)), None, None
             at.changed = frozenset()
         area, others = at.area, [event for event in events if not event.is_level]
         fresh = [event for event in others if (event.name, event.new) not in area.seen]
@@ -187,12 +243,13 @@ class Corpus:
             area.seen[name, new] = None
             if old is not None and not has_arrived:
                 area.seen[name, old] = None
-        if has_arrived:
-            if not area.families or area.in_vain > STUCK:
-                area.in_vain = min(area.in_vain, STUCK // 2)
-                at.stage = area.add(Stage())
-            return bool(at.stage)
-        return self._change_stage(at, others, fresh)
+        if not has_arrived:
+            return self._change_stage(at, others, fresh)
+        # The first map comes with the seed, so there is no other.
+        if not area.maps or (area.is_stuck and len(levels) > 1):
+            area.in_vain = 0
+            at.stage = at.map = area.add_map()
+        return bool(at.stage)
 
     def _change_stage(self, at: Position, events: Sequence[Event], fresh: Sequence[Event]) -> bool:
         """A value is progress if it is new, or if it never came with all else that has changed."""
@@ -201,9 +258,10 @@ class Corpus:
         if not fresh and rises and not any(at.changed <= s.changed for s in at.area.stages()):
             fresh = rises
         if fresh:
-            # The family that has been picked least is the likeliest to be a key, and not a score.
-            event = min(fresh, key=lambda own: at.area.picks[family_of(own.name)])
-            at.stage = at.area.add(Stage(event.name, event.new, at.changed))
+            # The family that has had the fewest stages is the likeliest to be a key.
+            event = min(fresh, key=lambda own: len(at.area.families.get(family_of(own.name), ())))
+            on = at.map.map_number if at.map else 0
+            at.stage = at.area.add(Stage(event.name, event.new, at.changed, map_number=on))
         elif at.stage and any(event.name == at.stage.number for event in events):
             at.stage = None
         return bool(fresh)
@@ -213,16 +271,12 @@ class Corpus:
             self.novelties.remove(max(self.novelties, key=lambda pair: pair[0].picks))
         self.novelties.append((Entry(route), at.area.levels))
 
+    # Forgetting.
+
     def drop(self, at: Position) -> None:
         """Forgets a stage whose routes lead elsewhere now, as they may in another build."""
-        if at.stage:
-            at.stage.places.clear()
-        at.area.families = {
-            family: kept
-            for family, stages in at.area.families.items()
-            if (kept := [stage for stage in stages if stage.places])
-        }
-        at.area, at.stage = self.areas[()], None
+        at.area.keep_only(lambda stage: stage is not at.stage)
+        at.area, at.stage, at.map = self.areas[()], None, None
 
     def forget_places(self) -> None:
         """Drops most places, once they are told apart in another way."""
@@ -231,6 +285,24 @@ class Corpus:
                 stage.thin(KEPT_PLACES)
                 stage.places = {-n: entry for n, entry in enumerate(stage.places.values(), 1)}
 
+    def revise(self, is_level: Callable[[str], bool], is_noise: Callable[[str], bool]) -> bool:
+        """Drops what rests on a misjudged number. Returns whether it had passed for a level."""
+        before = {*self.areas}
+        for levels, area in [*self.areas.items()]:
+            if all(is_level(name) for name, _ in levels if name != IN_PLAY.name):
+                area.keep_only(lambda stage: stage.number == MAP or not is_noise(stage.number))
+                area.seen = {own: None for own in area.seen if not is_noise(own[0])}
+                continue
+            del self.areas[levels]
+            rest = tuple(own for own in levels if own[0] == IN_PLAY.name or is_level(own[0]))
+            if rest not in self.areas:
+                area.levels, self.areas[rest] = rest, area
+        self.novelties = [own for own in self.novelties if own[1] in self.areas]
+        for area in self.areas.values():
+            if area.way_in and area.way_in[1] not in self.areas:
+                area.way_in = None
+        return before != {*self.areas}
+
     def trim(self) -> None:
         """Keeps within the limits. The lowest areas and the stalest stages lose their places."""
         areas = self.ranked_areas()
@@ -238,7 +310,10 @@ class Corpus:
         self.areas = {levels: area for levels, area in self.areas.items() if area in kept}
         room = MAX_ENTRIES
         for area in areas:
-            for stage in sorted(area.stages(), key=lambda own: own.in_vain):
+            area.seen = dict.fromkeys([*area.seen][-MAX_VALUES:])
+            for stage in sorted(area.stages(), key=lambda own: (own.number != MAP, own.in_vain)):
                 if len(stage.places) > (most := max(1, room // 3)):
                     stage.thin(most)
                 room -= len(stage.places)
+            if room < 0 and area.levels:  # Only its maps stay, with one place each.
+                area.keep_only(lambda stage: stage.number == MAP)

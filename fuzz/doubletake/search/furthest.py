@@ -16,7 +16,7 @@ class Summit(NamedTuple):
     @property
     def name(self) -> str:
         """Such as "Dlvl 3"."""
-        return ", ".join(f"{shown_name(name)} {value}" for name, value in self.levels)
+        return ", ".join(f"{shown_name(name)} {value}" for name, value in self.levels if name)
 
     @property
     def height(self) -> tuple[float, int]:

@@ -28,6 +28,7 @@ class Island:
     corpus: Corpus | None = None  # Only a deep island keeps one from case to case.
     is_deep: bool = False
     budget: int = 0  # That of its last search.
+    seeds: int = 0  # How many it has given up.
     barren: int = 0  # How many searches in a row have found no new stage and no new code.
 
 
@@ -81,9 +82,9 @@ def _read_numbers(stored: Any) -> Knowledge:
     if not all(axis.cell > 0 for axis in axes):
         raise ValueError("a place has no size")
     numbers = {}
-    for name, (since, changes, quick, falls, leaps, shown, is_noise) in stored["numbers"].items():
-        counts = int(since), int(changes), int(quick), int(falls), int(leaps), int(shown)
-        numbers[name] = Behaviour(*counts, bool(is_noise))
+    for name, (*counts, is_noise) in stored["numbers"].items():
+        since, changes, quick, falls, leaps, climbs, shown = map(int, counts)
+        numbers[name] = Behaviour(since, changes, quick, falls, leaps, climbs, shown, bool(is_noise))
     return Knowledge(moves, steered, wide, axes, numbers)
 
 
@@ -91,28 +92,26 @@ def _write_corpus(corpus: Corpus) -> dict[str, Any]:
     numbers = routes.numbered(entry.route for entry in corpus.entries())
 
     def of_entry(entry: Entry) -> list[Any]:
-        return [numbers[entry.route], round(entry.supplies, 3), entry.picks]
+        return [numbers[entry.route], round(entry.supplies, 3), entry.picks, entry.visits]
 
     def of_stage(stage: Stage) -> list[Any]:
         places = [[place, *of_entry(entry)] for place, entry in stage.places.items()]
-        return [
-            stage.number,
-            stage.value,
-            sorted(stage.changed),
-            stage.picks,
-            stage.in_vain,
-            places,
-        ]
+        counts = stage.picks, stage.in_vain, stage.map_number
+        return [stage.number, stage.value, sorted(stage.changed), places, stage.links, *counts]
+
+    def of_position(position: tuple[Entry, Levels]) -> list[Any]:
+        return [position[1], *of_entry(position[0])]
+
+    def of_area(area: Area) -> list[Any]:
+        stages, way_in = [*map(of_stage, area.stages())], area.way_in and of_position(area.way_in)
+        return [area.levels, [*area.seen], area.picks, area.in_vain, stages, way_in]
 
     return {
         "seed": str(corpus.seed),
         "cheat": corpus.cheat,
         "routes": routes.store(numbers),
-        "areas": [
-            [area.levels, [*area.seen], area.picks, area.in_vain, [*map(of_stage, area.stages())]]
-            for area in corpus.areas.values()
-        ],
-        "novelties": [[levels, *of_entry(entry)] for entry, levels in corpus.novelties],
+        "areas": [*map(of_area, corpus.areas.values())],
+        "novelties": [*map(of_position, corpus.novelties)],
         "exits": corpus.exits,
     }
 
@@ -121,8 +120,12 @@ def _levels(stored: Any) -> Levels:
     return tuple((str(name), value + 0) for name, value in stored)
 
 
-def _entry(known: list[Route], route: int, supplies: float, picks: int) -> Entry:
-    return Entry(known[route], float(supplies), abs(picks))
+def _entry(known: list[Route], route: int, supplies: float, picks: int, visits: int) -> Entry:
+    return Entry(known[route], float(supplies), abs(picks), abs(visits))
+
+
+def _position(known: list[Route], stored: Any) -> tuple[Entry, Levels]:
+    return _entry(known, *stored[1:]), _levels(stored[0])
 
 
 def _counts(stored: Any) -> Counter[str]:
@@ -132,17 +135,19 @@ def _counts(stored: Any) -> Counter[str]:
 def _read_corpus(stored: Any) -> Corpus:
     known = routes.load(stored["routes"])
     corpus = Corpus(int(stored["seed"]), bool(stored["cheat"]), exits=_counts(stored["exits"]))
-    for levels, seen, picks, in_vain, stages in stored["areas"]:
+    for levels, seen, picks, in_vain, stages, way_in in stored["areas"]:
         area = Area(_levels(levels), {}, dict.fromkeys(_levels(seen)), _counts(picks), abs(in_vain))
         corpus.areas[area.levels] = area
-        for number, value, changed, own_picks, own_in_vain, places in stages:
+        area.way_in = _position(known, way_in) if way_in else None
+        for number, value, changed, places, links, *counts in stages:
             entries = {int(place): _entry(known, *entry) for place, *entry in places}
-            area.add(
-                Stage(number, value, frozenset(changed), entries, abs(own_picks), abs(own_in_vain))
-            )
-    corpus.novelties = [
-        (_entry(known, *own), _levels(levels)) for levels, *own in stored["novelties"]
-    ]
+            tried, in_vain, on_map = (abs(int(count)) for count in counts)
+            stage = Stage(number, value, frozenset(changed), entries, tried, in_vain, on_map)
+            area.add(stage).links = {
+                int(place): {str(key): int(end) for key, end in own.items()}
+                for place, own in links.items()
+            }
+    corpus.novelties = [_position(known, own) for own in stored["novelties"]]
     if not (0 <= corpus.seed <= MAX_SEED and () in corpus.areas and corpus.ranked_areas()):
         raise ValueError("a corpus has no start")
     return corpus
@@ -155,6 +160,7 @@ def write(island: Island) -> dict[str, Any]:
         "corpus": _write_corpus(island.corpus) if island.corpus and island.is_deep else None,
         "budget": island.budget,
         "barren": island.barren,
+        "seeds": island.seeds,
     }
 
 
@@ -169,6 +175,7 @@ def read(stored: Any, keys: KeyMap) -> Island:
             stored["corpus"] and _read_corpus(stored["corpus"]),
             budget=int(stored["budget"]),
             barren=int(stored["barren"]),
+            seeds=int(stored["seeds"]),
         )
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError(f"the search's part is malformed: {error!r}") from None

@@ -3,6 +3,9 @@
 A burst either tries keys, by what each has shown that was new, or it travels. On its travels it
 presses the keys that have changed the place, now and then one that has raised a level, and at a
 question whatever has led back into play.
+
+Stairs or a lever answer to a key that does nothing anywhere else. So until such a key is known,
+each new place gets a sweep: one press of every key that is usually quiet.
 """
 
 import itertools
@@ -12,18 +15,24 @@ from random import Random
 from typing import Callable, Sequence
 
 from ..bots.repertoire import FORMS, WAYS_ON, Typist, barred
+from ..model.keys import IDLE_KEY
 from ..model.step import Change, press
 from ..model.target import KeyMap
 from .action_values import ActionValues, Bandit, MoveStats, Prompt
 from .moves import Move, Played
+from .offers import OFFERED, offered_keys
 
 STEERING_SHARE = 0.08  # A prompt is play itself if so many of its moves have changed the place.
 MOVING_RATE = 0.15  # A key steers if it has changed the place in so many of its tries.
 AGAIN_SHARE = 0.55  # Of steering keys, those that are pressed once more.
+WORKING_RATE, WORK_AGAIN_SHARE = 0.1, 0.85  # To search, dig or rest, a key is pressed many times.
 ANSWER_SHARE = 0.85  # At a question, those moves that are a known or a usual way on.
 LONGEST_PLAN = 32
+QUIET_RATE = 0.3  # A quiet key changes neither place nor prompt in more of its tries than these.
+SWEEP_SHARE = 0.05  # Of new places, those at which all are tried although one is known to climb.
 REWEIGH_EVERY = 100  # Moves at one prompt.
 
+_CHOICES = *FORMS, OFFERED  # The moves that are not the same key each time.
 # The shares of the moves in play, each with the weight of a key within it.
 _TRAVEL: tuple[tuple[float, Callable[[MoveStats], float]], ...] = (
     (
@@ -34,35 +43,63 @@ _TRAVEL: tuple[tuple[float, Callable[[MoveStats], float]], ...] = (
         0.12,
         lambda key: key.climbs / math.sqrt(1 + key.steers) * (key.moves < MOVING_RATE * key.steers),
     ),
-    (0.05, lambda key: key.advances / (1 + key.steers)),
-    (0.05, lambda key: key.works / (1 + key.steers)),
-    # Stairs or a lever answer to a key that does nothing anywhere else.
-    (0.12, lambda key: 1 / (1 + key.quits) ** 2 / (1 + 20 * key.leaves / (1 + key.steers))),
+    (0.03, lambda key: key.advances / (1 + key.steers)),
+    (0.05, lambda key: (key.works / (1 + key.steers)) ** 2 * (key.moves <= 0.01 * key.steers)),
+    (0.04, lambda key: 1 / (1 + key.quits) ** 2 / (1 + 20 * key.leaves / (1 + key.steers))),
 )
 
 
 class KeyMover:
-    def __init__(self, keys: KeyMap, values: ActionValues, rng: Random) -> None:
+    """`look` gives the rows of the screen."""
+
+    def __init__(
+        self, keys: KeyMap, values: ActionValues, rng: Random, look: Callable[[], Sequence[str]]
+    ) -> None:
+        self._look, self._barred = look, barred(keys)
         self.values, self.typist, self._rng = values, Typist(barred(keys)), rng
         self._single: dict[str, Move] = {}
         # By prompt: until how many visits they hold, the keys, and their cumulative weights.
         self._odds: dict[Prompt, tuple[int, list[str], list[float]]] = {}
+        self._sweeps = False  # The next travel begins with a sweep.
+
+    def begin_at_place(self, is_first_pick: bool) -> None:
+        self._sweeps = is_first_pick
+
+    def forget_climbs(self) -> None:
+        for bandit in self.values.values():
+            for key in bandit.effects.values():
+                key.climbs = 0
+
+    def _sweep(self, at: Prompt) -> list[Move]:
+        quiet = {
+            name: key
+            for name, key in self.values[at].effects.items()
+            if name not in _CHOICES and not key.quits
+            if key.moves <= MOVING_RATE * key.steers and key.leaves <= QUIET_RATE * key.steers
+        }
+        climbers = [name for name, key in quiet.items() if key.climbs]
+        names = climbers if climbers and self._rng.random() > SWEEP_SHARE else [*quiet]
+        # Such a key may ask a question that cannot be seen, and swallow those after it.
+        cancel = (press("Esc"),) if "Esc" in quiet and names is not climbers else ()
+        return [Move(name, (press(name), *cancel)) for name in self._rng.sample(names, len(names))]
 
     def _move(self, name: str) -> Move:
         if name in FORMS:
             return Move(name, self.typist.type(name, self._rng))
+        if name == OFFERED:
+            keys = [key for key in offered_keys(self._look()) if key not in self._barred]
+            return Move(name, (press(self._rng.choice(keys or [IDLE_KEY])),))
         return self._single.get(name) or self._single.setdefault(name, Move(name, (press(name),)))
 
-    def _is_play(self, prompt: Prompt | None) -> bool:
-        return bool(
-            prompt and self.values[prompt].moves > STEERING_SHARE * self.values[prompt].steers
-        )
+    def is_play(self, prompt: Prompt | None) -> bool:
+        calm = prompt and self.values[prompt._replace(stalled=False)]
+        return bool(calm and calm.moves > STEERING_SHARE * calm.steers)
 
     def _travel_odds(self, at: Prompt) -> tuple[list[str], list[float]]:
         bandit = self.values[at]
         until, names, odds = self._odds.get(at, (0, [], []))
         if bandit.visits >= until:
-            keys = {name: key for name, key in bandit.effects.items() if name not in FORMS}
+            keys = {name: key for name, key in bandit.effects.items() if name not in _CHOICES}
             weights = [0.0] * len(keys)
             for share, weigh in _TRAVEL:
                 own = [*map(weigh, keys.values())]
@@ -84,21 +121,25 @@ class KeyMover:
                     moves.append(move)
             elif key.sure_to_lead_to not in (None, at):
                 break
+            elif key.works > WORKING_RATE * key.steers:
+                while random() < WORK_AGAIN_SHARE:
+                    moves.append(move)
         return moves[:most]
 
     def _answer(self, bandit: Bandit) -> str:
         if self._rng.random() < ANSWER_SHARE:
             effects = bandit.effects
             ways = [name for name in WAYS_ON if name in effects and not effects[name].quits]
-            if ways := [name for name in ways if self._is_play(effects[name].leads_to)] or ways:
+            if ways := [name for name in ways if self.is_play(effects[name].leads_to)] or ways:
                 return self._rng.choice(ways)
         return bandit.pick(self._rng)
 
     def plan(self, at: Prompt, held: Sequence[Change], travels: bool, most: int) -> list[Move]:
         bandit, most = self.values[at], min(most, LONGEST_PLAN)
+        sweeps, self._sweeps = self._sweeps, False
         if travels and not at.lines:
-            if self._is_play(at._replace(stalled=False)):
-                return self._travel(at._replace(stalled=False), most)
+            if self.is_play(calm := at._replace(stalled=False)):
+                return (self._sweep(calm) if sweeps else []) or self._travel(calm, most)
             return [self._move(self._answer(bandit))]
         moves: list[Move] = []
         while len(moves) < most:  # For as long as the prompt will probably stay the same.
@@ -112,10 +153,13 @@ class KeyMover:
         for played in burst:
             name, at, reading = played.move.name, played.at, played.reading
             gain = played.gain if at.lines else played.gain / len(played.move.steps)
-            self.values.learn(at, name, played.then, gain, played.has_changed)
+            if name in FORMS or len(played.move.steps) == 1:
+                self.values.learn(at, name, played.then, gain, played.has_changed)
             calm = self.values[at._replace(stalled=False) if at.stalled else at]
             key = calm.effects.get(name)
-            if key and reading.is_placed:
+            if key and name not in FORMS and len(played.move.steps) > 1:
+                cause = key  # A sweep hides what else the key does.
+            elif key and reading.is_placed:
                 calm.steers += 1
                 calm.moves += reading.has_moved
                 key.steers += 1

@@ -14,27 +14,31 @@ from ..model.game import Game
 from ..model.observation import CHANGED, ENDED, READS_LINES, Features
 from ..model.outcome import Stop
 from ..model.step import Step, Steps
+from . import shortcuts
 from .action_values import Prompt
 from .controls import ControlMover
-from .corpus import Corpus, Entry, Position, Stage
+from .corpus import IN_PLAY, Corpus, Entry, Position, Stage
 from .island import Island
 from .keys import KeyMover
 from .moves import Move, Mover, Played
-from .numbers import Numbers
+from .numbers import Numbers, Reading
 from .returning import Returner
 from .routes import Route, length_of
+from .shortcuts import Shortcut
 from .signs import SignsOfPlay
 
-BURST, BURST_IN_REAL_TIME = 80, 20  # Moves.
+BURST, TRAVEL_BURST, BURST_IN_REAL_TIME = 64, 40, 20  # Moves.
+SHORTCUT_SHARE = 0.7  # Of the picks of a place that has one.
 NOVELTY_SHARE, NOVELTY_SHARE_IN_REAL_TIME = 0.25, 0.05  # Of bursts, those from new code.
 TRYING_SHARE = 0.1  # Of the bursts from a place, those that try all keys and do not travel.
 NOVELTIES_A_BURST = 3
 STALL = 3  # Moves in a row that change nothing.
-TRIM_EVERY = 500  # Bursts.
+REVISE_EVERY, TRIM_EVERY = 20, 500  # Bursts.
 DOOMED_MOVES, DOOMED_PICKS = 3, 2  # An entry whose game ends so soon counts as picked more often.
 ENOUGH_PLACES = 16  # No menu has so many.
 TRIES_TO_PLAY_ON = 12
-# A move gains 1 for something new, less for a scene that has been seen, and else these.
+# A move gains 1 for new code, new words or a new prompt, and else one of these.
+SCENE_GAIN = 0.9, 0.2  # For a new scene, and less if code is measured: any typing makes one.
 SMALL_GAIN = 0.05  # The screen differs only in its digits or messages.
 NO_EFFECT = -0.2
 
@@ -55,6 +59,7 @@ class Tally:
 class Limits:
     budget: float  # In steps, or in real time in ticks.
     depth: int  # The most steps in a route.
+    patience: float = math.inf  # Picks in vain, after which another seed is the better hope.
     is_over: Callable[[], bool] = lambda: False  # The campaign's time has run out.
 
 
@@ -75,13 +80,14 @@ class Search:
         self.numbers = Numbers(island.numbers, game.target.search, game.real_time, island.is_deep)
         self.returner = Returner(self._start_process, game.real_time, game.snapshots)
         self._game, self._start, self._rng = game, start, rng
-        self._keys = KeyMover(game.target.keys, island.action_values, rng)
+        self._keys = KeyMover(game.target.keys, island.action_values, rng, self._rows)
         self._controls = ControlMover(game, rng)
         movers: dict[bool, Mover] = {False: self._keys, True: self._controls}
         self._mover = movers[game.real_time]
         self._code = 0  # How much has run.
         self._found: list[tuple[Route, Position]] = []  # The last find of each burst.
         self._has_hung = False
+        self._way: Shortcut | None = None  # The next burst begins with it.
 
     def _start_process(self) -> Feed:
         self.numbers.start_process()
@@ -90,13 +96,24 @@ class Search:
             self._controls.size = feed.session.pixel_size
         return feed
 
+    def _rows(self) -> Sequence[str]:
+        feed = self.returner.feed
+        with contextlib.suppress(Stopped):
+            if feed and not feed.session.connection.gone and (screen := feed.session.look()):
+                return screen.rows()
+        return ()
+
     def run(self, limits: Limits) -> None:
         """Raises Stopped if the game does not even start."""
         self.returner.go_to(next(self.corpus.entries()).route.root())
         for count in itertools.count(1):
             if self._spent >= limits.budget or self._has_hung or limits.is_over():
                 break
+            if self.corpus.is_stuck_at_start(limits.patience):
+                break
             entry, position, travels = self._pick()
+            if travels and (shortcut := self._shortcut(entry, position)):
+                entry = shortcut.start
             burst = self._burst(entry.route, travels, limits.depth - entry.route.depth, position)
             if burst and not burst[-1].then and len(burst) <= DOOMED_MOVES:
                 entry.picks += DOOMED_PICKS
@@ -104,6 +121,8 @@ class Search:
             self._mover.learn(burst)
             if self.numbers.finish_survey():
                 self.corpus.forget_places()
+            if not count % REVISE_EVERY:
+                self._revise()
             if not count % TRIM_EVERY:
                 self.corpus.trim()
         self.corpus.trim()
@@ -117,6 +136,10 @@ class Search:
         if self.numbers.finish_survey():
             self.corpus.forget_places()
         return burst
+
+    def _revise(self) -> None:
+        if self.corpus.revise(self.numbers.is_level, self.numbers.is_noise):
+            self._keys.forget_climbs()
 
     @property
     def _spent(self) -> float:
@@ -133,8 +156,15 @@ class Search:
             entry, position = self.corpus.pick_novelty(rng)
             return entry, position, is_placed and self._game.real_time
         entry, position = self.corpus.pick_place(rng)
+        self._keys.begin_at_place(is_first_pick=entry.picks == 1 and position.stage is position.map)
         may_travel = is_placed or self._game.real_time
         return entry, position, may_travel and rng.random() >= TRYING_SHARE
+
+    def _shortcut(self, entry: Entry, at: Position) -> Shortcut | None:
+        if at.map and at.stage is at.map and self._rng.random() < SHORTCUT_SHARE:
+            self._way = shortcuts.shortcut_to(at.map, entry)
+            entry.picks -= bool(self._way)  # Its turn comes again, with the shorter route.
+        return self._way
 
     # Playing.
 
@@ -142,6 +172,7 @@ class Search:
         """Returns what was played. If the game ended, then the last move has no `then`."""
         self.returner.spent += 1  # So that a search ends even if no burst has any room.
         burst: list[Played] = []
+        way, self._way = self._way, None
         try:
             feed = self.returner.go_to(start)
             if noise := self.numbers.newly_muted():
@@ -155,10 +186,17 @@ class Search:
             self.corpus.drop(at)
         if features[0] & ENDED:
             return burst
-        most = BURST_IN_REAL_TIME if self._game.real_time else BURST
+        most = BURST_IN_REAL_TIME if self._game.real_time else TRAVEL_BURST if travels else BURST
         if not self.returner.is_quick:  # The way here is not worth playing for a few moves.
             most *= 2 + min(8, start.depth // most)
-        self._play(feed, start, features, travels, min(most, room), room, burst)
+
+        def plan(prompt: Prompt, left: int) -> list[Move]:
+            place = burst[-1].reading.place if burst else way and way.place
+            leg = way.next_leg(place) if way and self._keys.is_play(prompt) else []
+            return leg or self._mover.plan(prompt, start.held, travels, left)
+
+        most = way.length + most // 4 if way else most
+        self._play(feed, start, features, plan, min(most, room), room, burst)
         self.numbers.mark_levels([played.reading for played in burst])
         return burst
 
@@ -167,7 +205,7 @@ class Search:
         feed: Feed,
         start: Route,
         last: Features,
-        travels: bool,
+        plan: Callable[[Prompt, int], list[Move]],
         most: int,
         room: int,
         burst: list[Played],
@@ -177,7 +215,7 @@ class Search:
         if signs and (screen := feed.session.look()):
             signs.start_from(screen.rows(), depth)
         while len(burst) < most and depth < start.depth + room:
-            moves = self._mover.plan(prompt, start.held, travels, 1 if signs else most - len(burst))
+            moves = plan(prompt, 1 if signs else most - len(burst))
             moves = _within(moves, start.depth + room - depth)
             self.returner.here = None
             answers = self._send(feed, start, burst, moves)
@@ -185,7 +223,7 @@ class Search:
                 flags = features[0]
                 idle = 0 if flags & CHANGED else idle + 1
                 then = Prompt(features[1], bool(flags & READS_LINES), idle >= STALL)
-                burst.append(played := self._judge(feed, move, prompt, then, last, features))
+                burst.append(played := self._judge(move, prompt, then, last, features))
                 depth += len(move.steps)
                 if not played.then:
                     return
@@ -215,7 +253,7 @@ class Search:
             return [*alive[: len(moves) - 1], [ENDED, 0, 0, self._code]]
 
     def _judge(
-        self, feed: Feed, move: Move, at: Prompt, then: Prompt, last: Features, features: Features
+        self, move: Move, at: Prompt, then: Prompt, last: Features, features: Features
     ) -> Played:
         self.tally.steps += length_of(move.steps)
         reading, scene = self.numbers.read(move.name, features), features[2]
@@ -231,16 +269,15 @@ class Search:
         visits = self.tally.scenes[scene] = self.tally.scenes[scene] + 1
         # Where lines scroll by, every screen is different, so only new words count as new.
         if then.lines:
-            screen = None if feed.session.connection.gone else feed.session.look()
-            played.is_novel |= bool(screen and self._keys.typist.read(" ".join(screen.rows())))
+            played.is_novel |= bool(self._keys.typist.read(" ".join(self._rows())))
         elif then.cue != at.cue:
             played.is_novel |= then not in self._keys.values
-        if played.is_novel or (visits == 1 and not then.lines):
+        if played.is_novel:
             played.gain = 1
         elif then.lines or not played.has_new_scene:
             played.gain = SMALL_GAIN if has_changed else NO_EFFECT
         else:
-            played.gain = max(SMALL_GAIN, 0.7 / math.sqrt(visits))
+            played.gain = max(SMALL_GAIN, SCENE_GAIN[bool(self._code)] / math.sqrt(visits))
         return played
 
     # Keeping.
@@ -252,45 +289,63 @@ class Search:
         novel = [n for n, played in enumerate(alive) if played.is_novel]
         novel = self._rng.sample(novel, min(len(novel), NOVELTIES_A_BURST))
         route, steps, news, length = start, list[Step](), start.news, start.length
+        before = route, steps[:]  # Where the player last walked to.
         for count, played in enumerate(alive):
-            reading = played.reading
+            reading, area = played.reading, at.area
             steps += played.move.steps
             length += length_of(played.move.steps)
-            news += played.gain == 1
-            has_begun = bool(reading.events) and self.corpus.advance(at, reading.events)
+            news += played.gain >= SCENE_GAIN[bool(self._code)]
+            events = reading.events
+            if reading.place is not None:
+                self.tally.places.add(reading.place)
+                if reading.has_moved and IN_PLAY.name not in dict(area.levels):
+                    events = [*events, IN_PLAY]
+            has_begun = bool(events) and self.corpus.advance(at, events)
             self.tally.new_stages += has_begun
+            if count and at.map and at.area is area and not self._game.real_time:
+                shortcuts.note(at.map, alive[count - 1].reading.place, played)
+            if at.area is not area and not at.area.way_in:
+                at.area.way_in = Entry(Route(before[0], tuple(before[1]))), area.levels
             if reading.is_placed:
                 place = reading.place if count < moved_until else None
             else:
                 place = None if played.at.lines else played.scene
-            if reading.place is not None:
-                self.tally.places.add(reading.place)
             if has_begun and place is None:
                 place = -1
-            is_kept = bool(
-                at.stage and place is not None and _wants(at.stage, place, length, reading.supplies)
-            )
-            if not (is_kept or count in novel):
-                continue
-            route = Route(route, tuple(steps), news)
-            steps = []
+            takers = [] if place is None else self._takers(at, place, length, reading)
+            if takers or count in novel:
+                route, steps = Route(route, tuple(steps), news), []
             if count in novel:
                 self.corpus.add_novelty(route, at)
-            if is_kept and at.stage and place is not None:
-                self._put(at, place, Entry(route, reading.supplies))
+            if place is not None:
+                for stage in takers:
+                    self._put(at, stage, place, Entry(route, reading.supplies))
+            if reading.has_moved and not reading.has_leapt:
+                before = route, steps[:]
         if route is not start:
             self._found.append((route, at))
 
-    def _put(self, at: Position, place: int, entry: Entry) -> None:
-        assert at.stage
-        if earlier := at.stage.places.get(place):
-            entry.picks = earlier.picks
+    def _takers(self, at: Position, place: int, length: int, reading: Reading) -> list[Stage]:
+        """Counts a visit, and returns the stages that have no better route to the place."""
+        takers = []
+        for stage in at.stages():
+            if entry := stage.places.get(place):
+                entry.visits += reading.has_moved
+            if not entry or entry.is_beaten_by(length, reading.supplies):
+                takers.append(stage)
+        return takers
+
+    def _put(self, at: Position, stage: Stage, place: int, entry: Entry) -> None:
+        if earlier := stage.places.get(place):
+            entry.picks, entry.visits = earlier.picks, earlier.visits
         else:
             self.tally.new_places += 1
-            at.stage.in_vain = 0
-            if not any(place in stage.places for stage in at.area.stages()):
+            is_unknown = not any(place in own.places for own in at.area.maps)
+            if is_unknown and stage is at.map:
                 at.area.in_vain = 0
-        at.stage.places[place] = entry
+            if is_unknown or stage is not at.map:
+                stage.in_vain = 0
+        stage.places[place] = entry
 
     # Afterwards.
 
@@ -331,8 +386,3 @@ def _within(moves: list[Move], room: int) -> list[Move]:
             kept.append(move._replace(steps=move.steps[:room]))
         room -= len(move.steps)
     return kept
-
-
-def _wants(stage: Stage, place: int, length: int, supplies: float) -> bool:
-    entry = stage.places.get(place)
-    return not entry or entry.is_beaten_by(length, supplies)

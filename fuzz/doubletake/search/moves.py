@@ -30,7 +30,7 @@ class Played:
 
 class Mover(Protocol):
     def plan(self, at: Prompt, held: Sequence[Change], travels: bool, most: int) -> list[Move]:
-        """Returns from one to `most` moves. If it `travels`, they aim for other places."""
+        """Returns at least one move, and about `most` at most. If it `travels`, they aim for other places."""
 
     def learn(self, burst: Sequence[Played]) -> None:
         """Takes the outcome of a whole burst."""

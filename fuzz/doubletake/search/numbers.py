@@ -24,7 +24,7 @@ NOISY_QUICK_SHARE = 0.4
 NOISY_RATE, NOISY_RATE_IN_REAL_TIME = 0.05, 0.15  # Changes a move.
 CLOCK_RATE = 0.2
 STEADY_SHARE, STEADY_MOVES = 0.25, 100  # A label counts once it has shown for so long.
-LEVEL_SHARE = 0.5  # Of a number's rises, those that must have come with a leap.
+LEVEL_SHARE = 0.7  # Of a number's changes, those that must have come with a leap.
 USUAL_WIDE_SHARE = 0.2  # In a game that scrolls, more moves change the whole screen than this.
 NEARBY_MOVES = 2  # A game may ask for a key between a level's number and its map.
 FEWEST_FALLS = 3
@@ -51,14 +51,15 @@ class Behaviour:
     changes: int = 0
     quick_changes: int = 0
     falls: int = 0
-    leaps: int = 0  # Rises by one that came with a leap.
+    leaps: int = 0  # Changes that came with a leap...
+    climbs: int = 0  # ...and of those, rises by one.
     shown: int = 0  # Of a label, in moves.
     is_noise: bool = False
     highest: float | None = None
 
     @property
     def is_level(self) -> bool:
-        return self.leaps >= max(1, LEVEL_SHARE * (self.changes - self.falls))
+        return self.climbs > 0 and self.leaps >= LEVEL_SHARE * self.changes
 
     @property
     def is_supply(self) -> bool:
@@ -196,7 +197,7 @@ class Numbers:
         number.changed_at = moves
         if self._survey:
             self._survey.note(number.name, old, new)
-        if behaviour.is_noise or behaviour.is_level:
+        if behaviour.is_noise or behaviour.leaps >= LEVEL_SHARE * (behaviour.changes - 1) > 0:
             return
         is_busy = behaviour.changes >= FEWEST_CHANGES and (
             behaviour.quick_changes >= NOISY_QUICK_SHARE * behaviour.changes
@@ -258,9 +259,10 @@ class Numbers:
             events = []
             for name, old, new, _ in reading.events:
                 number = self._by_name[name]
-                if old is not None and new == old + 1 and "[" not in name:
-                    around = nearby if number.is_label else (reading,)
-                    number.behaviour.leaps += any(other.has_leapt for other in around)
+                around = nearby if number.is_label else (reading,)
+                if old is not None and "[" not in name and any(own.has_leapt for own in around):
+                    number.behaviour.leaps += 1
+                    number.behaviour.climbs += new == old + 1
                 is_level = number.is_named or number.behaviour.is_level
                 # A label that comes back from behind a menu has not changed, as far as is known.
                 if is_level or old is not None or not number.is_label:
@@ -321,6 +323,14 @@ class Numbers:
 
     def levels(self) -> list[str]:
         return [shown_name(n.name) for n in self._all if n.is_named or n.behaviour.is_level]
+
+    def is_level(self, name: str) -> bool:
+        behaviour = self.known.numbers.get(name)
+        return not behaviour or behaviour.is_level or shown_name(name) in self._hints.progress
+
+    def is_noise(self, name: str) -> bool:
+        behaviour = self.known.numbers.get(name)
+        return bool(behaviour and behaviour.is_noise)
 
     def seen(self) -> set[str]:
         return {shown_name(number.name) for number in self._all}

@@ -11,7 +11,7 @@ from ..model.script import is_axis
 from ..model.step import Change, Hold, Press, Steps
 from .action_values import Prompt
 from .controls import USUAL_TICKS
-from .corpus import Entry, Position, Stage
+from .corpus import Entry, Position
 from .loop import Limits, Search
 from .moves import Move, Played
 from .routes import Route, length_of
@@ -56,7 +56,7 @@ def walk(search: Search, steps: Steps, limits: Limits) -> None:
     while moves and not limits.is_over():
         leg, at = moves[:LEG], replace(at)  # The search keeps each position that it is given.
         # The search passes through a known area without keeping places. This route is wanted whole.
-        at.stage = at.stage or at.area.add(Stage(changed=at.changed))
+        at.map = at.map or at.area.add_map()
         burst = search.follow(_Given(leg), route, at, sum(len(move.steps) for move in leg))
         if not (burst and burst[-1].then):
             break
@@ -66,5 +66,5 @@ def walk(search: Search, steps: Steps, limits: Limits) -> None:
         corpus.add_novelty(route, at)
         del moves[: len(burst)]
     if not moves:
-        at.area.add(Stage(changed=at.changed, places={0: Entry(route)}))
+        at.area.add_map().places[0] = Entry(route)
     limits.budget += search.tally.steps - spent

@@ -1,0 +1,90 @@
+"""Finds a shorter way to a place, from the keys that have led from one place to the next.
+
+Bursts wander, so a route is several times longer than a player's. In a game with hunger or a time
+limit, that is what keeps the search from getting deep.
+"""
+
+from typing import Iterator, NamedTuple
+
+from ..model.step import press
+from .corpus import Entry, Stage
+from .moves import Move, Played
+
+LEAST_GAIN = 16  # Steps.
+LONGEST_WAY = 100  # Keys.
+LEG = 8  # Keys that are pressed before it looks where they have led.
+MOST_MISSES = 4  # Legs that may bring it no nearer, as when a monster is in the way.
+
+
+def note(ground: Stage, start: int | None, played: Played) -> None:
+    """Notes where a key has led from the place `start`."""
+    steps, end = played.move.steps, played.reading.place
+    if start is None or end is None or steps != (press(played.move.name),):
+        return
+    if played.reading.has_moved and played.then and played.then.cue == played.at.cue:
+        ground.links.setdefault(start, {})[played.move.name] = end
+    elif start in ground.links:
+        ground.links[start].pop(played.move.name, None)
+
+
+class Turning(NamedTuple):
+    distance: int  # To the goal, in keys.
+    key: str
+    leads_to: int
+
+
+def _turnings(ground: Stage, goal: int) -> Iterator[tuple[int, Turning]]:
+    """Yields each place from which the goal can be reached, the nearest first."""
+    ways_to: dict[int, list[tuple[int, str]]] = {}
+    for start, links in ground.links.items():
+        for key, end in links.items():
+            ways_to.setdefault(end, []).append((start, key))
+    seen, ring = {goal}, [goal]
+    for distance in range(1, LONGEST_WAY):
+        ends, ring = ring, []
+        for end in ends:
+            for start, key in ways_to.get(end, ()):
+                if start not in seen:
+                    seen.add(start)
+                    ring.append(start)
+                    yield start, Turning(distance, key, end)
+
+
+class Shortcut:
+    """A way to the goal that begins at the entry `start`."""
+
+    def __init__(self, start: Entry, place: int, turnings: dict[int, Turning]) -> None:
+        self.start, self.place, self._turnings = start, place, turnings
+        self.length = turnings[place].distance
+        self._nearest, self._misses = self.length + 1, 0
+
+    def next_leg(self, place: int | None) -> list[Move]:
+        """Returns no moves at the goal, or once it has lost its way."""
+        moves: list[Move] = []
+        if place is not None and place in self._turnings:
+            distance = self._turnings[place].distance
+            self._misses += distance >= self._nearest
+            self._nearest = min(self._nearest, distance)
+        else:
+            self._misses = MOST_MISSES if place is not None else self._misses
+        while self._misses < MOST_MISSES and place in self._turnings and len(moves) < LEG:
+            _, key, place = self._turnings[place]
+            moves.append(Move(key, (press(key),)))
+        return moves
+
+
+def shortcut_to(ground: Stage, goal: Entry) -> Shortcut | None:
+    place = next((place for place, entry in ground.places.items() if entry is goal), None)
+    if place is None or not ground.links:
+        return None
+    turnings = dict(_turnings(ground, place))
+    lengths = {
+        # Of two equal ways, the one that has less to walk.
+        start: ground.places[start].route.length + 1.1 * turning.distance
+        for start, turning in turnings.items()
+        if start in ground.places
+    }
+    best = min(lengths, key=lengths.__getitem__, default=None)
+    if best is None or lengths[best] + LEAST_GAIN > goal.route.length:
+        return None
+    return Shortcut(ground.places[best], best, turnings)
