@@ -238,7 +238,7 @@ class Numbers:
         place, has_leapt = 0, False
         for (_, cell, leap), old, new in zip(known.axes, before, position):
             if new is None:
-                return None, False, is_wide
+                return None, False, False
             place = place * 100_003 + int(new // cell)
             has_leapt |= old is not None and abs(new - old) > leap
         self._position = position
@@ -246,7 +246,9 @@ class Numbers:
             known.steered_moves += 1
             known.wide_moves += is_wide
         scrolls = known.wide_moves > USUAL_WIDE_SHARE * known.steered_moves
-        return place if position else None, has_moved, has_leapt or (is_wide and not scrolls)
+        # A menu changes the whole screen too, but it leaves the player where they are.
+        has_leapt |= is_wide and not scrolls and (has_moved or not position)
+        return place if position else None, has_moved, has_leapt
 
     # After a burst.
 
