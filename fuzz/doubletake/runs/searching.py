@@ -46,7 +46,7 @@ MOST = {False: 30_000, True: 8_000}  # By whether the game runs in real time.
 MOST_WITH_HOURS = {False: 200_000, True: 60_000}
 BACKSTOP_SECONDS = 120  # With --hours, a search of a slow game ends after this long.
 MOST_BARREN = 6  # After so many searches that found nothing, an island takes another seed.
-PATIENCE = {False: 120, True: 3000}  # Picks in vain at a game's start, before it takes one too.
+PATIENCE = {False: 250, True: 3000}  # Picks in vain at a game's start, before it takes one too.
 MAX_DEPTH = 20_000  # Steps. docs/search.md promises it.
 # In a terminal, reading more globals would take longer than the game's own step.
 MOST_VARIABLES = 600

@@ -19,6 +19,7 @@ from .offers import OFFERED
 DISCOUNT = 0.7  # The share of the next prompt's value that counts.
 MEMORY = 12  # A value is the mean of about this many tries, since novelty wears off.
 INVERSE_TEMPERATURE = 10  # A move whose value is 0.1 higher is e times as likely.
+MOVING_RATE, WORKING_RATE = 0.03, 0.3  # Of a key's tries: see MoveStats.
 OFFER_PRIOR = 0.6  # It beats every single key, since it stands for several.
 EPSILON = 0.08  # The share of moves that are picked whatever their value.
 
@@ -46,6 +47,16 @@ class MoveStats:
     works: int = 0  # ...the scene alone...
     advances: int = 0  # ...a progress number alone...
     climbs: int = 0  # ...and those that raised a level.
+    opens: int = 0  # How often it opened a way, as a tool: see obstacles.py.
+
+    @property
+    def is_direction(self) -> bool:
+        return self.moves > MOVING_RATE * self.steers
+
+    @property
+    def is_work(self) -> bool:
+        """Such a key lets time pass, as in searching, digging or resting."""
+        return self.works > WORKING_RATE * self.steers and not self.is_direction
 
     @property
     def sure_to_lead_to(self) -> Prompt | None:
@@ -88,7 +99,9 @@ class ActionValues(dict[Prompt, Bandit]):
         self._keys = keys
 
     def __missing__(self, prompt: Prompt) -> Bandit:
-        guessed = priors(self._keys, prompt.lines) | ({} if prompt.lines else {OFFERED: OFFER_PRIOR})
+        guessed = priors(self._keys, prompt.lines) | (
+            {} if prompt.lines else {OFFERED: OFFER_PRIOR}
+        )
         bandit = self[prompt] = Bandit(guessed)
         return bandit
 

@@ -28,7 +28,7 @@ ANY_AREA_SHARE = 0.06  # The other picks go to the highest areas.
 AREA_PATIENCE, STAGE_PATIENCE = 600, 20  # After so many picks in vain, it is picked half as often.
 STUCK = 100  # An area is entered anew after so many picks in vain, for each map that it has.
 WAY_IN_SHARE = 0.3  # Of the picks of an area that is stuck.
-MAP_SHARES = 0.3, 0.8  # Of an area's picks: once its maps have stopped growing, and while they do.
+MAP_SHARES = 0.5, 0.85  # Of an area's picks: once its maps have stopped growing, and while they do.
 EXIT_WEIGHT = 3.0  # It is added for each time that a family led into a new area, up to three.
 SHORTER_BY = 8  # Steps or ticks. A smaller gain is not worth the loss of a snapshot.
 BETTER_SUPPLIES, DETOUR = 0.1, 150  # That much more in reserve makes up for so long a detour.
@@ -195,7 +195,9 @@ class Corpus:
                 weight = (1 + EXIT_WEIGHT * min(3, self.exits[family])) / len(all_stages)
                 weight *= max((s.promise for s in own), default=0)
                 weight /= math.sqrt(1 + area.picks[family])
-                shares = [s.promise * (1 + len(s.changed)) / (STAGE_PATIENCE + s.picks) for s in own]
+                shares = [
+                    s.promise * (1 + len(s.changed)) / (STAGE_PATIENCE + s.picks) for s in own
+                ]
                 stages += own
                 weights += [weight * share / sum(shares) for share in shares]
         if not stages:
@@ -205,8 +207,9 @@ class Corpus:
     def pick_place(self, rng: Random) -> tuple[Entry, Position]:
         area = self._pick_area(rng)
         area.in_vain += 1
-        if area.way_in and area.way_in[1] and area.is_stuck and rng.random() < WAY_IN_SHARE:
-            return self._outside_stages(*area.way_in)
+        if area.way_in and area.way_in[1] and area.is_stuck:
+            if rng.random() < WAY_IN_SHARE / (1 + area.way_in[0].picks / STAGE_PATIENCE):
+                return self._outside_stages(*area.way_in)
         stage = self._pick_stage(area, rng)
         entries = [*stage.places.values()]
         (entry,) = rng.choices(entries, [own.weight for own in entries])
@@ -226,7 +229,7 @@ class Corpus:
 
     # Keeping.
 
-    def advance(self, at: Position, events: Sequence[Event]) -> bool:
+    def advance(self, at: Position, events: Sequence[Event], place: int | None = None) -> bool:
         """Moves a position on by the changes of one move. Returns whether they began a stage."""
         before = at.area
         levels = {**dict(before.levels), **{e.name: e.new for e in events if e.is_level}}
@@ -245,8 +248,9 @@ class Corpus:
                 area.seen[name, old] = None
         if not has_arrived:
             return self._change_stage(at, others, fresh)
-        # The first map comes with the seed, so there is no other.
-        if not area.maps or (area.is_stuck and len(levels) > 1):
+        # Arrival at a known place is no sign of another map. The first map comes with the seed.
+        is_known = len(levels) == 1 or any(place in own.links for own in area.maps)
+        if not area.maps or (area.is_stuck and not is_known and place is not None):
             area.in_vain = 0
             at.stage = at.map = area.add_map()
         return bool(at.stage)

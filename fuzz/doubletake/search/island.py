@@ -84,7 +84,9 @@ def _read_numbers(stored: Any) -> Knowledge:
     numbers = {}
     for name, (*counts, is_noise) in stored["numbers"].items():
         since, changes, quick, falls, leaps, climbs, shown = map(int, counts)
-        numbers[name] = Behaviour(since, changes, quick, falls, leaps, climbs, shown, bool(is_noise))
+        numbers[name] = Behaviour(
+            since, changes, quick, falls, leaps, climbs, shown, bool(is_noise)
+        )
     return Knowledge(moves, steered, wide, axes, numbers)
 
 

@@ -23,28 +23,20 @@ from .moves import Move, Played
 from .offers import OFFERED, offered_keys
 
 STEERING_SHARE = 0.08  # A prompt is play itself if so many of its moves have changed the place.
-MOVING_RATE = 0.15  # A key steers if it has changed the place in so many of its tries.
 AGAIN_SHARE = 0.55  # Of steering keys, those that are pressed once more.
-WORKING_RATE, WORK_AGAIN_SHARE = 0.1, 0.85  # To search, dig or rest, a key is pressed many times.
 ANSWER_SHARE = 0.85  # At a question, those moves that are a known or a usual way on.
 LONGEST_PLAN = 32
 QUIET_RATE = 0.3  # A quiet key changes neither place nor prompt in more of its tries than these.
 SWEEP_SHARE = 0.05  # Of new places, those at which all are tried although one is known to climb.
 REWEIGH_EVERY = 100  # Moves at one prompt.
 
-_CHOICES = *FORMS, OFFERED  # The moves that are not the same key each time.
+CHOICES = *FORMS, OFFERED  # The moves that are not the same key each time.
 # The shares of the moves in play, each with the weight of a key within it.
 _TRAVEL: tuple[tuple[float, Callable[[MoveStats], float]], ...] = (
-    (
-        0.68,
-        lambda key: (key.moves / (1 + key.steers)) ** 2 * (key.moves > MOVING_RATE * key.steers),
-    ),
-    (
-        0.12,
-        lambda key: key.climbs / math.sqrt(1 + key.steers) * (key.moves < MOVING_RATE * key.steers),
-    ),
-    (0.03, lambda key: key.advances / (1 + key.steers)),
-    (0.05, lambda key: (key.works / (1 + key.steers)) ** 2 * (key.moves <= 0.01 * key.steers)),
+    (0.80, lambda key: (key.moves / (1 + key.steers)) ** 2 * key.is_direction),
+    (0.12, lambda key: key.climbs / math.sqrt(1 + key.steers) * (not key.is_direction)),
+    (0.02, lambda key: key.advances / (1 + key.steers)),
+    (0.02, lambda key: (1 + key.opens) * key.is_work),
     (0.04, lambda key: 1 / (1 + key.quits) ** 2 / (1 + 20 * key.leaves / (1 + key.steers))),
 )
 
@@ -62,8 +54,8 @@ class KeyMover:
         self._odds: dict[Prompt, tuple[int, list[str], list[float]]] = {}
         self._sweeps = False  # The next travel begins with a sweep.
 
-    def begin_at_place(self, is_first_pick: bool) -> None:
-        self._sweeps = is_first_pick
+    def begin_burst(self, is_new_place: bool) -> None:
+        self._sweeps = is_new_place
 
     def forget_climbs(self) -> None:
         for bandit in self.values.values():
@@ -74,8 +66,8 @@ class KeyMover:
         quiet = {
             name: key
             for name, key in self.values[at].effects.items()
-            if name not in _CHOICES and not key.quits
-            if key.moves <= MOVING_RATE * key.steers and key.leaves <= QUIET_RATE * key.steers
+            if name not in CHOICES and not key.quits
+            if not key.is_direction and key.leaves <= QUIET_RATE * key.steers
         }
         climbers = [name for name, key in quiet.items() if key.climbs]
         names = climbers if climbers and self._rng.random() > SWEEP_SHARE else [*quiet]
@@ -99,7 +91,7 @@ class KeyMover:
         bandit = self.values[at]
         until, names, odds = self._odds.get(at, (0, [], []))
         if bandit.visits >= until:
-            keys = {name: key for name, key in bandit.effects.items() if name not in _CHOICES}
+            keys = {name: key for name, key in bandit.effects.items() if name not in CHOICES}
             weights = [0.0] * len(keys)
             for share, weigh in _TRAVEL:
                 own = [*map(weigh, keys.values())]
@@ -116,14 +108,11 @@ class KeyMover:
             name = names[bisect(odds, random() * odds[-1])]
             key, move = effects[name], self._move(name)
             moves.append(move)
-            if key.moves > MOVING_RATE * key.steers:
+            if key.is_direction:
                 while random() < AGAIN_SHARE:
                     moves.append(move)
             elif key.sure_to_lead_to not in (None, at):
                 break
-            elif key.works > WORKING_RATE * key.steers:
-                while random() < WORK_AGAIN_SHARE:
-                    moves.append(move)
         return moves[:most]
 
     def _answer(self, bandit: Bandit) -> str:

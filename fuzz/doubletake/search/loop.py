@@ -20,14 +20,15 @@ from .controls import ControlMover
 from .corpus import IN_PLAY, Corpus, Entry, Position, Stage
 from .island import Island
 from .keys import KeyMover
-from .moves import Move, Mover, Played
+from .moves import Guide, Move, Mover, Played
 from .numbers import Numbers, Reading
+from .obstacles import Attempt, attempt_in
 from .returning import Returner
 from .routes import Route, length_of
-from .shortcuts import Shortcut
 from .signs import SignsOfPlay
 
 BURST, TRAVEL_BURST, BURST_IN_REAL_TIME = 64, 40, 20  # Moves.
+BLOCKED, FORCING_SHARE = 15, 0.7  # After so many picks in vain, this share of a map's use a tool.
 SHORTCUT_SHARE = 0.7  # Of the picks of a place that has one.
 NOVELTY_SHARE, NOVELTY_SHARE_IN_REAL_TIME = 0.25, 0.05  # Of bursts, those from new code.
 TRYING_SHARE = 0.1  # Of the bursts from a place, those that try all keys and do not travel.
@@ -87,7 +88,7 @@ class Search:
         self._code = 0  # How much has run.
         self._found: list[tuple[Route, Position]] = []  # The last find of each burst.
         self._has_hung = False
-        self._way: Shortcut | None = None  # The next burst begins with it.
+        self._way: Guide | None = None  # The next burst begins with it.
 
     def _start_process(self) -> Feed:
         self.numbers.start_process()
@@ -112,11 +113,17 @@ class Search:
             if self.corpus.is_stuck_at_start(limits.patience):
                 break
             entry, position, travels = self._pick()
-            if travels and (shortcut := self._shortcut(entry, position)):
-                entry = shortcut.start
+            self._way = way = self._guide(entry, position) if travels else None
+            if way:
+                entry.picks -= 1  # Its turn comes again.
+                entry = way.start
+                entry.picks += isinstance(way, Attempt)
+            self._keys.begin_burst(not way and entry.picks == 1 and position.stage is position.map)
             burst = self._burst(entry.route, travels, limits.depth - entry.route.depth, position)
             if burst and not burst[-1].then and len(burst) <= DOOMED_MOVES:
                 entry.picks += DOOMED_PICKS
+            if isinstance(way, Attempt) and position.map:
+                way.judge(position.map, burst)
             self._keep(entry.route, position, burst)
             self._mover.learn(burst)
             if self.numbers.finish_survey():
@@ -156,15 +163,16 @@ class Search:
             entry, position = self.corpus.pick_novelty(rng)
             return entry, position, is_placed and self._game.real_time
         entry, position = self.corpus.pick_place(rng)
-        self._keys.begin_at_place(is_first_pick=entry.picks == 1 and position.stage is position.map)
         may_travel = is_placed or self._game.real_time
-        return entry, position, may_travel and rng.random() >= TRYING_SHARE
+        return entry, position, may_travel and (entry.picks == 1 or rng.random() >= TRYING_SHARE)
 
-    def _shortcut(self, entry: Entry, at: Position) -> Shortcut | None:
-        if at.map and at.stage is at.map and self._rng.random() < SHORTCUT_SHARE:
-            self._way = shortcuts.shortcut_to(at.map, entry)
-            entry.picks -= bool(self._way)  # Its turn comes again, with the shorter route.
-        return self._way
+    def _guide(self, entry: Entry, at: Position) -> Guide | None:
+        if not at.map or at.stage is not at.map:
+            return None
+        if at.area.in_vain > BLOCKED and entry.picks > 1 and self._rng.random() < FORCING_SHARE:
+            return attempt_in(at.map, self._keys.values, self._rng)
+        is_tried = self._rng.random() < SHORTCUT_SHARE
+        return shortcuts.shortcut_to(at.map, entry) if is_tried else None
 
     # Playing.
 
@@ -300,14 +308,15 @@ class Search:
                 self.tally.places.add(reading.place)
                 if reading.has_moved and IN_PLAY.name not in dict(area.levels):
                     events = [*events, IN_PLAY]
-            has_begun = bool(events) and self.corpus.advance(at, events)
+            has_begun = bool(events) and self.corpus.advance(at, events, reading.place)
             self.tally.new_stages += has_begun
             if count and at.map and at.area is area and not self._game.real_time:
                 shortcuts.note(at.map, alive[count - 1].reading.place, played)
             if at.area is not area and not at.area.way_in:
                 at.area.way_in = Entry(Route(before[0], tuple(before[1]))), area.levels
             if reading.is_placed:
-                place = reading.place if count < moved_until else None
+                is_in_play = self._game.real_time or self._keys.is_play(played.then)
+                place = reading.place if count < moved_until and is_in_play else None
             else:
                 place = None if played.at.lines else played.scene
             if has_begun and place is None:

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol, Sequence
 
 from ..model.step import Change, Steps
 from .action_values import Prompt
+from .corpus import Entry
 from .numbers import Reading
 
 
@@ -26,6 +27,17 @@ class Played:
     has_new_scene: bool  # It is another than before the move, though it may have been seen.
     is_novel: bool  # It ran new code, or showed new words or a new prompt.
     gain: float = 0.0
+
+
+class Guide(Protocol):
+    """Gives the first moves of a burst, by where the player is."""
+
+    start: Entry
+    place: int  # That of `start`.
+    length: int  # In moves, if all goes well.
+
+    def next_leg(self, place: int | None) -> list[Move]:
+        """Returns no moves once it is done."""
 
 
 class Mover(Protocol):

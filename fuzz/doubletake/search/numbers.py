@@ -11,7 +11,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Hashable, NamedTuple, Sequence
 
-from ..model.observation import CHANGED_WIDELY, Features
+from ..model.observation import CHANGED_WIDELY, PLAYER_AXES, Features
 from ..model.target import Hints
 from .steering import Axis, Survey
 
@@ -117,7 +117,7 @@ class Reading:
 class Numbers:
     def __init__(self, known: Knowledge, hints: Hints, real_time: bool, surveys: bool) -> None:
         """With `surveys`, it looks for the place again even if it knows one."""
-        self.known, self._hints = known, hints
+        self.known, self._hints, self._real_time = known, hints, real_time
         self._noisy_rate = NOISY_RATE_IN_REAL_TIME if real_time else NOISY_RATE
         self._surveyed = SURVEYED_MOVES_IN_REAL_TIME if real_time else SURVEYED_MOVES
         self._survey = Survey() if surveys or len(known.axes) < 2 else None
@@ -248,6 +248,7 @@ class Numbers:
         scrolls = known.wide_moves > USUAL_WIDE_SHARE * known.steered_moves
         # A menu changes the whole screen too, but it leaves the player where they are.
         has_leapt |= is_wide and not scrolls and (has_moved or not position)
+        has_leapt &= is_wide or self._real_time  # One key may run across a room.
         return place if position else None, has_moved, has_leapt
 
     # After a burst.
@@ -283,7 +284,7 @@ class Numbers:
             is_better = len(axes) > len(known.axes)
         else:
             axes = survey.axes(names, known.axes)
-            is_better = len(axes) >= len(known.axes) and axes != known.axes
+            is_better = axes != known.axes and _worth(axes) >= _worth(known.axes)
         if is_better:
             known.axes = axes
         self._surveys += 1
@@ -336,6 +337,10 @@ class Numbers:
 
     def seen(self) -> set[str]:
         return {shown_name(number.name) for number in self._all}
+
+
+def _worth(axes: Sequence[Axis]) -> tuple[int, int]:
+    return sum(axis.name in PLAYER_AXES for axis in axes), len(axes)
 
 
 def _importance(number: _Number) -> tuple[bool, ...]:

@@ -86,11 +86,11 @@ class Survey:
         """Returns up to two. `order` has the names as they lie in memory. `known` win a tie."""
         wandering = {name: trace for name, trace in self._traces.items() if trace.wanders()}
         answers = {name: self._answer(trace) for name, trace in wandering.items()}
-        favoured = {*PLAYER_AXES, *(axis.name for axis in known)}
+        kept = {axis.name: axis for axis in known}
         ranked = sorted(
             (name for name in wandering if answers[name] >= LEAST_ANSWER),
             # One that moves more often is the player, and not the camera or a follower.
-            key=lambda name: (name in favoured, answers[name] * len(wandering[name].changes)),
+            key=lambda n: (n in PLAYER_AXES, n in kept, answers[n] * len(wandering[n].changes)),
             reverse=True,
         )
         if not ranked:
@@ -100,9 +100,13 @@ class Survey:
         neighbours = [*order[at + 1 : at + 2], *order[max(0, at - 1) : at]]
         second = (
             name
-            for name in (*(n for n in neighbours if n in ranked), *ranked[1:], *neighbours)
+            for name in (
+                *PLAYER_AXES,
+                *(n for n in neighbours if n in ranked),
+                *ranked,
+                *neighbours,
+            )
             if name in wandering and wandering[name].overlap(wandering[ranked[0]]) < MOST_OVERLAP
         )
         names = [ranked[0], *filter(None, [next(second, "")])]
-        kept = {axis.name: axis for axis in known}
         return [kept.get(name) or self._axis(name) for name in sorted(names)]
