@@ -25,6 +25,8 @@ def run(
     target: _Path | None = None,
     program: Sequence[_Path] = (),
     unconfined: bool = False,
+    saves: _Path | None = None,
+    share_saves: bool = False,
     out: _Path | None = None,
     seed: int | str | None = None,
     steps: int | None = None,

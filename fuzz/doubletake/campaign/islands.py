@@ -24,6 +24,9 @@ SECOND_FROM, LAST_FROM = 512, 4096
 DEEP = 0, 3  # Of every eight. One number is odd, since some bots play only every second case.
 
 ISLAND = "island "  # With a number, it names a fact.
+# Of the corpora that islands have given up, the furthest is kept for corpus.json, under a number
+# that no case has. A fact says how far it got.
+RETIRED_ISLAND, RETIRED = -1, "retired"
 WALKS = "walks"  # Cases, each with the route that it walks: see inheritance.py.
 
 
@@ -33,6 +36,7 @@ class Islands:
         self._walking = {case % FIRST_ISLANDS for case, _ in database.fact(WALKS, ())}
         self.stored: dict[int, str] = database.numbered_facts(ISLAND)
         self._reached = reached
+        self._retired: list[float] = database.fact(RETIRED, [])
 
     def _count(self, case: int) -> int:
         if case >= LAST_FROM:
@@ -65,5 +69,8 @@ class Islands:
         facts = self._reached.merge(result, seconds)
         for finds in result.finds:
             island = self._island(finds.case)
+            if [*finds.retired] > self._retired:
+                self._retired = facts[RETIRED] = [*finds.retired]
+                facts[f"{ISLAND}{RETIRED_ISLAND}"] = self.stored[island]
             self.stored[island] = facts[f"{ISLAND}{island}"] = finds.island
         return facts

@@ -45,6 +45,7 @@ class Finds:
     names_seen: Sequence[str]  # Those of the target file's [search] that exist.
     views: Sequence[View]
     route_levels: Sequence[str] = ()  # Those that the case's own route went through, as "Dlvl=3".
+    retired: Sequence[float] = ()  # If its island gave up a corpus: how far that had got.
 
 
 @dataclass(frozen=True)

@@ -218,7 +218,9 @@ def search_for(launcher: Launcher, game: Game, case: Case) -> Searched:
     island = islands.read(json.loads(brief.island), game.target.keys)
     island.is_deep = brief.is_deep
     is_stuck = island.corpus and island.corpus.is_stuck_at_start(_patience(game, island))
+    retired: tuple[float, ...] = ()
     if is_stuck or island.barren >= MOST_BARREN or not brief.is_deep:
+        retired = summits(island.corpus)[0].height if island.corpus else ()
         island.corpus, island.barren = None, 0
         island.seeds += brief.is_deep
     if case.is_walk and (own := island.corpus) and (own.seed, own.cheat) != (case.seed, case.cheat):
@@ -250,6 +252,7 @@ def search_for(launcher: Launcher, game: Game, case: Case) -> Searched:
         sorted(numbers.seen() & {*hints.progress, *hints.place}),
         views,
         _levels_on(search.best_route(), search.corpus),
+        retired,
     )
     # One shallow bug is met again and again; the last stop may well be another.
     stops = [

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+import doubletake
+from doubletake.runs import searching
 from doubletake.store import corpus
 from doubletake.support import cache
 from harness_support import cases_of, summary_of
@@ -64,6 +66,16 @@ def test_the_results_do_not_depend_on_jobs_and_outlast_a_kill(vault):
     assert "Floor:3" in vault.command("watch", "1")
 
 
+@pytest.mark.long
+def test_the_furthest_route_outlasts_its_islands_change_of_seed(vault, monkeypatch):
+    vault.command("record", "--out", "played", "--seed", 5, keys=TO_FLOOR_3)
+    monkeypatch.setattr(searching, "MOST_BARREN", 0)
+    monkeypatch.chdir(vault.folder)
+    doubletake.run(corpus="played", out="out", cases=12, steps=70, seed=1, jobs=1, check="replay")
+    assert "5" not in [case[2] for case in cases_of(vault.folder / "out")[-8:]]
+    assert "Floor:3" in vault.command("watch", "out", "--route", 1)
+
+
 @pytest.mark.parametrize(
     "damage", [{"islands": [{"keys": 3}]}, {"recorded": [{"seed": "1", "steps": "Up"}]}]
 )
@@ -81,6 +93,7 @@ def test_islands_that_do_not_fit_are_left_out(tmp_path, monkeypatch):
     assert (tmp_path / corpus.NAME).stat().st_size <= 1000
 
 
+@pytest.mark.long
 def test_a_failure_from_a_save_reproduces_but_does_not_hold_it(vault, tmp_path_factory):
     (save := tmp_path_factory.mktemp("saves") / "mine").write_text(
         text := f"3 {os.urandom(8).hex()}"
