@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import Any, Iterable
 
 from ..model.case import Case
 from ..model.game import Game
+from ..model.observation import Timeline
+from ..model.script import spell
 from ..model.step import Steps
+from ..model.trial import Trial
 from . import archive_json
 from .experience import Experience
 from .frontier import Frontier, by_worth
-from .places import ANY_GOAL, Assignment, Memory, Place, Route, ending_of
+from .places import ANY_GOAL, MAX_DEPTH, Assignment, Focus, Memory, Place, Route, ending_of, name_of
 from .tactics import Advice
 
 MAX_PLACES = 4000
@@ -49,12 +52,13 @@ class Archive:
     def to_json(self) -> Any:
         return archive_json.write(self._game, self._memory)
 
-    def direct(self, case: Case, rng: Random) -> Case:
+    def direct(self, case: Case, rng: Random, focus: Focus | None = None) -> Case:
         """Gives `case` a place to return to and a goal. The archive does not change."""
-        frontier = self._frontier(case.cheat, case.length if case.is_capped else None)
+        cap = case.length if case.is_capped else None
+        frontier = self._frontier(case.cheat, focus.depth if focus else cap)
         if not frontier.places or case.is_walk:
             return case
-        place, goal = frontier.choose(rng)
+        place, goal = frontier.choose(rng, focus.goal if focus else ANY_GOAL)
         advice = self._advise(case.cheat, goal)
         if rng.random() < FRESH_SHARE:
             return replace(case, assignment=Assignment(goal, advice))
@@ -88,6 +92,7 @@ class Archive:
 
     def _frontier(self, cheat: bool, steps: int | None) -> Frontier:
         if (cheat, steps) not in self._frontiers:
+            self._frontiers = {key: own for key, own in self._frontiers.items() if key[0] != cheat}
             frontier = self._frontiers[cheat, steps] = Frontier(self._game, cheat)
             for place in self._memory.places.values():
                 if _suits(place, cheat, steps):
@@ -171,14 +176,19 @@ class Archive:
                 del places[cheat, origin.name]
                 self._dropped.append((cheat, origin.name))
                 self._frontiers.clear()
+        self._add(int(found["seed"]), cheat, found["keys"], found["places"])
+
+    def _add(self, seed: int, cheat: bool, text: str, seen: Iterable[tuple[str, int, int]]) -> None:
+        """`seen` has the name, depth and heading of each place on the route that `text` spells."""
+        memory, places = self._memory, self._memory.places
         news = [
             (name, depth, heading)
-            for name, depth, heading in found["places"]
+            for name, depth, heading in seen
             if (cheat, name) not in places or depth < places[cheat, name].depth
         ]
         if news:
-            keys = found["keys"].split()[: max(depth for _, depth, _ in news)]
-            route = Route(int(found["seed"]), cheat, memory.alphabet.letters(keys))
+            keys = text.split()[: max(depth for _, depth, _ in news)]
+            route = Route(seed, cheat, memory.alphabet.letters(keys))
             for name, depth, heading in news:
                 memory.add(place := Place(name, route, depth, heading))
                 self._touched.add((cheat, name))
@@ -186,6 +196,12 @@ class Archive:
                     frontier.add(place)
             self._steps_at_most += len(keys)
             self._forget_if_full()
+
+    def add_route(self, trial: Trial, timeline: Timeline) -> None:
+        """Keeps the places on a route that no explorer has played."""
+        places = {name_of(marks): count for count, marks in reversed(timeline)}
+        news = [(name, count, 0) for name, count in places.items() if count <= MAX_DEPTH]
+        self._add(trial.seed, trial.cheat, spell(trial.steps), news)
 
     def _count_steps(self) -> int:
         return sum(len(route.keys) for route in self._memory.routes())

@@ -66,6 +66,10 @@ class Explorer(Bot):
         self._keys.append(key)
         return press(key) if key else None
 
+    def take_back(self) -> None:
+        """Says that its last key did nothing, and does not count as a step."""
+        self._keys.pop()
+
     def _follow_slope(self) -> None:
         if self._slope and (way := self._slope.way_up(self._keys)) is not None:
             self._pilot.heading, self._turn_at = way, None

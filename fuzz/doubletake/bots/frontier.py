@@ -120,9 +120,12 @@ class Frontier:
             self._rare, self._changes = (places, [*itertools.accumulate(rarities)]), 0
         return rng.choices(self._rare[0], cum_weights=self._rare[1])[0]
 
-    def choose(self, rng: Random) -> tuple[Place, int]:
-        """Returns a place, and the mark that it was chosen to climb."""
+    def choose(self, rng: Random, goal: int) -> tuple[Place, int]:
+        """Returns a place, and the mark that it was chosen to climb: `goal`, if that has begun."""
         ladders = [ladder for ladder in self._ladders if ladder.size]
+        for ladder in ladders:
+            if ladder.goal == goal:
+                return ladder.choose(rng), goal
         if not ladders or rng.random() >= CLIMBING_SHARE:
             return self._choose_rare(rng), ANY_GOAL
         # A mark is worth climbing until its highest value has been tried to no avail, and

@@ -7,7 +7,7 @@ import functools
 import string
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import Any, Callable, Iterable, Sequence
+from typing import Any, Callable, Iterable, NamedTuple, Sequence
 
 from ..model.game import Game
 from ..model.step import Steps, presses
@@ -78,6 +78,13 @@ class Memory:
 
     def routes(self) -> list[Route]:
         return list(dict.fromkeys(place.route for place in self.places.values()))
+
+
+class Focus(NamedTuple):
+    """It narrows a search to one climbing mark, and to the places that lie near the start."""
+
+    goal: int
+    depth: int  # In fewer steps than this.
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ Read `diagnose` in diagnose.py first. It lists the stages in order, and each has
     locate.py      Find the first field that differs. stack.py finds where a game stops.
     identify.py    Give it a signature, which is the same for every case of one bug.
     simplest.py    Prefer a source of chance or a simpler check, if that shows the same bug.
-    shrink*.py     Cut its steps down.
+    shrink*.py     Cut its steps down, and search for a shorter way if many remain.
     evidence.py    Gather the states, draws and logs. spread.py and screenshots.py add more.
     blame/         Name the lines that may hold the mistake.
 

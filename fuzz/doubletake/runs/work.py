@@ -7,6 +7,7 @@ of a busy cloud machine, and then rounded.
 
 import time
 from dataclasses import dataclass
+from typing import Iterable
 
 from ..model.game import Game
 from ..model.outcome import Stop
@@ -15,6 +16,7 @@ from ..model.ticks import count_ticks
 
 LANE_SECONDS, PROCESS_SECONDS, WINDOW_SECONDS = 0.001, 0.02, 0.1  # To start a run in each.
 SCRIPTED_STEP_SECONDS, SINGLE_STEP_SECONDS, FRAME_SECONDS = 10e-6, 100e-6, 300e-6
+SEARCHED_STEP_SECONDS = 70e-6
 HANG_SECONDS = 1.0
 # The real clock ends a budget only after this many times its seconds, as it may in a heavy game.
 BACKSTOP = 3
@@ -34,6 +36,10 @@ class Work:
             self.seconds += length * (SCRIPTED_STEP_SECONDS if is_quick else SINGLE_STEP_SECONDS)
         if stop and stop.kind == "hang":
             self.seconds += HANG_SECONDS
+
+    def add_search(self, steps: float, stops: Iterable[Stop]) -> None:
+        self.seconds += steps * SEARCHED_STEP_SECONDS
+        self.seconds += HANG_SECONDS * sum(stop.kind == "hang" for stop in stops)
 
 
 class Budget:

@@ -15,7 +15,7 @@ from ..drivers.snapshots import Snapshots, snapshots_of
 from ..model.game import Game
 from ..model.observation import Observation, Timeline
 from ..model.script import spell
-from ..model.step import Steps
+from ..model.step import Script, Steps
 
 # A snapshot is taken this far before a route's end, since later visits may stop a little short.
 STEPS_BEFORE_END = 30
@@ -55,7 +55,7 @@ class Lanes:
         self._snapshots = Snapshots()
         self._kept.clear()
 
-    def play(self, scripts: list[Steps]) -> list[Observation]:
+    def play(self, scripts: list[Script]) -> list[Observation]:
         """Plays one script in each lane, from the first on."""
         return self._sessions[0].apply_each(scripts, self._radius, marks=True)
 
@@ -74,12 +74,13 @@ class Lanes:
         session.begin(setup)
         return session
 
-    def replay(self, seed: int, steps: Steps) -> None:
-        """Plays a route from its start in the first lane, with no snapshot."""
+    def replay(self, seed: int, steps: Steps) -> Timeline:
+        """Plays a route from its start in the first lane, and returns all changes of its marks."""
         session = self._begin(0, seed)
         self.replayed += len(steps)
-        session.apply(steps, self._radius, marks=True)
+        seen = session.apply(steps, self._radius, marks=True)
         session.ask("hello")  # A game may answer its last key, and then crash.
+        return seen.marks
 
     def _name(self, lane: int, seed: int, steps: Steps) -> str:
         """The name of a route begins with the name of each start of that route."""
