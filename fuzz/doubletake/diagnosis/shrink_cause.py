@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Iterator
 
-from ..drivers.connection import Refused, Stopped
+from ..drivers.connection import Stopped
 from ..model.cause import Cause
 from ..model.game import Game
 from ..model.identity import Identity, Match, match
@@ -15,6 +15,7 @@ from ..model.trial import Trial
 from ..runs.exploring import can_explore_ahead
 from ..runs.judge import Judge
 from ..runs.work import Budget
+from ..support.errors import UserError
 from . import confirm
 from .identify import identify
 from .shrink import Predicate, Shrinker
@@ -70,7 +71,8 @@ def _by_another_way(
 ) -> tuple[Trial, Failure]:
     budget = Budget(judge.work, seconds)
     shrinker = Shrinker(cause.trial, cause.failure, fails, judge.game, budget)
-    with judge.launcher() as launcher, contextlib.suppress(Stopped, Refused):
+    # A game that cannot be searched keeps the trial that it has.
+    with judge.launcher() as launcher, contextlib.suppress(Stopped, UserError):
         if can_explore_ahead(judge.game):
             is_stop = cause.failure.kind not in DIFFERENCES and not cause.trial.checks
             candidates = other_climbs(judge, launcher, lambda: shrinker.best, is_stop, budget)

@@ -1,11 +1,12 @@
 """Searches an unmodified game for shorter ways to the places on a failing route.
 
 The search walks the route into an empty corpus, and then runs as it does in a campaign. Whenever it
-beats one of the route's entries, it has found a shortcut to the same progress and place. The rest of
-the route follows the shortcut, and the shrinker runs that candidate from its start.
+beats one of the route's entries, it has found a shortcut to the same progress and place. The rest
+of the route follows the shortcut, and the shrinker runs that candidate from its start.
 """
 
 import itertools
+import operator
 from typing import Callable, Iterator
 
 from ..drivers import coverage
@@ -51,10 +52,7 @@ def _spliced_in(
     untouched, failed = len(trial.steps), 0
     for stop, steps in sorted(shortcuts.items(), reverse=True):
         if stop <= untouched and failed < CANDIDATES:
-            start = next(
-                (n for n, pair in enumerate(zip(steps, trial.steps)) if pair[0] != pair[1]),
-                len(steps),
-            )
+            start = len([*itertools.takewhile(bool, map(operator.eq, steps, trial.steps))])
             yield (before := best()).spliced(start, stop, steps[start:])
             if best() == before:
                 failed += 1

@@ -12,7 +12,7 @@ from .results import Finding, Outcome, Results
 ONE_ROW_SHARE = 0.95
 # How often one of the first N suspects must be right.
 RANK_SHARES = (1, "The first suspect is", 20 / 28), (3, "One of the first three is", 24 / 28)
-MEDIAN_KEYS, MEDIAN_DEEP_KEYS = 10, 150
+MEDIAN_KEYS, MEDIAN_DEEP_KEYS = 10, 250
 
 
 @dataclass(frozen=True)

@@ -39,4 +39,4 @@ def measure(bench: Bench) -> None:
         bench.figure(f"seed {seed}", seconds, ".1f", f"after {steps:,} steps")
         times.append(math.inf if seconds is None else seconds)
     median = statistics.median(times)
-    bench.at_most("median", None if median == math.inf else median, 10, ".1f")
+    bench.at_most("median", None if median == math.inf else median, 8, ".1f")
