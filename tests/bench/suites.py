@@ -42,7 +42,7 @@ SUITES = {
         "games",
         {
             "speed": "speed",
-            "screens": "screens",
+            "search": "search",
             "campaigns": "campaigns",
             "faults": "terminal_faults",
             "doom": "doom",

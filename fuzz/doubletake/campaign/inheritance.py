@@ -127,8 +127,10 @@ def _placed(ranked: Sequence[Island], walks: dict[int, list[Playthrough]]) -> di
 def _afresh(island: Island, is_outdated: bool) -> Island:
     """Its budget and its patience were those of the campaign that has ended."""
     if is_outdated:  # A stripped game's numbers are named by their addresses, which have moved.
-        return Island(island.action_values)
-    return Island(island.action_values, island.numbers, island.corpus, bool(island.corpus))
+        return Island(island.action_values, terrain=island.terrain)
+    return Island(
+        island.action_values, island.numbers, island.terrain, island.corpus, bool(island.corpus)
+    )
 
 
 class Inheritance:

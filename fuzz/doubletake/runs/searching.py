@@ -184,7 +184,8 @@ def _views(search: Search, game: Game) -> Iterator[View]:
 
 
 def _with_route(game: Game, case: Case, search: Search, lead: int, is_deep: bool) -> Case:
-    route, own = search.best_route(), case.length - len(case.prefix)
+    route = search.best_route(game.opening.steps if game.opening else ())
+    own = case.length - len(case.prefix)
     is_long = is_deep and not case.is_capped
     if game.real_time:  # The next bot begins with nothing held.
         route = Route(route, (Hold(letting_go([Hold(route.held, 0)]), 1),))
@@ -233,6 +234,8 @@ def search_for(launcher: Launcher, game: Game, case: Case) -> Searched:
             if case.is_walk:
                 walk(search, case.prefix, limits)
             search.run(limits)
+            if search.signs and not search.signs.are_enough:  # The verdict may depend on it.
+                search.run(replace(limits, budget=GROWTH * limits.budget))
         except Stopped:  # The case will meet that by itself.
             return Searched(case)
         tally = search.tally

@@ -19,7 +19,7 @@ from .offers import OFFERED
 DISCOUNT = 0.7  # The share of the next prompt's value that counts.
 MEMORY = 12  # A value is the mean of about this many tries, since novelty wears off.
 INVERSE_TEMPERATURE = 10  # A move whose value is 0.1 higher is e times as likely.
-MOVING_RATE, WORKING_RATE = 0.03, 0.3  # Of a key's tries: see MoveStats.
+MOVING_RATE, WORKING_RATE = 0.03, 0.2  # Of a key's tries: see MoveStats.
 OFFER_PRIOR = 0.6  # It beats every single key, since it stands for several.
 EPSILON = 0.08  # The share of moves that are picked whatever their value.
 

@@ -73,6 +73,9 @@ class Stage:
     def promise(self) -> float:
         return 1 / (1 + self.in_vain / STAGE_PATIENCE)
 
+    def place_of(self, entry: Entry) -> int | None:
+        return next((place for place, own in self.places.items() if own is entry), None)
+
     def thin(self, most: int) -> None:
         """Keeps the places that were visited least, and among those the latest."""
         ranked = sorted(reversed(self.places.items()), key=lambda pair: -pair[1].weight)

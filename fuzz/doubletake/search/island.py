@@ -16,6 +16,7 @@ from .corpus import Area, Corpus, Entry, Levels, Stage
 from .numbers import Behaviour, Knowledge
 from .routes import Route
 from .steering import Axis
+from .terrain import Terrain, Tile
 
 MOST_PROMPTS = 100  # The rest are met so rarely that little is known of them.
 MOST_NUMBERS = 5000
@@ -25,6 +26,7 @@ MOST_NUMBERS = 5000
 class Island:
     action_values: ActionValues
     numbers: Knowledge = field(default_factory=Knowledge)
+    terrain: Terrain = field(default_factory=Terrain)
     corpus: Corpus | None = None  # Only a deep island keeps one from case to case.
     is_deep: bool = False
     budget: int = 0  # That of its last search.
@@ -88,6 +90,21 @@ def _read_numbers(stored: Any) -> Knowledge:
             since, changes, quick, falls, leaps, climbs, shown, bool(is_noise)
         )
     return Knowledge(moves, steered, wide, axes, numbers)
+
+
+def _write_terrain(terrain: Terrain) -> dict[str, Any]:
+    tiles = {kind: astuple(tile) for kind, tile in terrain.tiles.items() if tile != Tile()}
+    return {"tiles": tiles, "moves": terrain.moves}
+
+
+def _read_terrain(stored: Any) -> Terrain:
+    terrain = Terrain()
+    for kind, counts in stored["tiles"].items():
+        terrain.tiles[kind] = Tile(*map(abs, counts))
+    for key, counts in stored["moves"].items():
+        for direction, count in counts.items():
+            terrain.moves[key][int(direction)] = abs(count)
+    return terrain
 
 
 def _write_corpus(corpus: Corpus) -> dict[str, Any]:
@@ -159,6 +176,7 @@ def write(island: Island) -> dict[str, Any]:
     return {
         "keys": _write_keys(island.action_values),
         "numbers": _write_numbers(island.numbers),
+        "terrain": _write_terrain(island.terrain),
         "corpus": _write_corpus(island.corpus) if island.corpus and island.is_deep else None,
         "budget": island.budget,
         "barren": island.barren,
@@ -174,6 +192,7 @@ def read(stored: Any, keys: KeyMap) -> Island:
         return Island(
             _read_keys(stored["keys"], keys),
             _read_numbers(stored["numbers"]),
+            _read_terrain(stored["terrain"]),
             stored["corpus"] and _read_corpus(stored["corpus"]),
             budget=int(stored["budget"]),
             barren=int(stored["barren"]),

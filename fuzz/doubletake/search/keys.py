@@ -4,8 +4,8 @@ A burst either tries keys, by what each has shown that was new, or it travels. O
 presses the keys that have changed the place, now and then one that has raised a level, and at a
 question whatever has led back into play.
 
-Stairs or a lever answer to a key that does nothing anywhere else. So until such a key is known,
-each new place gets a sweep: one press of every key that is usually quiet.
+Stairs or a lever answer to a key that does nothing anywhere else. So a new place may get a sweep:
+one press of every key that is usually quiet.
 """
 
 import itertools
@@ -27,7 +27,7 @@ AGAIN_SHARE = 0.55  # Of steering keys, those that are pressed once more.
 ANSWER_SHARE = 0.85  # At a question, those moves that are a known or a usual way on.
 LONGEST_PLAN = 32
 QUIET_RATE = 0.3  # A quiet key changes neither place nor prompt in more of its tries than these.
-SWEEP_SHARE = 0.05  # Of new places, those at which all are tried although one is known to climb.
+SWEEP_SHARE = 0.2  # Of all moves, the most that go to sweeps at new places.
 REWEIGH_EVERY = 100  # Moves at one prompt.
 
 CHOICES = *FORMS, OFFERED  # The moves that are not the same key each time.
@@ -53,6 +53,7 @@ class KeyMover:
         # By prompt: until how many visits they hold, the keys, and their cumulative weights.
         self._odds: dict[Prompt, tuple[int, list[str], list[float]]] = {}
         self._sweeps = False  # The next travel begins with a sweep.
+        self._spare = 0.0  # The moves that sweeps may still take.
 
     def begin_burst(self, is_new_place: bool) -> None:
         self._sweeps = is_new_place
@@ -62,18 +63,23 @@ class KeyMover:
             for key in bandit.effects.values():
                 key.climbs = 0
 
-    def _sweep(self, at: Prompt) -> list[Move]:
+    def sweep(self, at: Prompt, is_full: bool) -> list[Move]:
+        """Presses the quiet keys that have raised a level, and if it `is_full` the others too."""
         quiet = {
             name: key
-            for name, key in self.values[at].effects.items()
+            for name, key in self.values[at._replace(stalled=False)].effects.items()
             if name not in CHOICES and not key.quits
             if not key.is_direction and key.leaves <= QUIET_RATE * key.steers
         }
-        climbers = [name for name, key in quiet.items() if key.climbs]
-        names = climbers if climbers and self._rng.random() > SWEEP_SHARE else [*quiet]
-        # Such a key may ask a question that cannot be seen, and swallow those after it.
-        cancel = (press("Esc"),) if "Esc" in quiet and names is not climbers else ()
-        return [Move(name, (press(name), *cancel)) for name in self._rng.sample(names, len(names))]
+        moves = [self._move(name) for name, key in quiet.items() if key.climbs]
+        self._rng.shuffle(moves)
+        if is_full:
+            # Such a key may ask a question that cannot be seen, and swallow those after it.
+            cancel = (press("Esc"),) if "Esc" in quiet else ()
+            names = self._rng.sample([*quiet], len(quiet))
+            moves += [Move(name, (press(name), *cancel)) for name in names]
+            self._spare -= len(moves) * (1 + len(cancel))
+        return moves
 
     def _move(self, name: str) -> Move:
         if name in FORMS:
@@ -128,7 +134,9 @@ class KeyMover:
         sweeps, self._sweeps = self._sweeps, False
         if travels and not at.lines:
             if self.is_play(calm := at._replace(stalled=False)):
-                return (self._sweep(calm) if sweeps else []) or self._travel(calm, most)
+                return (self.sweep(calm, self._spare > 0) if sweeps else []) or self._travel(
+                    calm, most
+                )
             return [self._move(self._answer(bandit))]
         moves: list[Move] = []
         while len(moves) < most:  # For as long as the prompt will probably stay the same.
@@ -138,6 +146,7 @@ class KeyMover:
         return moves
 
     def learn(self, burst: Sequence[Played]) -> None:
+        self._spare += SWEEP_SHARE * len(burst)
         cause = None  # The last key in play. A game may ask a question before its effect shows.
         for played in burst:
             name, at, reading = played.move.name, played.at, played.reading
@@ -152,7 +161,7 @@ class KeyMover:
                 calm.steers += 1
                 calm.moves += reading.has_moved
                 key.steers += 1
-                key.moves += reading.has_moved
+                key.moves += reading.has_moved and not reading.has_leapt
                 stays = played.then is not None and played.then.cue == at.cue
                 key.leaves += not stays
                 key.works += stays and played.has_new_scene and not reading.has_moved

@@ -3,8 +3,7 @@
 import contextlib
 import itertools
 import math
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 from typing import Callable, Sequence
 
@@ -12,27 +11,29 @@ from ..drivers.connection import Stopped
 from ..drivers.features import Feed
 from ..model.game import Game
 from ..model.observation import CHANGED, ENDED, READS_LINES, Features
-from ..model.outcome import Stop
-from ..model.step import Step, Steps
+from ..model.step import Steps
 from . import shortcuts
 from .action_values import Prompt
 from .controls import ControlMover
-from .corpus import IN_PLAY, Corpus, Entry, Position, Stage
+from .corpus import Corpus, Entry, Position
 from .island import Island
+from .keeping import Keeper, Tally
 from .keys import KeyMover
 from .moves import Guide, Move, Mover, Played
-from .numbers import Numbers, Reading
-from .obstacles import Attempt, attempt_in
+from .numbers import Numbers
+from .obstacles import attempt_in
 from .returning import Returner
 from .routes import Route, length_of
 from .signs import SignsOfPlay
+from .terrain import STRAIGHT
+from .touring import Tour
 
 BURST, TRAVEL_BURST, BURST_IN_REAL_TIME = 64, 40, 20  # Moves.
-BLOCKED, FORCING_SHARE = 15, 0.7  # After so many picks in vain, this share of a map's use a tool.
+BLOCKED, FORCING_SHARE = 15, 0.7  # After so many picks in vain, this share of them use a tool.
 SHORTCUT_SHARE = 0.7  # Of the picks of a place that has one.
+TOUR_SHARE = 0.75  # Of the other travels, where the screen shows the map.
 NOVELTY_SHARE, NOVELTY_SHARE_IN_REAL_TIME = 0.25, 0.05  # Of bursts, those from new code.
 TRYING_SHARE = 0.1  # Of the bursts from a place, those that try all keys and do not travel.
-NOVELTIES_A_BURST = 3
 STALL = 3  # Moves in a row that change nothing.
 REVISE_EVERY, TRIM_EVERY = 20, 500  # Bursts.
 DOOMED_MOVES, DOOMED_PICKS = 3, 2  # An entry whose game ends so soon counts as picked more often.
@@ -42,18 +43,6 @@ TRIES_TO_PLAY_ON = 12
 SCENE_GAIN = 0.9, 0.2  # For a new scene, and less if code is measured: any typing makes one.
 SMALL_GAIN = 0.05  # The screen differs only in its digits or messages.
 NO_EFFECT = -0.2
-
-
-@dataclass
-class Tally:
-    """What one search has found."""
-
-    steps: int = 0
-    scenes: Counter[int] = field(default_factory=Counter)
-    places: set[int] = field(default_factory=set)
-    new_places: int = 0
-    new_stages: int = 0
-    stops: list[tuple[Steps, Stop]] = field(default_factory=list)  # Crashes and hangs.
 
 
 @dataclass
@@ -86,7 +75,8 @@ class Search:
         movers: dict[bool, Mover] = {False: self._keys, True: self._controls}
         self._mover = movers[game.real_time]
         self._code = 0  # How much has run.
-        self._found: list[tuple[Route, Position]] = []  # The last find of each burst.
+        self._keeper = Keeper(self.corpus, self.tally, game.real_time, self._keys.is_play, rng)
+        self._terrain = island.terrain
         self._has_hung = False
         self._way: Guide | None = None  # The next burst begins with it.
 
@@ -114,17 +104,16 @@ class Search:
                 break
             entry, position, travels = self._pick()
             self._way = way = self._guide(entry, position) if travels else None
-            if way:
-                entry.picks -= 1  # Its turn comes again.
-                entry = way.start
-                entry.picks += isinstance(way, Attempt)
+            entry = way.start if way else entry
             self._keys.begin_burst(not way and entry.picks == 1 and position.stage is position.map)
             burst = self._burst(entry.route, travels, limits.depth - entry.route.depth, position)
             if burst and not burst[-1].then and len(burst) <= DOOMED_MOVES:
                 entry.picks += DOOMED_PICKS
-            if isinstance(way, Attempt) and position.map:
-                way.judge(position.map, burst)
-            self._keep(entry.route, position, burst)
+            if way:
+                way.judge(burst)
+            if not self._game.real_time:
+                self._terrain.note_moves(burst)
+            self._keeper.keep(entry.route, position, burst)
             self._mover.learn(burst)
             if self.numbers.finish_survey():
                 self.corpus.forget_places()
@@ -138,7 +127,7 @@ class Search:
         """Plays and keeps one burst of another mover's: see walking.py."""
         own, self._mover = self._mover, mover
         burst, self._mover = self._burst(start, False, steps, None), own
-        self._keep(start, at, burst)
+        self._keeper.keep(start, at, burst)
         own.learn(burst)
         if self.numbers.finish_survey():
             self.corpus.forget_places()
@@ -147,6 +136,8 @@ class Search:
     def _revise(self) -> None:
         if self.corpus.revise(self.numbers.is_level, self.numbers.is_noise):
             self._keys.forget_climbs()
+            for tile in self._terrain.tiles.values():
+                tile.climbs = 0
 
     @property
     def _spent(self) -> float:
@@ -167,12 +158,21 @@ class Search:
         return entry, position, may_travel and (entry.picks == 1 or rng.random() >= TRYING_SHARE)
 
     def _guide(self, entry: Entry, at: Position) -> Guide | None:
-        if not at.map or at.stage is not at.map:
-            return None
-        if at.area.in_vain > BLOCKED and entry.picks > 1 and self._rng.random() < FORCING_SHARE:
-            return attempt_in(at.map, self._keys.values, self._rng)
-        is_tried = self._rng.random() < SHORTCUT_SHARE
-        return shortcuts.shortcut_to(at.map, entry) if is_tried else None
+        rng, steering = self._rng, self._terrain.keys()
+        if at.map and at.area.in_vain > BLOCKED and entry.picks > 1:
+            if rng.random() < FORCING_SHARE:
+                if attempt := attempt_in(at.map, self._keys.values, steering, self._rows, rng):
+                    at.stage, at.changed = at.map, frozenset()
+                    return attempt
+        if at.map and at.stage is at.map and rng.random() < SHORTCUT_SHARE:
+            if shortcut := shortcuts.shortcut_to(at.map, entry):
+                entry.picks -= 1  # Its turn comes again.
+                return shortcut
+        can_tour = self.numbers.known.is_on_screen and len(steering) >= len(STRAIGHT)
+        if can_tour and rng.random() < TOUR_SHARE:
+            known = at.stage.places if at.stage else ()
+            return Tour(entry, known, self._terrain, self._keys, self._rows, rng)
+        return None
 
     # Playing.
 
@@ -198,12 +198,19 @@ class Search:
         if not self.returner.is_quick:  # The way here is not worth playing for a few moves.
             most *= 2 + min(8, start.depth // most)
 
-        def plan(prompt: Prompt, left: int) -> list[Move]:
-            place = burst[-1].reading.place if burst else way and way.place
-            leg = way.next_leg(place) if way and self._keys.is_play(prompt) else []
-            return leg or self._mover.plan(prompt, start.held, travels, left)
+        unguided = most // 4 if way else most  # The moves that follow those of the guide.
 
-        most = way.length + most // 4 if way else most
+        def plan(prompt: Prompt, left: int) -> list[Move]:
+            nonlocal unguided
+            if way and self._keys.is_play(prompt):
+                if leg := way.next_leg(prompt, self.numbers.place, burst):
+                    return leg
+                left = min(left, unguided)
+            moves = self._mover.plan(prompt, start.held, travels, left) if left > 0 else []
+            unguided -= len(moves) * self._keys.is_play(prompt)
+            return moves
+
+        most = way.length + unguided if way else most
         self._play(feed, start, features, plan, min(most, room), room, burst)
         self.numbers.mark_levels([played.reading for played in burst])
         return burst
@@ -224,7 +231,8 @@ class Search:
             signs.start_from(screen.rows(), depth)
         while len(burst) < most and depth < start.depth + room:
             moves = plan(prompt, 1 if signs else most - len(burst))
-            moves = _within(moves, start.depth + room - depth)
+            if not (moves := _within(moves, start.depth + room - depth)):
+                return
             self.returner.here = None
             answers = self._send(feed, start, burst, moves)
             for move, features in zip(moves, answers):
@@ -286,84 +294,22 @@ class Search:
             played.gain = SMALL_GAIN if has_changed else NO_EFFECT
         else:
             played.gain = max(SMALL_GAIN, SCENE_GAIN[bool(self._code)] / math.sqrt(visits))
+        played.is_news = played.gain >= SCENE_GAIN[bool(self._code)]
         return played
-
-    # Keeping.
-
-    def _keep(self, start: Route, at: Position, burst: Sequence[Played]) -> None:
-        alive = [played for played in burst if played.then]
-        # A player who has died stays where they are, so the last place proves nothing.
-        moved_until = max((n for n, own in enumerate(alive) if own.reading.has_moved), default=0)
-        novel = [n for n, played in enumerate(alive) if played.is_novel]
-        novel = self._rng.sample(novel, min(len(novel), NOVELTIES_A_BURST))
-        route, steps, news, length = start, list[Step](), start.news, start.length
-        before = route, steps[:]  # Where the player last walked to.
-        for count, played in enumerate(alive):
-            reading, area = played.reading, at.area
-            steps += played.move.steps
-            length += length_of(played.move.steps)
-            news += played.gain >= SCENE_GAIN[bool(self._code)]
-            events = reading.events
-            if reading.place is not None:
-                self.tally.places.add(reading.place)
-                if reading.has_moved and IN_PLAY.name not in dict(area.levels):
-                    events = [*events, IN_PLAY]
-            has_begun = bool(events) and self.corpus.advance(at, events, reading.place)
-            self.tally.new_stages += has_begun
-            if count and at.map and at.area is area and not self._game.real_time:
-                shortcuts.note(at.map, alive[count - 1].reading.place, played)
-            if at.area is not area and not at.area.way_in:
-                at.area.way_in = Entry(Route(before[0], tuple(before[1]))), area.levels
-            if reading.is_placed:
-                is_in_play = self._game.real_time or self._keys.is_play(played.then)
-                place = reading.place if count < moved_until and is_in_play else None
-            else:
-                place = None if played.at.lines else played.scene
-            if has_begun and place is None:
-                place = -1
-            takers = [] if place is None else self._takers(at, place, length, reading)
-            if takers or count in novel:
-                route, steps = Route(route, tuple(steps), news), []
-            if count in novel:
-                self.corpus.add_novelty(route, at)
-            if place is not None:
-                for stage in takers:
-                    self._put(at, stage, place, Entry(route, reading.supplies))
-            if reading.has_moved and not reading.has_leapt:
-                before = route, steps[:]
-        if route is not start:
-            self._found.append((route, at))
-
-    def _takers(self, at: Position, place: int, length: int, reading: Reading) -> list[Stage]:
-        """Counts a visit, and returns the stages that have no better route to the place."""
-        takers = []
-        for stage in at.stages():
-            if entry := stage.places.get(place):
-                entry.visits += reading.has_moved
-            if not entry or entry.is_beaten_by(length, reading.supplies):
-                takers.append(stage)
-        return takers
-
-    def _put(self, at: Position, stage: Stage, place: int, entry: Entry) -> None:
-        if earlier := stage.places.get(place):
-            entry.picks, entry.visits = earlier.picks, earlier.visits
-        else:
-            self.tally.new_places += 1
-            is_unknown = not any(place in own.places for own in at.area.maps)
-            if is_unknown and stage is at.map:
-                at.area.in_vain = 0
-            if is_unknown or stage is not at.map:
-                stage.in_vain = 0
-        stage.places[place] = entry
 
     # Afterwards.
 
-    def best_route(self) -> Route:
-        """Returns the new route that got furthest, and among those the one that showed the most."""
+    def best_route(self, opening: Steps = ()) -> Route:
+        """Returns the new route that got furthest, and among those the one that showed the most.
+
+        It begins with `opening`, unless the search has got into play by its own evidence.
+        """
         ranks = {area: -rank for rank, area in enumerate(self.corpus.ranked_areas())}
-        if self._found:
-            return max(self._found, key=lambda f: (ranks.get(f[1].area, -math.inf), f[0].news))[0]
-        return self.corpus.pick_place(self._rng)[0].route
+        opening = () if self.has_steered else opening
+        if found := [own for own in self._keeper.found if own[0].begins_with(opening)]:
+            return max(found, key=lambda own: (ranks.get(own[1].area, -math.inf), own[0].news))[0]
+        route = self.corpus.pick_place(self._rng)[0].route
+        return route if route.begins_with(opening) else Route(route.root(), opening)
 
     def play_on(self, route: Route, depth: int) -> Route:
         """Lengthens a route to about `depth` steps, by moves that do not end the game."""

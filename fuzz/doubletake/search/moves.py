@@ -27,22 +27,25 @@ class Played:
     has_new_scene: bool  # It is another than before the move, though it may have been seen.
     is_novel: bool  # It ran new code, or showed new words or a new prompt.
     gain: float = 0.0
+    is_news: bool = False  # It is novel, or its scene has never been seen.
 
 
 class Guide(Protocol):
-    """Gives the first moves of a burst, by where the player is."""
+    """Gives the first moves of a burst, a few at a time, by where they have led so far."""
 
     start: Entry
-    place: int  # That of `start`.
     length: int  # In moves, if all goes well.
 
-    def next_leg(self, place: int | None) -> list[Move]:
+    def next_leg(self, at: Prompt, place: int | None, burst: Sequence[Played]) -> list[Move]:
         """Returns no moves once it is done."""
+
+    def judge(self, burst: Sequence[Played]) -> None:
+        """Learns from the whole burst, before its places are kept."""
 
 
 class Mover(Protocol):
     def plan(self, at: Prompt, held: Sequence[Change], travels: bool, most: int) -> list[Move]:
-        """Returns at least one move, and about `most` at most. If it `travels`, they aim for other places."""
+        """Returns from one move to about `most`. If it `travels`, they aim for other places."""
 
     def learn(self, burst: Sequence[Played]) -> None:
         """Takes the outcome of a whole burst."""

@@ -8,10 +8,11 @@
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Hashable, NamedTuple, Sequence
 
-from ..model.observation import CHANGED_WIDELY, PLAYER_AXES, Features
+from ..model.observation import CHANGED_WIDELY, CURSOR_AXES, PLAYER_AXES, Features
 from ..model.target import Hints
 from .steering import Axis, Survey
 
@@ -28,6 +29,9 @@ LEVEL_SHARE = 0.7  # Of a number's changes, those that must have come with a lea
 USUAL_WIDE_SHARE = 0.2  # In a game that scrolls, more moves change the whole screen than this.
 NEARBY_MOVES = 2  # A game may ask for a key between a level's number and its map.
 FEWEST_FALLS = 3
+STRIDE_WEIGHT = 4  # A key that walks, even once for so many leaps, is one that runs.
+
+ROWS = 100_003  # A place is its cell on the first axis times this, plus that on the second.
 
 _LABEL = re.compile(r"([A-Za-z$]+)@\d+")
 _INDEX = re.compile(r"\[\d+\]")
@@ -76,6 +80,12 @@ class Knowledge:
     axes: list[Axis] = field(default_factory=list)
     numbers: dict[str, Behaviour] = field(default_factory=dict)
 
+    @property
+    def is_on_screen(self) -> bool:
+        """Whether a place is a cell of the screen."""
+        names = tuple(axis.name for axis in self.axes if axis.cell == 1)
+        return names in (PLAYER_AXES, CURSOR_AXES)
+
 
 @dataclass(slots=True)
 class _Number:
@@ -122,6 +132,7 @@ class Numbers:
         self._surveyed = SURVEYED_MOVES_IN_REAL_TIME if real_time else SURVEYED_MOVES
         self._survey = Survey() if surveys or len(known.axes) < 2 else None
         self._surveys = 0
+        self._strides: Counter[Hashable] = Counter()  # By move, its steps less its leaps.
         self.start_process()
 
     def start_process(self) -> None:
@@ -130,6 +141,7 @@ class Numbers:
         self._muted: set[int] = set()
         self._supplies: list[_Number] = []
         self._position: list[float | None] = []
+        self.place: int | None = None  # See `Reading`.
         self._has_noise = True  # Some may not be muted yet.
 
     # Following the numbers.
@@ -170,6 +182,7 @@ class Numbers:
             if number.behaviour.falls and self._is_supply(number):
                 self._supplies.append(number)
         self._position = self._read_position()
+        self.place = self._place_at(self._position)
 
     def _is_supply(self, number: _Number) -> bool:
         is_own = "[" not in number.name  # An element of an array is more likely an enemy's.
@@ -225,31 +238,40 @@ class Numbers:
             if number.is_named or not number.behaviour.is_noise:
                 if not number.is_label or self._is_steady(number):
                     events.append(Event(number.name, old, new))
-        place, has_moved, has_leapt = self._follow_place(bool(features[0] & CHANGED_WIDELY))
+        has_moved, has_leapt = self._follow_place(move, bool(features[0] & CHANGED_WIDELY))
         supplies = 0.0
         for number in self._supplies:
             if number.known and number.behaviour.highest:
                 supplies += number.known / number.behaviour.highest
         is_placed = bool(self.known.axes)
-        return Reading(is_placed, place, has_moved, has_leapt, supplies, events, has_ended)
+        return Reading(is_placed, self.place, has_moved, has_leapt, supplies, events, has_ended)
 
-    def _follow_place(self, is_wide: bool) -> tuple[int | None, bool, bool]:
+    def _place_at(self, position: Sequence[float | None]) -> int | None:
+        place = 0
+        for axis, value in zip(self.known.axes, position):
+            if value is None:
+                return None
+            place = place * ROWS + int(value // axis.cell)
+        return place if position else None
+
+    def _follow_place(self, move: Hashable, is_wide: bool) -> tuple[bool, bool]:
+        """Returns whether the player has moved, and whether they were put somewhere else."""
         known, before, position = self.known, self._position, self._read_position()
-        place, has_leapt = 0, False
-        for (_, cell, leap), old, new in zip(known.axes, before, position):
+        self.place, is_far = self._place_at(position), False
+        for axis, old, new in zip(known.axes, before, position):
             if new is None:
-                return None, False, False
-            place = place * 100_003 + int(new // cell)
-            has_leapt |= old is not None and abs(new - old) > leap
+                return False, False
+            is_far |= old is not None and abs(new - old) > axis.leap
         self._position = position
         if has_moved := position != before:
             known.steered_moves += 1
             known.wide_moves += is_wide
+            self._strides[move] += -1 if is_far else STRIDE_WEIGHT
+        # One key may run across a room.
+        has_leapt = is_far and (is_wide or self._real_time or self._strides[move] < 0)
         scrolls = known.wide_moves > USUAL_WIDE_SHARE * known.steered_moves
         # A menu changes the whole screen too, but it leaves the player where they are.
-        has_leapt |= is_wide and not scrolls and (has_moved or not position)
-        has_leapt &= is_wide or self._real_time  # One key may run across a room.
-        return place if position else None, has_moved, has_leapt
+        return has_moved, has_leapt or (is_wide and not scrolls and (has_moved or not position))
 
     # After a burst.
 

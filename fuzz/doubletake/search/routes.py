@@ -43,6 +43,9 @@ class Route:
     def root(self) -> "Route":
         return [*self.ancestry()][-1]
 
+    def begins_with(self, steps: Steps) -> bool:
+        return not steps or self.all_steps()[: len(steps)] == steps
+
     def all_steps(self) -> Steps:
         return tuple(step for route in reversed([*self.ancestry()]) for step in route.steps)
 

@@ -4,9 +4,10 @@ Bursts wander, so a route is several times longer than a player's. In a game wit
 limit, that is what keeps the search from getting deep.
 """
 
-from typing import Iterator, NamedTuple
+from typing import Iterator, NamedTuple, Sequence
 
 from ..model.step import press
+from .action_values import Prompt
 from .corpus import Entry, Stage
 from .moves import Move, Played
 
@@ -54,11 +55,11 @@ class Shortcut:
     """A way to the goal that begins at the entry `start`."""
 
     def __init__(self, start: Entry, place: int, turnings: dict[int, Turning]) -> None:
-        self.start, self.place, self._turnings = start, place, turnings
+        self.start, self._turnings = start, turnings
         self.length = turnings[place].distance
         self._nearest, self._misses = self.length + 1, 0
 
-    def next_leg(self, place: int | None) -> list[Move]:
+    def next_leg(self, at: Prompt, place: int | None, burst: Sequence[Played]) -> list[Move]:
         """Returns no moves at the goal, or once it has lost its way."""
         moves: list[Move] = []
         if place is not None and place in self._turnings:
@@ -72,9 +73,12 @@ class Shortcut:
             moves.append(Move(key, (press(key),)))
         return moves
 
+    def judge(self, burst: Sequence[Played]) -> None:
+        """`note` learns all that there is to learn."""
+
 
 def shortcut_to(ground: Stage, goal: Entry) -> Shortcut | None:
-    place = next((place for place, entry in ground.places.items() if entry is goal), None)
+    place = ground.place_of(goal)
     if place is None or not ground.links:
         return None
     turnings = dict(_turnings(ground, place))

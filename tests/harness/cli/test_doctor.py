@@ -59,7 +59,7 @@ def examine(scratch, tmp_path):
 def test_comedown_passes_every_test_and_earns_every_check_but_those_of_netcode():
     status, rows, said = doctor()
     assert status == 0 and not names(rows, "warn") and not names(rows, "FAIL"), said
-    assert len([name for name in names(rows, "ok") if name.startswith("op ")]) == 14
+    assert len([name for name in names(rows, "ok") if name.startswith("op ")]) == 15
     assert len(names(rows, "yes")) == 14 and names(rows, "no") == {"rollback", "peer"}
 
 

@@ -116,7 +116,7 @@ def test_an_earlier_game_s_keys_are_listed(found, show, visit, tmp_path):
     found = with_bug(found, trial=EARLIER, keys=2)
     assert "Keys     run b's keys in an earlier game: Up E\n" in show(found)
     assert texts(visit(html.render(found)), ".keys kbd") == ["Up", "E"]
-    game = SimpleNamespace(target=SimpleNamespace(text=""), provenance={})
+    game = SimpleNamespace(target=SimpleNamespace(text="", own_saves=()), provenance={})
     failure_folder.write(tmp_path / "kept", Explanation(found.rows[0].bug), game)
     assert (tmp_path / "kept/keys.txt").read_text().endswith("in an earlier game\nUp E\n")
 

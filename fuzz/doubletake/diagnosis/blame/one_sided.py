@@ -11,6 +11,7 @@ from typing import Callable, Iterable, NamedTuple, Sequence
 
 from ...checks import CHECKS
 from ...model.bug import Bug
+from ...model.step import press
 from ...model.suspect import Suspect
 from . import quoting
 from .memory import short_name
@@ -56,9 +57,12 @@ def _places(hits: Iterable[Hit]) -> list[Place]:
 def _visited(prober: Prober, bug: Bug, side: str, hits: Iterable[Hit]) -> set[str]:
     """Returns the functions and lines of the stacks that a side runs.
 
-    It gets all the steps of the unshrunk case, so that it has every chance to reach shared code.
+    It gets the steps of the unshrunk case, so that it has every chance to reach shared code. The
+    keys that open a menu are left out, since a menu's code would then pass for shared.
     """
-    unshrunk, judge = replace(bug.trial, steps=bug.original.steps), prober.judge
+    menus = {press(keys[0]) for keys in prober.target.keys.ui} - {*bug.trial.steps}
+    steps = tuple(step for step in bug.original.steps if step not in menus)
+    unshrunk, judge = replace(bug.trial, steps=steps), prober.judge
     if not unshrunk.replayed:
         with prober.run(unshrunk, side, _places(hits)) as run:
             run.advance(unshrunk.end)
