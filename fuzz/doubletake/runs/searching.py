@@ -36,6 +36,7 @@ from ..search.routes import Route
 from ..search.signs import Rows, SignsOfPlay
 from ..search.walking import walk
 from ..support.errors import UserError
+from . import opening
 
 # These are chosen by judgement. Budgets count steps, or in real time ticks.
 STEPS_FOR_EACH = 5  # A shallow search takes this many for each step of its case...
@@ -208,6 +209,21 @@ def _levels_on(route: Route, corpus: Corpus) -> list[str]:
     return sorted(levels)
 
 
+def _is_in_doubt(game: Game, search: Search) -> bool:
+    """Says whether the verdict may yet depend on the search getting into play."""
+    if search.signs:
+        return not search.signs.are_enough
+    return opening.is_needed(game) and not (game.opening or search.has_steered)
+
+
+def _settle_doubt(game: Game, search: Search, limits: Limits, is_deep: bool) -> None:
+    """Searches on for a while, and a deep search longer still once it has found what it steers."""
+    if _is_in_doubt(game, search):
+        search.run(replace(limits, budget=GROWTH * limits.budget))
+    if _is_in_doubt(game, search) and is_deep and len(search.numbers.known.axes) > 1:
+        search.run(replace(limits, budget=2 * GROWTH * limits.budget))
+
+
 def search_for(launcher: Launcher, game: Game, case: Case) -> Searched:
     brief = case.brief or Brief(covers=False)
     lead = _lead(game, case, brief)
@@ -234,8 +250,7 @@ def search_for(launcher: Launcher, game: Game, case: Case) -> Searched:
             if case.is_walk:
                 walk(search, case.prefix, limits)
             search.run(limits)
-            if search.signs and not search.signs.are_enough:  # The verdict may depend on it.
-                search.run(replace(limits, budget=GROWTH * limits.budget))
+            _settle_doubt(game, search, limits, brief.is_deep)
         except Stopped:  # The case will meet that by itself.
             return Searched(case)
         tally = search.tally

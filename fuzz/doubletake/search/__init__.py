@@ -9,7 +9,14 @@ The search repeats four steps (`loop`, where to start reading):
   4. Keep every position that shows a new feature.
 
 A feature is code that has not run before, a new screen, or a new pair of progress and place.
-`numbers` sorts the game's numbers by how they behave, and `steering` finds those of its place.
+`keeping` picks those out. `numbers` sorts the game's numbers by how they behave, and `steering`
+finds those of its place.
+
+Where keys are pressed, a burst may begin with a guide's moves in place of random ones. `touring`
+walks a map that is drawn in characters, which `terrain` learns to read. `shortcuts` shortens the
+way to a known place, and `obstacles` uses tools against walls. At a question, `offers` reads the
+keys that the screen suggests.
+
 `signs` judges whether a terminal game was played at all. `walking` takes in a route that a person
 has played, and `furthest` ranks the routes.
 

@@ -32,6 +32,7 @@ MAP_SHARES = 0.5, 0.85  # Of an area's picks: once its maps have stopped growing
 EXIT_WEIGHT = 3.0  # It is added for each time that a family led into a new area, up to three.
 SHORTER_BY = 8  # Steps or ticks. A smaller gain is not worth the loss of a snapshot.
 BETTER_SUPPLIES, DETOUR = 0.1, 150  # That much more in reserve makes up for so long a detour.
+DEAD_END_PICKS, DEAD_END_PLACES = 6, 2  # An area with no more places after so many picks.
 KEPT_PLACES = 16  # Of a stage whose places are dropped.
 
 MAP = ""  # A map is a stage too, of this family.
@@ -102,6 +103,11 @@ class Area:
     @property
     def is_stuck(self) -> bool:
         return self.in_vain > STUCK * len(self.maps)
+
+    @property
+    def is_dead_end(self) -> bool:
+        places = {place for stage in self.stages() for place in stage.places}
+        return self.picks.total() >= DEAD_END_PICKS and len(places) <= DEAD_END_PLACES
 
     def map_of(self, stage: Stage) -> Stage | None:
         return next((own for own in self.maps if own.map_number == stage.map_number), None)
@@ -291,6 +297,13 @@ class Corpus:
             for stage in area.stages():
                 stage.thin(KEPT_PLACES)
                 stage.places = {-n: entry for n, entry in enumerate(stage.places.values(), 1)}
+
+    def fatal_levels(self) -> Iterator[str]:
+        """Yields each level number whose rise has led to a dead end."""
+        for area in self.areas.values():
+            if area.way_in and area.is_dead_end:
+                risen = (name for name, value in area.levels if (name, value) not in area.way_in[1])
+                yield from (name for name in risen if name != IN_PLAY.name)
 
     def revise(self, is_level: Callable[[str], bool], is_noise: Callable[[str], bool]) -> bool:
         """Drops what rests on a misjudged number. Returns whether it had passed for a level."""

@@ -84,10 +84,10 @@ def _read_numbers(stored: Any) -> Knowledge:
     if not all(axis.cell > 0 for axis in axes):
         raise ValueError("a place has no size")
     numbers = {}
-    for name, (*counts, is_noise) in stored["numbers"].items():
+    for name, (*counts, is_noise, is_fatal) in stored["numbers"].items():
         since, changes, quick, falls, leaps, climbs, shown = map(int, counts)
         numbers[name] = Behaviour(
-            since, changes, quick, falls, leaps, climbs, shown, bool(is_noise)
+            since, changes, quick, falls, leaps, climbs, shown, bool(is_noise), bool(is_fatal)
         )
     return Knowledge(moves, steered, wide, axes, numbers)
 
@@ -100,7 +100,7 @@ def _write_terrain(terrain: Terrain) -> dict[str, Any]:
 def _read_terrain(stored: Any) -> Terrain:
     terrain = Terrain()
     for kind, counts in stored["tiles"].items():
-        terrain.tiles[kind] = Tile(*map(abs, counts))
+        terrain.tiles[kind] = Tile(*(abs(int(count)) for count in counts))
     for key, counts in stored["moves"].items():
         for direction, count in counts.items():
             terrain.moves[key][int(direction)] = abs(count)

@@ -35,7 +35,7 @@ TOUR_SHARE = 0.75  # Of the other travels, where the screen shows the map.
 NOVELTY_SHARE, NOVELTY_SHARE_IN_REAL_TIME = 0.25, 0.05  # Of bursts, those from new code.
 TRYING_SHARE = 0.1  # Of the bursts from a place, those that try all keys and do not travel.
 STALL = 3  # Moves in a row that change nothing.
-REVISE_EVERY, TRIM_EVERY = 20, 500  # Bursts.
+REVISE_EVERY, TRIM_EVERY = 10, 500  # Bursts.
 DOOMED_MOVES, DOOMED_PICKS = 3, 2  # An entry whose game ends so soon counts as picked more often.
 ENOUGH_PLACES = 16  # No menu has so many.
 TRIES_TO_PLAY_ON = 12
@@ -134,6 +134,8 @@ class Search:
         return burst
 
     def _revise(self) -> None:
+        for name in self.corpus.fatal_levels():
+            self.numbers.call_fatal(name)
         if self.corpus.revise(self.numbers.is_level, self.numbers.is_noise):
             self._keys.forget_climbs()
             for tile in self._terrain.tiles.values():

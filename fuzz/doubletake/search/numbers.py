@@ -59,11 +59,12 @@ class Behaviour:
     climbs: int = 0  # ...and of those, rises by one.
     shown: int = 0  # Of a label, in moves.
     is_noise: bool = False
+    is_fatal: bool = False  # Nothing could be done after its rise, and it has never risen further.
     highest: float | None = None
 
     @property
     def is_level(self) -> bool:
-        return self.climbs > 0 and self.leaps >= LEVEL_SHARE * self.changes
+        return self.climbs > 0 and not self.is_fatal and self.leaps >= LEVEL_SHARE * self.changes
 
     @property
     def is_supply(self) -> bool:
@@ -206,6 +207,7 @@ class Numbers:
         behaviour, moves = number.behaviour, self.known.moves
         behaviour.changes += 1
         behaviour.falls += new < old
+        behaviour.is_fatal &= not 0 < old < new
         behaviour.quick_changes += moves - number.changed_at <= QUICK_MOVES
         number.changed_at = moves
         if self._survey:
@@ -342,6 +344,7 @@ class Numbers:
             else:
                 is_plain = name[0] != "+" and "[" not in name and " " not in name
                 counts = behaviour.is_level or (is_plain and not behaviour.is_noise)
+                counts &= not behaviour.is_fatal
             if number.is_named or number.is_label or behaviour.changes:
                 best.setdefault(name, behaviour.highest if counts or number.is_named else None)
         return best
@@ -352,6 +355,11 @@ class Numbers:
     def is_level(self, name: str) -> bool:
         behaviour = self.known.numbers.get(name)
         return not behaviour or behaviour.is_level or shown_name(name) in self._hints.progress
+
+    def call_fatal(self, name: str) -> None:
+        """A death changes the whole screen and raises a number, just as a new level does."""
+        if (behaviour := self.known.numbers.get(name)) and (behaviour.highest or 0) <= 1:
+            behaviour.is_fatal = True
 
     def is_noise(self, name: str) -> bool:
         behaviour = self.known.numbers.get(name)

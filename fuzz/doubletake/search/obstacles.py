@@ -16,6 +16,7 @@ from .terrain import STRAIGHT, Map
 
 TRIES_WITH_DIRECTION, TRIES_ALONE = 5, 12
 ALONE_SHARE = 0.75  # Of attempts, those with a tool that needs no direction.
+DEAD_END = 12  # Its weight. Any other place has one for each wall.
 MOST_MOVES = 100
 SUCCESS_WEIGHT = 3  # It is added to a tool's 1 for each way that it has opened, up to ten.
 ROOM_BEHIND = range(2, 7)  # A wall is worth a try if no known place lies so far behind it...
@@ -113,7 +114,7 @@ def _promise(ground: Stage, place: int, tools: int) -> float:
         return 0
     has_room = any(all(place + n * way not in places for n in ROOM_BEHIND) for way in walls)
     turns = 1 + places[place].picks / tools
-    return (1 if has_room else NO_ROOM) * 4 ** (len(walls) == 3) * len(walls) / turns**2
+    return (1 if has_room else NO_ROOM) * (DEAD_END if len(walls) == 3 else len(walls)) / turns**2
 
 
 def attempt_in(

@@ -91,7 +91,7 @@ class Tour:
             return worth
         if tile.climbs and self._seeks_exit:
             return EXIT_WORTH * tile.climbs / max(tile.climbs, math.sqrt(tile.visits))
-        return max(worth, THING_WORTH / (1 + tile.visits) ** (0.5 if is_new else 2))
+        return max(worth, THING_WORTH / math.pow(1 + tile.visits, 0.5 if is_new else 2))
 
     def _sights(self, screen: Map) -> Iterator[int]:
         """Yields the places of the things that lie beside some ground, and so not in a text."""

@@ -60,7 +60,7 @@ def _visited(prober: Prober, bug: Bug, side: str, hits: Iterable[Hit]) -> set[st
     It gets the steps of the unshrunk case, so that it has every chance to reach shared code. The
     keys that open a menu are left out, since a menu's code would then pass for shared.
     """
-    menus = {press(keys[0]) for keys in prober.target.keys.ui} - {*bug.trial.steps}
+    menus = {press(keys[0]) for keys in prober.target.keys.ui}.difference(bug.trial.steps)
     steps = tuple(step for step in bug.original.steps if step not in menus)
     unshrunk, judge = replace(bug.trial, steps=steps), prober.judge
     if not unshrunk.replayed:
