@@ -30,7 +30,7 @@ class Setup:
     coverage: Path | None = None  # The path of a Tracker, which logs the code that runs.
 
     # What the host does, if one runs the game.
-    compared: bool = True  # It reads the state and writes captures. A scout needs neither.
+    compared: bool = True  # It reads the state and writes captures. A search needs neither.
     another_day: bool = False  # It gives the game another date, process id and random bytes.
     frame_ms: int = 0  # A playback's frames take this long, or the usual time if it is 0.
     most_ticks: int = 0  # A playback in real time is cut off after this many.

@@ -15,6 +15,7 @@ from .numbers import Reading
 from .routes import Route, length_of
 
 NOVELTIES_A_BURST = 3
+NOVEL_WORTH = 8  # In new scenes. The checks gain most from a route that runs new code.
 
 
 @dataclass
@@ -56,7 +57,7 @@ class Keeper:
             reading, area = played.reading, at.area
             steps += played.move.steps
             length += length_of(played.move.steps)
-            news += played.is_news
+            news += NOVEL_WORTH if played.is_novel else played.is_news
             events = reading.events
             if reading.place is not None:
                 self._tally.places.add(reading.place)

@@ -11,7 +11,7 @@ typedef struct numbers numbers_t;
 numbers_t *numbers_new(void); // it lasts until the host exits
 
 // Notes a value for the next report. A number that gets none by then is reported as absent.
-void numbers_set(void *numbers, GQuark name, double value);
+void numbers_set(void *self, GQuark name, double value);
 
 // Appends ",KEY,VALUE" for each number that has changed since the last report. KEY is the name the
 // first time. From then on it is an index, which counts the names in the order of their reports.

@@ -98,7 +98,7 @@ def test_with_state_a_difference_names_its_variable(project):
 @pytest.mark.parametrize("fault, status", [("SOUND", 0), ("UNRECORDED", 1)])
 def test_the_games_own_replay_command_is_hosted_too(project, fault, status):
     game = project(fault)
-    game.write_target(RECORDS + '[keys]\nstart = ["X", "Enter", "C"]')
+    game.write_target(RECORDS + '[keys]\nstart = ["X", "Enter", "C"]\nextra = ["M", "Z", "C"]')
     summary = game.run("--cases 1 --steps 40 --check replay", expect=status)
     assert summary["checks"] == {"replay": 1}
     assert [failure["kind"] for failure in summary["failures"]] == ["desync"] * status
