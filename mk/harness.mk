@@ -45,7 +45,7 @@ test: ## Run the tests, but for the longest
 	@$(MAKE) --no-print-directory -j$(JOBS) -Otarget all fuzz-build test-game test-remote
 	$(PYTEST) -m "not long" $(ARGS)
 
-test-long: ## Run the longest: other processors, whole faults, a full disk
+test-long: ## Run the rest: whole campaigns, other processors, a full disk
 	@$(SETUP) test checks
 	$(PYTEST) -m long $(ARGS)
 

@@ -97,6 +97,7 @@ def test_the_wheel_holds_the_package_alone_and_dask_is_an_extra(wheel):
     assert "extra ==" in dask
 
 
+@pytest.mark.long
 def test_both_installs_hold_every_file_of_the_package(source, from_wheel, from_git):
     installed, package = from_wheel.files(), source / "fuzz/doubletake"
     assert installed == from_git.files()
@@ -116,12 +117,14 @@ def test_with_no_arguments_it_builds_comedown_in_the_cache_and_plays(from_wheel)
     assert from_wheel.files() == before
 
 
+@pytest.mark.long
 def test_it_builds_the_host_in_the_cache_and_plays_a_real_game(from_wheel):
     said = from_wheel.run("doubletake", *"run --cases 1 --steps 50 --out worm -- worm".split())
     assert "No bugs: 1 of 1 case passed." in said
     assert list(from_wheel.cache.glob("doubletake/host.*/bin/doubletake-host"))
 
 
+@pytest.mark.long
 def test_the_functions_serve_a_pytest_user(from_git):
     save = ROOT / "tests/harness/fingerprint/save.json"
     script = f"""

@@ -8,6 +8,7 @@ SAVES = 'save = ["Shift+S"]\nload = ["Shift+R"]\n'
 RESUMES = 'save = ["Shift+S"]\nload = []\n'
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("rate", [0, 8, 50, 60, 144])
 def test_a_game_that_never_pauses_passes_at_any_rate(tmp_path, rate):
     checks = verdict(paddock(tmp_path, rate=rate), DETOURS, 0, cases=3)["checks"]
@@ -18,6 +19,7 @@ def test_frames_of_other_lengths_raise_no_alarm(tmp_path):
     assert verdict(paddock(tmp_path, rate=50), "timing", 0, cases=3)["checks"]["timing"] >= 1
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "fault, check, field",
     [
@@ -37,6 +39,7 @@ def test_with_no_clock_a_shift_is_no_desync(tmp_path):
     assert "as 'clock' under [state]" in verdict(target, "ui-keys", 2)["doubt"]
 
 
+@pytest.mark.sampled(5)
 @pytest.mark.parametrize(
     "quirks, keys, state",
     [

@@ -123,6 +123,7 @@ def test_a_hosted_game_saves_in_a_teams_folder(run, courier, elsewhere):
     assert (elsewhere / "scores").read_text() == (elsewhere / "saves/slot").read_text() == "mine"
 
 
+@pytest.mark.sampled(3)
 @needs_namespaces
 @pytest.mark.parametrize(
     "errand",
@@ -140,6 +141,7 @@ def test_a_hosted_game_may_run_programs_and_call_itself(run, courier, errand):
     run(courier(*errand), expect=0)
 
 
+@pytest.mark.long
 @needs_namespaces
 def test_a_rename_that_the_sandbox_prevents_is_no_crash(run, courier, elsewhere):
     (elsewhere / "saves").mkdir()
@@ -147,12 +149,14 @@ def test_a_rename_that_the_sandbox_prevents_is_no_crash(run, courier, elsewhere)
     assert f"rename {elsewhere}/saves" in run(target, expect=2)
 
 
+@pytest.mark.long
 @needs_namespaces
 def test_a_program_that_never_ends_is_not_the_games_hang(run, courier):
     target = courier("run", "exec yes >/dev/null", more="[limits]\nreply_seconds = 1")
     assert "waiting for /usr/bin/yes" in run(target, expect=2)
 
 
+@pytest.mark.long
 def test_a_game_that_needs_a_real_server_is_told_how_to_get_it(run, courier):
     with socket.create_server(("127.0.0.1", 0), backlog=1000) as server:
         errand = "call", server.getsockname()[1]
@@ -163,6 +167,7 @@ def test_a_game_that_needs_a_real_server_is_told_how_to_get_it(run, courier):
         run(courier(*errand, more='allow = ["network"]'), expect=0, DOUBLETAKE_SANDBOX="optional")
 
 
+@pytest.mark.long
 def test_an_unconfined_game_runs_programs_only_if_allowed(run, courier, tmp_path):
     errand = "run", f"touch {tmp_path}/escaped"
     assert 'allow = ["programs"]' in run(courier(*errand), "--unconfined", expect=2)
@@ -171,10 +176,12 @@ def test_an_unconfined_game_runs_programs_only_if_allowed(run, courier, tmp_path
     assert (tmp_path / "escaped").exists()
 
 
+@pytest.mark.long
 def test_a_refusal_that_the_game_coped_with_hides_no_crash(run, courier):
     assert "SIGABRT" in run(courier("try", "true", "buggy"), "--unconfined", expect=1)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "errand, key",
     [(("memory", "600"), "memory_mb"), (("run", "truncate -s 600M ~/map 2>&-"), "file_mb")],

@@ -34,6 +34,7 @@ end
 """
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     "death, message",
     [
@@ -49,6 +50,7 @@ def test_a_death_with_a_message_is_a_crash(tmp_path, death, message):
     assert message in output
 
 
+@pytest.mark.long
 def test_the_statuses_that_init_writes_do_not_hide_a_death(tmp_path):
     build(tmp_path, ON_ARRIVAL='puts("could not find a pier"); exit(-1)')
     assert fuzz("init", "--", "./ferry", cwd=tmp_path).returncode == 0
@@ -68,6 +70,7 @@ def test_a_logged_python_traceback_is_a_crash_with_its_line(tmp_path, log):
     assert "KeyError: 'pier', in land at ferry.py:4" in output
 
 
+@pytest.mark.long
 def test_a_logged_lua_traceback_is_a_crash_unless_it_is_listed(tmp_path):
     (tmp_path / "ferry.lua").write_text(LUA_GAME)
     output = run(tmp_path, *REPLAY, "--", "lua5.4", "ferry.lua", expect=1)[1]
@@ -80,6 +83,7 @@ def test_a_logged_lua_traceback_is_a_crash_unless_it_is_listed(tmp_path):
     run(tmp_path, *REPLAY, expect=0)
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     "failure, kind, message",
     [

@@ -48,6 +48,7 @@ def crashing(tmp_path_factory):
     return install(tmp_path_factory.mktemp("quarry"), "crash")
 
 
+@pytest.mark.long
 def test_bugs_in_unrelated_fields_get_a_row_each(tmp_path):
     game = install(tmp_path, "gold bruises", WITH_STATE)
     run(game, *"--out out --check heap --cases 4 --steps 5".split(), expect=1)
@@ -77,6 +78,7 @@ def test_a_replay_desync_is_not_filed_under_a_check_that_was_not_asked_for(tmp_p
     campaign(tmp_path / "known", target, f"{flags} replay --known {tmp_path}/timing", expect=0)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "fault, caller", [("after-interrupt", "act"), ("in-handler", "on_interrupt")]
 )
@@ -98,6 +100,7 @@ def test_a_hang_at_the_first_key_is_reported(tmp_path):
     assert [(row["kind"], row["keys"]) for row in rows_of(game)] == [("hang", 1)]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "module, function, stop",
     [
@@ -121,6 +124,7 @@ def test_an_interrupted_diagnosis_leaves_a_folder_that_resume_completes(
     assert folders_in(tmp_path) == [tmp_path / row["path"], notes]
 
 
+@pytest.mark.long
 def test_our_own_exception_is_reported_as_such_and_the_bug_is_kept(crashing, tmp_path):
     done = sabotaged(crashing, "blame", "_of_stop", "{}['oops']", "run", *QUICK, "--out", tmp_path)
     assert done.returncode == 1 and "internal error" in done.stderr and "oops" in done.stderr
@@ -131,6 +135,7 @@ def test_our_own_exception_is_reported_as_such_and_the_bug_is_kept(crashing, tmp
     assert "inconclusive" not in done.stdout
 
 
+@pytest.mark.long
 @support.needs_fixed_addresses
 @pytest.mark.parametrize("threads, status", [("single", 1), ("threaded", 2)])
 def test_frames_that_do_not_repeat_are_excused_only_by_a_thread(tmp_path, threads, status):

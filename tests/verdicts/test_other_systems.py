@@ -39,6 +39,7 @@ def test_a_mistake_in_a_target_file_is_named_by_its_whole_key(tmp_path):
     assert "'state.fields': expected a list" in fuzz("run", cwd=tmp_path).stderr
 
 
+@pytest.mark.long
 def test_a_home_and_a_game_with_odd_paths_are_tested(tmp_path):
     folder = tmp_path / "Jo O'Neil, 50%: $HOME (é)"
     folder.mkdir()
@@ -48,6 +49,7 @@ def test_a_home_and_a_game_with_odd_paths_are_tested(tmp_path):
     assert "Checked: replay 1, heap 1" in output
 
 
+@pytest.mark.long
 @needs_fixed_addresses
 def test_a_global_gets_a_suspect_and_no_debuginfod_server_is_asked(tmp_path):
     (tmp_path / "stripped.c").write_text("int unused;")

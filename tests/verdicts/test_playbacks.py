@@ -6,6 +6,7 @@ from verdicts.small_games import CRYPT_STATE, QUITS, crypt, paddock, verdict
 NO_QUIT = 'never = ["Shift+Q", "Shift+S", "Shift+R"]\n'
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     "quirks, state",
     [
@@ -21,6 +22,7 @@ def test_a_correct_playback_counts(tmp_path, quirks, state):
     assert verdict(crypt(tmp_path, quirks, state=state), "replay", 0)["checks"] == {"replay": 2}
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     "quirks, state, reason",
     [
@@ -36,6 +38,7 @@ def test_a_playback_that_could_not_fail_is_no_check(tmp_path, quirks, state, rea
     assert summary["checks"] == {} and reason in summary["doubt"]
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     "quirks", ["draws loses-keys", "silent loses-keys", "draws gold-from-date"]
 )
@@ -44,6 +47,7 @@ def test_a_terminal_playback_is_compared_by_its_state(tmp_path, quirks):
     assert bug["check"] == "replay" and "world.gold" in bug["fields"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("quirks, expect", [("verifies", 0), ("verifies loses-keys", 1)])
 def test_a_game_that_is_killed_still_writes_its_recording(tmp_path, quirks, expect):
     assert verdict(crypt(tmp_path, quirks, NO_QUIT), "replay", expect)["checks"] == {"replay": 2}

@@ -34,6 +34,7 @@ def test_luas_generator_and_its_hashes_repeat(tmp_path):
     assert passes_both_checks(tmp_path, "lua5.4", "ferry.lua")
 
 
+@pytest.mark.long
 def test_a_lua_table_that_is_keyed_by_address_is_still_a_bug(tmp_path):
     (tmp_path / "ferry.lua").write_text(LUA_GAME % "{}")
     summary = run(tmp_path, "--", "lua5.4", "ferry.lua", expect=1)[0]
@@ -65,6 +66,7 @@ def test_the_processors_chance_repeats_in_a_stripped_game_that_blocks_signals(tm
     assert passes_both_checks(tmp_path, "./ferry")
 
 
+@pytest.mark.long
 @needs_x86
 def test_a_crash_after_rdtsc_keeps_its_own_line(tmp_path):
     build(tmp_path, "-include", "x86intrin.h", ON_START="srand(__rdtsc())", ON_ARRIVAL="abort()")
@@ -72,6 +74,7 @@ def test_a_crash_after_rdtsc_keeps_its_own_line(tmp_path):
     assert "SIGABRT, in steer at" in output
 
 
+@pytest.mark.long
 def test_a_seed_from_a_block_is_excused_and_named(tmp_path):
     build(tmp_path, ON_START="srand((unsigned)(uintptr_t)malloc(40))", CURRENT="rand()")
     output = run(tmp_path, "--cases", 3, "--", "./ferry", expect=0)[1]

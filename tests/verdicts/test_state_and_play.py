@@ -11,6 +11,7 @@ def test_screens_are_compared_beside_the_state(tmp_path):
     assert [(bug["kind"], bug["check"]) for bug in summary["failures"]] == [("visual", "heap")]
 
 
+@pytest.mark.long
 def test_what_is_not_read_is_reported(tmp_path):
     target = crypt(tmp_path, "plain", state=CRYPT_STATE + 'ignore = ["*.gold"]', replays=False)
     summary = verdict(target, "replay", 0, cases=1)
@@ -28,6 +29,7 @@ def test_a_name_that_matches_nothing_is_refused(tmp_path, line):
     assert line.split('"')[1] in output and "matches no" in output
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("quirks", ["menu", "menu stars", "question"])
 def test_a_bot_that_is_stuck_has_not_played(tmp_path, quirks):
     summary = verdict(crypt(tmp_path, quirks, keys="", replays=False), "replay", 2, cases=4)

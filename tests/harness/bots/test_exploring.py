@@ -40,6 +40,7 @@ def first(comedown, tmp_path_factory):
     return out
 
 
+@pytest.mark.long
 def test_it_gets_deeper_with_each_generation(first):
     honest = [steps for _, _, _, cheat, steps, *_ in cases_of(first)[32:] if not cheat]
     assert sum(honest[32:]) > sum(honest[:32])

@@ -94,6 +94,7 @@ def test_an_unmodified_game_gets_the_same_cases_there(tmp_path):
     assert there["coverage"] == here["coverage"] and here["coverage"]["reached"]
 
 
+@pytest.mark.long
 def test_a_scheduler_that_cannot_be_reached_is_a_clear_error(tmp_path):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))

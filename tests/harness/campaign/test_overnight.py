@@ -35,6 +35,7 @@ def left_behind(marked):
     return processes_with(f"TMPDIR={marked['TMPDIR']}") or os.listdir(marked["TMPDIR"])
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_game_or_child_of_one_outlives_the_harness(tmp_path, marked, stop):
     target = toy(tmp_path / "game", "child", "hang", reply_seconds=600)

@@ -72,6 +72,7 @@ def test_a_hook_leaves_the_commit_as_the_user_made_it(origin, tmp_path):
     assert (tmp_path / "built").read_text() == "old"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("state", ["never fetched", "unpushed", "removed"])
 def test_a_submodule_with_a_relative_url(origin, tmp_path, state):
     release(tmp_path / "art", "pushed", "level.bin")

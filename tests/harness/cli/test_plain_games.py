@@ -73,6 +73,7 @@ def test_a_timeout_that_does_not_recur_is_no_hang(tmp_path):
     assert summary["passed"] == 3
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "quirk, check, keys",
     [

@@ -44,6 +44,7 @@ class BrokenReader(Pocket):
         raise KeyError(path[:0])
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     "kind, where, check, found",
     [

@@ -65,6 +65,7 @@ def test_it_exits_with_2(tmp_path, kind, flags, words):
     assert done.returncode == 2 and words in done.output and "No bugs" not in done.output
 
 
+@pytest.mark.long
 def test_a_night_of_it_ends_early(tmp_path):
     target = install(tmp_path, StuckOnTitle)
     summary = campaign(tmp_path / "out", target, "--hours 8 --steps 1 --check replay", expect=2)

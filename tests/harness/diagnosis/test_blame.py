@@ -43,6 +43,7 @@ def first(bug):
     return suspect.why, suspect.function, suspect.source[suspect.line - suspect.source_line].strip()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", ["ported", pytest.param("hosted", marks=pytest.mark.long)])
 def test_the_one_varied_call_that_matters_is_named(tmp_path, kind):
     bug = bug_of(tmp_path, mill(tmp_path, kind, "qsort_r"), f"{BRIEF} --check replay,order")
@@ -82,6 +83,7 @@ def test_the_line_that_spoils_a_saved_value_follows_its_member(tmp_path, planted
     assert [suspect.function for suspect in bug.suspects] == ["sim_t.rng", "write_value"]
 
 
+@pytest.mark.long
 def test_a_game_in_python_gets_its_own_frames(tmp_path):
     target = toy(tmp_path / "toy", "help-draws", "saves")
     bug = bug_of(tmp_path, target, "--cases 4 --steps 20 --jobs 1 --check ui-keys")
@@ -130,6 +132,7 @@ def test_an_element_that_only_the_users_arrays_show_is_watched(tmp_path):
     assert "beach.crabs[2].x" in bug.suspects[0].evidence
 
 
+@pytest.mark.long
 @support.needs_fixed_addresses
 def test_what_the_user_ignores_uses_up_no_runs(tmp_path):
     """The foam has more members than are ever repaired, and each looks likelier than the wind."""

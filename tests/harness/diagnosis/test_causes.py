@@ -101,6 +101,7 @@ def with_faults(*faults):
     return Faulty
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("old, new", [("first line", "second line"), ("hp", "gold")])
 def test_a_kept_bug_vouches_for_itself_and_for_no_other_with_its_id(tmp_path, old, new):
     bug = first_bug(judge_of(with_faults(old), tmp_path, "environment"))

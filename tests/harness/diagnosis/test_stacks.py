@@ -82,6 +82,7 @@ def blamed(folder, target):
     return frames.Frame(**bug["site"])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "compiler, program", [("g++ -fsanitize=address", "build/game"), ("g++", "start")]
 )
@@ -111,6 +112,7 @@ def test_a_hang_is_at_its_loop(tmp_path, compiler, program):
     assert frames.place(site) == "move: while (step == 2 && gold != -1) { // HERE"
 
 
+@pytest.mark.long
 def test_a_python_hang_is_at_its_loop(tmp_path):
     site = blamed(tmp_path, toy(tmp_path / "game", "hang", reply_seconds=0.25))
     assert frames.place(site).startswith('misbehave: while "hang" in QUIRKS')

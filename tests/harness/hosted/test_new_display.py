@@ -61,11 +61,13 @@ def test_a_planted_desync_is_found_with_its_field(command, tmp_path):
     assert row["turn"] == 3
 
 
+@pytest.mark.long
 def test_the_same_game_passes_without_the_fault(command):
     done = command(RUN)
     assert done.returncode == 0, done.output
 
 
+@pytest.mark.long
 def test_the_doctor_finds_it_ready(command):
     done = command("doctor")
     assert done.returncode == 0 and "2 variables" in done.stdout, done.output

@@ -2,6 +2,8 @@
 
 from random import Random
 
+import pytest
+
 from doubletake.diagnosis.shrink import Shrinker
 from doubletake.diagnosis.shrink_places import shortcuts
 from doubletake.model.outcome import Failure
@@ -17,6 +19,7 @@ from doubletake.targets import program
 WANDERING = presses(tuple(Random(2).choices("MZCE", k=300)))
 
 
+@pytest.mark.long
 def test_a_wandering_route_is_replaced_by_a_direct_one_to_the_same_place(project, monkeypatch):
     monkeypatch.setattr("doubletake.runs.work.BACKSTOP", 1000)  # The machine may be busy.
     target = program.target_for(["./cellar"], project().folder)

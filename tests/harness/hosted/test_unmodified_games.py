@@ -61,6 +61,7 @@ def test_gdb_gets_the_game_before_its_crash(crashed):
     assert "$1 = 1" in said and "SIGSEGV" in said and "tug ()" in said
 
 
+@pytest.mark.long
 def test_bisect_names_the_commit(crashed, project):
     game = project()
     game.write_target(f'{PLAY}build = ["sh", "-c", "cd {{root}}; cc -o cellar $(cat flags) *.c"]')
@@ -73,6 +74,7 @@ def test_bisect_names_the_commit(crashed, project):
     assert f"The first bad commit is {commits[1]}" in game.command(*words, expect=0)
 
 
+@pytest.mark.long
 def test_a_hang_in_a_stripped_game_says_how_to_get_symbols(project):
     game = project("HANG", "-s")
     game.write_target(f"{PLAY}{KEYS}[limits]\nreply_seconds = 0.2")

@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+import pytest
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
@@ -11,6 +12,7 @@ from harness_support import FUZZ, summary_of
 WIDTHS = "return [...document.querySelectorAll('.screen img')].map((i) => i.naturalWidth)"
 
 
+@pytest.mark.long
 def test_the_slider_shows_both_runs_their_contrast_and_the_input(dueling, visit):
     (row,) = summary_of(dueling)["failures"]
     assert row["fields"][0].endswith(".facing") and row["keys"] == 1

@@ -63,6 +63,7 @@ def test_a_campaign_reports_all_that_it_did(name, tmp_path):
     assert before.items() <= after.items()
 
 
+@pytest.mark.long
 def test_an_unfinished_campaign_goes_on_and_diagnoses_what_was_open(old_toy, tmp_path):
     out = copy_of_campaign("unfinished", tmp_path)
     with contextlib.closing(sqlite3.connect(out / "campaign.db")) as database, database:

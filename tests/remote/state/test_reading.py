@@ -146,6 +146,7 @@ def test_an_array_behind_a_pointer_is_counted_by_a_global_or_a_member(start):
     assert state == {"sectors": [5, 6], "bag": {"items": [1, 2, 2.5], "count": 3}}
 
 
+@pytest.mark.long
 def test_many_pointers_to_one_text_cannot_fill_the_hosts_memory(start):
     pages = dump(start(), "pages", array=["pages[page_count]"])["pages"]
     assert pages[0] == "a" * 4096 and pages[-1] == "(too large)"

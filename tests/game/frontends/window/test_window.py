@@ -84,6 +84,7 @@ def slow_desktop(desktop):
         os.sched_setaffinity(0, cores)
 
 
+@pytest.mark.long
 def test_quitting_never_ends_in_an_x_error(game, slow_desktop, capfd):
     for _ in range(16):
         process, _ = game.window(slow_desktop, "--reduce-motion")
