@@ -53,7 +53,7 @@ def test_with_no_clock_a_shift_is_no_desync(tmp_path):
 )
 @pytest.mark.parametrize("fault", ["", "gold-unsaved"])
 def test_saves_are_checked_in_a_terminal(tmp_path, quirks, keys, state, fault):
-    keys += 'never = ["G"]\n'
+    keys += 'never = ["G", "Shift+R"]\n' if keys == RESUMES else 'never = ["G"]\n'
     target = crypt(tmp_path, f"{quirks} {fault}", keys, state, replays=False)
     summary = verdict(target, "save-load", 1 if fault else 0, cases=3, turns=20)
     assert summary["checks"]["save-load"] == 3

@@ -34,7 +34,7 @@ def test_a_correct_playback_counts(tmp_path, quirks, state):
     ],
 )
 def test_a_playback_that_could_not_fail_is_no_check(tmp_path, quirks, state, reason):
-    summary = verdict(crypt(tmp_path, quirks, state=state), "replay", 2, turns=150)
+    summary = verdict(crypt(tmp_path, quirks, state=state), "replay", 2, turns=400)
     assert summary["checks"] == {} and reason in summary["doubt"]
 
 

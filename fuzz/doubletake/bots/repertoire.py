@@ -18,6 +18,7 @@ KEYS = (
     *(*_ARROWS, "Enter", "Esc", "Tab", "Backspace"),
     *(f"F{number}" for number in range(1, 13)),
 )
+_SPELT_WITH = {"Shift+P": "F1", "Shift+Q": "F2", "Shift+R": "F3", "Shift+S": "F4"}  # As in ESC O P.
 WAYS_ON = ("Enter", "Space", "Esc", "Y", "N")
 _LIKELY = (*_ARROWS, *typing("hjklwasd"))
 _COMMON_WORDS = "y n yes no help ? look north south east west up down in out take go".split()
@@ -77,10 +78,13 @@ def barred(keys: KeyMap) -> Keys:
     """Lists the keys that no bot may press.
 
     They include saving and loading, since a bot would find the check's save in only one of two
-    runs.
+    runs. They also include a function key that a terminal spells with a barred letter, since a
+    game that knows no function keys would obey that letter.
     """
     needed = {*WAYS_ON, *_ARROWS, *keys.moves, *keys.extra, *keys.hold, *keys.restart}
-    return (*keys.never, *(key for key in (*keys.save, *keys.load) if key not in needed))
+    named = (*keys.never, *(key for key in (*keys.save, *keys.load) if key not in needed))
+    spelt = (_SPELT_WITH[key] for key in named if key in _SPELT_WITH)
+    return (*named, *(key for key in spelt if key not in needed))
 
 
 @functools.cache

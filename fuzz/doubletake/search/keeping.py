@@ -15,7 +15,8 @@ from .numbers import Reading
 from .routes import Route, length_of
 
 NOVELTIES_A_BURST = 3
-NOVEL_WORTH = 8  # In new scenes. The checks gain most from a route that runs new code.
+# What a move adds to its route's worth as a case. One that shows a new scene adds 1.
+NOVEL_WORTH, IDLE_WORTH = 8, -0.25
 
 
 @dataclass
@@ -28,6 +29,12 @@ class Tally:
     new_places: int = 0
     new_stages: int = 0
     stops: list[tuple[Steps, Stop]] = field(default_factory=list)  # Crashes and hangs.
+
+
+def _worth(played: Played) -> float:
+    if played.is_novel:
+        return NOVEL_WORTH
+    return played.is_news if played.has_changed else IDLE_WORTH
 
 
 class Keeper:
@@ -57,7 +64,7 @@ class Keeper:
             reading, area = played.reading, at.area
             steps += played.move.steps
             length += length_of(played.move.steps)
-            news += NOVEL_WORTH if played.is_novel else played.is_news
+            news += _worth(played)
             events = reading.events
             if reading.place is not None:
                 self._tally.places.add(reading.place)

@@ -53,6 +53,7 @@ class KeyMover:
         # By prompt: until how many visits they hold, the keys, and their cumulative weights.
         self._odds: dict[Prompt, tuple[int, list[str], list[float]]] = {}
         self._sweeps = False  # The next travel begins with a sweep.
+        self.is_placed = False  # The numbers of the place are known.
         self._spare = 0.0  # The moves that sweeps may still take.
 
     def begin_burst(self, is_new_place: bool) -> None:
@@ -129,6 +130,12 @@ class KeyMover:
                 return self._rng.choice(ways)
         return bandit.pick(self._rng)
 
+    def _lively(self, bandit: Bandit) -> str | None:
+        """Picks a key that usually changes the screen. Until a place is known, those may steer."""
+        keys = {name: key for name, key in bandit.effects.items() if name not in CHOICES}
+        odds = [(key.changes / (1 + key.tries)) ** 2 * (not key.quits) for key in keys.values()]
+        return self._rng.choices([*keys], odds)[0] if any(odds) else None
+
     def plan(self, at: Prompt, held: Sequence[Change], travels: bool, most: int) -> list[Move]:
         bandit, most = self.values[at], min(most, LONGEST_PLAN)
         sweeps, self._sweeps = self._sweeps, False
@@ -137,7 +144,10 @@ class KeyMover:
                 return (self.sweep(calm, self._spare > 0) if sweeps else []) or self._travel(
                     calm, most
                 )
-            return [self._move(self._answer(bandit))]
+            if self.is_placed:
+                return [self._move(self._answer(bandit))]
+            if lively := self._lively(bandit):
+                return [self._move(lively)]
         moves: list[Move] = []
         while len(moves) < most:  # For as long as the prompt will probably stay the same.
             moves.append(self._move(name := bandit.pick(self._rng)))
@@ -146,6 +156,7 @@ class KeyMover:
         return moves
 
     def learn(self, burst: Sequence[Played]) -> None:
+        self.is_placed |= any(played.reading.is_placed for played in burst[-1:])
         self._spare += SWEEP_SHARE * len(burst)
         cause = None  # The last key in play. A game may ask a question before its effect shows.
         for played in burst:

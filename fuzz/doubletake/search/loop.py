@@ -38,7 +38,7 @@ STALL = 3  # Moves in a row that change nothing.
 REVISE_EVERY, TRIM_EVERY = 10, 500  # Bursts.
 DOOMED_MOVES, DOOMED_PICKS = 3, 2  # An entry whose game ends so soon counts as picked more often.
 ENOUGH_PLACES = 16  # No menu has so many.
-TRIES_TO_PLAY_ON = 12
+TRIES_TO_PLAY_ON, TRAVEL_ON_SHARE = 12, 0.75
 # A move gains 1 for new code, new words or a new prompt, and else one of these.
 SCENE_GAIN = 0.9, 0.2  # For a new scene, and less if code is measured: any typing makes one.
 SMALL_GAIN = 0.05  # The screen differs only in its digits or messages.
@@ -71,6 +71,7 @@ class Search:
         self.returner = Returner(self._start_process, game.real_time, game.snapshots)
         self._game, self._start, self._rng = game, start, rng
         self._keys = KeyMover(game.target.keys, island.action_values, rng, self._rows)
+        self._keys.is_placed = bool(island.numbers.axes)
         self._controls = ControlMover(game, rng)
         movers: dict[bool, Mover] = {False: self._keys, True: self._controls}
         self._mover = movers[game.real_time]
@@ -317,7 +318,7 @@ class Search:
         """Lengthens a route to about `depth` steps, by moves that do not end the game."""
         tries = 0
         while route.depth < depth and tries < TRIES_TO_PLAY_ON and not self._has_hung:
-            travels = bool(self.numbers.known.axes) and self._rng.random() < 0.5
+            travels = self._rng.random() < TRAVEL_ON_SHARE
             burst = self._burst(route, travels, depth - route.depth, None)
             self._mover.learn(burst)
             has_ended = not (burst and burst[-1].then)

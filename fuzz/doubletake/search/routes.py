@@ -20,7 +20,7 @@ def length_of(steps: Steps) -> int:
 class Route:
     parent: "Route | None" = None
     steps: Steps = ()  # Those after the parent's.
-    news: int = 0  # How many of all its moves showed something new.
+    news: float = 0  # What all its moves showed that was new: see keeping.py.
     depth: int = field(init=False)  # The number of all its steps.
     length: int = field(init=False)
     held: tuple[Change, ...] = field(init=False)  # The controls that are down at its end.

@@ -50,6 +50,7 @@ def test_it_gets_deeper_with_each_generation(first):
     assert all(endings[death] for death in ("exhaustion", "overdose", "broken-will", "slain"))
 
 
+@pytest.mark.long
 def test_results_depend_neither_on_jobs_nor_on_string_hashes(first, comedown, tmp_path):
     flags = ["--target", comedown, "--out", tmp_path, "--seed", 1, *FLAGS.split(), "--jobs", 2]
     assert fuzz("run", *flags, env={**os.environ, "PYTHONHASHSEED": "5"}).returncode == 0

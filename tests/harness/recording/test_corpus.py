@@ -42,7 +42,7 @@ def test_the_search_goes_on_from_a_recording_and_then_from_its_own_corpus(vault)
 
 @pytest.mark.long
 def test_the_corpus_of_another_build_is_played_again_and_not_trusted(vault):
-    vault.command("record", "--out", "played", keys=TO_FLOOR_3)
+    vault.command("record", "--out", "played", keys=TO_FLOOR_3 + "\x1b[C" * 3)
     vault.run("--corpus played --cases 1 --out old")
     forget_recordings(vault, "old")
     vault.build("-DTRAPPED=1")

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from doubletake.bots.repertoire import priors
 from doubletake.drivers import coverage
 from doubletake.model.case import SCOUT, Case
+from doubletake.model.target import KeyMap
 from doubletake.runs.judge import Judge
 from doubletake.runs.prepare import BuildOrder, prepare
 from doubletake.runs.searching import new_search
@@ -128,3 +130,8 @@ def test_an_open_door_is_told_from_the_wall_that_it_looks_like():
 def test_a_key_that_runs_is_not_taken_for_one_that_steps():
     moves = {"L": Counter({ROWS: 9}), "Shift+L": Counter({ROWS: 20, 0: 30}), "H": Counter({-1: 1})}
     assert Terrain(moves=moves).keys() == {ROWS: "L"}
+
+
+def test_a_function_key_cannot_smuggle_in_a_barred_letter():
+    moves = priors(KeyMap(never=("Shift+Q",), save=("Shift+S",), extra=("F2",)), False)
+    assert [key for key in ("F1", "F2", "F3", "F4") if key not in moves] == ["F4"]
