@@ -36,7 +36,8 @@ struct host {
     game_t *game;
     display_t display;
     state_t *state;
-    film_t *film; // NULL unless the options ask for one
+    film_t *film;     // NULL unless the options ask for one
+    bool is_searched; // the client has asked for features, so not every frame need be drawn
 
     // Says which line of the film goes with the present moment, counting from 0. A game that runs
     // by ticks counts them even with no film. It is -1 until there is such a line.

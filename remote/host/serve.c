@@ -19,9 +19,10 @@ static void note_keys(game_t *game, const input_t *input) {
             game_note_key(game, input->changes[i].control, false);
 }
 
-static void play(host_t *host, const input_t *input) {
+static void play(host_t *host, input_t *input) {
     display_t display = host->display;
     note_keys(host->game, input);
+    input->is_unseen &= host->is_searched;
     display.ops->send_input(display.self, input);
     display.ops->wait_for_input(display.self, input->span);
     display.ops->stepping->look(host);

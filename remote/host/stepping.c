@@ -114,6 +114,7 @@ static bool receive_tick(dt_server_t *server, input_t *input) {
         return false;
     input->changes = tick.changes;
     input->change_count = tick.change_count;
+    input->is_unseen = !tick.watched;
     input->span = length_of_tick(tick.ms);
     return true;
 }

@@ -17,7 +17,8 @@ typedef struct {
     dt_key_t key;
     const dt_change_t *changes; // by ticks only
     int change_count;
-    int64_t span; // the virtual time until the next input, in nanoseconds
+    bool is_unseen; // by ticks only: the frame need not be drawn
+    int64_t span;   // the virtual time until the next input, in nanoseconds
 } input_t;
 
 typedef struct {

@@ -344,7 +344,6 @@ class Numbers:
             else:
                 is_plain = name[0] != "+" and "[" not in name and " " not in name
                 counts = behaviour.is_level or (is_plain and not behaviour.is_noise)
-                counts &= not behaviour.is_fatal
             if number.is_named or number.is_label or behaviour.changes:
                 best.setdefault(name, behaviour.highest if counts or number.is_named else None)
         return best

@@ -68,6 +68,7 @@ static bool open_variables(features_t *features, const cJSON *request, const cha
 
 static bool configure(void *self, const cJSON *request, dt_error_t *error) {
     features_t *features = self;
+    features->host->is_searched = true;
     // The text is empty if only the fields are to be read.
     const char *globals =
         cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(request, "variables"));

@@ -4,6 +4,7 @@
 #include "callbacks.h"
 #include "controls.h"
 #include "dialogs.h"
+#include "drawing.h"
 #include "frames.h"
 #include "library.h"
 #include "loop.h"
@@ -16,9 +17,9 @@
 typedef Sint32 entry_t(Uint32 version, void *table, Uint32 size);
 EXPORT entry_t SDL_DYNAPI_entry;
 
-static hook_t *const hook_lists[] = {frame_hooks,    loop_hooks,   control_hooks,
-                                     text_hooks,     timer_hooks,  audio_hooks,
-                                     callback_hooks, dialog_hooks, NULL};
+static hook_t *const hook_lists[] = {frame_hooks,  drawing_hooks, loop_hooks,  control_hooks,
+                                     text_hooks,   timer_hooks,   audio_hooks, callback_hooks,
+                                     dialog_hooks, NULL};
 
 static void *library; // the SDL that serves the game
 static void **jump_table;

@@ -1,6 +1,7 @@
 #include "frames.h"
 
 #include "../base/macros.h"
+#include "drawing.h"
 #include "library.h"
 #include "loop.h"
 #include "shared_memory.h"
@@ -27,7 +28,7 @@ static stage_t *stage_for(int width, int height) {
 }
 
 static void present_surface(const SDL_Surface *surface) {
-    if (surface) {
+    if (surface && !is_frame_skipped()) {
         stage_t *to = stage_for(surface->w, surface->h);
         SDL(ConvertPixels)
         (to->width, to->height, surface->format->format, surface->pixels, surface->pitch,

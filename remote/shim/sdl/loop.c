@@ -8,6 +8,7 @@
 #include "../state/virtual_time.h"
 #include "callbacks.h"
 #include "controls.h"
+#include "drawing.h"
 #include "library.h"
 #include "shared_memory.h"
 #include "timers.h"
@@ -39,7 +40,8 @@ static void await_threads(void) {
         spins = tries == SETTLINGS;
 }
 
-static void end_tick(void) {
+static void end_tick(bool has_frame) {
+    note_tick(has_frame);
     // The stage's packet comes before any order.
     stage()->resizable = SDL(GetWindowFlags)(game_window()) & SDL_WINDOW_RESIZABLE;
     await_threads();
@@ -53,7 +55,7 @@ void finish_frame(void) {
     if (!is_timekeeper())
         return;
     sleep_until(step_deadline());
-    end_tick();
+    end_tick(true);
 }
 
 static int64_t empty_frame_due(void) {
@@ -64,7 +66,7 @@ static void before_polling(void) {
     become_timekeeper();
     sleep_until(clock_after(++polls > BUSY_POLLS ? MILLISECOND : 0));
     if (clock_now() >= empty_frame_due() && game_window())
-        end_tick();
+        end_tick(false);
 }
 
 static void pump_events(void) {

@@ -14,6 +14,7 @@ enum {
 typedef struct {
     int change_count;
     dt_change_t changes[STAGE_CHANGES]; // for the game's next frame
+    bool is_unseen;                     // nobody will look at that frame
     bool resizable;                     // the game lets its player resize the window
     int wanted_width, wanted_height;    // the player does so before the next frame, unless 0
     int width, height;

@@ -11,7 +11,9 @@ import pytest
 from doubletake.bots.repertoire import priors
 from doubletake.drivers import coverage
 from doubletake.model.case import SCOUT, Case
+from doubletake.model.script import parse
 from doubletake.model.target import KeyMap
+from doubletake.model.trial import Trial
 from doubletake.runs.judge import Judge
 from doubletake.runs.prepare import BuildOrder, prepare
 from doubletake.runs.searching import new_search
@@ -112,6 +114,21 @@ def test_a_death_is_not_taken_for_a_level(ledge):
         assert [axis.name for axis in search.numbers.known.axes] == ["hero.x", "hero.y"]
         assert "hero.is_dead" not in search.numbers.levels()
         assert search.numbers.known.numbers["hero.x"].highest > 300  # It has jumped two pits.
+
+
+def test_a_frame_after_skipped_ones_is_the_same_as_in_a_case(ledge):
+    target, steps = program.target_for(["./ledge"], ledge, host="sdl"), parse("+Right *30")
+    with searched(target, 0) as (search, _):
+        session = search.returner.feed.session
+        session.apply(steps)
+        frame = session.frame_hash()
+    with open_scratch() as scratch:
+        judge = Judge(prepare(target, BuildOrder(), scratch.root, scratch, print), scratch)
+        with judge.launcher() as launcher:
+            frames = [
+                own.frame for own in judge.play(launcher, Trial(1, False, steps), "a").captures
+            ]
+    assert len({*frames[10:30]}) == 20 and frames[29] == frame
 
 
 def test_a_platformer_with_one_life_counts_as_played(ledge):

@@ -96,6 +96,7 @@ static void close_window(void *self) {
 
 static void send_controls(void *self, const input_t *input) {
     stage_t *stage = ((window_t *)self)->stage;
+    stage->is_unseen = input->is_unseen;
     stage->change_count = MIN(input->change_count, STAGE_CHANGES);
     for (int i = 0; i < stage->change_count; i++)
         stage->changes[i] = input->changes[i];
