@@ -10,10 +10,11 @@ import pytest
 
 from doubletake.bots.repertoire import priors
 from doubletake.drivers import coverage
+from doubletake.drivers.connect import open_session
+from doubletake.drivers.setup import Setup
 from doubletake.model.case import SCOUT, Case
 from doubletake.model.script import parse
 from doubletake.model.target import KeyMap
-from doubletake.model.trial import Trial
 from doubletake.runs.judge import Judge
 from doubletake.runs.prepare import BuildOrder, prepare
 from doubletake.runs.searching import new_search
@@ -117,18 +118,19 @@ def test_a_death_is_not_taken_for_a_level(ledge):
 
 
 def test_a_frame_after_skipped_ones_is_the_same_as_in_a_case(ledge):
-    target, steps = program.target_for(["./ledge"], ledge, host="sdl"), parse("+Right *30")
+    def frames_of(session):
+        return [session.apply(parse("+Right *15")) and session.frame_hash() for _ in range(3)]
+
+    target = program.target_for(["./ledge"], ledge, host="sdl")
     with searched(target, 0) as (search, _):
-        session = search.returner.feed.session
-        session.apply(steps)
-        frame = session.frame_hash()
+        frames = frames_of(search.returner.feed.session)
     with open_scratch() as scratch:
-        judge = Judge(prepare(target, BuildOrder(), scratch.root, scratch, print), scratch)
-        with judge.launcher() as launcher:
-            frames = [
-                own.frame for own in judge.play(launcher, Trial(1, False, steps), "a").captures
-            ]
-    assert len({*frames[10:30]}) == 20 and frames[29] == frame
+        game = prepare(target, BuildOrder(), scratch.root, scratch, print)
+        with Judge(game, scratch).launcher() as launcher:
+            session = open_session(launcher, setup := Setup(game, 1))
+            session.begin(setup)
+            assert frames_of(session) == frames and len({*frames}) == 3
+            session.close()
 
 
 def test_a_platformer_with_one_life_counts_as_played(ledge):
