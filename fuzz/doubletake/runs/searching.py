@@ -217,10 +217,13 @@ def _is_in_doubt(game: Game, search: Search) -> bool:
 
 
 def _settle_doubt(game: Game, search: Search, limits: Limits, is_deep: bool) -> None:
-    """Searches on for a while, and a deep search longer still once it has found what it steers."""
+    """Searches on for a while. A deep search goes further still if there is hope: it has found what
+    it steers, or crashes have used up its budget.
+    """
     if _is_in_doubt(game, search):
         search.run(replace(limits, budget=GROWTH * limits.budget))
-    if _is_in_doubt(game, search) and is_deep and len(search.numbers.known.axes) > 1:
+    has_hope = len(search.numbers.known.axes) > 1 or search.tally.stops
+    if _is_in_doubt(game, search) and is_deep and has_hope:
         search.run(replace(limits, budget=2 * GROWTH * limits.budget))
 
 

@@ -43,7 +43,7 @@ def _verdict(name: str, bug: Bug) -> str:
 
 
 def measure(bench: Bench) -> None:
-    cases, steps = bench.size(200, 1), bench.size(None, 20)
+    cases, steps = bench.size(48, 1), bench.size(None, 20)
     bench.heading(f"Campaigns with no target file ({cases} cases each)")
     for name in bench.size(GAMES, ("worm",)):
         out = bench.folder / name

@@ -57,7 +57,7 @@ def _findings(folder: Path, cases: int, steps: int, thorough: bool = False) -> d
 
 def measure(bench: Bench) -> None:
     # comedown draws six frames for each key, so cases take long.
-    cases, steps = bench.size(8, 1), bench.size(120, 20)
+    cases, steps = bench.size(8, 1), bench.size(120, 60)
     labels, out = " | ".join(TARGETS), bench.folder
     bench.heading(f"Planted faults in comedown's ship build ({cases} cases each): {labels}")
     planting.plant([], tree := out / "tree")

@@ -113,7 +113,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path):
     campaign(tmp_path / "whole", None, flags, expect=0)
     small, out = tmp_path / "small", tmp_path / "out"
     small.mkdir()
-    script = f"""mount -t tmpfs -o size=200k none {small} || exit 77
+    script = f"""mount -t tmpfs -o size=500k none {small} || exit 77
         "$@" --out {small}/out; status=$?; cp -r {small}/out {out}; exit $status"""
     command = ["unshare", "-rm", "sh", "-c", script, "sh", *FUZZ, "run", "--seed", "1"]
     done = subprocess.run([*command, *flags.split()], capture_output=True, text=True)
