@@ -87,6 +87,7 @@ def from_git(source, cache, tmp_path_factory):
     return Install(tmp_path_factory.mktemp("git"), f"git+file://{source}", cache)
 
 
+@pytest.mark.long
 def test_the_wheel_holds_the_package_alone_and_dask_is_an_extra(wheel):
     with zipfile.ZipFile(wheel) as archive:
         tops = {name.split("/")[0] for name in archive.namelist()}

@@ -86,6 +86,7 @@ def test_a_ported_game_saves_anywhere_and_changes_nothing(run, tmp_path, elsewhe
     assert [save.read_text() for save in saves] == ["mine"] * 4
 
 
+@pytest.mark.long
 def test_without_namespaces_a_ported_game_needs_the_users_consent(run, tmp_path):
     target, save = install(tmp_path / "game", Autosaves), tmp_path / "home/save"
     save.parent.mkdir()

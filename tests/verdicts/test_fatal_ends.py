@@ -63,6 +63,7 @@ def test_losing_and_quitting_with_status_1_pass(tmp_path):
     assert not run(tmp_path, *REPLAY, "--steps", 100, "--", "./ferry", expect=0)[0]["failures"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("log", ["", pytest.param("filename='ferry.log'", marks=pytest.mark.long)])
 def test_a_logged_python_traceback_is_a_crash_with_its_line(tmp_path, log):
     (tmp_path / "ferry.py").write_text(PYTHON_GAME % log)

@@ -58,6 +58,7 @@ def test_a_key_may_interrupt_travel_if_the_recording_says_so(tmp_path):
     assert verdict(target, "timing", 0, cases=4, turns=100)["checks"]["timing"] >= 1
 
 
+@pytest.mark.long
 def test_a_playback_runs_on_another_day(tmp_path):
     (bug,) = verdict(paddock(tmp_path, "seed-from-date"), "replay", 1, 1, 10)["failures"]
     assert "world.chance" in bug["fields"]

@@ -58,6 +58,7 @@ def test_results_depend_neither_on_jobs_nor_on_string_hashes(first, comedown, tm
     assert (tmp_path / "corpus.json").read_text() == (first / "corpus.json").read_text()
 
 
+@pytest.mark.long
 def test_a_corpus_carries_over_and_its_keys_still_lead_to_its_places(first, comedown, tmp_path):
     flags = f"--bot explorer --check replay --cases 32 --steps 300 --corpus {first}"
     campaign(tmp_path, comedown, flags, expect=0)

@@ -74,6 +74,7 @@ def test_a_run_can_be_read_but_not_written_by_others_and_reports_when_stopped(tm
     assert other.returncode == 2 and "began with --steps 50" in other.stderr
 
 
+@pytest.mark.long
 def test_hours_lifts_the_default_number_of_cases(tmp_path):
     summary = campaign(tmp_path, None, "--hours 0.001 --turns 1 --check replay", expect=0)
     assert summary["complete"] and summary["cases"] != 250 and summary["seconds"] >= 3.6

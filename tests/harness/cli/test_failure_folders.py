@@ -65,6 +65,7 @@ def test_no_command_in_a_folder_is_ever_run(folder, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     "damage, words",
     [

@@ -55,6 +55,7 @@ def test_a_failed_build_shows_the_compilers_words(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     "arguments, words",
     [

@@ -20,6 +20,7 @@ def failing_cases(tmp_path):
     ]
 
 
+@pytest.mark.long
 def test_it_gets_every_check_that_needs_no_capability(tmp_path):
     summary = run(tmp_path, "chatty mortal", "", expect=0)
     assert set(summary["checks"]) == {"replay", "timing", "ui-keys", "heap", "environment"}

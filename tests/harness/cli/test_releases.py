@@ -10,6 +10,7 @@ LONG = pytest.mark.long
 MOVED = "the save's fingerprint moved without a new version"
 
 
+@pytest.mark.long
 def test_ref_tests_its_commit_whatever_happens_to_the_checkout(tmp_path):
     target, out = toy(tmp_path / "game"), tmp_path / "out"
     candidate = commit(target.parent, "The candidate")

@@ -26,6 +26,7 @@ def kept(tmp_path_factory):
     return folder
 
 
+@pytest.mark.long
 def test_known_passes_its_own_crash_and_no_other(kept, tmp_path, monkeypatch):
     flags, target = f"{FLAGS} --known {kept / 'out'}", kept / "pocket.toml"
     campaign(tmp_path / "same", target, flags, expect=0)
@@ -57,6 +58,7 @@ def test_repro_tells_a_crash_that_was_put_off_from_one_that_is_gone(kept, when, 
     assert fuzz("repro", kept / "out", env={**os.environ, "WHEN": when}).returncode == status
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("file", ["game.py", "pocket_game.py", "pocket.toml"])
 def test_resume_repeats_no_verdict_for_a_changed_game(tmp_path, file):
     target, out = install(tmp_path), tmp_path / "out"
@@ -83,6 +85,7 @@ class Hangs(Pocket):
             signal.pause()
 
 
+@pytest.mark.long
 def test_an_interrupt_keeps_finished_cases_and_passes_none_that_failed(tmp_path, monkeypatch):
     target = install(tmp_path / "game", Hangs, tables="[limits]\nreply_seconds = 0.5")
     out, flag = tmp_path / "out", tmp_path / "hang"

@@ -47,6 +47,7 @@ class Unquittable(Pocket):
         pass
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     "kind, flags, words",
     [

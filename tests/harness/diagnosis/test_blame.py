@@ -90,6 +90,7 @@ def test_a_game_in_python_gets_its_own_frames(tmp_path):
     assert first(bug) == ("calls", "misbehave", "game.draw_number()")
 
 
+@pytest.mark.long
 def test_a_stripped_game_is_told_what_would_earn_a_suspect(tmp_path):
     target, program = mill(tmp_path, "ported", "qsort"), support.BUILD / "tests/mill"
     subprocess.run(["strip", copy := shutil.copy(program, tmp_path)], check=True)

@@ -102,6 +102,7 @@ def test_a_person_gets_gdb_on_a_game_behind_a_script(tmp_path):
     assert "::feed" in fuzz("repro", "--gdb", folder, input="continue\nquit\n").stdout
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "compiler, program",
     [pytest.param("gcc", "start", marks=pytest.mark.long), ("gcc -O2", "build/game")],

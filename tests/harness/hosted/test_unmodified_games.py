@@ -90,6 +90,7 @@ def test_memory_that_was_never_set_shows_on_screen(project):
     assert failure["check"] == "heap" and failure["fields"][0].startswith("screen[")
 
 
+@pytest.mark.long
 def test_with_state_a_difference_names_its_variable(project):
     game = project("UNSET")
     game.write_target(PLAY + KEYS + '[state]\nfields = "auto"')
@@ -106,6 +107,7 @@ def test_the_games_own_replay_command_is_hosted_too(project, fault, status):
     assert [failure["kind"] for failure in summary["failures"]] == ["desync"] * status
 
 
+@pytest.mark.long
 def test_a_users_bot_sees_every_screen(project):
     game = project("CRASH")
     game.write_target(f'{PLAY}bot = "bot.py:Bot"')
@@ -139,6 +141,7 @@ def test_a_game_gets_as_large_a_terminal_as_it_wants(tmp_path, rows, refusal, si
     assert tomllib.loads((tmp_path / "doubletake.toml").read_text())["screen"]["size"] == size
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     "program, words",
     [

@@ -27,6 +27,7 @@ def test_the_slider_shows_both_runs_their_contrast_and_the_input(dueling, visit)
     assert "tick 0" in output.text and "The frames agree." in output.text
 
 
+@pytest.mark.long
 def test_watch_plays_the_failure_in_a_window_if_there_is_a_display(dueling):
     command = [*FUZZ, "repro", "--watch", "--side", "b", dueling]
     alone = {name: value for name, value in os.environ.items() if name != "DISPLAY"}

@@ -78,6 +78,7 @@ def test_an_unfinished_campaign_goes_on_and_diagnoses_what_was_open(old_toy, tmp
     assert (crash["kind"], desync["id"], desync["count"]) == ("crash", "70923a", 2)
 
 
+@pytest.mark.long
 def test_a_ported_games_bugs_are_known(old_toy, tmp_path):
     old = FROZEN / "campaigns/finished"
     flags = f"--known {old} --cases 2 --steps 12 --jobs 1 --check ui-keys --shrink-seconds 0"
