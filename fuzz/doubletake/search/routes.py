@@ -8,7 +8,7 @@ from ..model.step import Change, Hold, Steps
 from ..model.ticks import count_ticks, left_held
 
 # A route in JSON: the index of its parent or -1, its own steps, and its `news`.
-StoredRoute = tuple[int, str, int]
+StoredRoute = tuple[int, str, float]
 
 
 def length_of(steps: Steps) -> int:
