@@ -26,7 +26,6 @@ class Tally:
     steps: int = 0
     scenes: Counter[int] = field(default_factory=Counter)
     places: set[int] = field(default_factory=set)
-    new_places: int = 0
     new_stages: int = 0
     stops: list[tuple[Steps, Stop]] = field(default_factory=list)  # Crashes and hangs.
 
@@ -110,7 +109,6 @@ class Keeper:
         if earlier := stage.places.get(place):
             entry.picks, entry.visits = earlier.picks, earlier.visits
         else:
-            self._tally.new_places += 1
             is_unknown = not any(place in own.places for own in at.area.maps)
             if is_unknown and stage is at.map:
                 at.area.in_vain = 0

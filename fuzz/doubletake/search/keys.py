@@ -19,7 +19,7 @@ from ..model.keys import IDLE_KEY
 from ..model.step import Change, press
 from ..model.target import KeyMap
 from .action_values import ActionValues, Bandit, MoveStats, Prompt
-from .moves import Move, Played
+from .moves import Move, Played, key_move
 from .offers import OFFERED, offered_keys
 
 STEERING_SHARE = 0.08  # A prompt is play itself if so many of its moves have changed the place.
@@ -49,7 +49,6 @@ class KeyMover:
     ) -> None:
         self._look, self._barred = look, barred(keys)
         self.values, self.typist, self._rng = values, Typist(barred(keys)), rng
-        self._single: dict[str, Move] = {}
         # By prompt: until how many visits they hold, the keys, and their cumulative weights.
         self._odds: dict[Prompt, tuple[int, list[str], list[float]]] = {}
         self._sweeps = False  # The next travel begins with a sweep.
@@ -88,7 +87,7 @@ class KeyMover:
         if name == OFFERED:
             keys = [key for key in offered_keys(self._look()) if key not in self._barred]
             return Move(name, (press(self._rng.choice(keys or [IDLE_KEY])),))
-        return self._single.get(name) or self._single.setdefault(name, Move(name, (press(name),)))
+        return key_move(name)
 
     def is_play(self, prompt: Prompt | None) -> bool:
         calm = prompt and self.values[prompt._replace(stalled=False)]
@@ -141,9 +140,8 @@ class KeyMover:
         sweeps, self._sweeps = self._sweeps, False
         if travels and not at.lines:
             if self.is_play(calm := at._replace(stalled=False)):
-                return (self.sweep(calm, self._spare > 0) if sweeps else []) or self._travel(
-                    calm, most
-                )
+                swept = self.sweep(calm, self._spare > 0) if sweeps else []
+                return swept or self._travel(calm, most)
             if self.is_placed:
                 return [self._move(self._answer(bandit))]
             if lively := self._lively(bandit):
@@ -173,12 +171,12 @@ class KeyMover:
                 calm.moves += reading.has_moved
                 key.steers += 1
                 key.moves += reading.has_moved and not reading.has_leapt
-                stays = played.then is not None and played.then.cue == at.cue
+                stays = played.keeps_prompt
                 key.leaves += not stays
                 key.works += stays and played.has_new_scene and not reading.has_moved
                 if calm.moves > STEERING_SHARE * calm.steers:
                     cause = key
             for event in reading.events:
-                if cause and event.old is not None and event.new > event.old:
+                if cause and event.is_rise:
                     cause.climbs += event.is_level
                     cause.advances += not (event.is_level or reading.has_moved)

@@ -139,8 +139,7 @@ class Search:
             self.numbers.call_fatal(name)
         if self.corpus.revise(self.numbers.is_level, self.numbers.is_noise):
             self._keys.forget_climbs()
-            for tile in self._terrain.tiles.values():
-                tile.climbs = 0
+            self._terrain.forget_climbs()
 
     @property
     def _spent(self) -> float:
@@ -162,11 +161,11 @@ class Search:
 
     def _guide(self, entry: Entry, at: Position) -> Guide | None:
         rng, steering = self._rng, self._terrain.keys()
-        if at.map and at.area.in_vain > BLOCKED and entry.picks > 1:
-            if rng.random() < FORCING_SHARE:
-                if attempt := attempt_in(at.map, self._keys.values, steering, self._rows, rng):
-                    at.stage, at.changed = at.map, frozenset()
-                    return attempt
+        is_blocked = at.area.in_vain > BLOCKED and entry.picks > 1
+        if at.map and is_blocked and rng.random() < FORCING_SHARE:
+            if attempt := attempt_in(at.map, self._keys.values, steering, self._rows, rng):
+                at.stage, at.changed = at.map, frozenset()
+                return attempt
         if at.map and at.stage is at.map and rng.random() < SHORTCUT_SHARE:
             if shortcut := shortcuts.shortcut_to(at.map, entry):
                 entry.picks -= 1  # Its turn comes again.
@@ -201,17 +200,17 @@ class Search:
         if not self.returner.is_quick:  # The way here is not worth playing for a few moves.
             most *= 2 + min(8, start.depth // most)
 
-        unguided = most // 4 if way else most  # The moves that follow those of the guide.
+        unguided = most // 4  # The moves that follow those of the guide.
 
         def plan(prompt: Prompt, left: int) -> list[Move]:
             nonlocal unguided
-            if way and self._keys.is_play(prompt):
-                if leg := way.next_leg(prompt, self.numbers.place, burst):
-                    return leg
-                left = min(left, unguided)
-            moves = self._mover.plan(prompt, start.held, travels, left) if left > 0 else []
-            unguided -= len(moves) * self._keys.is_play(prompt)
-            return moves
+            if not (way and self._keys.is_play(prompt)):
+                return self._mover.plan(prompt, start.held, travels, left)
+            leg = way.next_leg(prompt, self.numbers.place, burst)
+            if not leg and unguided > 0:
+                leg = self._mover.plan(prompt, start.held, travels, min(left, unguided))
+                unguided -= len(leg)
+            return leg
 
         most = way.length + unguided if way else most
         self._play(feed, start, features, plan, min(most, room), room, burst)

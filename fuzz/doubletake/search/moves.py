@@ -1,9 +1,10 @@
 """The interface between the search's loop and a way of playing: by keys, or by held controls."""
 
+import functools
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, Sequence
 
-from ..model.step import Change, Steps
+from ..model.step import Change, Steps, press
 from .action_values import Prompt
 from .corpus import Entry
 from .numbers import Reading
@@ -12,6 +13,11 @@ from .numbers import Reading
 class Move(NamedTuple):
     name: str  # Moves of one name are expected to do the same.
     steps: Steps
+
+
+@functools.cache
+def key_move(key: str) -> Move:
+    return Move(key, (press(key),))
 
 
 @dataclass(slots=True)
@@ -28,6 +34,14 @@ class Played:
     is_novel: bool  # It ran new code, or showed new words or a new prompt.
     gain: float = 0.0
     is_news: bool = False  # It is novel, or its scene has never been seen.
+
+    @property
+    def is_one_key(self) -> bool:
+        return self.move.steps == (press(self.move.name),)
+
+    @property
+    def keeps_prompt(self) -> bool:
+        return self.then is not None and self.then.cue == self.at.cue
 
 
 class Guide(Protocol):

@@ -111,6 +111,10 @@ class Event(NamedTuple):
     new: float
     is_level: bool = False
 
+    @property
+    def is_rise(self) -> bool:
+        return self.old is not None and self.new > self.old
+
 
 @dataclass(slots=True)
 class Reading:

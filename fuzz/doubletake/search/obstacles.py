@@ -9,9 +9,9 @@ from typing import Callable, Iterator, NamedTuple, Sequence
 
 from ..model.step import press
 from .action_values import ActionValues, MoveStats, Prompt
-from .corpus import Stage
+from .corpus import Entry, Stage
 from .keys import CHOICES
-from .moves import Move, Played
+from .moves import Move, Played, key_move
 from .terrain import STRAIGHT, Map
 
 TRIES_WITH_DIRECTION, TRIES_ALONE = 5, 12
@@ -40,14 +40,14 @@ class Attempt:
 
     def __init__(
         self,
-        ground: Stage,
+        start: Entry,
         place: int,
         walls: dict[int, str],
         alone: list[Tool],
         aimed: list[Tool],
         look: Callable[[], Sequence[str]],
     ) -> None:
-        self.start, self._ground, self._place = ground.places[place], ground, place
+        self.start, self._place = start, place
         self._walls, self._look = walls, look
         self._legs = self._plan(alone, aimed)
         self._used: list[Tool] = []  # They get the credit.
@@ -59,7 +59,7 @@ class Attempt:
 
     def _plan(self, alone: list[Tool], aimed: list[Tool]) -> Iterator[list[Move]]:
         # The first of two steps may only open a door.
-        pushes = {way: [Move(key, (press(key),))] * 2 for way, key in self._walls.items()}
+        pushes = {way: [key_move(key)] * 2 for way, key in self._walls.items()}
         yield from pushes.values()  # It may be no wall at all.
         if alone:
             before, self._used = self._glyphs(), alone
@@ -142,4 +142,4 @@ def attempt_in(
     walls = [own for own in directions.items() if place + own[0] not in ground.places]
     rng.shuffle(walls)
     alone = _ranked(all_alone, rng)[:1] if rng.random() < ALONE_SHARE else []
-    return Attempt(ground, place, dict(walls), alone, _ranked(all_aimed, rng), look)
+    return Attempt(ground.places[place], place, dict(walls), alone, _ranked(all_aimed, rng), look)

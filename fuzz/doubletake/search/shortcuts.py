@@ -6,10 +6,9 @@ limit, that is what keeps the search from getting deep.
 
 from typing import Iterator, NamedTuple, Sequence
 
-from ..model.step import press
 from .action_values import Prompt
 from .corpus import Entry, Stage
-from .moves import Move, Played
+from .moves import Move, Played, key_move
 
 LEAST_GAIN = 16  # Steps.
 LONGEST_WAY = 100  # Keys.
@@ -19,10 +18,10 @@ MOST_MISSES = 4  # Legs that may bring it no nearer, as when a monster is in the
 
 def note(ground: Stage, start: int | None, played: Played) -> None:
     """Notes where a key has led from the place `start`."""
-    steps, end = played.move.steps, played.reading.place
-    if start is None or end is None or steps != (press(played.move.name),):
+    end = played.reading.place
+    if start is None or end is None or not played.is_one_key:
         return
-    if played.reading.has_moved and played.then and played.then.cue == played.at.cue:
+    if played.reading.has_moved and played.keeps_prompt:
         ground.links.setdefault(start, {})[played.move.name] = end
     elif start in ground.links:
         ground.links[start].pop(played.move.name, None)
@@ -70,7 +69,7 @@ class Shortcut:
             self._misses = MOST_MISSES if place is not None else self._misses
         while self._misses < MOST_MISSES and place in self._turnings and len(moves) < LEG:
             _, key, place = self._turnings[place]
-            moves.append(Move(key, (press(key),)))
+            moves.append(key_move(key))
         return moves
 
     def judge(self, burst: Sequence[Played]) -> None:

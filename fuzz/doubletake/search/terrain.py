@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Iterator, Sequence
 
-from ..model.step import press
 from .moves import Played
 from .numbers import ROWS
 
@@ -73,12 +72,16 @@ class Terrain:
 
     def note_moves(self, burst: Sequence[Played]) -> None:
         for before, played in zip(burst, burst[1:]):
-            start, end, move = before.reading.place, played.reading.place, played.move
-            if start is None or end is None or start == end or move.steps != (press(move.name),):
+            start, end = before.reading.place, played.reading.place
+            if start is None or end is None or start == end:
                 continue
-            if played.then and played.then.cue == played.at.cue:
+            if played.is_one_key and played.keeps_prompt:
                 direction = end - start if end - start in STRAIGHT + DIAGONAL else ELSEWHERE
-                self.moves[move.name][direction] += 1
+                self.moves[played.move.name][direction] += 1
+
+    def forget_climbs(self) -> None:
+        for tile in self.tiles.values():
+            tile.climbs = 0
 
     def _aims(self) -> Iterator[tuple[float, int, str]]:
         for key, counts in self.moves.items():

@@ -11,11 +11,10 @@ from collections import Counter
 from random import Random
 from typing import Callable, Container, Iterator, NamedTuple, Sequence
 
-from ..model.step import press
 from .action_values import Prompt
 from .corpus import Entry
 from .keys import KeyMover
-from .moves import Move, Played
+from .moves import Move, Played, key_move
 from .terrain import BLANK, Map, Terrain, Tile
 
 LENGTH = 120  # Moves.
@@ -165,7 +164,7 @@ class Tour:
             if moves and not tile.is_sure:
                 break  # It looks again first, since more may show from close by.
             self._leg.append(_Aim(to, kind[0], tile))
-            moves.append(Move(key, (press(key),)))
+            moves.append(key_move(key))
             if not tile.is_sure:
                 break
         return moves
@@ -173,9 +172,7 @@ class Tour:
     def judge(self, burst: Sequence[Played]) -> None:
         self._catch_up(burst)
         for count, played in enumerate(burst):
-            if any(
-                e.is_level and e.old is not None and e.new > e.old for e in played.reading.events
-            ):
+            if any(event.is_level and event.is_rise for event in played.reading.events):
                 for own in burst[max(0, count - ARRIVAL) : count]:
                     if thing := self._things.pop(own.reading.place or 0, None):
                         thing.climbs += 1
