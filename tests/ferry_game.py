@@ -3,7 +3,7 @@
 import subprocess
 
 from harness_support import fuzz, summary_of
-from support import ROOT
+from support import ROOT, sdl_flags
 
 SDL_TARGET = """\
 name = "ferry"
@@ -28,9 +28,7 @@ def build(folder, *flags, **hooks):
 
 
 def build_for_sdl(folder, *flags, **hooks):
-    asked = ["pkg-config", "--cflags", "--libs", "sdl2"]
-    sdl = subprocess.run(asked, check=True, capture_output=True, text=True).stdout.split()
-    build(folder, "-DIN_WINDOW", *sdl, *flags, **hooks)
+    build(folder, "-DIN_WINDOW", *sdl_flags(), *flags, **hooks)
     (folder / "doubletake.toml").write_text(SDL_TARGET)
 
 

@@ -19,6 +19,11 @@ needs_fixed_addresses = pytest.mark.skipif(not FIXES_ADDRESSES, reason="this mac
 
 
 @functools.cache
+def sdl_flags():
+    return subprocess.check_output(["pkg-config", "--cflags", "--libs", "sdl2"], text=True).split()
+
+
+@functools.cache
 def make(*targets):
     """Builds make targets. Tests run in several processes, which take turns here."""
     environment = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MAKELEVEL")}

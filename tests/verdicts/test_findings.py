@@ -139,9 +139,8 @@ def test_our_own_exception_is_reported_as_such_and_the_bug_is_kept(crashing, tmp
 @support.needs_fixed_addresses
 @pytest.mark.parametrize("threads, status", [("single", 1), ("threaded", 2)])
 def test_frames_that_do_not_repeat_are_excused_only_by_a_thread(tmp_path, threads, status):
-    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "sdl2"], text=True)
     source = Path(__file__).with_name("flicker.c")
-    subprocess.run(["cc", "-o", tmp_path / "flicker", source, *flags.split()], check=True)
+    subprocess.run(["cc", "-o", tmp_path / "flicker", source, *support.sdl_flags()], check=True)
     (tmp_path / "doubletake.toml").write_text(
         f'host = "sdl"\nplay = ["{{root}}/flicker", "{threads}"]\n'
         '[keys]\nstart = ["N"]\nhold = ["Right"]'

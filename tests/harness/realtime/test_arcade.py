@@ -14,6 +14,7 @@ from doubletake.runs import opening
 from doubletake.runs.batch import run_batch
 from doubletake.runs.judge import Judge
 from doubletake.runs.prepare import BuildOrder, prepare
+from support import sdl_flags
 
 WITH_STATE = """
 [keys]
@@ -29,9 +30,8 @@ fields = ["game"]
 @pytest.fixture(scope="module")
 def arcade(tmp_path_factory):
     program = tmp_path_factory.mktemp("arcade") / "arcade"
-    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "sdl2"], text=True)
     source = Path(__file__).with_name("arcade.c")
-    subprocess.run(["cc", "-g", "-o", program, source, *flags.split()], check=True)
+    subprocess.run(["cc", "-g", "-o", program, source, *sdl_flags()], check=True)
 
     def target(menu="none", fault="none", more=""):
         play = f'["{program}", "{menu}", "{{seed}}", "{fault}"]'

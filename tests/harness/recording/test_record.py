@@ -16,6 +16,7 @@ from doubletake.model import script
 from doubletake.model.ticks import spans
 from harness_support import FUZZ, campaign, cases_of, fuzz, toy
 from pseudo_terminal import Terminal
+from support import sdl_flags
 
 RIGHT, DOWN = b"\x1b[C", b"\x1b[B"
 
@@ -100,9 +101,8 @@ def test_a_ported_games_bots_check_a_recording_and_play_on_from_it(tmp_path):
 
 
 def test_a_person_plays_in_a_window_with_keys_and_the_mouse(tmp_path):
-    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "sdl2"], text=True)
     source = Path(__file__).parents[1] / "realtime/arcade.c"
-    subprocess.run(["cc", "-o", tmp_path / "arcade", source, *flags.split()], check=True)
+    subprocess.run(["cc", "-o", tmp_path / "arcade", source, *sdl_flags()], check=True)
     target = 'host = "sdl"\nplay = ["{root}/arcade", "click", "1", "none"]\n'
     (tmp_path / "doubletake.toml").write_text(target)
     with open_desktop(800, 600) as desktop:

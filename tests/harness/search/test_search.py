@@ -27,6 +27,7 @@ from doubletake.search.terrain import Map, Terrain
 from doubletake.support.scratch import open_scratch
 from doubletake.targets import program
 from harness_support import fuzz, summary_of
+from support import sdl_flags
 
 
 def build(folder, name, *flags):
@@ -42,8 +43,7 @@ def keep(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def ledge(tmp_path_factory):
-    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "sdl2"], text=True)
-    return build(tmp_path_factory.mktemp("ledge"), "ledge", "-g", *flags.split())
+    return build(tmp_path_factory.mktemp("ledge"), "ledge", "-g", *sdl_flags())
 
 
 @contextlib.contextmanager
