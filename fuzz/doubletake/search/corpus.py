@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Callable, Iterator, Sequence
 
-from .numbers import Event, family_of
+from .numbers import ROWS, Event, family_of
 from .routes import Route
 
 # docs/search.md promises these limits.
@@ -28,14 +28,19 @@ ANY_AREA_SHARE = 0.06  # The other picks go to the highest areas.
 AREA_PATIENCE, STAGE_PATIENCE = 600, 20  # After so many picks in vain, it is picked half as often.
 STUCK = 100  # An area is entered anew after so many picks in vain, for each map that it has.
 WAY_IN_SHARE = 0.3  # Of the picks of an area that is stuck.
-MAP_SHARES = 0.5, 0.85  # Of an area's picks: once its maps have stopped growing, and while they do.
+# Of an area's picks: once its maps have stopped growing, and while they do. In real time nothing
+# guides a burst, so a stage needs many more of them to get anywhere.
+MAP_SHARES, MAP_SHARES_IN_REAL_TIME = (0.5, 0.85), (0.2, 0.6)
 EXIT_WEIGHT = 3.0  # It is added for each time that a family led into a new area, up to three.
+NEW_CODE_WEIGHT = 5.0  # Its stages have nothing in common, so it counts as several families.
 SHORTER_BY = 8  # Steps or ticks. A smaller gain is not worth the loss of a snapshot.
 BETTER_SUPPLIES, DETOUR = 0.1, 150  # That much more in reserve makes up for so long a detour.
 DEAD_END_PICKS, DEAD_END_PLACES = 6, 2  # An area with no more places after so many picks.
+MOST_SPOTS, SPOT_CELLS = 8, 4  # Changes within so many places of each other are at one spot.
 KEPT_PLACES = 16  # Of a stage whose places are dropped.
 
 MAP = ""  # A map is a stage too, of this family.
+NEW_CODE = "(new code)"  # The family of the stages that `Keeper` begins where new code has run.
 IN_PLAY = Event("", None, 1, True)  # To be in play at all counts as a level, above the menus.
 Levels = tuple[tuple[str, float], ...]  # Names and values, sorted.
 
@@ -92,6 +97,21 @@ class Area:
     picks: Counter[str] = field(default_factory=Counter)  # By family.
     in_vain: int = 0
     way_in: tuple[Entry, Levels] | None = None  # A position just before it, in another area.
+    # Where each family has changed. A key lies at one spot, but a cache fills anywhere.
+    spots: dict[str, list[int]] = field(default_factory=dict)
+
+    def spread_of(self, name: str) -> int:
+        return max(1, len(self.spots.get(family_of(name), ())))
+
+    def rarity_of(self, name: str) -> tuple[int, int]:
+        return self.spread_of(name), len(self.families.get(family_of(name), ()))
+
+    def note_spot(self, family: str, place: int) -> None:
+        spots = self.spots.setdefault(family, [])
+        gaps = (divmod(place - spot + SPOT_CELLS * (ROWS + 1), ROWS) for spot in spots)
+        is_known = any(0 <= min(gap) and max(gap) <= 2 * SPOT_CELLS for gap in gaps)
+        if not is_known and len(spots) < MOST_SPOTS:
+            spots.append(place)
 
     def stages(self) -> Iterator[Stage]:
         return (stage for stages in self.families.values() for stage in stages)
@@ -193,17 +213,19 @@ class Corpus:
                 return area
         return rng.choice(played)
 
-    def _pick_stage(self, area: Area, rng: Random) -> Stage:
+    def _pick_stage(self, area: Area, rng: Random, real_time: bool) -> Stage:
         """Families take turns, so that the fifty values of a score do not crowd out one key."""
         maps = [own for own in area.maps if own.places]
         stages, weights = [], []
-        least, most = MAP_SHARES
+        least, most = MAP_SHARES_IN_REAL_TIME if real_time else MAP_SHARES
         if not maps or rng.random() > least + (most - least) * max(own.promise for own in maps):
             for family, all_stages in area.families.items():
                 own = [stage for stage in all_stages if stage.places and family != MAP]
                 weight = (1 + EXIT_WEIGHT * min(3, self.exits[family])) / len(all_stages)
                 weight *= max((s.promise for s in own), default=0)
                 weight /= math.sqrt(1 + area.picks[family])
+                weight /= area.spread_of(family) ** 2
+                weight *= NEW_CODE_WEIGHT if family == NEW_CODE else 1
                 shares = [
                     s.promise * (1 + len(s.changed)) / (STAGE_PATIENCE + s.picks) for s in own
                 ]
@@ -213,13 +235,13 @@ class Corpus:
             stages, weights = maps, [own.promise**2 for own in maps]
         return rng.choices(stages, weights)[0]
 
-    def pick_place(self, rng: Random) -> tuple[Entry, Position]:
+    def pick_place(self, rng: Random, real_time: bool = False) -> tuple[Entry, Position]:
         area = self._pick_area(rng)
         area.in_vain += 1
         if area.way_in and area.way_in[1] and area.is_stuck:
             if rng.random() < WAY_IN_SHARE / (1 + area.way_in[0].picks / STAGE_PATIENCE):
                 return self._outside_stages(*area.way_in)
-        stage = self._pick_stage(area, rng)
+        stage = self._pick_stage(area, rng, real_time)
         entries = [*stage.places.values()]
         (entry,) = rng.choices(entries, [own.weight for own in entries])
         area.picks[family_of(stage.number)] += 1
@@ -253,6 +275,8 @@ class Corpus:
         fresh = [event for event in others if (event.name, event.new) not in area.seen]
         for name, old, new, _ in others:
             area.seen[name, new] = None
+            if place is not None and name != NEW_CODE:
+                area.note_spot(family_of(name), place)
             if old is not None and not has_arrived:
                 area.seen[name, old] = None
         if not has_arrived:
@@ -270,9 +294,12 @@ class Corpus:
         at.changed |= {family_of(event.name) for event in rises}
         if not fresh and rises and not any(at.changed <= s.changed for s in at.area.stages()):
             fresh = rises
+        if at.stage and at.stage is not at.map:  # What is found anywhere must not hide a key.
+            most = 2 * at.area.spread_of(at.stage.number)
+            fresh = [event for event in fresh if at.area.spread_of(event.name) <= most]
         if fresh:
-            # The family that has had the fewest stages is the likeliest to be a key.
-            event = min(fresh, key=lambda own: len(at.area.families.get(family_of(own.name), ())))
+            # The family with the fewest spots and stages is the likeliest to be a key.
+            event = min(fresh, key=lambda own: at.area.rarity_of(own.name))
             on = at.map.map_number if at.map else 0
             at.stage = at.area.add(Stage(event.name, event.new, at.changed, map_number=on))
         elif at.stage and any(event.name == at.stage.number for event in events):

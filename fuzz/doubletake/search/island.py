@@ -73,6 +73,7 @@ def _write_numbers(known: Knowledge) -> dict[str, Any]:
     return {
         "moves": [known.moves, known.steered_moves, known.wide_moves],
         "axes": known.axes,
+        "has_heading": known.has_heading,
         # The highest values are those of one search, so that another build never inherits them.
         "numbers": {name: astuple(own)[:-1] for name, own in active[:MOST_NUMBERS]},
     }
@@ -89,7 +90,7 @@ def _read_numbers(stored: Any) -> Knowledge:
         numbers[name] = Behaviour(
             since, changes, quick, falls, leaps, climbs, shown, bool(is_noise), bool(is_fatal)
         )
-    return Knowledge(moves, steered, wide, axes, numbers)
+    return Knowledge(moves, steered, wide, axes, numbers, bool(stored["has_heading"]))
 
 
 def _write_terrain(terrain: Terrain) -> dict[str, Any]:
@@ -123,7 +124,7 @@ def _write_corpus(corpus: Corpus) -> dict[str, Any]:
 
     def of_area(area: Area) -> list[Any]:
         stages, way_in = [*map(of_stage, area.stages())], area.way_in and of_position(area.way_in)
-        return [area.levels, [*area.seen], area.picks, area.in_vain, stages, way_in]
+        return [area.levels, [*area.seen], area.picks, area.in_vain, stages, way_in, area.spots]
 
     return {
         "seed": str(corpus.seed),
@@ -154,9 +155,10 @@ def _counts(stored: Any) -> Counter[str]:
 def _read_corpus(stored: Any) -> Corpus:
     known = routes.load(stored["routes"])
     corpus = Corpus(int(stored["seed"]), bool(stored["cheat"]), exits=_counts(stored["exits"]))
-    for levels, seen, picks, in_vain, stages, way_in in stored["areas"]:
+    for levels, seen, picks, in_vain, stages, way_in, spots in stored["areas"]:
         area = Area(_levels(levels), {}, dict.fromkeys(_levels(seen)), _counts(picks), abs(in_vain))
         corpus.areas[area.levels] = area
+        area.spots = {str(family): [*map(int, own)] for family, own in spots.items()}
         area.way_in = _position(known, way_in) if way_in else None
         for number, value, changed, places, links, *counts in stages:
             entries = {int(place): _entry(known, *entry) for place, *entry in places}

@@ -9,9 +9,9 @@ from ..model.outcome import Stop
 from ..model.step import Step, Steps
 from . import shortcuts
 from .action_values import Prompt
-from .corpus import IN_PLAY, Corpus, Entry, Position, Stage
+from .corpus import IN_PLAY, NEW_CODE, Corpus, Entry, Position, Stage
 from .moves import Played
-from .numbers import Reading
+from .numbers import Event, Reading
 from .routes import Route, length_of
 
 NOVELTIES_A_BURST = 3
@@ -34,6 +34,13 @@ def _worth(played: Played) -> float:
     if played.is_novel:
         return NOVEL_WORTH
     return played.is_news if played.has_changed else IDLE_WORTH
+
+
+def _is_put_back(at: Position, reading: Reading) -> bool:
+    """A new life resets many numbers, and none of that is progress."""
+    if not reading.has_leapt or any(event.is_level for event in reading.events):
+        return False
+    return any(reading.place in own.places for own in at.area.maps)
 
 
 class Keeper:
@@ -61,6 +68,8 @@ class Keeper:
         before = route, steps[:]  # Where the player last walked to.
         for count, played in enumerate(alive):
             reading, area = played.reading, at.area
+            if self._real_time and _is_put_back(at, reading):
+                break
             steps += played.move.steps
             length += length_of(played.move.steps)
             news += _worth(played)
@@ -69,6 +78,9 @@ class Keeper:
                 self._tally.places.add(reading.place)
                 if reading.has_moved and IN_PLAY.name not in dict(area.levels):
                     events = [*events, IN_PLAY]
+                # A switch may open a door, in memory that is not read. Only its code tells.
+                if self._real_time and played.is_novel and at.map:
+                    events = [*events, Event(NEW_CODE, None, length)]
             has_begun = bool(events) and self._corpus.advance(at, events, reading.place)
             self._tally.new_stages += has_begun
             if count and at.map and at.area is area and not self._real_time:

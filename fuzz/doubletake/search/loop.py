@@ -3,15 +3,15 @@
 import contextlib
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
-from typing import Callable, Sequence
+from typing import Callable, Iterator, Sequence
 
 from ..drivers.connection import Stopped
 from ..drivers.features import Feed
 from ..model.game import Game
 from ..model.observation import CHANGED, ENDED, READS_LINES, Features
-from ..model.step import Steps
+from ..model.step import Change, Steps
 from . import shortcuts
 from .action_values import Prompt
 from .controls import ControlMover
@@ -28,7 +28,9 @@ from .signs import SignsOfPlay
 from .terrain import STRAIGHT
 from .touring import Tour
 
-BURST, TRAVEL_BURST, BURST_IN_REAL_TIME = 64, 40, 20  # Moves.
+BURST, TRAVEL_BURST, BURST_IN_REAL_TIME = 64, 40, 30  # Moves.
+LEG = 6  # Moves. In real time, a burst ends once so many have come to no new place.
+BURSTS_A_RETURN = 3  # Such bursts are short, and a return without a snapshot costs more than one.
 BLOCKED, FORCING_SHARE = 15, 0.7  # After so many picks in vain, this share of them use a tool.
 SHORTCUT_SHARE = 0.7  # Of the picks of a place that has one.
 TOUR_SHARE = 0.75  # Of the other travels, where the screen shows the map.
@@ -98,14 +100,18 @@ class Search:
     def run(self, limits: Limits) -> None:
         """Raises Stopped if the game does not even start."""
         self.returner.go_to(next(self.corpus.entries()).route.root())
+        picks = self._picks()
         for count in itertools.count(1):
             if self._spent >= limits.budget or self._has_hung or limits.is_over():
                 break
             if self.corpus.is_stuck_at_start(limits.patience):
                 break
-            entry, position, travels = self._pick()
+            entry, position, travels = next(picks)
             self._way = way = self._guide(entry, position) if travels else None
             entry = way.start if way else entry
+            self._controls.goes_to_and_fro = self.numbers.tests_heading
+            if self._game.real_time:
+                self._controls.begin_burst()
             self._keys.begin_burst(not way and entry.picks == 1 and position.stage is position.map)
             burst = self._burst(entry.route, travels, limits.depth - entry.route.depth, position)
             if burst and not burst[-1].then and len(burst) <= DOOMED_MOVES:
@@ -149,13 +155,23 @@ class Search:
     def has_steered(self) -> bool:
         return len(self.tally.places) >= ENOUGH_PLACES
 
+    def _picks(self) -> Iterator[tuple[Entry, Position, bool]]:
+        while True:
+            entry, position, travels = self._pick()
+            for _ in range(BURSTS_A_RETURN if self._plays_in_legs else 1):
+                yield entry, replace(position), travels
+
+    @property
+    def _plays_in_legs(self) -> bool:
+        return self._game.real_time and self.returner.is_quick and self.numbers.is_settled
+
     def _pick(self) -> tuple[Entry, Position, bool]:
         rng, is_placed = self._rng, bool(self.numbers.known.axes)
         share = NOVELTY_SHARE_IN_REAL_TIME if self._game.real_time else NOVELTY_SHARE
         if self.corpus.novelties and rng.random() < (share if is_placed else 0.5):
             entry, position = self.corpus.pick_novelty(rng)
             return entry, position, is_placed and self._game.real_time
-        entry, position = self.corpus.pick_place(rng)
+        entry, position = self.corpus.pick_place(rng, self._game.real_time)
         may_travel = is_placed or self._game.real_time
         return entry, position, may_travel and (entry.picks == 1 or rng.random() >= TRYING_SHARE)
 
@@ -201,9 +217,16 @@ class Search:
             most *= 2 + min(8, start.depth // most)
 
         unguided = most // 4  # The moves that follow those of the guide.
+        known = at.stage.places if self._plays_in_legs and at and at.stage else None
+
+        def held() -> tuple[Change, ...]:
+            return Route(start, tuple(step for own in burst for step in own.move.steps)).held
 
         def plan(prompt: Prompt, left: int) -> list[Move]:
             nonlocal unguided
+            if known is not None:
+                is_spent = burst and all(own.reading.place in known for own in burst[-LEG:])
+                return [] if is_spent else self._mover.plan(prompt, held(), travels, min(left, LEG))
             if not (way and self._keys.is_play(prompt)):
                 return self._mover.plan(prompt, start.held, travels, left)
             leg = way.next_leg(prompt, self.numbers.place, burst)

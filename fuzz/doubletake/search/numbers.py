@@ -10,25 +10,27 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Hashable, NamedTuple, Sequence
+from typing import NamedTuple, Sequence
 
 from ..model.observation import CHANGED_WIDELY, CURSOR_AXES, PLAYER_AXES, Features
 from ..model.target import Hints
 from .steering import Axis, Survey
 
 SURVEYED_MOVES, SURVEYED_MOVES_IN_REAL_TIME = 1000, 250
+TESTED_MOVES = 160  # In a survey that tests for a heading.
 MOST_SURVEYS = 8  # In one search, while fewer than two axes are known.
 LARGEST_PROGRESS = 10_000_000
 FEWEST_CHANGES = 8  # Before a number can be called noise.
 QUICK_MOVES = 2  # A change that follows another within these is a quick one.
-NOISY_QUICK_SHARE = 0.4
+NOISY_QUICK_SHARE = 0.4, 0.75  # The second is for a number that mostly falls.
 NOISY_RATE, NOISY_RATE_IN_REAL_TIME = 0.05, 0.15  # Changes a move.
 CLOCK_RATE = 0.2
 STEADY_SHARE, STEADY_MOVES = 0.25, 100  # A label counts once it has shown for so long.
 LEVEL_SHARE = 0.7  # Of a number's changes, those that must have come with a leap.
 USUAL_WIDE_SHARE = 0.2  # In a game that scrolls, more moves change the whole screen than this.
 NEARBY_MOVES = 2  # A game may ask for a key between a level's number and its map.
-FEWEST_FALLS = 3
+FEWEST_FALLS, FALLING_SHARE = 3, 0.55  # Of a supply in memory, and of its changes.
+MOST_FLAGS = 3  # If more numbers rise to 1 at once, a game or a screen has begun, and no level.
 STRIDE_WEIGHT = 4  # A key that walks, even once for so many leaps, is one that runs.
 
 ROWS = 100_003  # A place is its cell on the first axis times this, plus that on the second.
@@ -80,6 +82,7 @@ class Knowledge:
     wide_moves: int = 0  # ...and the whole screen with it.
     axes: list[Axis] = field(default_factory=list)
     numbers: dict[str, Behaviour] = field(default_factory=dict)
+    has_heading: bool = False  # The axes were proven to follow the steering along a heading.
 
     @property
     def is_on_screen(self) -> bool:
@@ -135,9 +138,11 @@ class Numbers:
         self.known, self._hints, self._real_time = known, hints, real_time
         self._noisy_rate = NOISY_RATE_IN_REAL_TIME if real_time else NOISY_RATE
         self._surveyed = SURVEYED_MOVES_IN_REAL_TIME if real_time else SURVEYED_MOVES
-        self._survey = Survey() if surveys or len(known.axes) < 2 else None
+        is_open = (surveys and not known.has_heading) or len(known.axes) < 2
+        self._survey = Survey() if is_open else None
+        self._candidates: list[tuple[Axis, Axis]] = []
         self._surveys = 0
-        self._strides: Counter[Hashable] = Counter()  # By move, its steps less its leaps.
+        self._strides: Counter[str] = Counter()  # By move, its steps less its leaps.
         self.start_process()
 
     def start_process(self) -> None:
@@ -190,9 +195,12 @@ class Numbers:
         self.place = self._place_at(self._position)
 
     def _is_supply(self, number: _Number) -> bool:
-        is_own = "[" not in number.name  # An element of an array is more likely an enemy's.
-        is_calm = self._is_steady(number) if number.is_label else not number.behaviour.is_noise
-        return number.behaviour.is_supply and is_own and is_calm
+        own = number.behaviour
+        if number.is_label:
+            return own.is_supply and self._is_steady(number)
+        # An element of an array is more likely an enemy's, and a flag is no supply.
+        may_be = "[" not in number.name and not own.is_noise and (own.highest or 0) > 1
+        return may_be and own.is_supply and own.falls - own.leaps > FALLING_SHARE * own.changes
 
     def _is_steady(self, number: _Number) -> bool:
         """Tells a label of the status line from one in a message."""
@@ -218,14 +226,16 @@ class Numbers:
             self._survey.note(number.name, old, new)
         if behaviour.is_noise or behaviour.leaps >= LEVEL_SHARE * (behaviour.changes - 1) > 0:
             return
+        # Blows come in quick succession too, but only a timer falls in nearly every move.
+        is_spent = not number.is_label and behaviour.falls > FALLING_SHARE * behaviour.changes
         is_busy = behaviour.changes >= FEWEST_CHANGES and (
-            behaviour.quick_changes >= NOISY_QUICK_SHARE * behaviour.changes
+            behaviour.quick_changes >= NOISY_QUICK_SHARE[is_spent] * behaviour.changes
             or behaviour.changes > self._noisy_rate * (moves - behaviour.since)
         )
         if is_busy or type(new) is not int or abs(new) > LARGEST_PROGRESS:
             behaviour.is_noise = self._has_noise = True
 
-    def read(self, move: Hashable, features: Features) -> Reading:
+    def read(self, move: str, features: Features) -> Reading:
         """Takes the features after one move of the burst."""
         self.known.moves += 1
         if self._survey:
@@ -260,7 +270,7 @@ class Numbers:
             place = place * ROWS + int(value // axis.cell)
         return place if position else None
 
-    def _follow_place(self, move: Hashable, is_wide: bool) -> tuple[bool, bool]:
+    def _follow_place(self, move: str, is_wide: bool) -> tuple[bool, bool]:
         """Returns whether the player has moved, and whether they were put somewhere else."""
         known, before, position = self.known, self._position, self._read_position()
         self.place, is_far = self._place_at(position), False
@@ -287,13 +297,13 @@ class Numbers:
             if not reading.events:
                 continue
             nearby = readings[max(0, at - NEARBY_MOVES) : at + NEARBY_MOVES + 1]
-            events = []
+            events, flags = [], sum(event.new <= 1 and event.is_rise for event in reading.events)
             for name, old, new, _ in reading.events:
                 number = self._by_name[name]
                 around = nearby if number.is_label else (reading,)
                 if old is not None and "[" not in name and any(own.has_leapt for own in around):
                     number.behaviour.leaps += 1
-                    number.behaviour.climbs += new == old + 1
+                    number.behaviour.climbs += new == old + 1 > 0 and (new > 1 or flags <= MOST_FLAGS)
                 is_level = number.is_named or number.behaviour.is_level
                 # A label that comes back from behind a menu has not changed, as far as is known.
                 if is_level or old is not None or not number.is_label:
@@ -303,22 +313,37 @@ class Numbers:
     def finish_survey(self) -> bool:
         """Ends the survey if it has seen enough. Returns whether that changed the axes."""
         survey, known = self._survey, self.known
-        if not survey or len(survey.moves) < self._surveyed:
+        if not survey or len(survey.moves) < (TESTED_MOVES if self._candidates else self._surveyed):
             return False
-        names = [number.name for number in self._all]
+        names = [*dict.fromkeys([*self._by_name, *known.numbers])]  # Its process may have ended.
         named = [name for name in names if shown_name(name) in self._hints.place]
         if self._hints.place:
             axes = survey.named_axes(named)
             is_better = len(axes) > len(known.axes)
+        elif self._candidates:
+            axes, self._candidates = survey.along_heading(self._candidates), []
+            is_better = bool(axes)
+            known.has_heading |= is_better
         else:
             axes = survey.axes(names, known.axes)
             is_better = axes != known.axes and _worth(axes) >= _worth(known.axes)
+            self._candidates = survey.candidates() if self._real_time else []
         if is_better:
             known.axes = axes
         self._surveys += 1
-        is_settled = len(known.axes) >= (len(self._hints.place) or 2)
-        self._survey = None if is_settled or self._surveys == MOST_SURVEYS else Survey()
+        is_settled = len(known.axes) >= (len(self._hints.place) or 2) or self._surveys >= MOST_SURVEYS
+        self._survey = Survey() if self._candidates or not is_settled else None
         return is_better
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the place is known, and no survey may change it."""
+        return bool(self.known.axes) and not self._survey
+
+    @property
+    def tests_heading(self) -> bool:
+        """Whether the present survey needs moves that go to and fro."""
+        return bool(self._candidates)
 
     def newly_muted(self) -> list[int]:
         """Returns the indexes of the numbers whose changes need no longer be sent."""

@@ -1,13 +1,18 @@
 """Finds the numbers that say where the player is: those that answer to steering.
 
 Such a number moves both ways by small amounts, and the move that was made foretells which way. A
-speed or a heading is foretold too, but it never gets far from where it began.
+speed is foretold too, but it never gets far from where it began.
+
+In a car or a first-person game, the way depends on the heading, so no move foretells it. There the
+place is a pair of numbers that glide far, and whose path turns back when the player does.
 """
 
+import itertools
 import math
+import statistics
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Hashable, Iterable, NamedTuple, Sequence
+from typing import Hashable, Iterable, Iterator, NamedTuple, Sequence
 
 from ..model.observation import PLAYER_AXES
 
@@ -17,6 +22,11 @@ LEAST_RANGE = 2.5  # Times its usual change.
 LEAST_ANSWER = 0.3  # The share of its changes' directions that the moves explain.
 MOST_OVERLAP = 0.7  # The correlation beyond which two numbers are one axis.
 LEAP = 2.5  # Times a large change. A number that moves so far at once was put there.
+# Of a number that glides: the share of its changes that keep the direction, and its least range.
+LEAST_INERTIA, LEAST_GLIDE = 0.65, 12
+MOST_GLIDERS = 12  # Each pair of them is tested.
+MOST_UNLIKE = 3  # The ratio between the usual changes of one place's two axes.
+LEAST_EVIDENCE = 4  # In standard errors. Chance seldom reaches it, even in hundreds of tests.
 
 
 class Axis(NamedTuple):
@@ -45,17 +55,36 @@ class _Trace:
             and max(self.values) - min(self.values) >= LEAST_RANGE * self.size(0.5)
         )
 
+    def inertia(self) -> float:
+        changes = self.changes
+        kept = [changes[n] * changes[n - 1] > 0 for n in changes if n - 1 in changes]
+        return statistics.fmean(kept) if len(kept) >= FEWEST_CHANGES else 0
+
+    def glides(self) -> bool:
+        reach = max(self.values) - min(self.values)
+        return self.inertia() >= LEAST_INERTIA and reach >= LEAST_GLIDE * self.size(0.5)
+
     def overlap(self, other: "_Trace") -> float:
         ours, theirs = self.changes, other.changes
         agreement = sum(math.copysign(1, ours[n] * theirs[n]) for n in ours if n in theirs)
         return abs(agreement) / min(len(ours), len(theirs))
 
 
+def _evidence(samples: Iterable[tuple[Hashable, float]]) -> float:
+    """Says by how many standard errors the most telling cause shifts an effect of -1 or 1."""
+    effects = defaultdict(list)
+    for cause, effect in samples:
+        effects[cause].append(effect)
+    usual = statistics.fmean(itertools.chain([0], *effects.values()))
+    shifts = (abs(statistics.fmean(own) - usual) * math.sqrt(len(own)) for own in effects.values())
+    return max(shifts, default=0) / math.sqrt(1 - usual**2)
+
+
 class Survey:
     """Collects the changes of all numbers over some moves."""
 
     def __init__(self) -> None:
-        self.moves: list[Hashable] = []
+        self.moves: list[str] = []  # Each names the controls that it steers with.
         self._traces: dict[str, _Trace] = defaultdict(lambda: _Trace({}, set()))
 
     def note(self, name: str, old: float, new: float) -> None:
@@ -77,6 +106,49 @@ class Survey:
     def _axis(self, name: str) -> Axis:
         trace = self._traces[name]
         return Axis(name, trace.size(0.5), LEAP * trace.size(0.9))
+
+    def _turns_back(self, x: _Trace, y: _Trace) -> float:
+        """Returns the evidence that a change of controls reverses the path of a pair.
+
+        A move is left out between the two that are compared, since a player takes time to stop.
+        """
+        path = {n: complex(x.changes.get(n, 0), y.changes.get(n, 0)) for n in x.changes | y.changes}
+        samples = (
+            (frozenset(self.moves[n - 2 : n + 1]), math.copysign(1, (path[n] / path[n - 2]).real))
+            for n in path
+            if n - 2 in path and self.moves[n - 1] == self.moves[n]
+        )
+        return _evidence(samples)
+
+    def _gliding_pairs(self) -> Iterator[tuple[str, str]]:
+        """Yields the pairs that may be a place along a heading, the likeliest first."""
+        traces = {
+            name: trace
+            for name, trace in self._traces.items()
+            if trace.wanders() and trace.glides() and self._answer(trace) < LEAST_ANSWER
+        }
+        ranked = sorted(traces, key=lambda n: -traces[n].inertia() * len(traces[n].changes))
+        for x, y in itertools.combinations(ranked[:MOST_GLIDERS], 2):
+            small, large = sorted([traces[x].size(0.5), traces[y].size(0.5)])
+            if large <= MOST_UNLIKE * small and traces[x].overlap(traces[y]) < MOST_OVERLAP:
+                yield x, y
+
+    def candidates(self) -> list[tuple[Axis, Axis]]:
+        """Returns pairs for a later survey to put to the test, with `along_heading`."""
+        found = []
+        for pair in self._gliding_pairs():
+            # Many moves only turn, so a usual change would make the places too small.
+            cell = 2 * max(self._traces[name].size(0.7) for name in pair)
+            x, y = (self._axis(name)._replace(cell=cell) for name in sorted(pair))
+            found.append((x, y))
+        return found
+
+    def along_heading(self, candidates: Sequence[tuple[Axis, Axis]]) -> list[Axis]:
+        """Returns the pair that follows the steering, if one does. The moves must go to and fro."""
+        for x, y in candidates:
+            if self._turns_back(self._traces[x.name], self._traces[y.name]) >= LEAST_EVIDENCE:
+                return [x, y]
+        return []
 
     def named_axes(self, names: Iterable[str]) -> list[Axis]:
         """Measures the numbers that a user has named, as far as they have moved."""
