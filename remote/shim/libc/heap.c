@@ -10,6 +10,7 @@
 #include "../base/macros.h"
 #include "../base/next.h"
 #include "../base/sanitizer.h"
+#include "../state/blocks.h"
 #include "../vary/pinned.h"
 #include "../vary/sites.h"
 
@@ -185,28 +186,48 @@ static void *fill_pinned(void *block, bool is_fresh) {
 
 // ---- What the game calls -----------------------------------------------------------------------
 
-EXPORT void *malloc(size_t size) {
+static void *take(size_t size, const void *site) {
     switch (heap_kind()) {
     case HEAP_SHUFFLED:
         return take_shuffled(size);
     case HEAP_ORDERLY: {
-        void *block = take_orderly(size, CALLER);
-        return block && heap.spoilt && !is_site_excluded(CALLER) ? memset(block, FRESH_BYTE, size)
-                                                                 : block;
+        void *block = take_orderly(size, site);
+        return block && heap.spoilt && !is_site_excluded(site) ? memset(block, FRESH_BYTE, size)
+                                                               : block;
     }
     default:
         return take_next(size);
     }
 }
 
+EXPORT void *malloc(size_t size) {
+    return note_taken(take(size, CALLER), size);
+}
+
 EXPORT void *calloc(size_t nmemb, size_t size) {
     size_t total = 0;
-    if (heap_kind() <= HEAP_PLAIN || __builtin_mul_overflow(nmemb, size, &total))
-        return NEXT(calloc)(nmemb, size);
+    if (__builtin_mul_overflow(nmemb, size, &total) || heap_kind() <= HEAP_PLAIN)
+        return note_taken(NEXT(calloc)(nmemb, size), total);
     if (heap.kind == HEAP_ORDERLY)
-        return take_orderly(total, CALLER);
+        return note_taken(take_orderly(total, CALLER), total);
     void *block = take_shuffled(total);
-    return block ? memset(block, 0, total) : NULL;
+    return block ? note_taken(memset(block, 0, total), total) : NULL;
+}
+
+// These are not varied, but their blocks may lie where freed ones did.
+
+EXPORT void *aligned_alloc(size_t alignment, size_t size) {
+    return note_taken(NEXT(aligned_alloc)(alignment, size), size);
+}
+
+EXPORT void *memalign(size_t alignment, size_t size) {
+    return note_taken(NEXT(memalign)(alignment, size), size);
+}
+
+EXPORT int posix_memalign(void **memptr, size_t alignment, size_t size) {
+    int error = NEXT(posix_memalign)(memptr, alignment, size);
+    note_taken(error ? NULL : *memptr, size);
+    return error;
 }
 
 EXPORT size_t malloc_usable_size(void *ptr) {
@@ -216,6 +237,7 @@ EXPORT size_t malloc_usable_size(void *ptr) {
 }
 
 EXPORT void free(void *ptr) {
+    note_freed(ptr);
     if (pinned_size(ptr))
         fill_pinned(ptr, false);
     else if (!is_orderly(ptr))
@@ -238,8 +260,10 @@ EXPORT void *realloc(void *ptr, size_t size) {
     void *pinned = ptr ? NULL : take_pinned(size);
     if (pinned)
         return fill_pinned(pinned, true);
-    if (!pinned_size(ptr) && !must_move(ptr, size))
-        return NEXT(realloc)(ptr, size);
+    if (!pinned_size(ptr) && !must_move(ptr, size)) {
+        note_freed(ptr);
+        return note_taken(NEXT(realloc)(ptr, size), size);
+    }
     void *moved = malloc(size); // our own hooks, so that the new block is varied like any other
     if (ptr && moved) {
         size_t old_size = malloc_usable_size(ptr);

@@ -1,6 +1,7 @@
 #include "step.h"
 
 #include "../channel.h"
+#include "../state/exposure.h"
 #include "../state/messages.h"
 #include "../state/progress.h"
 #include "../state/side_process.h"
@@ -17,6 +18,7 @@
 
 // Returns the virtual time of the input after the one with which the host resumes the game.
 static int64_t follow_orders(bool idle) {
+    expose_registers();
     tell_host(NEWS_WAITING, idle);
     for (;;) {
         order_t order = next_order();

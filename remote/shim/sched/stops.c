@@ -3,6 +3,7 @@
 #include "../base/environment.h"
 #include "../base/real.h"
 #include "../channel.h"
+#include "../state/exposure.h"
 #include "../state/messages.h"
 #include "../state/progress.h"
 #include "../state/settings.h"
@@ -27,6 +28,7 @@ static void stop_for(occasion_t occasion) {
     if (!is_timekeeper() || is_between_steps() || real_pid() != first_process)
         return;
     int before = errno;
+    expose_registers();
     tell_host(NEWS_STOPPED, occasion);
     next_order();
     errno = before;
