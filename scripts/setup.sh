@@ -11,14 +11,14 @@ fuzz="$core libczmq-dev python3-zmq python3-rich python3-jinja2 python3-psutil p
     locales tzdata
     gdb git libvterm-dev libdw-dev libelf-dev libglib2.0-dev libxxhash-dev libcapstone-dev"
 sanitize="$fuzz clang libclang-rt-dev dpkg-dev patch"
-checks="$sanitize qemu-user gcovr gcc-i686-linux-gnu libc6-dev-i386-cross"
+checks="$sanitize rustc qemu-user gcovr gcc-i686-linux-gnu libc6-dev-i386-cross"
 [ "$(uname -m)" = aarch64 ] || checks="$checks gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
 test="$play $sanitize g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema
     python3-pyte python3-pil python3-selenium python3-distributed python3-build python3-venv
     python3-pip python3-setuptools python3-wheel chromium chromium-driver xvfb xauth xdotool
     xterm x11-utils x11-xkb-utils ncurses-term procps git-lfs bsdgames libjemalloc2
     python3-tk libegl-mesa0 libgl1-mesa-dri lua5.4 libssl-dev python3-pexpect python3-pygame love
-    lcov"
+    lcov libc++-dev libc++abi-dev"
 games="$checks libncurses-dev nethack-console angband bsdgames bubblewrap python3-pexpect
     python3-pyte $play libegl-mesa0 libgl1-mesa-dri chocolate-doom freedoom mrrescue solarwolf
     sopwith vonsh toppler starfighter"

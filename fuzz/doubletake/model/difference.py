@@ -53,7 +53,8 @@ def _by_index(items: list[Any]) -> dict[str, Any]:
 
 def _members(path: str, a: dict[str, Any], b: dict[str, Any], form: str) -> Iterator[Difference]:
     for name in {**a, **b}:
-        inner = form.format(path, name).lstrip(".")
+        # The entries of a map are named by their keys, in brackets.
+        inner = path + name if name.startswith("[") else form.format(path, name).lstrip(".")
         if name in a and name in b:
             yield from differences(a[name], b[name], inner)
         else:

@@ -27,16 +27,6 @@ typedef struct {
 
 // ---- Reading the debug info --------------------------------------------------------------------
 
-static bool is_foreign_source(const char *path) {
-    static const char *const folders[] = {"/usr/include/", "/usr/lib/", "/usr/lib64/",
-                                          "/usr/local/include/", "/rustc/"};
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        if (g_str_has_prefix(path, folders[i]))
-            return true;
-    return strstr(path, "/.cargo/registry/") || g_str_has_suffix(path, "/doubletake.h") ||
-           g_str_has_suffix(path, "<built-in>");
-}
-
 // Returns NULL for a file that is not the game's. A distribution's builds give relative paths.
 static const char *own_path(const reader_t *reader, const char *name) {
     gpointer known = NULL;

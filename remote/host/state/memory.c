@@ -77,7 +77,8 @@ block_t memory_block_at(memory_t *memory, uint64_t address) {
     uint64_t notes = 0;
     block_note_t note = 0;
     if (regions && !(address >> ADDRESS_BITS) && address % BLOCK_ALIGNMENT == 0)
-        memory_read(memory, regions + (address >> REGION_BITS) * sizeof notes, &notes, sizeof notes);
+        memory_read(memory, regions + (address >> REGION_BITS) * sizeof notes, &notes,
+                    sizeof notes);
     if (notes)
         memory_read(memory, notes + address / BLOCK_ALIGNMENT % NOTES_A_REGION * sizeof note, &note,
                     sizeof note);

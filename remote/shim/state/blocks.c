@@ -57,7 +57,8 @@ static void clear(block_note_t *notes, size_t count) {
 void *note_taken(void *block, size_t size) {
     int before = errno;
     block_note_t *first = note_of((uintptr_t)block);
-    uint64_t end = ((uintptr_t)block + size) / BLOCK_ALIGNMENT + 1; // a pointer may lie just past it
+    uint64_t end =
+        ((uintptr_t)block + size) / BLOCK_ALIGNMENT + 1; // a pointer may lie just past it
     for (uint64_t at = (uintptr_t)block / BLOCK_ALIGNMENT; first && at < end;) {
         uint64_t room = NOTES_A_REGION - at % NOTES_A_REGION;
         block_note_t *notes = note_of(at * BLOCK_ALIGNMENT);

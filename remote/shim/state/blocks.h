@@ -1,5 +1,6 @@
-// Notes the size of each block of the heap, and whether it is freed, if a state reader has asked for
-// that. The notes lie apart from the blocks, so no address changes. ../exposed.h has their layout.
+// Notes the size of each block of the heap, and whether it is freed, if a state reader has asked
+// for that. The notes lie apart from the blocks, so no address changes. ../exposed.h has their
+// layout.
 #ifndef SHIM_STATE_BLOCKS_H
 #define SHIM_STATE_BLOCKS_H
 

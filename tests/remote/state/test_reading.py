@@ -108,8 +108,10 @@ def test_plain_cpp_is_listed(start, compiler):
             "size": [8, 9],
             "entities": [{"id": 1}, {"tag": 4, "id": 2, "rage": 9}],
             "shared": {"tag": 4},
+            "lookup": {"[1]": 2},
             "best": "&game::world.scores[1]",
         },
+        **({"game::omen": 5} if compiler.startswith("g++") else {}),
     }
 
 

@@ -12,6 +12,7 @@ typedef struct {
     GPatternSpec *pointer; // its path
     char *counter;         // a member beside the pointer, or else a global
     root_t global;         // has no type if there is no such global
+    int64_t length;        // if the rule gives a number in place of a counter, or else -1
 } array_rule_t;
 
 typedef struct {
@@ -20,16 +21,18 @@ typedef struct {
     GArray *arrays;    // array_rule_t
     GPtrArray *ignore; // GPatternSpec
     bool everything;   // see state_desc_t
+    bool has_locals;   // those of the running functions are roots too
     left_out_t left_out;
     bool has_been_read;
 } rules_t;
 
 typedef struct object {
-    uint64_t address;
-    type_t type; // a copy, since the length of an array is the object's own
+    uint64_t address; // 0 if it does not lie together in memory
+    type_t type;      // a copy, since the length of an array is the object's own
     const char *path;
     const root_t *root;  // if it is one
-    struct object *next; // in a linked list
+    const char *key;     // in a map: its key in brackets, as its path ends
+    struct object *next; // in a list or a map
     uint8_t bytes[];
 } object_t;
 
@@ -37,21 +40,22 @@ typedef struct object {
 typedef struct {
     const char *text;
     object_t *object;
-    bool is_list;
+    bool is_list, is_map; // then `object` is the first, or NULL if there is none
 } link_t;
 
 typedef struct graph graph_t;
 
-graph_t *graph_read(rules_t *rules, pid_t pid);
+graph_t *graph_read(rules_t *rules);
 void graph_destroy(graph_t *graph);
 
+const GPtrArray *graph_roots(const graph_t *graph);              // root_t
 const object_t *graph_root(const graph_t *graph, guint index);   // NULL if it leads nowhere
 const GPtrArray *graph_objects(const graph_t *graph);            // object_t, the roots first
 link_t graph_link(const graph_t *graph, const uint8_t *pointer); // within an object's bytes
 
 bool is_ignored(const rules_t *rules, const GString *path);
 void append_index(GString *path, size_t index);
-void append_member(GString *path, const char *name);
+void append_member(GString *path, const char *name); // the member of a wrapper has no name
 
 // list.c
 void graph_list(const graph_t *graph, const rules_t *rules, dt_fields_t *fields);

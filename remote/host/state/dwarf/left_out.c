@@ -17,7 +17,7 @@ static char *without_indices(const char *path) {
     for (const char *at = path; *at; at++) {
         g_string_append_c(general, *at);
         if (*at == '[')
-            at += strspn(at + 1, G_CSET_DIGITS);
+            at += strcspn(at + 1, "]");
     }
     return g_string_free(general, false);
 }
@@ -45,12 +45,12 @@ static void search(left_out_t *left_out, const type_t *type, const char *path) {
         return;
     for (guint i = 0; i < type->unread->len; i++) {
         const unread_t *member = &g_array_index(type->unread, unread_t, i);
-        g_autofree char *inner = g_strconcat(path, ".", member->name, NULL);
+        g_autofree char *inner = g_strconcat(path, *member->name ? "." : "", member->name, NULL);
         left_out_path(left_out, inner, member->reason);
     }
     for (guint i = 0; i < type->members->len; i++) {
         const member_t *member = &g_array_index(type->members, member_t, i);
-        g_autofree char *inner = g_strconcat(path, ".", member->name, NULL);
+        g_autofree char *inner = g_strconcat(path, *member->name ? "." : "", member->name, NULL);
         search(left_out, member->type, inner);
     }
 }

@@ -1,14 +1,9 @@
 #include "length.h"
 
-enum {
-    MAX_LENGTH = 4096 // a larger number probably counts something else. Chosen by judgement
-};
-
 static const char *const counting_words[] = {"count", "len", "length",   "size", "num",
                                              "n",     "cap", "capacity", NULL};
 
-// Splits "monster_count" and "monsterCount" alike, into lower case.
-static char **words_of(const char *name) {
+char **words_of(const char *name) {
     g_autoptr(GString) spaced = g_string_new("");
     for (const char *at = name; *at; at++) {
         if (at > name && g_ascii_islower(at[-1]) && g_ascii_isupper(*at))
@@ -35,26 +30,36 @@ static int fitness(const char *name, const char *stem, bool wants_capacity) {
     return (names_array ? 3 : 1) + is_right_sort;
 }
 
-void guess_length(const type_t *owner, const uint8_t *owner_bytes, const member_t *pointer,
-                  const type_t *element, int64_t *length) {
-    if (element->size <= 1) // text, or a buffer
-        return;
+const member_t *counter_of(const type_t *owner, const member_t *pointer, const type_t *element) {
     g_autofree char *stem = g_strdup(pointer->name);
     if (strlen(stem) > 1 && g_str_has_suffix(stem, "s"))
         stem[strlen(stem) - 1] = '\0';
-    // A table of pointers may have holes, so its capacity is what counts.
-    bool wants_capacity = element->kind == TYPE_POINTER;
-
     const member_t *best = NULL;
     int best_fitness = 0;
-    for (guint i = 0; i < owner->members->len; i++) {
+    for (guint i = 0; element->size > 1 && i < owner->members->len; i++) {
         const member_t *member = &g_array_index(owner->members, member_t, i);
-        int own = is_whole_number(member->type) ? fitness(member->name, stem, wants_capacity) : 0;
+        // A table of pointers may have holes, so there the capacity is what counts.
+        int own = is_whole_number(member->type)
+                      ? fitness(member->name, stem, element->kind == TYPE_POINTER)
+                      : 0;
         if (own > best_fitness) {
             best = member;
             best_fitness = own;
         }
     }
-    if (best && whole_number(best, owner_bytes) <= MAX_LENGTH)
-        *length = (int64_t)whole_number(best, owner_bytes);
+    return best;
+}
+
+// `new[]` puts the count before the elements, if they have destructors.
+uint64_t allocated_length(const program_t *program, uint64_t address, const type_t *element) {
+    block_t block = memory_block_at(program->memory, address);
+    if (block.status == BLOCK_LIVE)
+        return block.size % element->size ? 1 : block.size / element->size;
+    size_t cookie = MAX(program->pointer_size, element->alignment);
+    uint64_t count;
+    block = memory_block_at(program->memory, address - cookie);
+    bool has_cookie = block.status == BLOCK_LIVE &&
+                      read_pointer(program, address - program->pointer_size, &count) &&
+                      count < block.size && cookie + count * element->size == block.size;
+    return has_cookie ? count : 0;
 }

@@ -18,13 +18,6 @@ static void list_object(listing_t *listing, const char *name, const object_t *ob
     list_value(listing, &(member_t){.name = name, .type = (type_t *)&object->type}, object->bytes);
 }
 
-static const char *enumerator_name(const type_t *type, uint64_t number) {
-    for (guint i = 0; type->enumerators && i < type->enumerators->len; i++)
-        if (g_array_index(type->enumerators, enumerator_t, i).value == number)
-            return g_array_index(type->enumerators, enumerator_t, i).name;
-    return NULL;
-}
-
 static void list_number(dt_fields_t *fields, const member_t *value, const uint8_t *base) {
     uint64_t number = whole_number(value, base);
     const char *word = enumerator_name(value->type, number);
@@ -52,7 +45,7 @@ double real_at(const uint8_t *bytes, size_t size) {
 // char may as well hold small numbers, zero among them.
 static bool is_text(const type_t *array, const char *chars) {
     size_t length = strnlen(chars, array->count);
-    if (!array->element->is_char || length == array->count)
+    if (!array->element->is_char || array->has_no_spare || length == array->count)
         return false;
     for (size_t i = 0; i < length; i++)
         if (g_ascii_iscntrl(chars[i]) && !g_ascii_isspace(chars[i]))
@@ -108,18 +101,41 @@ static void list_array(listing_t *listing, const char *name, const type_t *type,
 static void list_struct(listing_t *listing, const char *name, const type_t *type,
                         const uint8_t *bytes) {
     size_t length = listing->path->len;
+    if (type->is_wrapper) {
+        member_t inner =
+            type->members->len ? g_array_index(type->members, member_t, 0) : (member_t){0};
+        inner.name = name;
+        if (inner.type && is_in_use(&inner, bytes))
+            list_value(listing, &inner, bytes);
+        else
+            dt_text(listing->fields, name, NULL);
+        return;
+    }
     dt_group(listing->fields, name);
     for (guint i = 0; i < type->members->len; i++) {
         const member_t *member = &g_array_index(type->members, member_t, i);
-        if (enter(listing, member->name, 0))
+        if (is_in_use(member, bytes) && enter(listing, member->name, 0))
             list_value(listing, member, bytes);
         leave(listing, length);
     }
     dt_end(listing->fields);
 }
 
+static void list_map(listing_t *listing, const char *name, const object_t *first) {
+    size_t length = listing->path->len;
+    dt_group(listing->fields, name);
+    for (const object_t *entry = first; entry; entry = entry->next) {
+        if (!is_ignored(listing->rules, g_string_append(listing->path, entry->key)))
+            list_object(listing, entry->key, entry);
+        g_string_truncate(listing->path, length);
+    }
+    dt_end(listing->fields);
+}
+
 static void list_link(listing_t *listing, const char *name, link_t link) {
-    if (!link.object) {
+    if (link.is_map) {
+        list_map(listing, name, link.object);
+    } else if (!link.object && !link.is_list) {
         dt_text(listing->fields, name, link.text);
     } else if (link.is_list) {
         size_t index = 0;
@@ -156,8 +172,8 @@ static void list_value(listing_t *listing, const member_t *value, const uint8_t 
 void graph_list(const graph_t *graph, const rules_t *rules, dt_fields_t *fields) {
     g_autoptr(GString) path = g_string_new("");
     listing_t listing = {.graph = graph, .rules = rules, .fields = fields, .path = path};
-    for (guint i = 0; i < rules->roots->len; i++) {
-        const root_t *root = &g_array_index(rules->roots, root_t, i);
+    for (guint i = 0; i < graph_roots(graph)->len; i++) {
+        const root_t *root = graph_roots(graph)->pdata[i];
         const object_t *object = graph_root(graph, i);
         member_t value = root->value;
         value.name = root->name;

@@ -26,6 +26,8 @@ static void walk_value(walk_t *walk, const member_t *value, const uint8_t *base)
 
 static void push_declaration(walk_t *walk, declared_t as, const char *owner, const char *name,
                              Dwarf_Die die) {
+    if (!die.addr) // it is a library's
+        return;
     declaration_t declaration = {.as = as, .owner = owner, .name = name};
     Dwarf_Die unit;
     Dwarf_Attribute folder;
@@ -39,18 +41,24 @@ static void push_declaration(walk_t *walk, declared_t as, const char *owner, con
 static void pass_on(const walk_t *walk, const member_t *value, const uint8_t *base,
                     const char *text) {
     const uint8_t *bytes = base + value->offset;
+    const object_t *object = walk->object;
+    size_t offset = (size_t)(bytes - object->bytes);
+    uint64_t address = object->address ? object->address + offset : 0;
+    if (!address && object->root)
+        address =
+            root_address(object->root, walk->rules->types.program, offset, size_of_value(value));
     leaf_t leaf = {.path = walk->path->str,
                    .text = text,
-                   .address = walk->object->address + (uint64_t)(bytes - walk->object->bytes),
+                   .address = address,
                    .first_bit = value->first_bit,
                    .size = size_of_value(value),
                    .bytes = value->type->holds_pointers ? NULL : bytes,
                    .is_real = value->type->kind == TYPE_REAL,
-                   .is_behind_pointer = !walk->object->root,
+                   .is_behind_pointer = !object->root,
                    .is_ignored = walk->is_ignored,
                    .declarations = (const declaration_t *)(void *)walk->declarations->data,
                    .declaration_count = walk->declarations->len};
-    if (leaf.size <= MAX_LEAF_BYTES)
+    if (leaf.size <= MAX_LEAF_BYTES && address)
         walk->found(walk->user, &leaf);
 }
 
@@ -67,7 +75,9 @@ static void walk_number(const walk_t *walk, const member_t *value, const uint8_t
 
 static void walk_pointer(const walk_t *walk, const member_t *value, const uint8_t *base) {
     link_t link = graph_link(walk->graph, base + value->offset);
-    if (link.object) {
+    if (link.is_list) {
+        pass_on(walk, value, base, link.object ? "(set)" : "0");
+    } else if (link.object) {
         // What it points to has the same path, so that alone is the leaf if it has no parts.
         type_kind_t kind = link.object->type.kind;
         if (kind == TYPE_STRUCT || kind == TYPE_ARRAY)
@@ -115,14 +125,24 @@ static void walk_array(walk_t *walk, const member_t *value, const uint8_t *base)
 }
 
 static void walk_struct(walk_t *walk, const type_t *type, const uint8_t *bytes) {
+    static type_t no_value = {.size = 1, .holds_pointers = true};
     size_t length = walk->path->len;
     for (guint i = 0; i < type->members->len; i++) {
         const member_t *member = &g_array_index(type->members, member_t, i);
         const char *owner = member->owner ? member->owner : type->name;
+        guint declared = walk->declarations->len;
+        if (!is_in_use(member, bytes)) {
+            if (type->is_wrapper) // it is listed as null, and its tag says so
+                pass_on(walk,
+                        &(member_t){.type = &no_value,
+                                    .offset = member->offset + (size_t)member->guard->tag_offset},
+                        bytes, "0");
+            continue;
+        }
         append_member(walk->path, member->name);
         push_declaration(walk, DECLARED_MEMBER, owner, member->name, member->die);
         walk_value(walk, member, bytes);
-        g_array_set_size(walk->declarations, walk->declarations->len - 1);
+        g_array_set_size(walk->declarations, declared);
         g_string_truncate(walk->path, length);
     }
 }

@@ -23,7 +23,7 @@ static void add_place(search_t *search, place_t place) {
 }
 
 // Goes on to `place` by each way in which its part of the pattern can match `text`. In that, "#"
-// stands for any index.
+// stands for any index or key.
 static void advance(search_t *search, place_t place, const char *text) {
     const char *rest = place.rest;
     if (*rest == '*')
@@ -32,7 +32,7 @@ static void advance(search_t *search, place_t place, const char *text) {
         add_place(search, place);
         return;
     }
-    size_t digits = strspn(rest, G_CSET_DIGITS);
+    size_t digits = strcspn(rest, "]*?"); // or the letters of a key
     if (*text == '#' && digits)
         place.rest += digits;
     else if (*rest == '?' || *rest == *text)
@@ -43,7 +43,7 @@ static void advance(search_t *search, place_t place, const char *text) {
 }
 
 static void enter_member(search_t *search, place_t from, const char *name, const type_t *type) {
-    g_autofree char *text = g_strconcat(".", name, NULL);
+    g_autofree char *text = g_strconcat(*name ? "." : "", name, NULL);
     advance(search, (place_t){type, from.type, from.rest}, text);
 }
 
@@ -63,7 +63,7 @@ static void enter_parts(search_t *search, place_t place) {
     const type_t *type = place.type;
     if (type->kind == TYPE_ARRAY)
         advance(search, (place_t){type->element, NULL, place.rest}, "[#]");
-    if (type->kind == TYPE_POINTER || type->kind == TYPE_VECTOR) {
+    if (type->kind == TYPE_POINTER || type->kind == TYPE_CONTAINER) {
         place_t target = {type_target(search->types, (type_t *)type), NULL, place.rest};
         add_place(search, target);
         advance(search, target, "[#]"); // an array, or a chain
@@ -76,6 +76,9 @@ static void enter_parts(search_t *search, place_t place) {
         const member_t *member = &g_array_index(type->members, member_t, i);
         enter_member(search, place, member->name, member->type);
     }
+    for (guint i = 0; i < type->virtuals->len; i++)
+        add_place(search, (place_t){g_array_index(type->virtuals, virtual_base_t, i).type, NULL,
+                                    place.rest});
     for (guint i = 0; i < type->unread->len; i++)
         enter_member(search, place, g_array_index(type->unread, unread_t, i).name, &unread);
 }

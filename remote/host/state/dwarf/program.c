@@ -1,8 +1,9 @@
 #include "program.h"
 
+#include "location.h"
+#include "stack.h"
+
 #include <dwarf.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 // Where a variable stands, and how it is to be called.
 typedef struct {
@@ -30,9 +31,19 @@ const char *declaring_file(Dwarf_Die *die) {
     return is_known ? dwarf_filesrc(files, index, NULL, NULL) : NULL;
 }
 
+bool is_foreign_source(const char *path) {
+    static const char *const parts[] = {"/include/c++/",   "/.cargo/registry/", "/rustc/",
+                                        "/usr/src/rustc-", "/rust/deps/",       "/lib/rustlib/",
+                                        "<built-in>"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (strstr(path, parts[i]))
+            return true;
+    return is_system_path(path) || g_str_has_suffix(path, "/doubletake.h");
+}
+
 bool is_foreign(Dwarf_Die *die) {
     const char *file = declaring_file(die);
-    return file && (is_system_path(file) || g_str_has_suffix(file, "/doubletake.h"));
+    return file && is_foreign_source(file);
 }
 
 bool is_own_module(const program_t *program, Dwfl_Module *module) {
@@ -54,19 +65,9 @@ bool is_own_unit(Dwarf_Die *unit) {
     return !dwarf_diename(unit) || !strstr(dwarf_diename(unit), "remote/library/");
 }
 
-static bool fixed_address(Dwarf_Die *die, Dwarf_Addr *address) {
-    Dwarf_Attribute location;
-    Dwarf_Op *ops;
-    size_t count;
-    if (!dwarf_attr(die, DW_AT_location, &location) ||
-        dwarf_getlocation(&location, &ops, &count) != 0 || count != 1)
-        return false;
-    *address = ops->number;
-    Dwarf_Attribute indexed;
-    if (ops->atom == DW_OP_addrx || ops->atom == DW_OP_GNU_addr_index)
-        return dwarf_getlocation_attr(&location, ops, &indexed) == 0 &&
-               dwarf_formaddr(&indexed, address) == 0 && *address;
-    return ops->atom == DW_OP_addr && *address; // the linker leaves 0 for what it has dropped
+static const char *file_of(Dwarf_Die *unit) {
+    const char *path = dwarf_diename(unit) ? dwarf_diename(unit) : "";
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
 static char *name_in(const char *scope, Dwarf_Die *die) {
@@ -74,33 +75,38 @@ static char *name_in(const char *scope, Dwarf_Die *die) {
     return *scope && name ? g_strconcat(scope, "::", name, NULL) : g_strdup(name ? name : scope);
 }
 
+static const char *keep_name(program_t *program, const char *scope, Dwarf_Die *die) {
+    g_autofree char *name = name_in(scope, die);
+    return g_string_chunk_insert(program->names, name);
+}
+
 static void note_variable(const unit_t *unit, Dwarf_Die *die, const char *scope, declared_t as) {
-    Dwarf_Addr address;
-    if (!dwarf_diename(die))
-        return;
-    if (!fixed_address(die, &address)) {
-        if (*scope && dwarf_hasattr(die, DW_AT_declaration))
-            g_hash_table_insert(unit->declared, die->addr, name_in(scope, die));
-        return;
+    variable_t variable = {.file = unit->file, .die = *die, .as = as, .bias = unit->bias};
+    if (dwarf_hasattr(die, DW_AT_location)) {
+        if (is_static(die, unit->bias, &variable.address) && dwarf_diename(die)) {
+            variable.name = keep_name(unit->program, scope, die);
+            g_array_append_val(unit->program->variables, variable);
+        }
+    } else if (*scope && as == DECLARED_GLOBAL && dwarf_diename(die)) {
+        g_hash_table_insert(unit->declared, die->addr,
+                            (gpointer)keep_name(unit->program, scope, die));
     }
-    variable_t variable = {.name = name_in(scope, die),
-                           .file = unit->file,
-                           .die = *die,
-                           .as = as,
-                           .address = address + unit->bias};
-    g_array_append_val(unit->program->variables, variable);
 }
 
 // Each unit that includes a header defines its structs again. Only another size makes a rival.
 static void note_definition(program_t *program, Dwarf_Die *die) {
     const char *name = dwarf_diename(die);
-    gpointer known;
     if (!name || dwarf_hasattr(die, DW_AT_declaration))
         return;
-    if (!g_hash_table_lookup_extended(program->definitions, name, NULL, &known))
-        g_hash_table_insert(program->definitions, (gpointer)name, g_memdup2(die, sizeof *die));
-    else if (known && dwarf_bytesize(known) != dwarf_bytesize(die))
-        g_hash_table_insert(program->definitions, (gpointer)name, NULL);
+    GArray *known = g_hash_table_lookup(program->definitions, name);
+    if (!known) {
+        known = g_array_new(false, false, sizeof *die);
+        g_hash_table_insert(program->definitions, (gpointer)name, known);
+    }
+    for (guint i = 0; i < known->len; i++)
+        if (dwarf_bytesize(&g_array_index(known, Dwarf_Die, i)) == dwarf_bytesize(die))
+            return;
+    g_array_append_val(known, *die);
 }
 
 static void index_scope(const unit_t *unit, Dwarf_Die *parent, const char *scope) {
@@ -123,21 +129,42 @@ static void index_scope(const unit_t *unit, Dwarf_Die *parent, const char *scope
     }
 }
 
-// C++ defines a member or a namespace's variable apart from its declaration, before it or after.
-static void index_unit(const unit_t *unit, Dwarf_Die *die) {
-    GArray *variables = unit->program->variables;
-    guint first = variables->len;
-    index_scope(unit, die, "");
-    for (guint i = first; i < variables->len; i++) {
-        variable_t *variable = &g_array_index(variables, variable_t, i);
-        Dwarf_Attribute link;
-        Dwarf_Die declaration = {0};
-        dwarf_formref_die(dwarf_attr(&variable->die, DW_AT_specification, &link), &declaration);
-        const char *name = g_hash_table_lookup(unit->declared, declaration.addr);
-        if (name) {
-            g_free(variable->name);
-            variable->name = g_strdup(name);
-        }
+// C++ defines a member or a namespace's variable apart from its declaration, and link-time
+// optimisation puts every variable into a unit apart from its description.
+static void name_by_declaration(variable_t *variable, GHashTable *declared) {
+    Dwarf_Attribute link;
+    Dwarf_Die die = variable->die;
+    Dwarf_Die unit;
+    while ((dwarf_attr(&die, DW_AT_abstract_origin, &link) ||
+            dwarf_attr(&die, DW_AT_specification, &link)) &&
+           dwarf_formref_die(&link, &die)) {
+        const char *name = g_hash_table_lookup(declared, die.addr);
+        variable->name = name ? name : variable->name;
+        if (*variable->file == '<' && dwarf_diecu(&die, &unit, NULL, NULL))
+            variable->file = file_of(&unit);
+    }
+}
+
+// If the program uses a library's global, the loader moves it into the program: a copy relocation.
+static void follow_copies(program_t *program, Dwfl_Module *executable, guint first) {
+    g_autoptr(GHashTable) copies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (int i = 1; i < dwfl_module_getsymtab(executable); i++) {
+        GElf_Sym symbol;
+        GElf_Addr address;
+        const char *name =
+            dwfl_module_getsym_info(executable, i, &symbol, &address, NULL, NULL, NULL);
+        if (name && symbol.st_shndx != SHN_UNDEF && GELF_ST_TYPE(symbol.st_info) == STT_OBJECT &&
+            GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
+            g_hash_table_insert(copies, (gpointer)name, g_memdup2(&address, sizeof address));
+    }
+    for (guint i = first; i < program->variables->len; i++) {
+        variable_t *each = &g_array_index(program->variables, variable_t, i);
+        Dwarf_Attribute text;
+        const char *name =
+            dwarf_formstring(dwarf_attr_integrate(&each->die, DW_AT_linkage_name, &text));
+        const GElf_Addr *copy = g_hash_table_lookup(copies, name ? name : each->name);
+        if (copy && dwarf_hasattr_integrate(&each->die, DW_AT_external))
+            each->address = *copy;
     }
 }
 
@@ -151,27 +178,58 @@ static void note_machine(program_t *program, Dwfl_Module *module) {
     }
 }
 
-static int index_module(Dwfl_Module *module, void **unused, const char *path, Dwarf_Addr start,
-                        void *context) {
-    (void)unused, (void)path, (void)start;
-    program_t *program = context;
-    if (!is_own_module(program, module))
-        return DWARF_CB_OK;
+static void index_module(program_t *program, Dwfl_Module *module) {
     note_machine(program, module);
-    g_autoptr(GHashTable) declared = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
     unit_t unit = {.program = program, .declared = declared};
-    for (Dwarf_Die *die = NULL; (die = dwfl_module_nextcu(module, die, &unit.bias));) {
-        Dwarf_Die contents = contents_of(die);
-        const char *file = dwarf_diename(&contents) ? dwarf_diename(&contents) : "";
-        unit.file = strrchr(file, '/') ? strrchr(file, '/') + 1 : file;
+    guint first = program->variables->len;
+    Dwarf *dwarf = dwfl_module_getdwarf(module, &unit.bias);
+    Dwarf_Die die;
+    for (Dwarf_CU *at = NULL; dwarf_get_units(dwarf, at, &at, NULL, NULL, &die, NULL) == 0;) {
+        Dwarf_Die contents = contents_of(&die);
+        unit.file = file_of(&contents);
         if (is_own_unit(&contents))
-            index_unit(&unit, &contents);
+            index_scope(&unit, &contents, "");
     }
+    for (guint i = first; i < program->variables->len; i++)
+        name_by_declaration(&g_array_index(program->variables, variable_t, i), declared);
+}
+
+static int add_module(Dwfl_Module *module, void **unused, const char *path, Dwarf_Addr start,
+                      void *modules) {
+    (void)unused, (void)path, (void)start;
+    g_ptr_array_add(modules, module);
     return DWARF_CB_OK;
 }
 
-void clear_variable(gpointer variable) {
-    g_free(((variable_t *)variable)->name);
+GPtrArray *own_modules(const program_t *program) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    GPtrArray *own = g_ptr_array_new();
+    dwfl_getmodules(program->dwfl, add_module, all, 0);
+    for (guint i = 0; i < all->len; i++) {
+        const char *path =
+            dwfl_module_info(all->pdata[i], NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+        if (is_own_module(program, all->pdata[i]))
+            g_ptr_array_insert(own, strcmp(path, program->path) == 0 ? 0 : -1, all->pdata[i]);
+    }
+    return own;
+}
+
+static void index_program(program_t *program) {
+    g_autoptr(GPtrArray) modules = own_modules(program);
+    guint of_executable = 0;
+    for (guint i = 0; i < modules->len; i++) {
+        index_module(program, modules->pdata[i]);
+        of_executable = i ? of_executable : program->variables->len;
+    }
+    if (of_executable < program->variables->len)
+        follow_copies(program, modules->pdata[0], of_executable);
+}
+
+static bool has_own_debug_info(const program_t *program) {
+    g_autoptr(GPtrArray) modules = own_modules(program);
+    Dwarf_Addr bias;
+    return modules->len && dwfl_module_getdwarf(modules->pdata[0], &bias);
 }
 
 bool program_open(program_t *program, pid_t pid, const debugger_t *debugger, dt_error_t *error) {
@@ -183,19 +241,24 @@ bool program_open(program_t *program, pid_t pid, const debugger_t *debugger, dt_
     *program = (program_t){
         .pid = pid,
         .debugger = debugger,
+        .memory = memory_new(debugger),
+        .stack = stack_new(),
         .pointer_size = sizeof(void *),
         .dwfl = dwfl_begin(&finders),
         .path = g_file_read_link(link, NULL),
+        .names = g_string_chunk_new(1 << 14),
         .variables = g_array_new(false, false, sizeof(variable_t)),
-        .definitions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+        .definitions =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
         .symbols = g_hash_table_new(NULL, NULL),
     };
-    g_array_set_clear_func(program->variables, clear_variable);
+    program_look_at(program, pid);
     if (!program->path || dwfl_linux_proc_report(program->dwfl, pid) != 0 ||
         dwfl_report_end(program->dwfl, NULL, NULL) != 0)
         return dt_fail(error, "cannot read the game's memory map; it may have exited");
-    dwfl_getmodules(program->dwfl, index_module, program, 0);
+    index_program(program);
     return g_hash_table_size(program->definitions) || program->variables->len ||
+           has_own_debug_info(program) ||
            dt_fail(error,
                    "%s has no debug info, so its variables cannot be read. Build it with -g and do "
                    "not strip it, or install its debug symbols",
@@ -206,8 +269,16 @@ void program_close(program_t *program) {
     g_hash_table_unref(program->symbols);
     g_hash_table_unref(program->definitions);
     g_array_unref(program->variables);
+    g_string_chunk_free(program->names);
     g_free(program->path);
+    stack_destroy(program->stack);
+    memory_destroy(program->memory);
     dwfl_end(program->dwfl);
+}
+
+void program_look_at(program_t *program, pid_t pid) {
+    memory_look_at(program->memory, pid);
+    stack_doubt(program->stack);
 }
 
 static bool is_called(const variable_t *variable, const char *name) {
@@ -217,58 +288,42 @@ static bool is_called(const variable_t *variable, const char *name) {
     return strcmp(variable->name, name) == 0;
 }
 
-static bool find_local(program_t *program, const char *name, variable_t *found, dt_error_t *error) {
-    g_autoptr(GArray) locals = program_locals(program, error);
-    for (guint i = 0; locals && i < locals->len; i++) {
-        const variable_t *local = &g_array_index(locals, variable_t, i);
-        if (strcmp(local->name, name) != 0)
-            continue;
-        *found = *local;
-        found->name = NULL;
-        return found->address ||
-               dt_fail(error,
-                       "the optimiser keeps '%s' in no memory. Name the struct that it points to, "
-                       "or build with -O0",
-                       name);
-    }
-    return false;
-}
-
 bool program_find(program_t *program, const char *name, variable_t *found, dt_error_t *error) {
     const variable_t *match = NULL;
     for (guint i = 0; i < program->variables->len; i++) {
         const variable_t *each = &g_array_index(program->variables, variable_t, i);
         if (!is_called(each, name))
             continue;
-        if (match && match->address != each->address)
+        if (match && (match->address != each->address || !each->address))
             return dt_fail(error, "several variables are called '%s'. Write '%s:%s' or '%s:%s'",
                            name, match->file, match->name, each->file, each->name);
         match = each;
     }
     if (match) {
         *found = *match;
-        found->name = NULL;
         return true;
     }
-    dt_fail(error,
-            "%s has no variable '%s'. Name a global, or FUNCTION::NAME for a static or for a local "
-            "of a function that is running. An optimiser drops what is never read",
-            program->path, name);
-    return strstr(name, "::") && find_local(program, name, found, error);
+    return (strstr(name, "::") && stack_find(program, name, found)) ||
+           dt_fail(error,
+                   "%s has no variable '%s'. Name a global, or FUNCTION::NAME for a static or a "
+                   "local. An optimiser drops what is never read",
+                   program->path, name);
 }
 
-// With Yama, only a process's ancestors may read it. So a debugger's file is used if there is one.
-bool read_memory(const program_t *program, pid_t pid, uint64_t address, void *bytes, size_t size) {
-    if (program->debugger)
-        return pread(program->debugger->memory, bytes, size, (off_t)address) == (ssize_t)size;
-    struct iovec here = {bytes, size};
-    struct iovec there = {(void *)address, size}; // NOLINT(performance-no-int-to-ptr)
-    return process_vm_readv(pid, &here, 1, &there, 1, 0) == (ssize_t)size;
-}
-
-bool read_pointer(const program_t *program, pid_t pid, uint64_t address, uint64_t *pointer) {
+bool read_pointer(const program_t *program, uint64_t address, uint64_t *pointer) {
     *pointer = 0;
-    return read_memory(program, pid, address, pointer, program->pointer_size);
+    return memory_read(program->memory, address, pointer, program->pointer_size);
+}
+
+uint64_t pointer_in(const program_t *program, const uint8_t *bytes) {
+    uint64_t wide;
+    uint32_t narrow;
+    if (program->pointer_size == sizeof narrow) {
+        memcpy(&narrow, bytes, sizeof narrow);
+        return narrow;
+    }
+    memcpy(&wide, bytes, sizeof wide);
+    return wide;
 }
 
 const char *program_symbol(program_t *program, uint64_t address) {

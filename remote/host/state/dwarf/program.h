@@ -2,44 +2,51 @@
 #ifndef STATE_PROGRAM_H
 #define STATE_PROGRAM_H
 
-#include "../reader.h"
+#include "../memory.h"
 
 #include <elfutils/libdwfl.h>
 #include <glib.h>
 
 typedef struct {
-    char *name;       // "score", "physics::gravity", or "roll::seed" for a function's static
+    const char *name; // "score", "physics::gravity", or "roll::seed" for a static or a local
     const char *file; // of its compilation unit, without folders
     Dwarf_Die die;
     declared_t as;
-    uint64_t address;    // 0 for a local that is in no memory
-    uint64_t held_value; // of a local that is in a register, or else 0
+    Dwarf_Addr bias;  // of its module
+    uint64_t address; // 0 for a local, and for a variable that the optimiser has taken apart
 } variable_t;
 
+typedef struct call_stack call_stack_t;
+
 typedef struct {
-    pid_t pid;
+    pid_t pid;                  // in which it was opened
     const debugger_t *debugger; // or NULL
-    GElf_Half machine;          // such as EM_X86_64
+    memory_t *memory;
+    call_stack_t *stack;
+    GElf_Half machine; // such as EM_X86_64
     size_t pointer_size;
     Dwfl *dwfl;
     char *path;
+    GStringChunk *names;
     GArray *variables;       // variable_t, of the executable and the game's own libraries
-    GHashTable *definitions; // a struct's name -> its Dwarf_Die; NULL if it has rivals
+    GHashTable *definitions; // a struct's name -> a GArray of Dwarf_Die, one for each size
     GHashTable *symbols;     // address -> name, as they are asked for
 } program_t;
 
 bool program_open(program_t *program, pid_t pid, const debugger_t *debugger, dt_error_t *error);
 void program_close(program_t *program);
 
-// `name` may start with a file, as in "enemy.c:count". It may also name a local variable of a
-// function that is running, as in "main::game". `found` gets no name.
+// Begins a look at the program's process, or at a fork of it.
+void program_look_at(program_t *program, pid_t pid);
+
+// `name` may start with a file, as in "enemy.c:count". It may also name a function's local
+// variable, as in "main::game".
 bool program_find(program_t *program, const char *name, variable_t *found, dt_error_t *error);
 
 const char *program_symbol(program_t *program, uint64_t address); // NULL if there is none
 
-// Each reads from the program's process or a fork of it, and returns false unless it got all.
-bool read_memory(const program_t *program, pid_t pid, uint64_t address, void *bytes, size_t size);
-bool read_pointer(const program_t *program, pid_t pid, uint64_t address, uint64_t *pointer);
+bool read_pointer(const program_t *program, uint64_t address, uint64_t *pointer);
+uint64_t pointer_in(const program_t *program, const uint8_t *bytes); // in a copy of its memory
 
 // With -gsplit-dwarf a unit is only a skeleton, and its contents are in a file of their own.
 Dwarf_Die contents_of(Dwarf_Die *unit);
@@ -48,12 +55,13 @@ Dwarf_Die contents_of(Dwarf_Die *unit);
 bool is_own_module(const program_t *program, Dwfl_Module *module);
 bool is_own_unit(Dwarf_Die *unit);
 
+GPtrArray *own_modules(const program_t *program); // Dwfl_Module, with the executable first
+
 const char *declaring_file(Dwarf_Die *die); // NULL if it is not known
 
-// Whether a type or variable was declared by the system or an installed library.
+// Whether a source file, or a type or variable, is the system's or an installed library's.
+bool is_foreign_source(const char *path);
 bool is_foreign(Dwarf_Die *die);
-
-void clear_variable(gpointer variable);
 
 static inline bool first_child(Dwarf_Die *parent, Dwarf_Die *child) {
     return dwarf_child(parent, child) == 0;
@@ -62,9 +70,5 @@ static inline bool first_child(Dwarf_Die *parent, Dwarf_Die *child) {
 static inline bool next_sibling(Dwarf_Die *die) {
     return dwarf_siblingof(die, die) == 0;
 }
-
-// stack.c. The locals of the functions that the main thread is in, as variable_t, outermost first.
-// Returns NULL and fills in `error` if the stack cannot be read.
-GArray *program_locals(program_t *program, dt_error_t *error);
 
 #endif

@@ -4,15 +4,17 @@
 // Opening it is slow, and is done once:
 //
 //     program.h    indexes the variables, structs and functions that the debug info names
-//     stack.c      finds the locals of the functions that are running
 //     type.h       turns DWARF's types into a few simple kinds
-//     root.h       turns each field that the user has named into an address and a type: a root
+//     library.h    knows those of the standard libraries, and unions.h those with a tag
+//     root.h       turns each field that the user has named into a variable and a type: a root
 //     pattern.h    checks that each path in `ignore` and `arrays` can match something
 //
 // Each look at the state then starts afresh:
 //
+//     stack.h      finds the locals of the running functions, and location.h where any variable is
 //     graph.h      copies all that the roots lead to, and replaces each pointer with a path
-//     length.h     guesses the lengths of arrays on the way, if everything is to be read
+//     container.h  finds a container's elements on the way, and elements.c names and orders them
+//     classes.h    finds an object's real class, and length.h the length of an array
 //     list.c       lists that copy, as a checkpoint or a dump
 //     locate.c     or gives each value in it with its address and its declaration
 //     left_out.h   reports what could not be read
@@ -37,6 +39,11 @@ static void add_root(rules_t *rules, GHashTable *names, root_t root) {
     g_array_append_val(rules->roots, root);
 }
 
+static uint64_t *identity_of(const variable_t *variable) {
+    uint64_t number = variable->address ? variable->address : ~(uintptr_t)variable->die.addr;
+    return g_memdup2(&number, sizeof number);
+}
+
 // Adds every variable of the game's own that can change, unless it is a root already. A name that
 // another variable has taken gets its file in front.
 static void add_all_variables(dwarf_reader_t *reader, GHashTable *names) {
@@ -45,37 +52,17 @@ static void add_all_variables(dwarf_reader_t *reader, GHashTable *names) {
     for (guint i = 0; i < reader->rules.roots->len; i++) {
         const root_t *named = &g_array_index(reader->rules.roots, root_t, i);
         if (named->as != DECLARED_MEMBER && !strchr(named->name, '[')) // it is a whole variable
-            g_hash_table_add(addresses, g_memdup2(&named->address, sizeof named->address));
+            g_hash_table_add(addresses, identity_of(&named->variable));
     }
     for (guint i = 0; i < reader->program.variables->len; i++) {
         variable_t *each = &g_array_index(reader->program.variables, variable_t, i);
         if (is_constant(&each->die) || is_foreign(&each->die) || strstr(each->name, "__") ||
-            !g_hash_table_add(addresses, g_memdup2(&each->address, sizeof each->address)))
+            strchr(each->name, '{') || !g_hash_table_add(addresses, identity_of(each)))
             continue;
         g_autofree char *name = g_hash_table_contains(names, each->name)
                                     ? g_strconcat(each->file, ":", each->name, NULL)
                                     : g_strdup(each->name);
         add_root(&reader->rules, names, root_of(&reader->rules.types, each, name));
-    }
-}
-
-// An optimiser may keep a pointer in a register. The struct that it points to is then the root.
-static void add_all_locals(dwarf_reader_t *reader, GHashTable *names) {
-    types_t *types = &reader->rules.types;
-    dt_error_t ignored; // the globals are still worth reading
-    g_autoptr(GArray) locals = program_locals(&reader->program, &ignored);
-    for (guint i = 0; locals && i < locals->len; i++) {
-        variable_t *each = &g_array_index(locals, variable_t, i);
-        type_t *type = type_of(types, &each->die);
-        if (each->address) {
-            add_root(&reader->rules, names, root_of(types, each, each->name));
-        } else if (each->held_value && type->kind == TYPE_POINTER &&
-                   type_target(types, type)->kind == TYPE_STRUCT) {
-            root_t root = {.name = g_strdup(each->name),
-                           .value.type = type_target(types, type),
-                           .address = each->held_value};
-            add_root(&reader->rules, names, root);
-        }
     }
 }
 
@@ -85,6 +72,8 @@ static bool add_fields(dwarf_reader_t *reader, const state_desc_t *desc, dt_erro
         root_t root;
         if (strcmp(*fields, "auto") == 0) {
             add_all_variables(reader, names);
+        } else if (strcmp(*fields, "auto:locals") == 0) {
+            reader->rules.has_locals = true;
         } else if (root_parse(&root, &reader->rules.types, *fields, error)) {
             add_root(&reader->rules, names, root);
         } else {
@@ -94,7 +83,7 @@ static bool add_fields(dwarf_reader_t *reader, const state_desc_t *desc, dt_erro
     }
     if (desc->everything) {
         add_all_variables(reader, names);
-        add_all_locals(reader, names);
+        reader->rules.has_locals = true;
     }
     return true;
 }
@@ -113,7 +102,7 @@ static bool keep_readable_roots(dwarf_reader_t *reader, dt_error_t *error) {
         else
             i++;
     }
-    return rules->roots->len ||
+    return rules->roots->len || rules->has_locals ||
            dt_fail(error,
                    "[state] leaves no field of %s to read. If it keeps its state in a local "
                    "variable, name that, as in \"main::game\"",
@@ -134,14 +123,19 @@ static bool add_array(dwarf_reader_t *reader, const char *text, dt_error_t *erro
     g_autofree char *pointer = g_strndup(text, (size_t)(bracket - text));
     array_rule_t rule = {.pointer = g_pattern_spec_new(pointer),
                          .counter = g_strndup(bracket + 1, strlen(bracket) - 2)};
-    bool is_global = parse_number(reader, &rule.global, rule.counter, error);
+    gint64 length = -1;
+    bool is_number = g_ascii_string_to_signed(rule.counter, 10, 0, INT32_MAX, &length, NULL);
+    rule.length = length;
+    bool is_global = !is_number && parse_number(reader, &rule.global, rule.counter, error);
     if (!is_global)
         rule.global.value.type = NULL;
     g_array_append_val(reader->rules.arrays, rule);
-    if (!is_global && !strpbrk(pointer, ".*>")) // only a member has others beside it
+    if (g_str_equal(pointer, "*") && is_number)
+        return true;
+    if (!is_global && !is_number && !strpbrk(pointer, ".*>")) // only a member has others beside it
         return false;
     return pattern_can_match(&reader->rules.types, reader->rules.roots, pointer,
-                             is_global ? "" : rule.counter) ||
+                             is_global || is_number ? "" : rule.counter) ||
            dt_fail(error,
                    "'%s' in 'arrays' matches no pointer in the fields of [state] that '%s' could "
                    "count. Correct it, or remove it",
@@ -150,7 +144,8 @@ static bool add_array(dwarf_reader_t *reader, const char *text, dt_error_t *erro
 
 static bool add_ignored(dwarf_reader_t *reader, const char *path, dt_error_t *error) {
     g_ptr_array_add(reader->rules.ignore, g_pattern_spec_new(path));
-    return pattern_can_match(&reader->rules.types, reader->rules.roots, path, NULL) ||
+    return reader->rules.has_locals || // they come and go
+           pattern_can_match(&reader->rules.types, reader->rules.roots, path, NULL) ||
            dt_fail(error,
                    "'%s' in 'ignore' matches nothing in the fields of [state]. Spell it as a "
                    "difference does, as in \"*.redraw\", or remove it",
@@ -210,24 +205,33 @@ static void *open_reader(const state_desc_t *desc, pid_t pid, dt_error_t *error)
 
 static void list_fields(void *self, pid_t pid, dt_fields_t *fields) {
     dwarf_reader_t *reader = self;
-    graph_t *graph = graph_read(&reader->rules, pid);
+    program_look_at(&reader->program, pid);
+    graph_t *graph = graph_read(&reader->rules);
     graph_list(graph, &reader->rules, fields);
     graph_destroy(graph);
 }
 
 static bool read_clock(void *self, pid_t pid, int64_t *ticks) {
-    const dwarf_reader_t *reader = self;
-    return reader->clock.name && root_read_number(&reader->clock, &reader->program, pid, ticks);
+    dwarf_reader_t *reader = self;
+    program_look_at(&reader->program, pid);
+    return reader->clock.name && root_read_number(&reader->clock, &reader->program, ticks);
 }
 
 static void locate(void *self, pid_t pid, leaf_fn *found, void *user) {
     dwarf_reader_t *reader = self;
-    graph_t *graph = graph_read(&reader->rules, pid);
+    program_look_at(&reader->program, pid);
+    graph_t *graph = graph_read(&reader->rules);
     graph_locate(graph, &reader->rules, found, user);
     graph_destroy(graph);
 }
 
+static void prepare(const state_desc_t *desc) {
+    (void)desc;
+    g_setenv(ENV_BLOCKS, "1", true);
+}
+
 static const reader_ops_t dwarf_reader = {.name = "dwarf",
+                                          .prepare = prepare,
                                           .open = open_reader,
                                           .close = close_reader,
                                           .list = list_fields,

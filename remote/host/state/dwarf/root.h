@@ -8,22 +8,23 @@ typedef struct {
     char *name;
     member_t value; // its type, its bits and its declaration; the offset is 0
     declared_t as;
-    // Starting from `address`, each hop reads a pointer, and adds its own offset to that.
-    uint64_t address;
+    // It starts `offset` bytes into the variable. Each hop reads a pointer, and adds its own
+    // offset.
+    variable_t variable;
+    size_t offset;
     uint64_t *hop_offsets;
     int hop_count;
 } root_t;
 
-root_t root_of(types_t *types, variable_t *variable, const char *name);
+root_t root_of(types_t *types, const variable_t *variable, const char *name);
 bool root_parse(root_t *root, types_t *types, const char *text, dt_error_t *error);
 void root_clear(gpointer root);
 
-// False if a pointer on the way leads nowhere.
-bool root_address(const root_t *root, const program_t *program, pid_t pid, uint64_t *address);
-bool root_read_number(const root_t *root, const program_t *program, pid_t pid, int64_t *number);
+// Each fails if a pointer on the way leads nowhere, or if a local's function is not running.
+bool root_read(const root_t *root, program_t *program, uint8_t *bytes);
+bool root_read_number(const root_t *root, program_t *program, int64_t *number);
 
-static inline size_t size_of_value(const member_t *value) {
-    return value->bits ? (value->first_bit + value->bits + 7) / 8 : value->type->size;
-}
+// The address of some of its bytes, or 0 if they do not lie together in memory.
+uint64_t root_address(const root_t *root, program_t *program, size_t offset, size_t size);
 
 #endif
