@@ -41,6 +41,13 @@ static bool resize(void *context, const dt_window_t *wanted, dt_error_t *error) 
     return true;
 }
 
+static bool set_focus(void *context, dt_focus_t focus, dt_error_t *error) {
+    (void)error;
+    display_t display = display_of(context);
+    display.ops->set_focus(display.self, focus);
+    return true;
+}
+
 static bool snapshot(void *context, int slot, dt_error_t *error) {
     host_t *host = context;
     if (!game_snapshot(host->game, slot, error))
@@ -75,6 +82,8 @@ dt_server_t *open_server(host_t *host) {
     }
     if (display->can_resize && display->can_resize(host->display.self))
         desc.window = resize;
+    if (display->set_focus)
+        desc.focus = set_focus;
     if (display->save) {
         desc.snapshot = snapshot;
         desc.restore = restore;

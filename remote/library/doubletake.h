@@ -312,6 +312,13 @@ typedef struct {
     int draw;          // 1: draw every frame whole; 0: only what is asked for; -1: as it is
 } dt_window_t;
 
+// Where a game's window is on the desktop. A minimised one has no focus either.
+typedef enum {
+    DT_FOCUSED,
+    DT_UNFOCUSED,
+    DT_MINIMISED
+} dt_focus_t;
+
 // A sign of progress, such as the dungeon level, that guides the harness's search.
 typedef struct {
     const char *name;          // a mark named "ending" is 0 during play
@@ -398,7 +405,11 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): the order 
     // restore what another kept. The explorer then plays far fewer steps again.
     size_t shared_snapshots;
 
-    void *reserved[sizeof(void *) == 8 ? 6 : 5];
+    // For a game in real time: its player turns to another window, or comes back. Do before the
+    // next tick whatever the game does when its desktop tells it so.
+    bool (*focus)(void *game, dt_focus_t focus, dt_error_t *error);
+
+    void *reserved[sizeof(void *) == 8 ? 5 : 4];
 } dt_server_desc_t;
 
 typedef struct dt_server dt_server_t;

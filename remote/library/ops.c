@@ -20,7 +20,7 @@ static const char *const capability_names[DT_CAPABILITY_COUNT] = {
     [DT_CAN_LANES] = "lanes",       [DT_CAN_TICKS] = "ticks",
     [DT_CAN_PIXELS] = "pixels",     [DT_CAN_SNAPSHOT] = "snapshot",
     [DT_CAN_ROLLBACK] = "rollback", [DT_CAN_SEAT] = "seat",
-    [DT_CAN_FEATURES] = "features",
+    [DT_CAN_FEATURES] = "features", [DT_CAN_FOCUS] = "focus",
 };
 
 static bool can(const dt_session_t *session, dt_capability_t capability) {
@@ -46,6 +46,7 @@ static bool can(const dt_session_t *session, dt_capability_t capability) {
         [DT_CAN_ROLLBACK] = desc->save_game_state != NULL,
         [DT_CAN_SEAT] = desc->seat != NULL,
         [DT_CAN_FEATURES] = session->features.report != NULL,
+        [DT_CAN_FOCUS] = desc->focus != NULL,
     };
     return offered[capability];
 }
@@ -182,6 +183,19 @@ static bool op_window(dt_session_t *session, const cJSON *request, int lane, dt_
     window.draw = cJSON_HasObjectItem(request, "draw") ? draw : -1;
     return session->desc.window(dt_enter_lane(session, lane), &window, error) &&
            acknowledge_change(session, lane);
+}
+
+static bool op_focus(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
+    static const char *const names[] = {
+        [DT_FOCUSED] = "focused", [DT_UNFOCUSED] = "unfocused", [DT_MINIMISED] = "minimised"};
+    const char *name = "";
+    if (!dt_require(request, "window", error) || !dt_get_text(request, "window", &name, error))
+        return false;
+    for (dt_focus_t focus = DT_FOCUSED; focus <= DT_MINIMISED; focus++)
+        if (strcmp(names[focus], name) == 0)
+            return session->desc.focus(dt_enter_lane(session, lane), focus, error) &&
+                   acknowledge_change(session, lane);
+    return dt_fail(error, "'window' must be focused, unfocused or minimised");
 }
 
 static bool op_view(dt_session_t *session, const cJSON *request, int lane, dt_error_t *error) {
@@ -336,6 +350,7 @@ static const op_t ops[] = {
     {"pixels", op_pixels, "op lane", DT_CAN_PIXELS, false},
     {"reset", op_reset, "op lane seed record", DT_CAN_RESET, true},
     {"window", op_window, "op lane width height draw", DT_CAN_WINDOW, false},
+    {"focus", op_focus, "op lane window", DT_CAN_FOCUS, false},
     {"view", op_view, "op lane radius", DT_CAN_VIEW, false},
     {"checkpoint", op_checkpoint, "op lane", DT_CAN_CHECKPOINT, false},
     {"dump", op_dump, "op lane", DT_CAN_DUMP, false},

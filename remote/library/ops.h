@@ -30,6 +30,7 @@ typedef enum {
     DT_CAN_ROLLBACK,
     DT_CAN_SEAT,
     DT_CAN_FEATURES,
+    DT_CAN_FOCUS,
     DT_CAPABILITY_COUNT
 } dt_capability_t;
 

@@ -1,4 +1,4 @@
-"""Builds crypt and paddock, and runs campaigns on them as a user would."""
+"""Builds crypt, paddock and orchid, and runs campaigns on them as a user would."""
 
 import functools
 import subprocess
@@ -38,7 +38,7 @@ PADDOCK_STATE = '[state]\nfields = ["world"]\nclock = "world.tick"\n'
 @functools.cache
 def built(name, folder):
     source = Path(__file__).with_name(f"{name}.c")
-    libraries = "$(pkg-config --cflags --libs sdl2)" if name == "paddock" else ""
+    libraries = "$(pkg-config --cflags --libs sdl2)" if name != "crypt" else ""
     command = f'cc -g -O1 -D_GNU_SOURCE "$0" -o "$1" {libraries}'
     subprocess.run(["sh", "-c", command, source, folder / name], check=True)
     return folder / name

@@ -9,6 +9,7 @@ stored with a failure, and later applies that setting to the `Plan` of a run.
     selection.py   Which of them a campaign uses.
     variations.py  What they make of a trial together: plans, descriptions and lengths.
     chance.py      The sources of chance, and the experiments that prove a bug to be due to one.
+    absence.py     Acts out an interruption, for the check of that name.
     overlaps.py    Where two checks can meet the same mistake, and under which it is then filed.
 
 No code outside this package names a check.

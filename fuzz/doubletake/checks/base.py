@@ -10,7 +10,7 @@ from typing import Iterator, Protocol, Sequence
 from ..model.game import Game
 from ..model.moment import Moment
 from ..model.note import Note
-from ..model.outcome import Failure, Outcome
+from ..model.outcome import Failure, Outcome, Playback, Transcript
 from ..model.rate import Rate, Until
 from ..model.script import parse, spell_step
 from ..model.step import Steps
@@ -35,6 +35,12 @@ class Judging(Protocol):
 
     def failure(self, trial: Trial) -> Failure | None:
         """Runs the trial, and returns its failure if it has one."""
+
+    def first_run(self, trial: Trial) -> Transcript:
+        """Plays run a alone."""
+
+    def compare(self, trial: Trial, a: Transcript, b: Transcript | Playback) -> Outcome:
+        """Compares two finished runs."""
 
     def recurs(self, trial: Trial, runs: int, until: Until = Until.END) -> Rate:
         """Runs the trial several times, and counts its failures."""

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Mapping
 
+from ..model.case import News
 from ..model.game import Game
 from ..model.observation import Timeline
 from ..model.trial import Trial
 
-RARE_CASES = 6  # Of the 32 in a batch. Chosen by judgement.
+RARE_CASES = 6  # Of the 32 in a batch. Chosen by judgement, as are the next two.
+NEWS_SHARE = 0.5  # Of a check's events, those that come just after something new.
+NEWS_DELAYS = (0, 0, 1, 2, 4)  # In steps. A transition may begin at once, or take a moment.
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,20 @@ class PlayedCase:
     # How many cases of its batch reached each value of each mark, by the mark's index and value.
     reached: Mapping[tuple[int, int], int] = field(default_factory=dict)
     campaign_seed: int = 0
+    news: News = ()
 
     def rng(self, purpose: str) -> Random:
         return Random(f"{self.campaign_seed}/{self.number}/{purpose}")
+
+    def favouring_news(self, count: int, rng: Random) -> int:
+        """Returns that number of steps, or as often one of `looks` just after something new.
+
+        A game is least ready for a save or a pause while it changes level or meets a new thing.
+        """
+        if not self.news or rng.random() >= NEWS_SHARE:
+            return count
+        due = rng.choice(rng.choice(self.news)) + rng.choice(NEWS_DELAYS)
+        return self.looks[min(bisect_left(self.looks, due), len(self.looks) - 1)]
 
     @functools.cached_property
     def rare_states(self) -> list[tuple[int, int]]:

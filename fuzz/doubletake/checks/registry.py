@@ -6,6 +6,7 @@ from .entropy import Entropy
 from .environment import Environment
 from .float_modes import FloatModes
 from .heap import Heap
+from .interruptions import Interruptions
 from .leftovers import Leftovers
 from .observer import Observer
 from .order import Order
@@ -25,6 +26,7 @@ _KINDS = (
     Timing,
     Window,
     UiKeys,
+    Interruptions,
     Observer,
     Order,
     Entropy,

@@ -137,6 +137,7 @@ class SaveLoad(Check):
             # Early states still hold defaults; late ones hold what took long to reach.
             shares = [rng.betavariate(0.7, 0.6) for _ in range(2 if load == "used" else 1)]
             counts = [looks[round((len(looks) - 1) * share)] for share in shares]
+            counts = [case.favouring_news(count, rng) for count in counts]
         events: dict[int, Any] = {n: {"load": load} for n in counts}
         if load == "used":
             for n, event in events.items():

@@ -57,9 +57,11 @@ def why_unused(check: Check, game: Game) -> str | None:
 
 def compares_screens(check: Check, game: Game) -> bool:
     """Whether a game with [state] must also show the same screens, as it must with no [state]."""
+    if check.presses_keys:
+        return False
     if not check.changes_screen:
         return True
-    if check.presses_keys or check.name not in game.named_checks:
+    if check.name not in game.named_checks:
         return False
     screens = Evidence.PIXELS if game.facts.own_window else Evidence.CELLS
     return not check.missing(replace(game, facts=replace(game.facts, evidence=screens)))

@@ -42,7 +42,8 @@ class UiKeys(Check):
         return _sprinkled(game, length, HABIT_ONE_IN, rng)
 
     def vary(self, case: PlayedCase, rng: Random) -> Setting:
-        return _sprinkled(case.game, len(case.trial.steps), VARIED_ONE_IN, rng)
+        events = _sprinkled(case.game, len(case.trial.steps), VARIED_ONE_IN, rng).events
+        return Setting(events={case.favouring_news(n, rng): keys for n, keys in events.items()})
 
     def apply(self, setting: Setting, plan: Plan) -> None:
         plan.undone[self.name] = "no player was in view when its keys were due"

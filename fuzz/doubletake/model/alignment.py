@@ -50,6 +50,7 @@ class Tolerance:
     overlays: bool = False  # The bot may have opened a map or a menu that is not recorded.
     quit_keys: int = 0  # The last live captures follow this many keys, which may not be recorded.
     any_globals: bool = False  # The state holds variables that nobody chose, such as a last key.
+    away: frozenset[int] = frozenset()  # At these live captures, the state may say "no focus".
 
 
 def _rounds(captures: Captures) -> list[Round]:
@@ -191,6 +192,8 @@ class Alignment:
         self._pairs, self._set_aside = {}, None
         for ours, theirs in zip(live, playback):
             for clock in sorted(ours.keys() & theirs.keys()):
+                if self._tolerance.away.issuperset(ours[clock]):
+                    continue
                 index, other = self._best_pair(ours[clock], theirs[clock])
                 if self._set_aside is None and self._tolerance.any_globals and self._is_sparse:
                     self._set_aside = {*self._differing(index, other)}

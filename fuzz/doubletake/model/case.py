@@ -20,6 +20,9 @@ VERY_LONG_STEPS, VERY_LONG_PERIOD, VERY_LONG_CASES = 10_000, 4096, range(512, 52
 # One case in each period presses one key many times in a row: more than usual buffers hold.
 REPEATS, REPEATS_PERIOD, REPEATS_CASE = (1100, 400, 600), 16, 13
 
+# For each kind of new thing, such as a level, the numbers of steps after which one had just come.
+News = tuple[tuple[int, ...], ...]
+
 
 @dataclass(frozen=True)
 class Lookahead:
@@ -45,6 +48,7 @@ class Case:
     brief: Brief | None = None  # For its search.
     is_deep: bool = False  # Its prefix is a deep route, which any pause or extra key may derail.
     is_walk: bool = False  # Its prefix was recorded or inherited, and is new to the search.
+    news: News = ()  # Where on its prefix the search saw something new.
 
     def rng(self, purpose: str) -> Random:
         return Random(f"{self.campaign_seed}/{self.number}/{purpose}")

@@ -52,6 +52,7 @@ class Transcript:
     lost: str = ""  # Why it could not be kept in step with the other run, and went no further.
     log: str = ""
     captures: Captures = ()
+    away: set[int] = field(default_factory=set)  # The captures during which its player was away.
     left_out: dict[str, str] = field(default_factory=dict)  # Of its state: why, by the path.
 
     @property
@@ -113,4 +114,4 @@ class Outcome:
 
     @property
     def undone(self) -> dict[str, str]:
-        return self.b.undone if isinstance(self.b, Transcript) else {}
+        return self.b.undone if isinstance(self.b, Transcript) else self.a.undone

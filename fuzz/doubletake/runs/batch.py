@@ -60,6 +60,7 @@ def _played_cases(game: Game, records: Sequence[Record]) -> dict[int, PlayedCase
             timeline=player.timeline,
             reached=reached,
             campaign_seed=case.campaign_seed,
+            news=case.news,
         )
     return cases
 

@@ -91,6 +91,7 @@ def _tolerance(live: Transcript, game: Game) -> Tolerance:
         overlays=not keys.hold,
         quit_keys=0 if by_frames else len(keys.quit),
         any_globals="auto" in game.target.state.fields,
+        away=frozenset(live.away),
     )
 
 

@@ -119,6 +119,11 @@ class Judge:
             return again if again.stop or not transcript.stop else transcript
         return transcript
 
+    def first_run(self, trial: Trial) -> Transcript:
+        """Plays run a alone, for an experiment. Its recording does not outlast the call."""
+        with self.launcher() as launcher:
+            return self.play(launcher, trial, "a")
+
     def replay(self, launcher: Launcher, trial: Trial, live: Transcript) -> Playback:
         assert live.recording
         plan = make_plan(self.game, trial, "b")

@@ -37,6 +37,7 @@ from ..search.signs import Rows, SignsOfPlay
 from ..search.walking import walk
 from ..support.errors import UserError
 from . import opening
+from .news import news_on
 
 # These are chosen by judgement. Budgets count steps, or in real time ticks.
 STEPS_FOR_EACH = 5  # A shallow search takes this many for each step of its case...
@@ -197,6 +198,7 @@ def _with_route(game: Game, case: Case, search: Search, lead: int, is_deep: bool
         length = route.depth + (own if game.real_time else own - lead)
     seed, cheat = search.corpus.seed, search.corpus.cheat
     prefix = route.all_steps()
+    case = replace(case, news=news_on(route, search.corpus))
     return replace(case, seed=seed, cheat=cheat, prefix=prefix, length=length, is_deep=is_deep)
 
 

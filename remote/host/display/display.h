@@ -74,6 +74,7 @@ typedef struct {
 
     bool (*can_resize)(void *self);                    // asked once, after the game's start
     void (*resize)(void *self, int width, int height); // as a player would, before the next step
+    void (*set_focus)(void *self, dt_focus_t focus);   // likewise
 } display_ops_t;
 
 typedef struct {

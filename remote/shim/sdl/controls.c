@@ -22,7 +22,8 @@ static struct {
     SDL_bool relative;
 } mouse;
 
-static Uint32 window_id; // of the window that has the focus
+static Uint32 window_id; // of the window that the player plays in
+static dt_focus_t focus; // as the game has been told
 static SDL_JoystickID gamepad = -1;
 
 static void push(SDL_Event event) {
@@ -74,7 +75,14 @@ static void change_key(const dt_change_t *change) {
 }
 
 static Uint32 get_window_flags(SDL_Window *window) {
-    return SDL(GetWindowFlags)(window) | FOCUSED;
+    Uint32 flags = SDL(GetWindowFlags)(window);
+    if (focus == DT_FOCUSED)
+        return flags | FOCUSED;
+    return (flags & ~(Uint32)FOCUSED) | (focus == DT_MINIMISED ? SDL_WINDOW_MINIMIZED : 0);
+}
+
+static SDL_Window *get_focused_window(void) {
+    return focus == DT_FOCUSED ? game_window() : NULL;
 }
 
 // ---- The mouse ---------------------------------------------------------------------------------
@@ -182,6 +190,31 @@ static void focus_window(void) {
     push_to_window(SDL_WINDOWEVENT_FOCUS_GAINED);
 }
 
+static void return_to_window(void) {
+    if (focus == DT_MINIMISED && stage()->focus != DT_MINIMISED) {
+        focus = DT_UNFOCUSED;
+        push_to_window(SDL_WINDOWEVENT_RESTORED);
+        push_to_window(SDL_WINDOWEVENT_EXPOSED);
+    }
+    if (focus == DT_UNFOCUSED && stage()->focus == DT_FOCUSED) {
+        focus = DT_FOCUSED;
+        push_to_window(SDL_WINDOWEVENT_ENTER);
+        push_to_window(SDL_WINDOWEVENT_FOCUS_GAINED);
+    }
+}
+
+static void leave_window(void) {
+    if (focus == DT_FOCUSED && stage()->focus != DT_FOCUSED) {
+        focus = DT_UNFOCUSED;
+        push_to_window(SDL_WINDOWEVENT_LEAVE);
+        push_to_window(SDL_WINDOWEVENT_FOCUS_LOST);
+    }
+    if (focus == DT_UNFOCUSED && stage()->focus == DT_MINIMISED) {
+        focus = DT_MINIMISED;
+        push_to_window(SDL_WINDOWEVENT_MINIMIZED);
+    }
+}
+
 static void resize_window(void) {
     if (stage()->wanted_width && stage()->wanted_height) {
         SDL(SetWindowSize)(game_window(), stage()->wanted_width, stage()->wanted_height);
@@ -195,6 +228,7 @@ static void resize_window(void) {
 
 void deliver_changes(void) {
     focus_window();
+    return_to_window();
     resize_window();
     for (int i = 0; i < stage()->change_count; i++) {
         const dt_change_t *change = &stage()->changes[i];
@@ -212,10 +246,11 @@ void deliver_changes(void) {
         else if (change->value)
             turn_wheel(control == DT_WHEEL_UP ? 1 : -1);
     }
+    leave_window(); // SDL, too, lets go of the keys before it says that the focus is lost
 }
 
-hook_t control_hooks[] = {HOOK(GetKeyboardFocus, game_window),
-                          HOOK(GetMouseFocus, game_window),
+hook_t control_hooks[] = {HOOK(GetKeyboardFocus, get_focused_window),
+                          HOOK(GetMouseFocus, get_focused_window),
                           HOOK(GetWindowFlags, get_window_flags),
                           HOOK(GetMouseState, get_mouse_state),
                           HOOK(GetGlobalMouseState, get_mouse_state),

@@ -17,6 +17,7 @@ typedef struct {
     bool is_unseen;                     // nobody will look at that frame
     bool resizable;                     // the game lets its player resize the window
     int wanted_width, wanted_height;    // the player does so before the next frame, unless 0
+    dt_focus_t focus;                   // where the player has put the window for that frame
     int width, height;
     uint32_t pixels[STAGE_SIDE * STAGE_SIDE]; // of its last one, row by row, as 0x??RRGGBB
 } stage_t;

@@ -60,7 +60,11 @@ def test_comedown_passes_every_test_and_earns_every_check_but_those_of_netcode()
     status, rows, said = doctor()
     assert status == 0 and not names(rows, "warn") and not names(rows, "FAIL"), said
     assert len([name for name in names(rows, "ok") if name.startswith("op ")]) == 15
-    assert len(names(rows, "yes")) == 14 and names(rows, "no") == {"rollback", "peer"}
+    assert len(names(rows, "yes")) == 14 and names(rows, "no") == {
+        "interruptions",
+        "rollback",
+        "peer",
+    }
 
 
 def test_a_plain_game_is_told_what_would_unlock_each_check():

@@ -15,7 +15,13 @@ def test_250_of_250_cases_pass_under_every_default_check(tmp_path):
     summary = summary_of(out)
     assert (summary["passed"], summary["failures"], summary["complete"]) == (250, [], True)
     assert summary["checks"]["replay"] == 250 and len(summary["checks"]) == 12
-    assert summary["skipped"].keys() == {"float", "rollback", "peer", "cross-build"}
+    assert summary["skipped"].keys() == {
+        "interruptions",
+        "float",
+        "rollback",
+        "peer",
+        "cross-build",
+    }
     assert f"Seed {summary['seed']}" in done.stdout
     assert not (out / "failures").exists()
 
@@ -41,7 +47,7 @@ def test_two_campaigns_side_by_side_give_the_same_cases_whatever_their_jobs(tmp_
 @pytest.mark.long
 def test_every_build_agrees_with_the_fuzz_build(tmp_path):
     summary = campaign(tmp_path, None, "--check all --strict --cases 64 --steps 200", expect=0)
-    assert summary["skipped"].keys() == {"rollback", "peer"}
+    assert summary["skipped"].keys() == {"interruptions", "rollback", "peer"}
     assert summary["checks"]["cross-build"] == 64
     assert set(summary["builds"]) == {"main", "sanitize", "ship", "clang", "i686", "arm64"}
     assert "-O2" in json.dumps(summary["builds"]["main"]["compilers"])

@@ -118,6 +118,10 @@ static void resize(void *self, int width, int height) {
     stage->wanted_height = height;
 }
 
+static void set_focus(void *self, dt_focus_t focus) {
+    ((window_t *)self)->stage->focus = focus;
+}
+
 // ---- Looking -----------------------------------------------------------------------------------
 
 static void black_out(uint32_t *pixels, int width, int height, rectangle_t mask) {
@@ -212,5 +216,6 @@ static const display_ops_t sdl_display = {.name = "sdl",
                                           .restore = restore,
                                           .sketch = get_sketch,
                                           .can_resize = can_resize,
-                                          .resize = resize};
+                                          .resize = resize,
+                                          .set_focus = set_focus};
 REGISTER_DISPLAY(sdl_display)
