@@ -36,11 +36,12 @@ typedef enum {
 
 typedef enum {
     NEWS_WAITING, // `value` says whether only input can wake the game
-    NEWS_STOPPED, // `value` is another occasion_t. Any order lets it go on
+    NEWS_STOPPED, // `value` is another occasion_t. Any order but ORDER_COPY lets it go on
     NEWS_FLUSHED,
     NEWS_FROZEN,     // `value` is the process id of the copy
     NEWS_NOT_FROZEN, // `value` is an obstacle_t
     NEWS_LEFT,
+    NEWS_COPIED,     // `value` says whether an interpreter was there to be read
     NEWS_LOGGED,     // the game wrote text to the descriptor `value`. A copy follows in the packet
     NEWS_FAULT,      // `value` is a signal such as SIGSEGV. The game's own handler runs next
     NEWS_NEVER_READS // the game only sleeps, and has never looked for input
@@ -64,6 +65,7 @@ typedef enum {
     ORDER_RESUME, // `value` is how long it is until the next input
     ORDER_FLUSH,  // write out what stdio holds back
     ORDER_FREEZE, // make a frozen copy
+    ORDER_COPY,   // as objects.h says. The request follows. `value` asks to check its names
     ORDER_LEAVE   // make way for a thawed copy
 } order_kind_t;
 

@@ -6,7 +6,6 @@
 #include <stdint.h>
 
 #define ENV_BLOCKS "DOUBLETAKE_BLOCKS" // if it is set, the heap's blocks are noted
-#define ENV_ROOTS "DOUBLETAKE_ROOTS"   // the fields to copy from an interpreter, one on each line
 
 // On x86-64 this lies a terabyte below the libraries, and is the lowest such address that
 // ThreadSanitizer leaves to a program.
@@ -23,7 +22,7 @@ typedef struct {
     uint64_t pc;
     uint64_t registers[EXPOSED_REGISTERS]; // by DWARF's numbers
     uint64_t regions;                      // the address of the table of blocks, or 0
-    uint64_t objects, objects_size;        // an interpreter's objects, as objects.h describes them
+    uint64_t objects;                      // an interpreter's objects, as objects.h describes them
 } exposed_t;
 
 // The table of blocks has the address of a page of notes, or 0, for each region of the address

@@ -2,6 +2,7 @@
 //
 // Other libraries' constructors may call hooks before this has run, so every hook must work without
 // it.
+#include "interpreters/lua_state.h"
 #include "libc/read.h"
 #include "libc/write.h"
 #include "sched/faults.h"
@@ -23,6 +24,7 @@ __attribute__((constructor)) static void start(void) {
         recognise_side_program();
         hook_stdio_output();
         replace_openssl_generator();
+        arrange_to_catch_lua();
     }
     if (hosted() || setting_of(VARY_BYTES) != UNVARIED)
         hook_stdio_input();

@@ -15,7 +15,7 @@ import pytest
 import support
 
 SOURCE = support.ROOT / "remote/shim"
-LAYERS = ["base", "state", "vary", "sched", "libc", "toolkits", "sdl", "start"]
+LAYERS = ["base", "state", "vary", "interpreters", "sched", "libc", "toolkits", "sdl", "start"]
 
 # The files that call another file's hook on purpose. Each says why in a comment.
 INTENDED_HOOK_CALLS = {

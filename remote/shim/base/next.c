@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
+#include <stddef.h>
 
 static atomic_int lookups;
 
@@ -17,4 +18,11 @@ void *find_next(const char *name) {
     lookups--;
     errno = before;
     return function;
+}
+
+void *find_beside(const void *site, const char *name) {
+    Dl_info caller;
+    void *library =
+        dladdr(site, &caller) ? dlopen(caller.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    return library ? dlsym(library, name) : NULL;
 }

@@ -15,6 +15,9 @@
 
 void *find_next(const char *name);
 
+// An interpreter loads a library privately, where only the caller's own library can find it.
+void *find_beside(const void *site, const char *name);
+
 // Whether some thread is in find_next, where the loader's lock may block it for a moment.
 bool is_looking_up(void);
 

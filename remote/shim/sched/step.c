@@ -1,6 +1,7 @@
 #include "step.h"
 
 #include "../channel.h"
+#include "../interpreters/interpreters.h"
 #include "../state/exposure.h"
 #include "../state/messages.h"
 #include "../state/progress.h"
@@ -21,7 +22,7 @@ static int64_t follow_orders(bool idle) {
     expose_registers();
     tell_host(NEWS_WAITING, idle);
     for (;;) {
-        order_t order = next_order();
+        order_t order = next_order_to_game();
         if (order.kind == ORDER_RESUME)
             return clock_after(order.value);
         if (order.kind == ORDER_LEAVE)

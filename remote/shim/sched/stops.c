@@ -3,6 +3,7 @@
 #include "../base/environment.h"
 #include "../base/real.h"
 #include "../channel.h"
+#include "../interpreters/interpreters.h"
 #include "../state/exposure.h"
 #include "../state/messages.h"
 #include "../state/progress.h"
@@ -30,7 +31,7 @@ static void stop_for(occasion_t occasion) {
     int before = errno;
     expose_registers();
     tell_host(NEWS_STOPPED, occasion);
-    next_order();
+    next_order_to_game();
     errno = before;
 }
 

@@ -29,6 +29,13 @@ order_t next_order(void) {
     return order;
 }
 
+void receive_text(char *text, size_t room) {
+    ssize_t size = 0;
+    while ((size = recv(settings()->channel, text, room - 1, 0)) < 0 && errno == EINTR)
+        continue;
+    text[max64(size, 0)] = '\0';
+}
+
 void discard_unread_orders(void) {
     order_t order;
     while (recv(settings()->channel, &order, sizeof order, MSG_DONTWAIT) > 0)

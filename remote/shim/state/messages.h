@@ -11,6 +11,7 @@
 void tell_host(news_kind_t kind, int64_t value);
 order_t next_order(void);
 
+void receive_text(char *text, size_t room); // which follows some orders
 void discard_unread_orders(void);
 
 // Sends a copy of text that the game wrote to `descriptor`.
