@@ -8,7 +8,8 @@ HOST_DISPLAYS ?= $(notdir $(patsubst %/,%,$(wildcard remote/host/display/*/)))
 terminal_DISPLAY_PACKAGES := vterm
 sdl_DISPLAY_PACKAGES := libxxhash
 
-STATE_SOURCES := $(addprefix remote/host/state/,reader.c memory.c) $(wildcard remote/host/state/*/*.c)
+STATE_SOURCES := $(addprefix remote/host/state/,choice.c memory.c reader.c) \
+	$(wildcard remote/host/state/*/*.c)
 HOST_FOLDERS := display $(addprefix display/,$(HOST_DISPLAYS)) process process/* search state state/*
 HOST_SOURCES := $(wildcard remote/host/*.c $(HOST_FOLDERS:%=remote/host/%/*.c))
 HOST_HEADERS := $(shell find remote -name '*.h')

@@ -18,7 +18,7 @@
 //     search/features.h    what the harness's search is told after each move
 //     film.h               a file that records a checkpoint for each step
 //     display/display.h    the interface behind which the terminal and SDL stand
-//     state/reader.h       the interface behind which the reader of DWARF stands
+//     state/reader.h       the interface behind which the readers of state stand
 //     values/main.c        a program of its own, which gives that reader to the search for suspects
 //     process/game.h       the game's process, its snapshots and its sandbox
 //

@@ -25,13 +25,15 @@ static void start(host_t *host) {
     if (options->film)
         host->film = film_new(options->film);
 
+    host->game = game_new(options, &stop);
     state_desc_t state = options->state;
+    state.ask_for_objects = game_ask_for_objects;
+    state.game = host->game;
     state.left_out = host->film ? film_note_left_out : NULL;
     state.user = host->film;
     host->state = state_new(reader, &state);
 
     game_desc_t desc = {0};
-    host->game = game_new(options, &stop);
     host->display = (display_t){display, display->open(host->game, options, &desc)};
     if (display->stepping->prepare)
         display->stepping->prepare(host, &desc);

@@ -92,7 +92,7 @@ static GOptionGroup *describe_options(options_t *options) {
         VALUE("allow", "WHAT", "'network': the real one; 'programs': also when unconfined"),
         VALUE("trace", "FILE", "Unconfined, list the files that the game reads and writes there"),
 
-        TEXT("reader", "NAME", &options->reader, "How the state is read (default 'dwarf')"),
+        TEXT("reader", "NAME", &options->reader, "How the state is read (default 'auto')"),
         TEXTS("field", "NAME", &state->fields, "Compare this variable, or with 'auto' all"),
         TEXTS("ignore", "PATH", &state->ignore, "But not this part of one"),
         TEXTS("array", "P[N]", &state->arrays, "The pointer P leads to N elements"),
@@ -114,7 +114,7 @@ void parse_options(options_t *options, int argc, char **argv) {
                            .display = "terminal",
                            .width = 80,
                            .height = 24,
-                           .reader = "dwarf",
+                           .reader = "auto",
                            .ticks = UINT64_MAX};
     g_autoptr(GOptionContext) context = g_option_context_new("-- PROGRAM [ARG]...");
     g_option_context_set_summary(context, "Serves an unmodified game at $DOUBLETAKE_ENDPOINT.");

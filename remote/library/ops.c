@@ -363,7 +363,8 @@ static const op_t ops[] = {
     {"effects", op_effects, "op lane", DT_CAN_ROLLBACK, false},
     {"seat", op_seat, "op lane player", DT_CAN_SEAT, false},
     {"marks", op_marks, "op lane", DT_CAN_MARKS, false},
-    {"features", op_features, "op lane fields arrays variables ends mute", DT_CAN_FEATURES, false},
+    {"features", op_features, "op lane fields arrays variables objects ends mute", DT_CAN_FEATURES,
+     false},
 };
 
 static const op_t *find_op(const cJSON *request, dt_error_t *error) {

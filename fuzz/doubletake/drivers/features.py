@@ -43,7 +43,7 @@ class _FromHost(Feed):
     def __init__(self, session: Session, variables: Iterable[Variable] | None) -> None:
         super().__init__(session)
         target = session.target
-        request: dict[str, Any] = {"ends": target.search.end}
+        request: dict[str, Any] = {"ends": target.search.end, "objects": True}
         if variables is not None:
             words = (f"{v.offset:x}:{'f' if v.is_real else 'i'}{v.size}" for v in variables)
             state = target.state

@@ -18,6 +18,10 @@ void channel_order(channel_t channel, order_kind_t kind, int64_t value) {
     send(channel.host_end, &(order_t){kind, value}, sizeof(order_t), MSG_NOSIGNAL);
 }
 
+void channel_send_text(channel_t channel, const char *text) {
+    send(channel.host_end, text, strlen(text) + 1, MSG_NOSIGNAL);
+}
+
 void channel_send_descriptor(channel_t channel, int descriptor) {
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptor)] = {0};
     struct cmsghdr *header = (struct cmsghdr *)control;

@@ -21,6 +21,7 @@ typedef struct {
 
 channel_t channel_open(void);
 void channel_order(channel_t channel, order_kind_t kind, int64_t value);
+void channel_send_text(channel_t channel, const char *text); // after an order that takes one
 void channel_send_descriptor(channel_t channel, int descriptor);
 
 bool channel_receive(channel_t channel, packet_t *packet); // false once the other end is closed

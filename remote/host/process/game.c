@@ -2,6 +2,7 @@
 
 #include "descendants.h"
 
+#include <glib.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -50,6 +51,7 @@ void game_destroy(game_t *game) {
     supervisor_stop(game->supervisor);
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         free(game->saved_ptys[slot]);
+    g_free(game->copied_for);
     free(game);
 }
 
@@ -100,6 +102,7 @@ static bool handle_packet(game_t *game, const packet_t *packet) {
     if (news->kind == NEWS_WAITING || news->kind == NEWS_STOPPED) {
         game->waiter = packet->sender;
         game->now = news->now;
+        g_clear_pointer(&game->copied_for, g_free);
         if (game->coverage)
             game->coverage->waiter = game->waiter;
     }
@@ -210,6 +213,21 @@ void game_note_key(game_t *game, int code, bool ctrl) {
 }
 
 // ---- Questions ---------------------------------------------------------------------------------
+
+bool game_ask_for_objects(void *self, const char *request, bool checks_names) {
+    game_t *game = self;
+    if (game->is_over)
+        return false;
+    if (!checks_names && g_strcmp0(game->copied_for, request) == 0)
+        return true;
+    channel_order(game->channel, ORDER_COPY, checks_names);
+    channel_send_text(game->channel, request);
+    news_t news;
+    bool is_copied = game_await_news(game, &news) && news.value;
+    g_free(game->copied_for);
+    game->copied_for = is_copied ? g_strdup(request) : NULL;
+    return is_copied;
+}
 
 pid_t game_process(const game_t *game) {
     return game->waiter;

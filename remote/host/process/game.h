@@ -72,6 +72,9 @@ bool game_is_over(const game_t *game);
 int game_status(const game_t *game); // then: its exit code, or minus the signal that it died of
 void game_print_last_words(const game_t *game);
 
+// As `ask_for_objects` in ../state/reader.h. The game must stand still.
+bool game_ask_for_objects(void *self, const char *request, bool checks_names);
+
 // These cover the game's memory, its files and its terminal's modes, but not the display.
 bool game_snapshot(game_t *game, int slot, dt_error_t *error);
 bool game_restore(game_t *game, int slot, dt_error_t *error); // also once it is over

@@ -24,6 +24,7 @@ struct game {
     bool has_run, has_waited, needs_input, is_over;
     int fault; // a signal such as SIGSEGV, since it last waited
     int status;
+    char *copied_for; // the request that the shim has answered since the game stopped, or NULL
 
     pty_state_t *saved_ptys[SLOT_COUNT]; // NULL for a slot that holds no snapshot
     bool has_snapshots;

@@ -2,6 +2,7 @@
 
 #include "../../library/feature_source.h"
 #include "../../library/request.h"
+#include "../state/choice.h"
 #include "numbers.h"
 #include "variables.h"
 
@@ -56,7 +57,9 @@ static bool open_variables(features_t *features, const cJSON *request, const cha
         return dt_fail(error, "'fields' and 'arrays' must be lists of texts");
     features->state = (state_desc_t){.fields = (const char *const *)fields,
                                      .arrays = (const char *const *)arrays,
-                                     .everything = !fields[0]};
+                                     .everything = !fields[0],
+                                     .ask_for_objects = game_ask_for_objects,
+                                     .game = host->game};
     features->located_in = game_process(host->game);
     features->variables = variables_new(reader_named(host->options->reader), &features->state,
                                         globals, features->located_in);
@@ -72,6 +75,9 @@ static bool configure(void *self, const cJSON *request, dt_error_t *error) {
     // The text is empty if only the fields are to be read.
     const char *globals =
         cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(request, "variables"));
+    if (!globals && cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(request, "objects")) &&
+        runs_interpreter(game_process(features->host->game)))
+        globals = "";
     if (globals && !open_variables(features, request, globals, error))
         return false;
     if (cJSON_HasObjectItem(request, "ends")) {

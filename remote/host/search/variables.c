@@ -1,5 +1,7 @@
 #include "variables.h"
 
+#include "../state/choice.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,11 +24,12 @@ typedef struct {
 
 struct variables {
     const reader_ops_t *ops;
-    void *reader;      // NULL if the addresses are settled
-    size_t leaves;     // that the reader has passed on
-    GArray *all;       // variable_t, by address
-    GArray *spans;     // struct iovec, in the game's memory
-    GByteArray *bytes; // the spans, one after another
+    void *reader;        // NULL if the addresses are settled
+    bool is_interpreted; // so its numbers have no addresses
+    size_t leaves;       // that the reader has passed on
+    GArray *all;         // variable_t, by address
+    GArray *spans;       // struct iovec, in the game's memory
+    GByteArray *bytes;   // the spans, one after another
 };
 
 static bool has_late_index(const char *path) {
@@ -40,11 +43,15 @@ static bool is_size_of_number(size_t size, bool is_real) {
     return size == 4 || size == 8 || (!is_real && (size == 1 || size == 2));
 }
 
+static bool is_wanted(const leaf_t *leaf) {
+    return leaf->bytes && *leaf->text != '(' && is_size_of_number(leaf->size, leaf->is_real) &&
+           !has_late_index(leaf->path);
+}
+
 static void add_leaf(void *self, const leaf_t *leaf) {
     variables_t *variables = self;
     variables->leaves++;
-    if (!leaf->bytes || *leaf->text == '(' || !is_size_of_number(leaf->size, leaf->is_real) ||
-        has_late_index(leaf->path))
+    if (!is_wanted(leaf))
         return;
     variable_t variable = {.name = g_quark_from_string(leaf->path),
                            .address = leaf->address,
@@ -93,7 +100,7 @@ static void settle(variables_t *variables) {
 }
 
 void variables_locate(variables_t *variables, pid_t pid) {
-    if (!variables->reader)
+    if (!variables->reader || variables->is_interpreted)
         return;
     g_array_set_size(variables->all, 0);
     variables->leaves = 0;
@@ -142,6 +149,7 @@ variables_t *variables_new(const reader_ops_t *reader, const state_desc_t *desc,
                            const char *globals, pid_t pid) {
     variables_t *variables = g_new0(variables_t, 1);
     variables->ops = reader;
+    variables->is_interpreted = runs_interpreter(pid);
     variables->all = g_array_new(false, false, sizeof(variable_t));
     variables->spans = g_array_new(false, false, sizeof(struct iovec));
     variables->bytes = g_byte_array_new();
@@ -150,7 +158,7 @@ variables_t *variables_new(const reader_ops_t *reader, const state_desc_t *desc,
         variables->reader = reader->open(desc, pid, &ignored);
     if (variables->reader) {
         variables_locate(variables, pid);
-    } else if (!add_globals(variables, globals, pid)) {
+    } else if (!variables->is_interpreted && !add_globals(variables, globals, pid)) {
         destroy(variables);
         return NULL;
     }
@@ -179,8 +187,25 @@ static double value_of(const variable_t *variable, const uint8_t *bytes) {
     }
 }
 
+typedef struct {
+    number_fn *found;
+    void *user;
+} listener_t;
+
+static void pass_leaf_on(void *self, const leaf_t *leaf) {
+    const listener_t *listener = self;
+    variable_t variable = {.size = leaf->size, .is_real = leaf->is_real};
+    if (is_wanted(leaf))
+        listener->found(listener->user, g_quark_from_string(leaf->path),
+                        value_of(&variable, leaf->bytes));
+}
+
 // The reading stops at a span that the game has unmapped. The numbers from there on are absent.
 void variables_list(variables_t *variables, pid_t pid, number_fn *found, void *user) {
+    if (variables->is_interpreted && variables->reader) {
+        variables->ops->locate(variables->reader, pid, pass_leaf_on, &(listener_t){found, user});
+        return;
+    }
     struct iovec ours = {variables->bytes->data, variables->bytes->len};
     const struct iovec *spans = (const struct iovec *)(void *)variables->spans->data;
     guint span_count = MIN(variables->spans->len, UIO_MAXIOV);

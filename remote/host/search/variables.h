@@ -2,6 +2,7 @@
 // they are the program's global variables, which the harness has found by disassembly.
 //
 // A reader is slow, so it is only asked where the numbers are. They are then read by address.
+// An interpreter's numbers have none, so there the reader is asked each time.
 #ifndef VARIABLES_H
 #define VARIABLES_H
 

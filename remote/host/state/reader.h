@@ -1,8 +1,9 @@
 // A state reader lists the variables of a running game, with no line of the game changed. Two runs
 // are then compared by their variables, which names the field that differs, and not only by their
-// pictures. There is one reader so far:
+// pictures. There are two readers, and choice.h picks between them:
 //
 //     dwarf/   for compiled code. It reads the game's memory, guided by its debug info
+//     script/  for Python and Lua. It has the shim copy the interpreter's objects
 //
 // The rest of the host knows a reader only by the table below. To add one, write a file that fills
 // in a table and registers it, and link that file into the host. `--reader NAME` then chooses it.
@@ -40,6 +41,11 @@ typedef struct {
     // lengths that `arrays` does not give. That is too noisy to compare, but may hold a mistake.
     bool everything;
     const debugger_t *debugger; // optional
+
+    // Optional. Has the shim copy an interpreter's objects, as ../../shim/objects.h says. False if
+    // it cannot. Without this, a reader can only use the copy that was made last.
+    bool (*ask_for_objects)(void *game, const char *request, bool checks_names);
+    void *game; // passed to `ask_for_objects`
 } state_desc_t;
 
 typedef enum {
@@ -61,9 +67,9 @@ typedef struct {
 
 // One value that has no parts, or a large array of such, with its place in the game's memory.
 typedef struct {
-    const char *path; // as `list` spells it, such as "monsters[2].hp"
-    const char *text; // the value for a person. It is in parentheses unless it is a number
-    uint64_t address;
+    const char *path;   // as `list` spells it, such as "monsters[2].hp"
+    const char *text;   // the value for a person. It is in parentheses unless it is a number
+    uint64_t address;   // 0 in an interpreter, where a value has no fixed place
     unsigned first_bit; // of a bit field
     size_t size;
     const uint8_t *bytes;   // NULL for a pointer, whose bytes differ from process to process
@@ -98,7 +104,7 @@ typedef struct {
 
     // Passes on every value with its place, for a debugger to watch. Values near a variable come
     // before those behind many pointers. An ignored value is only marked, but an ignored pointer is
-    // not followed. Optional, since an interpreter's have no fixed place.
+    // not followed. Optional.
     void (*locate)(void *self, pid_t pid, leaf_fn *found, void *user);
 } reader_ops_t;
 

@@ -107,7 +107,7 @@ static void put_leaf(void *user, const leaf_t *leaf) {
     output_t *output = user;
     uint64_t place = 8 * leaf->address + leaf->first_bit;
     if (output->count >= MAX_LEAVES ||
-        !g_hash_table_add(output->places, g_memdup2(&place, sizeof place)) ||
+        (leaf->address && !g_hash_table_add(output->places, g_memdup2(&place, sizeof place))) ||
         (leaf->is_ignored && !is_whole_variable(leaf)))
         return;
     output->count++;
@@ -146,7 +146,7 @@ static const debugger_t *parse_debugger(const char *text) {
 
 int main(int argc, char **argv) {
     static state_desc_t desc;
-    static const char *reader_name = "dwarf";
+    static const char *reader_name = "auto";
     static const char *registers;
     const GOptionEntry entries[] = {
         {"reader", 0, 0, G_OPTION_ARG_FILENAME, &reader_name, "As for the host", "NAME"},

@@ -31,7 +31,7 @@ static struct {
     char texts[MAX_TEXT_BYTES];
     note_t notes[MAX_NOTES];
     uint32_t slots[2 * MAX_NOTES]; // a hash table. Each holds one more than a note's index, or 0
-} *copy;
+} * copy;
 
 static uint32_t note_count;
 static uint32_t slot_count = FEWEST_SLOTS;
@@ -126,7 +126,7 @@ copied_t announce_object(const void *address, bool *is_new) {
     if (*is_new) {
         copy->objects[*count] = (copied_object_t){0};
         copy->addresses[*count] = address;
-        *note = (uint32_t)++*count;
+        *note = (uint32_t)++ * count;
     }
     return *note ? (copied_t){.kind = COPIED_OBJECT, .index = *note - 1} : (copied_t){0};
 }

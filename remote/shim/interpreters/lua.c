@@ -13,9 +13,10 @@ enum {
 static lua_t *ours;
 
 static bool is_library_name(const char *name) {
-    static const char *const libraries[] = {
-        "_G",   "_VERSION", "arg",  "bit",  "bit32", "coroutine", "debug",  "enet",  "ffi", "io",
-        "jit",  "love",     "math", "mime", "os",    "package",   "socket", "string", "table", "utf8"};
+    static const char *const libraries[] = {"_G",        "_VERSION", "arg",    "bit",   "bit32",
+                                            "coroutine", "debug",    "enet",   "ffi",   "io",
+                                            "jit",       "love",     "math",   "mime",  "os",
+                                            "package",   "socket",   "string", "table", "utf8"};
     for (size_t i = 0; i < COUNT_OF(libraries); i++)
         if (leads_on_from(name, strlen(name), libraries[i], strlen(libraries[i])))
             return true;

@@ -130,7 +130,8 @@ static void add_entries(int table) {
     begin_entries(*note_for(lua.topointer(ours, table)) - 1, SHAPE_TABLE);
     for (lua.pushnil(ours); lua.next(ours, table); pop_lua(ours, 1)) {
         copied_t key = copy_lua_value(table + 1);
-        if (key.kind == COPIED_TEXT && is_identifier(lua.tolstring(ours, table + 1, NULL), key.size))
+        if (key.kind == COPIED_TEXT &&
+            is_identifier(lua.tolstring(ours, table + 1, NULL), key.size))
             key.kind = COPIED_NAME;
         add_entry(key, copy_lua_value(table + 2));
     }
@@ -150,7 +151,8 @@ static void add_upvalues(int index) {
         char name[LONGEST_NAME];
         copied_t value = copy_lua_value(index + 1);
         bool is_code = lua.type(ours, index + 1) == LUA_FUNCTION;
-        add_root(is_code ? ROOT_FOREIGN : ROOT_UPVALUE, join_name(name, file, "::", variable), value);
+        add_root(is_code ? ROOT_FOREIGN : ROOT_UPVALUE, join_name(name, file, "::", variable),
+                 value);
     }
 }
 

@@ -55,8 +55,8 @@ bool is_own_module(py_t *globals) {
     if (strcmp(name, "__main__") == 0)
         return true;
     const char *file = text_in(globals, "__file__");
-    if (!*file || (*standard_folder && starts_with(file, standard_folder) &&
-                   !is_among_libraries(file)))
+    if (!*file ||
+        (*standard_folder && starts_with(file, standard_folder) && !is_among_libraries(file)))
         return false;
     // The harness gets its tracer and its probes into a game under these names.
     if (strcmp(name, "sitecustomize") == 0 || starts_with(name, "doubletake_"))

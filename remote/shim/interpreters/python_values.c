@@ -87,7 +87,8 @@ static bool is_heap_type(py_t *type) {
 }
 
 static const char *module_of_class(py_t *type) {
-    const char *name = is_heap_type(type) ? py_text(py_lookup(py_dict_of(type), "__module__")) : NULL;
+    const char *name =
+        is_heap_type(type) ? py_text(py_lookup(py_dict_of(type), "__module__")) : NULL;
     return name ? name : "";
 }
 
