@@ -53,6 +53,8 @@ static gboolean set_option(const char *name, const char *value, gpointer data, G
         set_coverage(options, value);
     else if (g_str_equal(name, "--unattended"))
         options->unattended = true;
+    else if (g_str_equal(name, "--lazy"))
+        options->is_lazy = true;
     else if (g_str_equal(name, "--ticks"))
         options->ticks = parse_number(value, "count of ticks");
     else if (g_str_equal(name, "--frame-ms"))
@@ -97,6 +99,7 @@ static GOptionGroup *describe_options(options_t *options) {
         TEXTS("ignore", "PATH", &state->ignore, "But not this part of one"),
         TEXTS("array", "P[N]", &state->arrays, "The pointer P leads to N elements"),
         TEXT("clock", "NAME", &state->clock, "The variable that counts the game's ticks"),
+        FLAG("lazy", "Read the fields only for a dump, and compare the screen"),
         TEXT("film", "FILE", &options->film, "Write the time and checkpoint of each step there"),
         VALUE("coverage", "FILE", "Log the code that runs there; its folder is shared"),
 

@@ -2,6 +2,7 @@
 
 #include "search/features.h"
 
+#include <fields.h>
 #include <string.h>
 
 static display_t display_of(void *context) {
@@ -13,7 +14,10 @@ void list_game(void *context, dt_fields_t *fields) {
     display_t display = host->display;
     if (display.ops->scene)
         dt_scene(fields, display.ops->scene(display.self));
-    if (!state_list(host->state, host->game, fields))
+    if (host->options->is_lazy && !dt_is_dump(fields)) {
+        state_list_clock(host->state, host->game, fields);
+        display.ops->list(display.self, fields);
+    } else if (!state_list(host->state, host->game, fields))
         display.ops->list(display.self, fields);
 }
 

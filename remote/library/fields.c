@@ -191,6 +191,10 @@ void dt_end(dt_fields_t *fields) {
     end_field(fields);
 }
 
+bool dt_is_dump(const dt_fields_t *fields) {
+    return fields->dumping;
+}
+
 void dt_step(dt_fields_t *fields, int64_t step) {
     fields->step = (optional_t){true, step};
 }

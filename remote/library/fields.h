@@ -9,5 +9,6 @@
 bool dt_put_checkpoint(dt_buffer_t *out, dt_fields_fn *list_fields, void *game, int64_t *step,
                        dt_error_t *error);
 bool dt_put_dump(dt_buffer_t *out, dt_fields_fn *list_fields, void *game, dt_error_t *error);
+bool dt_is_dump(const dt_fields_t *fields); // and not a checkpoint
 
 #endif

@@ -10,7 +10,7 @@ from typing import Any, Iterable
 from ..checks import Selection
 from ..drivers import sandbox
 from ..model import script
-from ..model.game import Game, Traits
+from ..model.game import Found, Game, Traits
 from ..model.step import Opening
 from ..model.target import Target
 from ..support import git
@@ -25,6 +25,14 @@ def _notes(game: Game) -> list[str]:
         notes.append("The game ran unconfined, with an empty home, and could change your files.")
     if game.facts.virtual_system and not sandbox.without_aslr():
         notes.append("This machine keeps address randomization (ASLR) on, so runs may not repeat.")
+    if game.found:
+        clock = f", with {game.found.clock} as its clock" if game.found.clock else ""
+        notes.append(f"Its variables were found{clock}. A difference counts once it is on screen.")
+    if game.traits.has_spare_room:
+        notes.append(
+            "An array in the heap has elements that are never set, so only the first element of "
+            "each was compared. Under [state], say what counts them in 'arrays'."
+        )
     return notes
 
 
@@ -56,6 +64,7 @@ def describe(game: Game, settings: Settings, selection: Selection) -> dict[str, 
         "slow": game.slow,
         "turnless": game.turnless,
         "traits": asdict(game.traits),
+        "found": game.found and asdict(game.found),
         "opening": game.opening and _opening_to_json(game.opening),
         "unmodified": game.facts.unmodified,
         "own_window": game.facts.own_window,
@@ -68,6 +77,8 @@ def as_begun(game: Game, about: Any) -> Game:
     if opening := about["opening"]:
         steps, *proof = map(script.parse, (opening["steps"], *opening["proof"]))
         game = replace(game, opening=Opening(steps, tuple(opening["controls"]), tuple(proof)))
+    if found := about.get("found"):
+        game = replace(game, found=Found(found["clock"], Traits(**found["traits"])))
     # A part of a check that was skipped stays skipped, even if it could run now.
     broken = {part: why for part, why in about["skipped"].items() if ":" in part}
     broken.update(about["broken"])

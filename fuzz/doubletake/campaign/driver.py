@@ -28,7 +28,7 @@ from ..support.redaction import restore
 from ..support.scratch import Scratch, open_scratch
 from ..support.text import clip
 from ..targets import building, inventory, own_saves
-from ..runs import canary, opening
+from ..runs import canary, finding, opening
 from ..runs.judge import Judge
 from ..runs.prepare import BuildOrder, prepare
 from . import about, bundle, cases, cluster, inheritance
@@ -132,6 +132,7 @@ class _Driver:
             self.say("Looking for the way through its menus")
             with Judge(game, scratch).launcher() as launcher:
                 game = replace(game, opening=opening.find(launcher, game))
+        game = replace(game, found=finding.find(Judge(game, scratch)))
         game = canary.prove(Judge(game, scratch, self._select(game).enabled))
         selection = self._select(game)
         described, inherited = about.describe(game, settings, selection), {}

@@ -7,8 +7,10 @@ ask how many of them matter.
 """
 
 from bisect import bisect_left
+from dataclasses import replace
 
 from ..model.cause import Cause, FalseAlarm
+from ..model.step import Steps
 from ..model.trial import Setting
 from .base import Judging
 from .heap import Heap
@@ -20,8 +22,9 @@ SEEDED_BY_ADDRESS = (
 )
 
 
-def false_alarm(judge: Judging, cause: Cause) -> FalseAlarm | None:
-    game, trial = judge.game, cause.trial
+def false_alarm(judge: Judging, cause: Cause, steps: Steps) -> FalseAlarm | None:
+    """`steps` are the whole case's, since its first few may have taken only one block."""
+    game, trial = judge.game, replace(cause.trial, steps=steps)
     if not game.facts.virtual_system or game.seeded:
         return None
     if cause.failure.kind != "desync" or cause.flaky or Heap.name not in trial.checks:

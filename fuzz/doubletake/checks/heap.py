@@ -5,13 +5,14 @@ allocator, and serves the experiments in chance.py. remote/shim/libc/heap.c impl
 """
 
 import platform
+from dataclasses import replace
 from random import Random
 from typing import Iterator
 
 from ..drivers import native
 from ..model.game import Game
 from ..model.target import MAIN
-from ..model.trial import Setting
+from ..model.trial import Setting, Trial
 from ..support.errors import Unavailable
 from .base import Check, Effects, Part, broken_parts, gaps
 from .plan import Plan
@@ -96,3 +97,17 @@ class Heap(Check):
         if "perturb" in setting.options:
             parts.append(f"fresh memory filled with 0x{255 - setting.options['perturb']:02x}")
         return "; ".join(parts)
+
+
+def with_dirty_heap(game: Game, trial: Trial) -> Trial | None:
+    """Returns a trial whose runs differ only in what fresh memory holds, if that can be varied."""
+    dirty = {Heap.name: Setting({"perturb": 165})}
+    return None if Heap().missing(game) else replace(trial.unvaried(), b=dirty)
+
+
+def with_zeroed_heap(game: Game, trial: Trial) -> Trial | None:
+    """Returns the trial with zeros in all fresh memory, and with its addresses still varied."""
+    if Heap().missing(game) or gaps(Heap(), game):
+        return None
+    trial = trial.with_setting("a", Heap.name, Setting({"orderly": "rising"}))
+    return trial.with_setting("b", Heap.name, Setting({"orderly": "falling"}))

@@ -55,6 +55,21 @@ def why_unused(check: Check, game: Game) -> str | None:
     return check.missing(game) or (ON_REQUEST if _is_on_request(check, game) else None)
 
 
+def needs_found_state(check: Check, game: Game) -> bool:
+    """Whether the check can run only because the state was found: see runs/without_state.py.
+
+    A check that changes how frames are drawn cannot, since no screen would then agree.
+    """
+    if not game.found or game.has_state or not check.changes_screen:
+        return False
+    if not (check.missing(game) if check.name in game.named_checks else why_unused(check, game)):
+        return False
+    if check.presses_keys and game.real_time and not game.found.traits.clock_runs:
+        return False
+    redraws = check.cosmetic and not check.presses_keys
+    return not redraws and not check.missing(game.reading(game.found.everything))
+
+
 def compares_screens(check: Check, game: Game) -> bool:
     """Whether a game with [state] must also show the same screens, as it must with no [state]."""
     if check.presses_keys:
@@ -77,7 +92,9 @@ def select(game: Game, asked: Sequence[str] | None, among: Container[str] = CHEC
         is_implied = check.compares_builds and game.previous  # By --against.
         if not (_is_wanted(check, asked) or is_implied):
             skipped[name] = NOT_ASKED
-        elif reason := check.missing(game) if is_named else why_unused(check, game):
+        elif not needs_found_state(check, game) and (
+            reason := check.missing(game) if is_named else why_unused(check, game)
+        ):
             if is_named:
                 raise UserError(f"the {name} check cannot run: {reason}.")
             skipped[name] = reason

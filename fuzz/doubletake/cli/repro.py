@@ -15,7 +15,7 @@ import shlex
 from pathlib import Path
 
 from ..checks import CHECKS
-from ..diagnosis.recheck import Recheck, Status, order_for, recheck
+from ..diagnosis.recheck import Recheck, Status, as_found_by, order_for, recheck
 from ..model.bug import Bug
 from ..model.target import MAIN, Target
 from ..store import failure_folder
@@ -73,7 +73,7 @@ def _rerun(args: argparse.Namespace, target: Target, bugs: list[Bug]) -> list[St
         blamed = tuple({name for bug in bugs for name in bug.checks} & CHECKS.keys())
         judge = Judge(canary.prove(Judge(game, scratch, blamed)), scratch)
         for bug in bugs:
-            found = _examine(args, judge, bug)
+            found = _examine(args, as_found_by(judge, bug), bug)
             say(f"{bug.id} {found.status.value}: {found.words}", _STYLES[found.status])
             statuses.append(found.status)
     return statuses

@@ -2,6 +2,7 @@
 
 Read `diagnose` in diagnose.py first. It lists the stages in order, and each has a module:
 
+    noise.py       With no [state], find the fields behind the screens that differ.
     false_alarms.py, interference.py   Rule out that doubletake itself caused the failure.
     confirm.py     Rerun the failure alone, and measure how often it recurs.
     reduce.py      Take away every variation that it does not need.

@@ -12,7 +12,7 @@ from ..model.identity import Identity, Match, match
 from ..support.errors import UserError
 from ..support.text import printable
 from ..runs.judge import Judge
-from . import blame, confirm, evidence, false_alarms, interference
+from . import blame, confirm, evidence, false_alarms, interference, noise
 from .blame import unrecorded
 from .drafting import bug_of, draft
 from .identify import identify
@@ -42,12 +42,18 @@ def diagnose(
     `filing`, to get the cause alone. Only for a new bug does it call again, with that `cause`.
     """
     if not cause:
+        # 0. With no [state], find the fields behind the screens that differ.
+        if isinstance(begun := noise.with_fields(judge, symptom), FalseAlarm):
+            yield begun
+            return
+        judge, symptom = begun
         seen, trial = symptom.failure, confirm.trial_of(symptom)
         experiments = Experiments(judge, trial, symptom.trial.steps)
 
         # 1. Rule out that our sandbox or our limits caused it.
         interference.rule_out(judge, trial, seen)
-        if alarm := false_alarms.of_unsteady_frames(judge, trial, seen):
+        alarm = false_alarms.of_unsteady_frames(judge, trial, seen)
+        if alarm := alarm or false_alarms.of_spare_room(judge, symptom):
             yield alarm
             return
 
@@ -68,12 +74,13 @@ def diagnose(
         # 4. Locate the first field that differs or the line that stops, and identify it by that.
         cause = rated(identify(rerunner, trial, failure), rate)
         cause = simplest(experiments, cause)
-        if alarm := false_alarms.of_our_tools(judge, cause):
+        if alarm := false_alarms.of_our_tools(judge, cause, symptom.trial.steps):
             yield alarm
             return
-        yield cause
+        yield (cause := replace(cause, trial=replace(cause.trial, state=symptom.trial.state)))
     if not filing:
         return
+    judge = judge.reading(cause.trial.state)
 
     # 5. Shrink its steps.
     small = cause
@@ -136,6 +143,8 @@ def report_error(found: Explanation) -> None:
 
 def guess_cause(judge: Judge, symptom: Symptom) -> Guess:
     """Runs only stages 3 and 4, in spare lanes, as if nothing came by chance."""
+    if judge.game.found:  # Its fields are known only after the experiments of stage 0.
+        return Guess(None)
     with judge.in_spare_lanes() as quick:
         rate = quick.recurs(confirm.trial_of(symptom), 1)
         if not rate.hits or rate.failure.kind != symptom.failure.kind:
@@ -166,6 +175,6 @@ def shorten(
         checks=bug.checks,
         suspects=bug.suspects,
         advice=bug.advice,
-        unrecorded=bug.unrecorded and unrecorded.first(judge, other.bug),
+        unrecorded=bug.unrecorded and unrecorded.first(judge.reading(cause.trial.state), other.bug),
     )
     return replace(other, bug=with_old_suspects)

@@ -48,7 +48,7 @@ def bug_of(
         checks=_filed_under(judge.checks, symptom, cause),
         summary="the game stops answering" if silent else failure.summary,
         details=last_lines(failure.details.partition(SHADOW_MAP)[0], 30),
-        trial=checks.with_date_fixed(judge.game, trial),
+        trial=replace(checks.with_date_fixed(judge.game, trial), state=cause.trial.state),
         original=checks.with_date_fixed(judge.game, cause.trial),
         keys=checks.length(trial),
         side=failure.side,
@@ -90,7 +90,9 @@ def draft(
 def draft_if_it_recurs(judge: Judge, symptom: Symptom, origin: Origin) -> Explanation | None:
     """One rerun confirms a failure, long before its cause is known."""
     seen = symptom.failure
-    trial = symptom.trial.up_to(seen.moment.steps)
+    if symptom.trial.state and seen.kind == "desync":  # Only its fields can confirm it.
+        return None
+    judge, trial = judge.reading(symptom.trial.state), symptom.trial.up_to(seen.moment.steps)
     failure = judge.suited_to(seen.kind).with_usual_timeouts().failure(trial)
     if not failure or failure.kind != seen.kind:
         return None

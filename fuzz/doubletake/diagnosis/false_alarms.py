@@ -1,15 +1,21 @@
 """Recognises failures that are no fault of the game's. The campaign counts them, and goes on."""
 
 from ..checks import CHECKS, address_seed, controls
-from ..model.cause import Cause, FalseAlarm
+from ..checks.heap import with_zeroed_heap
+from ..model.cause import Cause, FalseAlarm, Symptom
 from ..model.outcome import DIFFERENCES, Failure
 from ..model.rate import Until
+from ..model.step import Steps
 from ..model.trial import Trial
 from ..runs.calibration import harm_words
 from ..runs.judge import Judge
 from .confirm import FLAKY_RUNS, STEADY_RUNS
 
 STALL = "the game gave no reply in time, and then passed alone: a busy machine, or a rare hang"
+SPARE_ROOM = (
+    "an array in the heap differed only in elements that were never set. Under [state], say what "
+    "counts it in 'arrays'"
+)
 UNSTEADY = (
     "its frames do not repeat, as when a thread draws or loads. Name its state under [state], or "
     "cover what moves with 'masks' under [screen]"
@@ -49,11 +55,11 @@ def of_single_sighting(trial: Trial, seen: Failure) -> FalseAlarm | Cause:
     return Cause(trial, seen, (seen.kind, "seen once"), exact=False, hits=0, tries=FLAKY_RUNS)
 
 
-def of_our_tools(judge: Judge, cause: Cause) -> FalseAlarm | None:
+def of_our_tools(judge: Judge, cause: Cause, steps: Steps) -> FalseAlarm | None:
     """A game may stop just the same when a check's tool is loaded and changes nothing."""
     failure = cause.failure
     if failure.kind in DIFFERENCES or cause.flaky:
-        return address_seed.false_alarm(judge, cause)
+        return address_seed.false_alarm(judge, cause, steps)
     for side, name, setting in cause.trial.settings():
         for part, control in controls(CHECKS[name], judge.game).items():
             if control.options.keys() & setting.options.keys():
@@ -62,3 +68,21 @@ def of_our_tools(judge: Judge, cause: Cause) -> FalseAlarm | None:
                     words = harm_words(failure.summary, failure.details)
                     return FalseAlarm(words, f"{name}:{part}")
     return None
+
+
+def of_spare_room(judge: Judge, symptom: Symptom) -> FalseAlarm | None:
+    """An array is read to the end of its block, though the game may not have set all of that.
+
+    Such a difference is gone once fresh memory holds zeros, wherever that memory lies.
+    """
+    game, seen = judge.game, symptom.failure
+    if seen.kind != "desync" or not game.target.state.fields or game.traits.has_spare_room:
+        return None
+    first_elements = judge.reading(game.target.state.with_first_elements())
+    trial = symptom.trial.up_to(seen.moment.steps)
+    zeroed = with_zeroed_heap(game, trial)
+    if not zeroed or first_elements.failure(trial) or judge.failure(zeroed):
+        return None
+    if first_elements.failure(symptom.trial) or not judge.failure(trial):
+        return None
+    return FalseAlarm(SPARE_ROOM)

@@ -10,7 +10,7 @@ from ..checks.chance import usual_signature
 from ..model import frames
 from ..model.bug import Bug
 from ..model.cause import Cause, first_parts
-from ..model.game import PREVIOUS
+from ..model.game import PREVIOUS, Found
 from ..model.identity import Identity, Match, id_of, match, sort_of
 from ..model.outcome import DIFFERENCES, Failure
 from ..model.rate import Until
@@ -18,6 +18,7 @@ from ..model.step import presses
 from ..model.trial import Trial
 from ..support.errors import Unavailable, UserError
 from ..support.text import plural
+from ..runs import canary
 from ..runs.judge import Judge
 from ..runs.prepare import BuildOrder
 from .confirm import SLACK_STEPS, STEADY_RUNS, attempts_for, judge_for
@@ -104,8 +105,17 @@ def _rerun(judge: Judge, bug: Bug) -> Recheck:
     return Recheck(Status.FIXED, f"{plural(runs, 'run')} passed, and so did the original keys")
 
 
+def as_found_by(judge: Judge, bug: Bug) -> Judge:
+    """Returns a judge that reads the state that was found for the bug, unless the user names one."""
+    if not bug.trial.state or judge.game.target.state.fields:
+        return judge
+    game = replace(judge.game, found=Found(bug.trial.state.clock))
+    return canary.with_traits(replace(judge, game=game).reading(bug.trial.state))
+
+
 def recheck(judge: Judge, bug: Bug) -> Recheck:
     try:
+        judge = as_found_by(judge, bug)
         return _rerun(judge.suited_to(bug.kind), bug)
     except Unavailable as error:
         return Recheck(Status.INCONCLUSIVE, str(error))
@@ -163,7 +173,7 @@ def _as_it_is_now(judge: Judge, bug: Bug, trial: Trial, failure: Failure) -> Ide
 
 def recall(judge: Judge, bug: Bug) -> tuple[Status, Identity | None]:
     """For --known: returns whether a bug lives, and how a case that hits it would look today."""
-    found = recheck(judge, bug)
+    found = recheck(judge := as_found_by(judge, bug), bug)
     if judge.game.target.name != bug.origin.target_name:
         return found.status, None
     identity = _as_it_is_now(judge, bug, *found.failed) if found.failed else None

@@ -60,7 +60,10 @@ def run_options(setup: Setup, folder: Path) -> list[str]:
     seed = (setup.seed + _ANOTHER_DAY) & MAX_SEED if setup.another_day else setup.seed
     words = [f"--seed={seed}"]
     if setup.compared:
-        words += [f"--film={captures.path_in(folder)}", *state_options(game.target.state)]
+        state = game.target.state
+        state = state.with_first_elements() if game.traits.has_spare_room else state
+        words += [f"--film={captures.path_in(folder)}", *state_options(state)]
+        words += ["--lazy"] * state.is_lazy
     if setup.coverage:
         words.append(f"--coverage={setup.coverage}")
     if game.facts.ticks_are_frames:

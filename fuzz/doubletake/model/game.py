@@ -1,12 +1,12 @@
 """A `Game` is a target that has been built, and asked what it can do."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Mapping
 
 from ..support.errors import Unavailable
 from .facts import Evidence, Facts
 from .step import Opening
-from .target import MAIN, Build, Target
+from .target import MAIN, Build, State, Target
 
 PREVIOUS = "(previous release)"  # The build that --against adds.
 
@@ -30,6 +30,28 @@ class Traits:
     recording_grows: bool = False  # A longer game's recording holds that of its start.
     playback_overruns: bool = False  # In a terminal, it exits in another state than live play.
     playback_looks_alike: bool = False  # Its playback draws the frames that a live game does.
+    has_spare_room: bool = False  # Its state has arrays in the heap with elements that are unset.
+
+
+@dataclass(frozen=True)
+class Found:
+    """Says that the variables of a game with no [state] can be read: see runs/finding.py."""
+
+    clock: str = ""
+    traits: Traits = Traits()  # Those that it has once its state is read.
+
+    @property
+    def everything(self) -> State:
+        return State(("auto", "auto:locals"), self.clock, is_lazy=True)
+
+    @property
+    def clock_alone(self) -> State:
+        return State((self.clock,), self.clock)
+
+    @property
+    def home(self) -> str:
+        """The struct that holds the clock, which is mostly that of the rules. It may be ""."""
+        return self.clock.rpartition(".")[0]
 
 
 @dataclass(frozen=True)
@@ -53,6 +75,7 @@ class Game:
     turnless: tuple[str, ...] = ()  # Keys that were seen to take no turn.
     slow: bool = False  # So slow that cases which shared its process would report late.
     traits: Traits = Traits()
+    found: Found | None = None
     named_checks: tuple[str, ...] = ()  # As the user wrote them after --check.
     marks: tuple[Mark, ...] = ()
     code_layout: str = ""  # That of its `CodeMap`, if a campaign measures its coverage.
@@ -120,6 +143,16 @@ class Game:
     def cases_at_once(self) -> int:
         """How many cases share a process."""
         return 1 if self.slow else self.lanes
+
+    def reading(self, state: State) -> "Game":
+        """Returns the game as if its target file had this [state]."""
+        return replace(
+            self,
+            target=replace(self.target, state=state),
+            facts=replace(self.facts, evidence=Evidence.STATE),
+            traits=self.found.traits if self.found else self.traits,
+            previous=self.previous and self.previous.reading(state),
+        )
 
     def resolve(self, name: str) -> tuple["Game", Build]:
         """Returns the game that the build `name` belongs to, and that build's commands."""

@@ -6,7 +6,7 @@ docs/targets.md explains each key. An `Annotated` type here carries the function
 import functools
 import re
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Callable, NamedTuple, Sequence
 
@@ -165,6 +165,12 @@ class State:
     ignore: Command = ()
     arrays: Command = ()
     reader: Text = ""  # The host's state reader, if not its usual one.
+    # The fields are read only for a dump. A checkpoint holds the screen and the clock.
+    is_lazy: bool = field(default=False, metadata=_ELSEWHERE)
+
+    def with_first_elements(self) -> "State":
+        """Returns it with no array's length taken from the size of its block."""
+        return replace(self, arrays=(*self.arrays, "*[1]"))
 
 
 @dataclass(frozen=True)

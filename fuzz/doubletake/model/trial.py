@@ -11,6 +11,7 @@ from typing import Any, Iterator, Mapping
 from . import script
 from .moment import Moment
 from .step import Steps
+from .target import State
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Trial:
     b: Variation = field(default_factory=dict)
     replayed: bool = False  # Side b replays side a's recording.
     demo: Demo | None = None  # Both sides play this back, and the steps only let ticks pass.
+    state: State | None = None  # What is compared, if that was found and not named by the user.
 
     @property
     def checks(self) -> frozenset[str]:
@@ -134,6 +136,7 @@ class Trial:
             "replayed": self.replayed,
             **{side: _variation_to_json(self.side(side)) for side in "ab"},
             **({"demo": self.demo.to_json()} if self.demo else {}),
+            **({"state": _state_to_json(self.state)} if self.state else {}),
         }
 
     @staticmethod
@@ -145,9 +148,20 @@ class Trial:
             a, b = (_variation_from_json(data[side]) for side in "ab")
             steps = script.parse(data["keys"])
             demo = Demo.from_json(data["demo"]) if "demo" in data else None
-            return Trial(seed, bool(data["cheat"]), steps, a, b, bool(data["replayed"]), demo)
+            state = _state_from_json(data["state"]) if "state" in data else None
+            cheat, replayed = bool(data["cheat"]), bool(data["replayed"])
+            return Trial(seed, cheat, steps, a, b, replayed, demo, state)
         except (KeyError, TypeError, AttributeError) as error:
             raise ValueError(f"not a trial: {error!r}") from None
+
+
+def _state_to_json(state: State) -> dict[str, Any]:
+    return {"fields": [*state.fields], "clock": state.clock, "ignore": [*state.ignore]}
+
+
+def _state_from_json(data: Any) -> State:
+    fields, ignore = (tuple(map(str, data[name])) for name in ("fields", "ignore"))
+    return State(fields, str(data["clock"]), ignore)
 
 
 def _variation_to_json(variation: Variation) -> dict[str, Any]:

@@ -12,12 +12,13 @@ from typing import Iterator, Mapping, Sequence, TypeVar
 from ..bots.repertoire import barred
 from ..checks import CHECKS, can_play_b
 from ..checks.played_case import PlayedCase
+from ..checks.selection import needs_found_state
 from ..model.batch import SCOUTED, BatchResult
 from ..model.case import BATCH_SIZE, Case
 from ..model.game import Game
 from ..model.step import Steps, keys_down
 from ..model.trial import Setting, Variation
-from . import measuring, opening
+from . import measuring, opening, without_state
 from .exploring import explore_ahead
 from .first_run import FirstRuns
 from .judge import Judge
@@ -29,6 +30,7 @@ GROUPS = 4  # A batch's second runs share this many processes, each with its own
 LOOK_EVERY = 8  # Steps between the checkpoints at which two live runs are compared.
 TRAIL_EVERY = 64  # The same, when only the map of where the bot went needs them.
 RECORDED_SHARE = 0.125  # The fraction of groups whose second runs are recorded and replayed too.
+QUIET_PERIOD = 3  # Cases. With no [state], one of so many gets the checks that press no keys.
 
 T = TypeVar("T")
 
@@ -145,7 +147,38 @@ def _check_alone(runs: SecondRuns, record: Record, case: PlayedCase) -> None:
                 break
 
 
+def _check_by_found_state(runs: SecondRuns, record: Record, case: PlayedCase) -> None:
+    """Only one check presses keys at a time, since a menu may pause the game and a save not."""
+    game, rng = runs.judge.game, case.rng("found state")
+    assert game.found
+    case = replace(case, game=game.reading(game.found.everything))
+    shares = {name: CHECKS[name].share for name in runs.judge.checks}
+    pressing = [name for name in shares if CHECKS[name].presses_keys]
+    quiet = {name: share for name, share in shares.items() if name not in pressing}
+    if record.player.case.repeats or _loads_a_save(game, record.trial.steps):
+        pressing = []
+    mixes = [_mix(quiet, case, rng, needs_one=False)] if not case.number % QUIET_PERIOD else []
+    if pressing:
+        turn = [pressing[case.number % len(pressing)]] if case.number else pressing
+        mixes += [{name: CHECKS[name].vary(case, rng)} for name in turn]
+    for mix in filter(None, mixes):
+        trial = replace(record.trial, b={**record.player.habits, **mix}, replayed=False)
+        trial, outcome, doubt = without_state.perform(runs.judge, runs.launcher, trial)
+        record.add(trial, outcome, [*mix], doubt=doubt)
+
+
 def _check(runs: SecondRuns, records: Sequence[Record]) -> None:
+    judge = runs.judge
+    found = tuple(name for name in judge.checks if needs_found_state(CHECKS[name], judge.game))
+    usual = tuple(name for name in judge.checks if name not in found)
+    _check_as_usual(replace(runs, judge=replace(judge, checks=usual)), records)
+    cases = _played_cases(judge.game, records) if found else {}
+    for record in (own for own in records if found and not own.symptoms):
+        by_found = replace(runs, judge=replace(judge, checks=found))
+        _check_by_found_state(by_found, record, cases[record.player.case.number])
+
+
+def _check_as_usual(runs: SecondRuns, records: Sequence[Record]) -> None:
     game = runs.judge.game
     if runs.plain and game.records:
         runs.replay(records, {})
@@ -166,6 +199,7 @@ def _check(runs: SecondRuns, records: Sequence[Record]) -> None:
 def _variations_to_measure(judge: Judge, records: Sequence[Record]) -> dict[int, Variation]:
     """Returns them by the case's number. A check of a whole process runs no code of its own."""
     names = [name for name in _shares(judge) if not CHECKS[name].per_process]
+    names = [name for name in names if not needs_found_state(CHECKS[name], judge.game)]
     chosen = [own for own in records if not own.player.case.number % measuring.VARIED_PERIOD]
     return {
         number: {name: CHECKS[name].vary(case, case.rng("coverage")) for name in names}

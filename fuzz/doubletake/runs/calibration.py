@@ -6,7 +6,7 @@ Each experiment starts from `short`, a short game that went well.
 import itertools
 from dataclasses import replace
 
-from ..checks import CHECKS, controls, make_plan
+from ..checks import CHECKS, controls, make_plan, with_dirty_heap
 from ..checks.plan import Plan
 from ..drivers import replays
 from ..drivers.launcher import Launcher
@@ -101,6 +101,13 @@ def _playback_overruns(judge: Judge, launcher: Launcher, short: Record) -> bool:
     return bool(alignment and alignment.first_difference())
 
 
+def has_spare_room(judge: Judge, trial: Trial) -> bool:
+    """Whether fresh memory shows in the state only in arrays that were measured by their blocks."""
+    dirty = with_dirty_heap(judge.game, trial)
+    first_elements = judge.reading(judge.game.target.state.with_first_elements())
+    return bool(dirty and judge.failure(dirty) and not first_elements.failure(dirty))
+
+
 def traits(judge: Judge, launcher: Launcher, short: Record) -> Traits:
     game, state = judge.game, judge.game.target.state
     if not game.facts.unmodified:
@@ -115,6 +122,7 @@ def traits(judge: Judge, launcher: Launcher, short: Record) -> Traits:
         ticks_by_time=clock_runs and game.real_time and _ticks_by_time(judge, launcher, short),
         recording_grows=game.records and recordings.grows(judge, launcher, short),
         playback_overruns=lacks_clock and _playback_overruns(judge, launcher, short),
+        has_spare_room=bool(state.fields and not game.found) and has_spare_room(judge, short.trial),
         playback_looks_alike=has_frames and _playback_looks_alike(judge, launcher, short),
     )
 

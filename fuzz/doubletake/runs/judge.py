@@ -20,6 +20,7 @@ from ..model.observation import digest_of, number_in
 from ..model.outcome import DIFFERENCES, VISUAL, Failure, Outcome, Playback, Transcript
 from ..model.rate import Rate, Until
 from ..model.step import Hold
+from ..model.target import State
 from ..model.trial import Trial
 from ..support.cores import on_one_core
 from ..support.scratch import Scratch
@@ -58,6 +59,10 @@ class Judge:
 
     def with_usual_timeouts(self) -> "Judge":
         return replace(self, timeout_scale=1.0)
+
+    def reading(self, state: State | None) -> "Judge":
+        """Returns a judge that compares this state, if there is one."""
+        return replace(self, game=self.game.reading(state)) if state else self
 
     def for_experiments(self) -> "Judge":
         """Returns a judge with short timeouts, whose findings must be confirmed afterwards."""

@@ -303,7 +303,9 @@ class Numbers:
                 around = nearby if number.is_label else (reading,)
                 if old is not None and "[" not in name and any(own.has_leapt for own in around):
                     number.behaviour.leaps += 1
-                    number.behaviour.climbs += new == old + 1 > 0 and (new > 1 or flags <= MOST_FLAGS)
+                    number.behaviour.climbs += new == old + 1 > 0 and (
+                        new > 1 or flags <= MOST_FLAGS
+                    )
                 is_level = number.is_named or number.behaviour.is_level
                 # A label that comes back from behind a menu has not changed, as far as is known.
                 if is_level or old is not None or not number.is_label:
@@ -331,7 +333,9 @@ class Numbers:
         if is_better:
             known.axes = axes
         self._surveys += 1
-        is_settled = len(known.axes) >= (len(self._hints.place) or 2) or self._surveys >= MOST_SURVEYS
+        is_settled = (
+            len(known.axes) >= (len(self._hints.place) or 2) or self._surveys >= MOST_SURVEYS
+        )
         self._survey = Survey() if self._candidates or not is_settled else None
         return is_better
 

@@ -52,3 +52,10 @@ bool state_list(state_t *state, const game_t *game, dt_fields_t *fields) {
         reader_list_with_clock(state->ops, state->reader, game_process(game), fields);
     return true;
 }
+
+void state_list_clock(state_t *state, const game_t *game, dt_fields_t *fields) {
+    int64_t ticks;
+    if (state->reader && !game_is_over(game) &&
+        state->ops->clock(state->reader, game_process(game), &ticks))
+        dt_turn(fields, ticks < 0 ? 0 : ticks);
+}

@@ -23,5 +23,6 @@ bool state_is_readable(const state_t *state, const game_t *game);
 
 // False, with nothing listed, unless the state is open.
 bool state_list(state_t *state, const game_t *game, dt_fields_t *fields);
+void state_list_clock(state_t *state, const game_t *game, dt_fields_t *fields); // that alone
 
 #endif

@@ -126,6 +126,8 @@ static void note_pointer(graph_t *graph, type_t *type, const uint8_t *bytes, own
         pointer->is_measured = count_by_rule(graph, owner, &pointer->count);
         if (!pointer->is_measured)
             count_by_block(graph, pointer, owner, target);
+        else // a rule that gives only the first element may leave others out
+            pointer->is_measured = pointer->count != SINGLE;
     }
     g_ptr_array_add(graph->pointers, pointer);
     g_hash_table_insert(graph->by_bytes, (gpointer)bytes, pointer);

@@ -1,0 +1,129 @@
+"""Finds the fields behind screens that differ, in a game whose state was found and not named.
+
+All of its variables are dumped where the screens differ. Many of them rightly differ too, such as
+counts of frames and handles of files. Those are learnt from *controls*: trials with the same
+variation in which the screens agree. What is left becomes the [state] of this one failure, and the
+rest of its diagnosis goes on as if the user had written that.
+"""
+
+import contextlib
+import re
+from dataclasses import replace
+from typing import Iterable, Iterator, Sequence
+
+from ..checks import CHECKS
+from ..checks.selection import needs_found_state
+from ..model.cause import FalseAlarm, Symptom
+from ..model.divergence import Divergence
+from ..model.moment import Moment
+from ..model.target import State
+from ..model.trial import Trial
+from ..runs import without_state
+from ..runs.judge import Judge
+from ..support.errors import UserError
+from .confirm import trial_of
+from .locate import Locator
+
+# Both are chosen by judgement.
+MOST_ROOTS = 24  # Variables. Those that a difference has spread to in one step are far fewer.
+MOST_ROUNDS = 4  # Ignoring a pointer gives other paths to what lies behind it.
+ONLY_SCREENS = "its screens differed, as they may under this check, and no variable did but noise"
+
+
+def _general(path: str) -> str:
+    return re.sub(r"\[[^]]*\]", "[*]", path.removesuffix(".(order)"))
+
+
+def _lies_in(path: str, whole: str) -> bool:
+    return f"{path}.".startswith((f"{whole}.", f"{whole}["))
+
+
+def _look(judge: Judge, trial: Trial, moment: Moment) -> Divergence:
+    with judge.launcher() as launcher:
+        return Locator(judge, launcher, trial).at(moment)
+
+
+def paths_of(seen: Divergence) -> set[str]:
+    return {_general(difference.path) for difference in seen.fields}
+
+
+def differing(judge: Judge, trial: Trial, moment: Moment) -> Divergence:
+    """Compares all of the game's variables at one moment."""
+    assert judge.game.found
+    return _look(judge.reading(judge.game.found.everything), trial, moment)
+
+
+def is_harmless(judge: Judge, trial: Trial) -> bool:
+    """Whether both runs go the whole way, and their screens agree in the end."""
+    watcher = judge if trial.replayed else without_state.watching(judge)
+    outcome = watcher.outcome(trial)
+    if outcome.shortfall or outcome.a.over or trial.replayed:
+        return not (outcome.shortfall or outcome.a.over or outcome.failure)
+    last = (outcome.a.checkpoints.get(trial.end) or {}).get("step", 0)
+    return all(index < last for index in without_state.screens_differing(outcome))
+
+
+def _controls(judge: Judge, trial: Trial) -> Iterator[Trial]:
+    """The first is too short to prove that a field never matters. It is always yielded."""
+    yield without_state.left_alone(judge, trial)
+    other = replace(trial, seed=judge.game.target.fit_seed(trial.seed ^ 1))
+    if is_harmless(judge, other):
+        yield other
+
+
+def state_of(judge: Judge, seen: Divergence, noise: set[str], controls: Sequence[Trial]) -> State:
+    """Returns the variables that differ in more than noise. In it, all the controls pass."""
+    assert judge.game.found
+    home, clock = judge.game.found.home, judge.game.found.clock
+    paths = paths_of(seen) - noise
+    roots: Iterable[str] = {**(seen.a.state or {}), **(seen.b.state or {})}
+    if home and any(_lies_in(path, home) for path in paths):
+        roots = [home]
+    fields = [root for root in roots if any(_lies_in(path, root) for path in paths)][:MOST_ROOTS]
+    for _ in range(MOST_ROUNDS):
+        fields = [root for root in fields if root not in noise]
+        ignore = sorted(path for path in noise if any(_lies_in(path, root) for root in fields))
+        state = State(tuple(fields), clock, tuple(ignore))
+        reader, more = judge.reading(state), set[str]()
+        for control in controls if fields else ():
+            if (failure := reader.failure(control)) and failure.kind == "desync":
+                with reader.launcher() as launcher:
+                    more |= paths_of(Locator(reader, launcher, control).locate(failure.moment))
+        if more <= noise:
+            break
+        noise = noise | more
+    return state
+
+
+def _learn(judge: Judge, trial: Trial, moment: Moment) -> State:
+    assert judge.game.found
+    home, seen = judge.game.found.home, differing(judge, trial, moment)
+    brief, *long = _controls(judge, trial) if seen.fields else (trial,)
+    noise = {path for control in long for path in paths_of(differing(judge, control, control.end))}
+    if home and any(_lies_in(path, home) for path in paths_of(seen) - noise):
+        return state_of(judge, seen, noise, long)
+    if seen.fields and (is_harmless(judge, brief) or not long):
+        noise |= paths_of(differing(judge, brief, brief.end))
+        long = [brief, *long]
+    return state_of(judge, seen, noise, long)
+
+
+def with_fields(judge: Judge, symptom: Symptom) -> tuple[Judge, Symptom] | FalseAlarm:
+    """Returns the judge and the symptom with which to go on. They may be those that were given."""
+    game, seen = judge.game, symptom.failure
+    if not game.found or game.has_state:
+        return judge, symptom
+    trial, plain = trial_of(symptom), replace(symptom, trial=replace(symptom.trial, state=None))
+    needs_state = any(needs_found_state(CHECKS[name], game) for name in trial.checks)
+    if seen.kind == "desync":
+        with contextlib.suppress(UserError):  # The reader may refuse a path that it has listed.
+            state = _learn(judge, trial, seen.moment)
+            failure = judge.reading(state).failure(trial) if state.fields else None
+            if failure and failure.kind == "desync":
+                whole = replace(symptom.trial, state=state)
+                return judge.reading(state), replace(symptom, trial=whole, failure=failure)
+        if needs_state and not seen.details:
+            return FalseAlarm(ONLY_SCREENS)
+    if needs_state and game.found.clock:  # Its runs must still be kept in step.
+        return without_state.watching(judge), symptom
+    return judge, plain

@@ -1,0 +1,102 @@
+"""Finds out whether a game with no [state] has variables that can be read, and which is its clock.
+
+The clock is a whole number that rises by one with each tick of play. Of several such numbers, it is
+the one that stands still in a pause and has begun latest.
+"""
+
+import contextlib
+import itertools
+import re
+from dataclasses import replace
+from typing import Iterator, Sequence
+
+from ..drivers.connect import open_session
+from ..drivers.connection import Refused, Stopped
+from ..drivers.features import Feed, open_feed
+from ..drivers.launcher import Launcher
+from ..drivers.setup import Setup
+from ..model.game import Found, Game
+from ..model.step import Hold, Steps, presses
+from ..support.errors import UserError
+from . import calibration, canary
+from .judge import Judge
+
+# These are chosen by judgement.
+SINGLE_TICKS = 24  # They are looked at one by one.
+LONG_WAITS = [(Hold((), 40),)] * 10  # A timer would start again within them.
+FEWEST_RISES, LARGEST_RISE = 6, 3  # A game may tick less often than it draws, or more often.
+_TELLS_TIME = re.compile(r"tic|time(?!r)|turn|frame|step|clock", re.IGNORECASE)
+
+Values = dict[str, float | None]
+
+
+def _is_readable(launcher: Launcher, game: Game) -> bool:
+    setup = Setup(game.reading(Found().everything), game.target.fit_seed(1))
+    with contextlib.closing(open_session(launcher, setup)) as session:
+        try:
+            session.ask("hello")
+        except (Stopped, Refused, UserError):  # It has no debug info, most likely.
+            return False
+    return True
+
+
+def _values_after(feed: Feed, moves: Sequence[Steps]) -> Iterator[Values]:
+    names: list[str] = []
+    values: Values = {}
+    for move in moves:
+        (features,) = feed.play([move])
+        for key, value in zip(features[4::2], features[5::2]):
+            if isinstance(key, str):
+                names.append(key)
+            values[key if isinstance(key, str) else names[key]] = value
+        yield dict(values)
+
+
+def _rises(seen: Sequence[Values], name: str) -> list[int]:
+    """Returns none unless it has been a whole number all along."""
+    whole = [value for values in seen if isinstance(value := values.get(name), int)]
+    pairs = itertools.pairwise(whole if len(whole) == len(seen) else ())
+    return [after - before for before, after in pairs]
+
+
+def _counts_ticks(rises: Sequence[int]) -> bool:
+    single = rises[:SINGLE_TICKS]
+    is_steady = single.count(1) >= FEWEST_RISES and max(single) <= LARGEST_RISE
+    return is_steady and min(rises) >= 0
+
+
+def _clock(launcher: Launcher, game: Game) -> str:
+    settling = (*(game.opening.steps if game.opening else ()), Hold((), 30))
+    waits: list[Steps] = [*[(Hold((), 1),)] * SINGLE_TICKS, *LONG_WAITS]
+    menus = [presses(keys) for keys in game.target.keys.ui]
+    setup = Setup(game, game.target.fit_seed(1), compared=False)
+    seen: list[Values] = []
+    with contextlib.closing(open_session(launcher, setup)) as session:
+        with contextlib.suppress(Stopped, Refused):  # What it has shown until then will do.
+            session.begin(setup)
+            session.apply(settling)
+            for values in _values_after(open_feed(session, ()), [(), *waits, *menus]):
+                seen.append(values)
+    waiting = seen[: len(waits) + 1]
+    names = [name for name in (seen[-1] if seen else ()) if name[0] != "+" and "[" not in name]
+
+    def rank(name: str) -> tuple[object, ...]:
+        in_menus = sum(_rises(seen[len(waits) :], name))
+        return in_menus, not _TELLS_TIME.search(re.split(r"[.:]", name)[-1]), waiting[0][name], name
+
+    return min((n for n in names if _counts_ticks(_rises(waiting, n))), key=rank, default="")
+
+
+def find(judge: Judge) -> Found | None:
+    game = judge.game
+    if game.target.state.fields or not game.facts.unmodified or not game.comparable:
+        return None
+    with judge.with_usual_timeouts().launcher() as launcher:
+        if not _is_readable(launcher, game):
+            return None
+        found = Found(_clock(launcher, game) if game.real_time else "")
+        judge = replace(judge, game=replace(game, found=found))
+        if found.clock and (short := canary.sample(judge.reading(found.clock_alone), launcher)):
+            traits = calibration.traits(judge.reading(found.clock_alone), launcher, short)
+            return replace(found, traits=traits)
+    return found
