@@ -55,6 +55,8 @@ static gboolean set_option(const char *name, const char *value, gpointer data, G
         options->unattended = true;
     else if (g_str_equal(name, "--lazy"))
         options->is_lazy = true;
+    else if (g_str_equal(name, "--undrawn"))
+        options->is_undrawn = true;
     else if (g_str_equal(name, "--ticks"))
         options->ticks = parse_number(value, "count of ticks");
     else if (g_str_equal(name, "--frame-ms"))
@@ -100,6 +102,7 @@ static GOptionGroup *describe_options(options_t *options) {
         TEXTS("array", "P[N]", &state->arrays, "The pointer P leads to N elements"),
         TEXT("clock", "NAME", &state->clock, "The variable that counts the game's ticks"),
         FLAG("lazy", "Read the fields only for a dump, and compare the screen"),
+        FLAG("undrawn", "Let SDL's renderer skip the frames, since nobody looks at them"),
         TEXT("film", "FILE", &options->film, "Write the time and checkpoint of each step there"),
         VALUE("coverage", "FILE", "Log the code that runs there; its folder is shared"),
 

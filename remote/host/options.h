@@ -25,7 +25,7 @@ typedef struct {
 
     const char *reader; // its name
     state_desc_t state;
-    bool is_lazy;
+    bool is_lazy, is_undrawn;
     const char *film; // where to write the checkpoint of each step, or NULL
 
     const char *coverage; // the file in which the shim logs the code that runs, or NULL

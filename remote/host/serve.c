@@ -22,7 +22,7 @@ static void note_keys(game_t *game, const input_t *input) {
 static void play(host_t *host, input_t *input) {
     display_t display = host->display;
     note_keys(host->game, input);
-    input->is_unseen &= host->is_searched;
+    input->is_unseen = (input->is_unseen && host->is_searched) || host->options->is_undrawn;
     display.ops->send_input(display.self, input);
     display.ops->wait_for_input(display.self, input->span);
     display.ops->stepping->look(host);

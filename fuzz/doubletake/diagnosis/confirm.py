@@ -100,3 +100,12 @@ def judge_for(judge: Judge, confirmed: Rate | Cause) -> Judge:
     attempts = min(FLAKY_RUNS, attempts_for(confirmed.hits, confirmed.tries, EXPERIMENT_DOUBT))
     scale = KNOWN_HANG_TIMEOUT_SCALE if kind == "hang" else judge.timeout_scale
     return replace(judge.suited_to(kind), attempts=attempts, timeout_scale=scale)
+
+
+def without_drawing(judge: Judge, trial: Trial, seen: Failure) -> Judge:
+    """Returns a judge that skips frames, which is several times as quick, if the failure allows."""
+    if not (judge.game.facts.own_window and judge.game.has_state and seen.kind == "desync"):
+        return judge
+    found = judge.drawing(False).failure(trial.up_to(seen.moment.steps + 1))
+    is_same = found and (found.kind, found.moment) == (seen.kind, seen.moment)
+    return judge.drawing(False) if is_same else judge

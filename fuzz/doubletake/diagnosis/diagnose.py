@@ -48,6 +48,7 @@ def diagnose(
             return
         judge, symptom = begun
         seen, trial = symptom.failure, confirm.trial_of(symptom)
+        judge = confirm.without_drawing(judge, trial, seen)
         experiments = Experiments(judge, trial, symptom.trial.steps)
 
         # 1. Rule out that our sandbox or our limits caused it.
@@ -80,7 +81,7 @@ def diagnose(
         yield (cause := replace(cause, trial=replace(cause.trial, state=symptom.trial.state)))
     if not filing:
         return
-    judge = judge.reading(cause.trial.state)
+    judge = confirm.without_drawing(judge.reading(cause.trial.state), cause.trial, cause.failure)
 
     # 5. Shrink its steps.
     small = cause
@@ -97,7 +98,9 @@ def diagnose(
     # 7. Follow the difference, to see where it comes to show and whether it affects play.
     bug = evidence.with_later_fields(rerunner, bug, small.divergence, symptom.trial.steps)
     lasts = evidence.lasts(rerunner, cause, symptom.trial.steps)
-    bug = replace(bug, lasts=lasts, spread=spread_of(rerunner, cause, symptom.trial.steps))
+    bug = replace(
+        bug, lasts=lasts, spread=spread_of(rerunner.drawing(), cause, symptom.trial.steps)
+    )
     yield Explanation(bug, files)
 
     # 8. Blame the lines that may hold the mistake.
@@ -105,7 +108,7 @@ def diagnose(
     yield Explanation(bug, files)
 
     # 9. Take both runs' screens around the first difference.
-    yield Explanation(with_screenshots(rerunner, bug, small.trial), files)
+    yield Explanation(with_screenshots(rerunner.drawing(), bug, small.trial), files)
 
 
 def find_cause(judge: Judge, symptom: Symptom) -> Cause | FalseAlarm:

@@ -50,7 +50,10 @@ def paths_of(seen: Divergence) -> set[str]:
 def differing(judge: Judge, trial: Trial, moment: Moment) -> Divergence:
     """Compares all of the game's variables at one moment."""
     assert judge.game.found
-    return _look(judge.reading(judge.game.found.everything), trial, moment)
+    reader = judge.reading(judge.game.found.everything)
+    return _look(
+        reader.drawing(trial.replayed and not reader.game.target.state.clock), trial, moment
+    )
 
 
 def is_harmless(judge: Judge, trial: Trial) -> bool:
@@ -84,7 +87,7 @@ def state_of(judge: Judge, seen: Divergence, noise: set[str], controls: Sequence
         fields = [root for root in fields if root not in noise]
         ignore = sorted(path for path in noise if any(_lies_in(path, root) for root in fields))
         state = State(tuple(fields), clock, tuple(ignore))
-        reader, more = judge.reading(state), set[str]()
+        reader, more = judge.reading(state).drawing(False), set[str]()
         for control in controls if fields else ():
             if (failure := reader.failure(control)) and failure.kind == "desync":
                 with reader.launcher() as launcher:
@@ -118,7 +121,7 @@ def with_fields(judge: Judge, symptom: Symptom) -> tuple[Judge, Symptom] | False
     if seen.kind == "desync":
         with contextlib.suppress(UserError):  # The reader may refuse a path that it has listed.
             state = _learn(judge, trial, seen.moment)
-            failure = judge.reading(state).failure(trial) if state.fields else None
+            failure = judge.reading(state).drawing(False).failure(trial) if state.fields else None
             if failure and failure.kind == "desync":
                 whole = replace(symptom.trial, state=state)
                 return judge.reading(state), replace(symptom, trial=whole, failure=failure)

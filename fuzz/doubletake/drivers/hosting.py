@@ -63,7 +63,7 @@ def run_options(setup: Setup, folder: Path) -> list[str]:
         state = game.target.state
         state = state.with_first_elements() if game.traits.has_spare_room else state
         words += [f"--film={captures.path_in(folder)}", *state_options(state)]
-        words += ["--lazy"] * state.is_lazy
+        words += ["--lazy"] * state.is_lazy + ["--undrawn"] * game.is_undrawn
     if setup.coverage:
         words.append(f"--coverage={setup.coverage}")
     if game.facts.ticks_are_frames:

@@ -75,6 +75,7 @@ class Game:
     turnless: tuple[str, ...] = ()  # Keys that were seen to take no turn.
     slow: bool = False  # So slow that cases which shared its process would report late.
     traits: Traits = Traits()
+    is_undrawn: bool = False  # Its frames may be skipped, since only its state is looked at.
     found: Found | None = None
     named_checks: tuple[str, ...] = ()  # As the user wrote them after --check.
     marks: tuple[Mark, ...] = ()

@@ -64,6 +64,9 @@ class Judge:
         """Returns a judge that compares this state, if there is one."""
         return replace(self, game=self.game.reading(state)) if state else self
 
+    def drawing(self, draws: bool = True) -> "Judge":
+        return replace(self, game=replace(self.game, is_undrawn=not draws))
+
     def for_experiments(self) -> "Judge":
         """Returns a judge with short timeouts, whose findings must be confirmed afterwards."""
         return replace(self, timeout_scale=1.0, stepwise=False, pinpoints=True)
