@@ -106,7 +106,7 @@ def _rerun(judge: Judge, bug: Bug) -> Recheck:
 
 
 def as_found_by(judge: Judge, bug: Bug) -> Judge:
-    """Returns a judge that reads the state that was found for the bug, unless the user names one."""
+    """Returns a judge that reads the state that was found for the bug, if the user names none."""
     if not bug.trial.state or judge.game.target.state.fields:
         return judge
     game = replace(judge.game, found=Found(bug.trial.state.clock))

@@ -62,6 +62,10 @@ def symptom(bug: Bug, masks: Sequence[Rectangle]) -> Lines:
         if 0 < number <= len(bug.trial.steps):
             step += f" ({script.spell_step(bug.trial.steps[number - 1])})"
         lines.append(("Lost", f"{step} is the first whose effect the recording lacks"))
+    if (state := bug.trial.state) and state.ignore:
+        lines.append(
+            ("Noise", f"set aside, as harmless runs differ in it too: {', '.join(state.ignore)}")
+        )
     if bug.flaky:
         lines.append(("Flaky", f"recurred in {bug.hits} of {plural(bug.tries, 'rerun')}"))
     return lines

@@ -70,7 +70,7 @@ def _tells_seeds_apart(judge: Judge, launcher: Launcher, trial: Trial, by_reset:
     return first is None or any(other != first for other in seen)
 
 
-def _idle(step: Step) -> Step:
+def idle(step: Step) -> Step:
     return step._replace(changes=()) if isinstance(step, Hold) else press(IDLE_KEY)
 
 
@@ -78,8 +78,8 @@ def _prove_keys_matter(judge: Judge, launcher: Launcher, short: Record) -> None:
     """An unmodified game need not use chance, but its screen must answer to more than the clock."""
 
     def matter(trial: Trial) -> bool:
-        idle = replace(trial, steps=tuple(map(_idle, trial.steps)))
-        return _digests(judge, launcher, trial, False) != _digests(judge, launcher, idle, False)
+        alone = replace(trial, steps=tuple(map(idle, trial.steps)))
+        return _digests(judge, launcher, trial, False) != _digests(judge, launcher, alone, False)
 
     if not matter(short.trial):
         if (long := sample(judge, launcher, USUAL_STEPS)) and not long.symptoms:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ... import checks
+from ...checks.selection import needs_found_state
 from ...model.game import Game
 from ...reports import words
 from ...support.console import console, say
@@ -56,6 +57,7 @@ def _print_checks(game: Game) -> int:
     """Prints which checks the game has earned, and returns how many."""
     say("\nChecks", "bold")
     missing = {name: checks.why_unused(check, game) for name, check in checks.CHECKS.items()}
+    missing |= {name: None for name in missing if needs_found_state(checks.CHECKS[name], game)}
     for name, reason in missing.items():
         if reason:
             _row("no", name, reason, "dim")

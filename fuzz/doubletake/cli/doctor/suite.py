@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Callable, Iterator
 
+from ...diagnosis import proposal
 from ...drivers import handshake
 from ...drivers.connection import Stopped
 from ...model.game import Game
 from ...support.errors import UserError
-from ...runs import canary
+from ...runs import canary, finding
 from ...runs.judge import Judge
 from . import basics, capabilities, repeats
 from .common import Concern, how_it_stopped
@@ -79,6 +80,18 @@ class Suite:
             return "it speaks the plain protocol"
         return f"it speaks the extended protocol, and claims {len(game.capabilities)} capabilities"
 
+    def _found_state(self, judge: Judge) -> str:
+        self._learn(replace(judge.game, found=finding.find(judge)))
+        lines = proposal.propose(self.judge).get("state") if self.judge.game.found else ()
+        if not lines:
+            return ""
+        return "\n".join(
+            [
+                "its variables were found. To compare them all along, add:",
+                *(f"| {line}" for line in ["[state]", *lines]),
+            ]
+        )
+
     def _controls(self, judge: Judge) -> str:
         self._learn(game := replace(judge.game, broken=repeats.broken_parts(judge)))
         if game.broken:
@@ -108,7 +121,8 @@ class Suite:
         self.reachable = True
         if _moves_are_known(self.judge.game):  # The test of each capability makes some moves.
             yield from self._capabilities()
-        for name, each, applies in (*_TESTS, ("controls", self._controls, _always)):
+        own = ("state", self._found_state, _always), ("controls", self._controls, _always)
+        for name, each, applies in (*_TESTS, *own):
             if applies(self.judge.game) and (result := self.run(name, each)).words:
                 yield result
 
