@@ -22,6 +22,11 @@ load = ["Shift+L"]
 FEW = "--jobs=1", "--seed=1", "--steps=20", "--shrink-seconds=0", "--blame-seconds=0"
 
 
+def command(*words, cwd, expect):
+    done = fuzz(*words, cwd=cwd)
+    assert done.returncode == expect, done.output
+
+
 def build(folder, fault=0, more=""):
     source = Path(__file__).with_name("pantry.c")
     subprocess.run(["cc", "-g", f"-DFAULT={fault}", source, "-o", folder / "pantry"], check=True)
@@ -29,7 +34,7 @@ def build(folder, fault=0, more=""):
 
 
 def run(folder, *options, expect):
-    fuzz("run", *FEW, *options, "--out=out", cwd=folder, expect=expect)
+    command("run", *FEW, *options, "--out=out", cwd=folder, expect=expect)
     return summary_of(folder / "out")
 
 
@@ -41,7 +46,7 @@ def only_failure(folder):
 def test_noise_raises_no_alarm_and_the_save_is_checked_unasked(tmp_path):
     build(tmp_path)
     summary = run(tmp_path, "--cases=2", expect=0)
-    assert summary["checked"]["save-load"] and summary["checked"]["heap"]
+    assert summary["checks"]["save-load"] == summary["checks"]["heap"] == 2
 
 
 def test_a_member_that_is_not_saved_gets_its_field_and_can_be_rerun(tmp_path):
@@ -49,14 +54,14 @@ def test_a_member_that_is_not_saved_gets_its_field_and_can_be_rerun(tmp_path):
     run(tmp_path, "--cases=3", expect=1)
     folder, bug = only_failure(tmp_path)
     assert [own["path"] for own in bug["differences"]] == ["play::cook.hunger"]
-    fuzz("repro", folder, cwd=tmp_path, expect=1)
+    command("repro", folder, cwd=tmp_path, expect=1)
     build(tmp_path)
-    fuzz("repro", folder, cwd=tmp_path, expect=0)
+    command("repro", folder, cwd=tmp_path, expect=0)
 
 
 def test_the_field_that_reaches_play_is_named_and_not_the_noise_before_it(tmp_path):
     build(tmp_path, fault=2)
-    run(tmp_path, "--cases=1", "--check=heap", expect=1)
+    run(tmp_path, "--cases=2", "--check=heap", expect=1)
     paths = {own["path"] for own in only_failure(tmp_path)[1]["differences"]}
     assert "play::cook.x" in paths and "handle" not in paths
 
@@ -70,7 +75,7 @@ def test_spare_room_in_a_named_array_is_no_bug_and_is_reported(tmp_path):
 def test_init_writes_a_state_with_which_a_correct_game_passes(tmp_path):
     build(tmp_path)
     (tmp_path / "doubletake.toml").unlink()
-    fuzz("init", "--", "./pantry", cwd=tmp_path, expect=0)
+    command("init", "--", "./pantry", cwd=tmp_path, expect=0)
     written = tomllib.loads((tmp_path / "doubletake.toml").read_text())
     assert "play::cook" in written["state"]["fields"] and "handle" not in written["state"]["fields"]
     assert written["keys"]["extra"]

@@ -40,7 +40,7 @@ def _lies_in(path: str, whole: str) -> bool:
 
 def _look(judge: Judge, trial: Trial, moment: Moment) -> Divergence:
     with judge.launcher() as launcher:
-        return Locator(judge, launcher, trial).at(moment)
+        return Locator(judge, launcher, trial).at(max(m for m in trial.moments() if m <= moment))
 
 
 def paths_of(seen: Divergence) -> set[str]:
@@ -62,8 +62,7 @@ def is_harmless(judge: Judge, trial: Trial) -> bool:
     outcome = watcher.outcome(trial)
     if outcome.shortfall or outcome.a.over or trial.replayed:
         return not (outcome.shortfall or outcome.a.over or outcome.failure)
-    last = (outcome.a.checkpoints.get(trial.end) or {}).get("step", 0)
-    return all(index < last for index in without_state.screens_differing(outcome))
+    return len(trial.steps) not in without_state.screens_differing(outcome)
 
 
 def _controls(judge: Judge, trial: Trial) -> Iterator[Trial]:

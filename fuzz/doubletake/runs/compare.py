@@ -79,10 +79,10 @@ def frame_differences(a: Transcript, b: Transcript) -> list[int]:
 def of_frames(a: Transcript, b: Transcript) -> Failure | None:
     """Finds the first screens that differ, in two live runs whose states agree."""
     differing = frame_differences(a, b)
-    return at_capture(a, differing[0], VISUAL, SCREENS_DIFFER) if differing else None
+    return _at_capture(a, differing[0], VISUAL, SCREENS_DIFFER) if differing else None
 
 
-def at_capture(live: Transcript, index: int, kind: Kind, summary: str) -> Failure:
+def _at_capture(live: Transcript, index: int, kind: Kind, summary: str) -> Failure:
     turn = number_in(live.captures[index].checkpoint, "turn")
     return Failure(kind, _moment_of_step(live, index), summary, turn=turn)
 
@@ -127,7 +127,7 @@ def of_played_frames(live: Transcript, playback: Playback, game: Game) -> Failur
         if (
             difference.other < len(playback.captures) - 1
         ):  # A recording may end with the first game.
-            return at_capture(live, difference.index, VISUAL, SCREENS_DIFFER)
+            return _at_capture(live, difference.index, VISUAL, SCREENS_DIFFER)
     return None
 
 
@@ -177,7 +177,7 @@ def of_replay(live: Transcript, playback: Playback, trial: Trial, game: Game) ->
         words = str(details.get("error") or last_lines(playback.log, 6))
         return Failure("desync", end, summary, details=words, turn=live.turn_at(end))
     if (alignment := align(live, playback, game)) and (difference := alignment.first_difference()):
-        return at_capture(live, difference.index, "desync", difference.words)
+        return _at_capture(live, difference.index, "desync", difference.words)
     if game.facts.playback_observed:
         return None
     if _ends_elsewhere(live.checkpoints.get(end), details.get("last")):

@@ -5,11 +5,14 @@ still judged by its screens, with the runs kept in step by the clock. If more sc
 the same variation changes in a game that is left alone, diagnosis looks for the fields behind that.
 """
 
+from bisect import bisect_left
 from dataclasses import replace
 
 from ..checks import CHECKS, leading_side
 from ..drivers.launcher import Launcher
 from ..model.keys import IDLE_KEY
+from ..model.moment import Moment
+from ..model.observation import differing_sections, number_in
 from ..model.outcome import DIFFERENCES, Failure, Outcome, Transcript
 from ..model.step import Hold, Steps, press
 from ..model.trial import Setting, Trial
@@ -33,7 +36,7 @@ def watching(judge: Judge) -> Judge:
 
 def _idle(judge: Judge, ticks: int) -> Steps:
     if judge.game.real_time:
-        return (Hold((), ticks),)
+        return Hold((), ticks - 1), Hold((), 1)  # The last shows whether the screens agree again.
     return (press(IDLE_KEY),) * (ticks // 6)
 
 
@@ -49,8 +52,20 @@ def left_alone(judge: Judge, trial: Trial, ticks: int = BRIEFLY) -> Trial:
 
 
 def screens_differing(outcome: Outcome) -> list[int]:
-    b = outcome.b
-    return compare.frame_differences(outcome.a, b) if isinstance(b, Transcript) else []
+    """Returns, for each screen that differs in two live runs, the number of its step."""
+    a, b = outcome.a, outcome.b
+    if not isinstance(b, Transcript):
+        return []
+    moments = sorted(own for own in a.checkpoints.keys() & b.checkpoints.keys() if not own.late)
+    if not a.captures:  # Its checkpoints are all that is known of its screens.
+        return [
+            own.steps
+            for own in moments
+            if differing_sections(a.checkpoints[own], b.checkpoints[own])
+        ]
+    frames = [number_in(a.checkpoints[own], "step") or 0 for own in moments]
+    places = (bisect_left(frames, frame) for frame in compare.frame_differences(a, b))
+    return [moments[min(place, len(moments) - 1)].steps for place in places if moments]
 
 
 def _allowance(judge: Judge, launcher: Launcher, trial: Trial) -> int | None:
@@ -59,8 +74,7 @@ def _allowance(judge: Judge, launcher: Launcher, trial: Trial) -> int | None:
         return 0
     outcome = judge.perform(launcher, longer := left_alone(judge, trial, MESSAGE_TICKS))
     differing = screens_differing(outcome)
-    compared = outcome.a.checkpoints.get(longer.end) or {}
-    if not differing or differing[-1] < compared.get("step", 0):
+    if len(longer.steps) not in differing:
         return 2 * len(differing)
     found = judge.game.found
     if found and found.home:  # The rules' own struct differs, so this may be a bug that shows soon.
@@ -78,7 +92,8 @@ def perform(judge: Judge, launcher: Launcher, trial: Trial) -> tuple[Trial, Outc
         return trial, outcome, ""
     differing, passed = screens_differing(outcome), replace(outcome, failure=None)
     if not differing:
-        return trial, passed, ""
+        has_one_ended = isinstance(outcome.b, Transcript) and outcome.a.ended != outcome.b.ended
+        return trial, outcome if has_one_ended else passed, ""
     # What was taken for the clock may count frames, and run on while a menu pauses the game.
     if watcher is not judge and leading_side(trial):
         unclocked = judge.perform(launcher, trial)
@@ -89,7 +104,8 @@ def perform(judge: Judge, launcher: Launcher, trial: Trial) -> tuple[Trial, Outc
     allowed = allowance * max(1, sum(len(setting.events) for setting in trial.b.values()))
     if len(differing) <= allowed:
         return trial, passed, ""
-    failure: Failure | None = compare.at_capture(outcome.a, differing[allowed], "desync", DIFFERS)
+    moment = Moment(differing[allowed])
+    failure: Failure | None = Failure("desync", moment, DIFFERS, turn=outcome.a.turn_at(moment))
     for name in trial.checks:
         if failure:
             failure = CHECKS[name].review(watcher, trial, replace(outcome, failure=failure))
