@@ -8,6 +8,7 @@ through which they talk.
 import contextlib
 import json
 import os
+import re
 import select
 import shlex
 import shutil
@@ -23,7 +24,7 @@ from ..support.errors import UserError
 from ..support.family import await_rest, children_of, family_of
 from ..support.process import Process
 from ..runs.judge import Judge
-from .probes.shared import fair_waits
+from .probes.shared import MAX_HITS, fair_waits
 
 Job = Literal["crash", "hang", "blame"]
 
@@ -33,6 +34,8 @@ POLL_SECONDS = 0.1
 REST_SECONDS = 0.5  # For a game to get back to its wait. One that polls for input never rests.
 PYTHON_SECONDS = 3.0  # For Python to find its loop. It cannot while it is stuck in C code.
 GDB_SECONDS = 120.0  # Only a backstop: gdb finds a loop in a few seconds, and then ends.
+SCRIPT_BYTES = 1 << 16  # A script that only starts a game is far shorter.
+_INTERPRETER = re.compile(r"(?:^|[\s/])(?:(?P<python>python)|love|luajit|lua)[-\d.]*(?:\s|$)")
 
 
 class GameEnded(Exception):
@@ -59,12 +62,35 @@ def gdb_with_probe(launch: Launch, module: str, call: str, *options: str) -> lis
     return gdb_with_variables(launch, "-ex", f"python {script}", *options, *program)
 
 
-def _is_python(command: Sequence[str]) -> bool:
+def _interpreter(command: Sequence[str]) -> str:
+    """Returns "python" or "lua" if the game is in that language, and else an empty text."""
     program = command[command.index("--") + 1] if "--" in command[:-1] else command[0]
-    first_line = b""
+    script = ""
     with contextlib.suppress(OSError), open(shutil.which(program) or program, "rb") as file:
-        first_line = file.readline(200)
-    return "python" in Path(program).name or (first_line[:2] == b"#!" and b"python" in first_line)
+        script = file.read(SCRIPT_BYTES).decode(errors="replace") if file.peek()[:2] == b"#!" else ""
+    first_line, _, rest = script.partition("\n")
+    # A shell script may start an interpreter. Its last line says which, since it may use others.
+    for text in (Path(program).name, first_line, rest.strip().rpartition("\n")[2]):
+        if match := _INTERPRETER.search(text):
+            return "python" if match["python"] else "lua"
+    return ""
+
+
+def _in_lua(value: object) -> str:
+    """Spells what JSON could hold as a literal of Lua's, which has no parser for JSON."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"[{_in_lua(k)}]={_in_lua(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, (list, tuple)):
+        return "{" + ",".join(map(_in_lua, value)) + "}"
+    if isinstance(value, str):
+        return '"' + "".join(f"\\{byte}" for byte in os.fsencode(value)) + '"'
+    return "nil" if value is None else json.dumps(value)
+
+
+def _lua_variables(folder: Path, settings: dict[str, Any]) -> dict[str, str]:
+    """Returns the variables that make the shim load the probe into Lua."""
+    (folder / "settings.lua").write_text("return " + _in_lua({**settings, "most_hits": MAX_HITS}))
+    return {"DOUBLETAKE_PROBE": str(folder), "DOUBLETAKE_LUA_PROBE": str(PROBES / "blame_in_lua.lua")}
 
 
 def _python_variables(launch: Launch, folder: Path) -> dict[str, str]:
@@ -106,7 +132,10 @@ class Probed:
         # That answer may reach us before the game is back at its wait, with other locals.
         for seconds in fair_waits(REST_SECONDS, family_of(self.process.pid)):
             await_rest(self.process.pid, seconds)
-        (self.folder / "request.json").write_text(json.dumps({"method": method, **arguments}))
+        request = {"method": method, **arguments}
+        (self.folder / "request.json").write_text(json.dumps(request))
+        if (self.folder / "settings.lua").exists():
+            (self.folder / "request.lua").write_text("return " + _in_lua(request))
         os.write(self.requests, b"\n")
         if self.in_gdb:
             self._interrupt_gdb()
@@ -175,8 +204,10 @@ class ProbingLauncher(Launcher):
             variables = {"RUST_BACKTRACE": "1", "PYTHONFAULTHANDLER": "1"}
         elif job == "hang":
             variables = _python_variables(launch, folder)
-        elif _is_python(launch.command):
+        elif (language := _interpreter(launch.command)) == "python":
             variables, in_gdb = _python_variables(launch, folder), False
+        elif language == "lua" and launch.hosted:
+            variables, in_gdb = _lua_variables(folder, self._settings), False
         elif not in_gdb:
             raise UserError("gdb is not installed: apt-get install gdb")
         launch = replace(launch, variables={**launch.variables, **variables})
@@ -210,7 +241,9 @@ def probing(
 
     A place has a `name`, a `source` file, and a `function` or a `line`.
     """
-    settings = {"job": job, "tree": str(judge.game.target.tree), "places": places}
+    target = judge.game.target
+    settings = {"job": job, "tree": str(target.tree), "places": places}
+    settings.update(fields=target.state.fields, ignore=target.state.ignore)
     with judge.launcher() as plain, contextlib.ExitStack() as pipes:
         launcher = ProbingLauncher(plain.with_timeout_scale(timeout_scale), settings, pipes)
         yield launcher

@@ -5,7 +5,7 @@
 #include "lua_values.h"
 
 enum {
-    STACK_ROOM = 12, // Lua gives any thread 20 places, so this allocates nothing
+    STACK_ROOM = 10, // Lua gives any thread 20 places, so this allocates nothing
     GC_KILOBYTES = 3,
     GC_BYTES = 4
 };
@@ -84,16 +84,6 @@ static void copy_locals(lua_t *thread) {
         copy_locals_of(thread, &frame);
 }
 
-// LÖVE runs the game in a coroutine, which it keeps on the main thread's stack.
-static void copy_running(lua_t *main_thread) {
-    copy_locals(main_thread);
-    for (int i = 1; i <= lua.gettop(main_thread); i++) {
-        lua_t *thread = lua.tothread(main_thread, i);
-        if (thread && thread != main_thread)
-            copy_locals(thread);
-    }
-}
-
 static void copy_generator_of_math(void) {
     if (lua.type(ours, AT_GENERATOR) == LUA_USERDATA)
         add_root(ROOT_MODULE, "math.random",
@@ -113,8 +103,7 @@ static bool is_known(const char *name, size_t size) {
 }
 
 bool copy_lua(const request_t *request, bool checks_names) {
-    lua_threads_t threads = lua_threads();
-    ours = threads.ours;
+    ours = lua_threads().ours;
     if (!ours || !lua.checkstack(ours, STACK_ROOM) || !begin_copy())
         return false;
     // Any function may be the one that leads to an upvalue.
@@ -124,8 +113,9 @@ bool copy_lua(const request_t *request, bool checks_names) {
     copy_variables_in(request, AT_GLOBALS, copies_all);
     copy_variables_in(request, AT_MODULES, copies_all);
     copy_generator_of_math();
-    if (copies_all)
-        copy_running(threads.main);
+    lua_t *thread = NULL;
+    for (int position = 0; copies_all && (thread = next_game_thread(&position));)
+        copy_locals(thread);
     copy_announced_lua_values();
     publish_copy(checks_names ? first_unknown(request, is_known) : 0);
     return true;

@@ -59,6 +59,7 @@ typedef enum {
     X(void, pushcclosure, pushcclosure, lua_t *, lua_function_t *, int)                            \
     X(void, pushlstring, pushlstring, lua_t *, const char *, size_t)                               \
     X(void, pushnil, pushnil, lua_t *)                                                             \
+    X(int, pushthread, pushthread, lua_t *)                                                        \
     X(void, pushvalue, pushvalue, lua_t *, int)                                                    \
     X(void, rawget, rawget, lua_t *, int)                                                          \
     X(void, rawgeti, rawgeti, lua_t *, int, int64_t)                                               \

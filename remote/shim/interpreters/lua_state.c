@@ -21,6 +21,18 @@ lua_threads_t lua_threads(void) {
     return threads;
 }
 
+// LÖVE runs the game in a coroutine, which it keeps on the main thread's stack.
+lua_t *next_game_thread(int *position) {
+    if ((*position)++ == 0)
+        return threads.main;
+    for (; *position - 1 <= lua.gettop(threads.main); ++*position) {
+        lua_t *thread = lua.tothread(threads.main, *position - 1);
+        if (thread && thread != threads.main)
+            return thread;
+    }
+    return NULL;
+}
+
 static const char *hosted_program(char path[PATH_MAX]) {
     ssize_t size = hosted() ? readlink("/proc/self/exe", path, PATH_MAX - 1) : 0;
     path[max64(size, 0)] = '\0';
@@ -52,6 +64,18 @@ static void push_generator(lua_t *ours) {
     lua.rawgeti(ours, AT_WAITING, 1);
 }
 
+// It runs on the main thread, since a hook that it sets may hold for that thread only.
+static void push_probe(lua_t *state, lua_t *ours) {
+    if (!getenv("DOUBLETAKE_LUA_PROBE")) {
+        lua.pushnil(ours);
+        return;
+    }
+    lua.loadstring(state, "return dofile(os.getenv('DOUBLETAKE_LUA_PROBE'))");
+    if (lua.pcallk(state, 0, 1, 0, 0, NULL))
+        fprintf(stderr, "doubletake's probe has failed: %s\n", lua_text_at(state, -1));
+    lua.xmove(state, ours, 1);
+}
+
 // A later state belongs to another thread of the game's, unless the first has been closed.
 static void catch_state(lua_t *state) {
     if (threads.main || !find_lua())
@@ -63,6 +87,7 @@ static void catch_state(lua_t *state) {
     lua.createtable(ours, WAITING_ROOM, 0);
     lua.pushlstring(ours, "__mode", strlen("__mode"));
     push_generator(ours);
+    push_probe(state, ours);
     push_farewell(ours);
     threads = (lua_threads_t){state, ours};
 }

@@ -11,9 +11,10 @@
 enum {
     AT_MODULES = 1, // package.loaded
     AT_GLOBALS,
-    AT_WAITING,  // a list of the tables and functions that are still to be looked into
-    AT_MODE_KEY, // the string "__mode"
-    AT_GENERATOR // the state of math.random, or nil
+    AT_WAITING,   // a list of the tables and functions that are still to be looked into
+    AT_MODE_KEY,  // the string "__mode"
+    AT_GENERATOR, // the state of math.random, or nil
+    AT_PROBE      // the function that serves a request of the probe's, or nil
 };
 
 typedef struct {
@@ -21,6 +22,9 @@ typedef struct {
 } lua_threads_t;
 
 lua_threads_t lua_threads(void);
+
+// Goes through the threads on which the game runs, and then returns NULL. `position` starts at 0.
+lua_t *next_game_thread(int *position);
 
 // The program `lua` has its library built in, where no hook can reach. This makes it call us.
 void arrange_to_catch_lua(void);

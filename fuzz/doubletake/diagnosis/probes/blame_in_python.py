@@ -1,183 +1,233 @@
 """Runs inside a game in Python, and does for it what gdb and the state reader do for compiled code.
 
-A value is named by its path from a module of the game's, or from the locals of a running function.
-Python has no watchpoints, so a tracer looks at the watched values after every line.
+A value is named by its path from a global, or from a local of a running function. Python has no
+watchpoints, so a tracer looks at the watched values after every line.
 """
 
 from __future__ import annotations
 
 import ast
 import contextlib
+import fnmatch
+import functools
 import os
 import random
 import sys
 import threading
-import zlib
 from collections import deque
 from types import FrameType, ModuleType
 from typing import Any, Iterator, NamedTuple
 
+from .python_values import ABSENT, is_special, key_of, part_at, parts, steps_in, text_of
 from .shared import BlameProbe, Stack, read_settings
 from .stack_in_python import describe
 
 MAX_LEAVES = 50_000  # A walk of that many takes about a second. Chosen by judgement.
-_SCALARS = int, float, str, bytes, type(None)
 
 # As the state reader gives one: its sort, owner, name, file, folder and line. Line 0 is unknown.
 Declaration = tuple[str, str, str, str, str, int]
 
 
-class Access(NamedTuple):
-    """One link of a path: `.key` or `[key]`."""
-
-    is_attribute: bool
-    key: Any
-
-
 class Place(NamedTuple):
-    """Where a value is found. It can be followed again after the game has replaced the value."""
-
     path: str
-    root: Any
-    accesses: tuple[Access, ...] = ()
+    value: Any
     declarations: tuple[Declaration, ...] = ()  # Of the innermost attribute on the way, if any.
 
-    def get(self) -> Any:
-        value = self.root
-        try:
-            for is_attribute, key in self.accesses:
-                value = getattr(value, key) if is_attribute else value[key]
-        except Exception:  # An access may run the game's own code, which may raise anything.
-            return "(absent)"
-        return value
 
-    def set(self, value: object) -> None:
-        owner = self._replace(accesses=self.accesses[:-1]).get()
-        is_attribute, key = self.accesses[-1]
-        if is_attribute:
-            setattr(owner, key, value)
-        else:
-            owner[key] = value
-
-    def inner(self, suffix: str, access: Access) -> Place:
-        return self._replace(path=self.path + suffix, accesses=(*self.accesses, access))
+def _file_of(module: object) -> str:
+    return getattr(module, "__dict__", {}).get("__file__") or ""
 
 
-def _file_of(value: object) -> str:
-    module = value if isinstance(value, ModuleType) else sys.modules.get(type(value).__module__)
-    return getattr(module, "__file__", None) or ""
+def _function_of(frame: FrameType) -> str:
+    code = frame.f_code
+    return str(getattr(code, "co_qualname", code.co_name)).rpartition("<locals>.")[2]
 
 
-def _text(value: object) -> str:
-    if isinstance(value, random.Random):
-        return f"(state {zlib.crc32(repr(value.getstate()).encode())})"
-    if isinstance(value, (set, frozenset, bytearray)):
-        return repr(sorted(map(repr, value)))
-    return repr(value) if isinstance(value, _SCALARS) else "(set)"
-
-
-def _watched_text(place: Place) -> str:
-    value = place.get()
-    return f"{len(value)} items" if isinstance(value, (list, dict)) else _text(value)
+def _leads_on(path: str, start: str) -> bool:
+    return f"{path}.".startswith((f"{start}.", f"{start}[", f"{start}::"))
 
 
 class _Probe(BlameProbe):
     def __init__(self, folder: str) -> None:
         super().__init__(folder)
-        self._tree = read_settings(folder)["tree"] + os.sep
+        settings = read_settings(folder)
+        self._tree = settings["tree"] + os.sep
+        self._fields: list[str] = settings["fields"]
+        self._ignored = [pattern.replace("[", "[[]") for pattern in settings["ignore"]]
         self._main_thread = threading.get_ident()
-        self._watched: dict[str, tuple[Place, str]] = {}  # By path, with the latest value.
+        self._watched: dict[str, str] = {}  # The latest value, by path.
         self._last_stack: Stack = []  # Of the line that has just run.
+        self._is_games = functools.cache(self._is_games_file)
         # By a file, and a function or a line in it.
         self._unvisited: dict[tuple[str, str | int], list[str]] = {}
         for place in self.places:
             key = place["source"], place.get("function") or place["line"]
             self._unvisited.setdefault(key, []).append(place["name"])
 
-    def _is_games(self, file: object) -> bool:
-        if not isinstance(file, str) or os.path.dirname(file) == os.path.dirname(__file__):
+    def _is_games_file(self, file: str) -> bool:
+        if not file or file[0] == "<" or os.path.dirname(file) == os.path.dirname(__file__):
             return False
-        return os.path.abspath(file).startswith(self._tree)
+        # An installed game lies outside the target's tree.
+        script = _file_of(sys.modules.get("__main__"))
+        home = os.path.dirname(os.path.abspath(script)) + os.sep if script else self._tree
+        return os.path.abspath(file).startswith((self._tree, home))
+
+    def _is_own(self, kind: type) -> bool:
+        return self._is_games(_file_of(sys.modules.get(kind.__module__)))
 
     def _own_frames(self, frame: FrameType | None) -> Iterator[FrameType]:
         while frame:
-            if self._is_games(frame.f_code.co_filename) and frame.f_code.co_filename[0] != "<":
+            if self._is_games(frame.f_code.co_filename):
                 yield frame
             frame = frame.f_back
 
-    def _roots(self) -> dict[str, Any]:
-        modules = {name: m for name, m in [*sys.modules.items()] if self._is_games(_file_of(m))}
-        running = reversed([*self._own_frames(sys._current_frames()[self._main_thread])])
-        functions = [frame for frame in running if frame.f_code.co_name != "<module>"]
-        scopes = {frame.f_code.co_name: dict(frame.f_locals) for frame in functions}
-        return {**modules, **scopes, "random": getattr(random, "_inst")}
+    def _running(self) -> list[FrameType]:
+        """Returns the game's running functions, outermost first."""
+        frames = self._own_frames(sys._current_frames()[self._main_thread])
+        return [frame for frame in frames if frame.f_code.co_name[0] != "<"][::-1]
 
-    def _parts(self, place: Place, value: Any) -> Iterator[Place]:
-        if isinstance(value, dict):
-            for key in [*value]:
-                if isinstance(key, (*_SCALARS, tuple)):
-                    suffix = f".{key}" if isinstance(key, str) else f"[{key!r}]"
-                    yield place.inner(suffix, Access(False, key))
-        elif isinstance(value, (list, tuple, deque)):
-            for index in range(len(value)):
-                yield place.inner(f"[{index}]", Access(False, index))
-        elif self._is_games(_file_of(value)) and not callable(value):
-            owner = "" if isinstance(value, ModuleType) else type(value).__name__
-            file = os.path.abspath(_file_of(value))
-            for name in (*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())):
-                if not name.startswith("__"):
-                    attribute = place.inner(f".{name}", Access(True, name))
-                    yield attribute._replace(declarations=(("member", owner, name, file, "", 0),))
+    # From a path to its value.
+
+    def _variable_of(self, path: str) -> tuple[dict[str, Any], str, str]:
+        """Returns the scope in which a path starts, its first name there, and the rest of it."""
+        function, mark, rest = path.partition("[")[0].partition("::")
+        if mark:
+            name = rest.partition(".")[0]
+            scopes = (f.f_locals for f in self._running() if _function_of(f) == function)
+            scope = next((scope for scope in scopes if name in scope), {})
+            return scope, name, path[len(function + mark + name) :]
+        words = function.split(".")
+        for count in range(len(words) - 1, 0, -1):
+            scope = getattr(sys.modules.get(".".join(words[:count])), "__dict__", {})
+            if words[count] in scope:
+                return scope, words[count], path[len(".".join(words[: count + 1])) :]
+        if path == "random":
+            return vars(random), "_inst", ""
+        return vars(sys.modules["__main__"]), words[0], path[len(words[0]) :]
+
+    def _value_at(self, path: str) -> Any:
+        scope, name, rest = self._variable_of(path)
+        value = scope.get(name, ABSENT)
+        for step in steps_in(rest):
+            if isinstance(value, (set, frozenset)):  # It is watched as a whole.
+                break
+            try:
+                value = ABSENT if value is ABSENT else part_at(value, step)
+            except Exception:  # A step may run the game's own code, which may raise anything.
+                return ABSENT
+        return value
+
+    def _watched_text(self, path: str) -> str:
+        value = self._value_at(path)
+        if isinstance(value, (list, dict, deque)):
+            return f"{len(value)} items"
+        return ABSENT if value is ABSENT else text_of(value, self._is_own)
+
+    # All values.
+
+    def _globals(self) -> list[Place]:
+        found = []
+        constants = getattr(sys.modules.get("pygame.locals"), "__dict__", {})
+        for home, module in [*sys.modules.items()]:
+            file = _file_of(module)
+            for name, value in [*vars(module).items()] if self._is_games(file) else ():
+                is_class_here = isinstance(value, type) and value.__module__ == home
+                is_code = isinstance(value, ModuleType) or callable(value) and not is_class_here
+                if is_special(name) or is_code or constants.get(name, ABSENT) is value:
+                    continue
+                declared = "member", "", name, os.path.abspath(file), "", 0
+                path = name if home == "__main__" else f"{home}.{name}"
+                found.append(Place(path, value, (declared,)))
+        found.sort(key=lambda place: place.path)
+        return [*found, Place("random", self._value_at("random"))]
+
+    def _locals(self) -> list[Place]:
+        return [
+            Place(f"{_function_of(frame)}::{name}", value)
+            for frame in self._running()
+            for name, value in [*frame.f_locals.items()]
+            if not is_special(name)
+        ]
+
+    def _roots(self) -> tuple[list[Place], list[Place]]:
+        """Returns those of the fields, and then all."""
+        groups = {"auto": self._globals(), "auto:locals": self._locals()}
+        variables = [*groups["auto"], *groups["auto:locals"]]
+        named = []
+        for field in self._fields:
+            if field in groups:
+                named += groups[field]
+            elif (value := self._value_at(field)) is ABSENT or isinstance(value, ModuleType):
+                named += [place for place in variables if _leads_on(place.path, field)]
+            else:
+                declared = [place.declarations for place in variables if place.path == field]
+                named.append(Place(field, value, *declared[:1]))
+        return named, variables
+
+    def _parts(self, place: Place) -> Iterator[Place]:
+        kind = place.value if isinstance(place.value, type) else type(place.value)
+        for step, value in parts(place.value, self._is_own):
+            declarations = place.declarations
+            if step[0] == "." and self._is_own(kind):
+                file = os.path.abspath(_file_of(sys.modules[kind.__module__]))
+                declarations = (("member", kind.__name__, step[1:], file, "", 0),)
+            yield Place(place.path + step, value, declarations)
+
+    def _is_ignored(self, path: str) -> bool:
+        return any(fnmatch.fnmatchcase(path, pattern) for pattern in self._ignored)
 
     def _walk(self) -> Iterator[Place]:
-        """Yields each value breadth first, so that an object is entered by its shortest path."""
-        waiting = deque(Place(name, root) for name, root in self._roots().items())
-        entered = set()
-        for _ in range(MAX_LEAVES):
-            if not waiting:
-                return
-            place = waiting.popleft()
-            yield place
-            value = place.get()
-            if id(value) not in entered:
-                entered.add(id(value))
-                waiting.extend(self._parts(place, value))
-
-    def _find(self, path: str) -> Place | None:
-        """Finds the value, or the innermost of its containers that exists yet."""
-        holders = (p for p in self._walk() if f"{path}.".startswith((f"{p.path}.", f"{p.path}[")))
-        by_length = {len(place.path): place for place in holders}
-        return by_length[max(by_length)] if by_length else None
+        """Goes breadth first, from the fields alone at first, so that it finds the reader's paths."""
+        entered = {}  # It keeps each object, so that no other can get the same id.
+        for roots in self._roots():
+            waiting = deque(roots)
+            for _ in range(MAX_LEAVES):
+                if not waiting:
+                    break
+                place = waiting.popleft()
+                yield place
+                if id(place.value) in entered or self._is_ignored(place.path):
+                    continue
+                if not isinstance(place.value, tuple):
+                    entered[id(place.value)] = place.value
+                waiting.extend(self._parts(place))
 
     def memory(self, reader: list[str]) -> dict[str, Any]:
         leaves = []
         indices: dict[tuple[Declaration, ...], int] = {}
-        for place in self._walk():
-            text = _text(place.get())
-            index = indices.setdefault(place.declarations, len(indices))
-            leaves.append([place.path, 0, 0, text, text.strip("'"), False, index])
+        for path, value, declarations in self._walk():
+            text = text_of(value, self._is_own)
+            index = indices.setdefault(declarations, len(indices))
+            leaves.append([path, 0, 0, text, text.strip("'"), self._is_ignored(path), index])
         return {"leaves": leaves, "declarations": [*indices]}
 
     def watch(self, leaves: list[dict[str, Any]], reads: bool) -> None:
-        if reads:  # A tracer cannot see them.
+        for leaf in () if reads else leaves:  # A tracer cannot see reads.
+            self._watched[leaf["path"]] = self._watched_text(leaf["path"])
+
+    def _write(self, path: str, value: object) -> None:
+        scope, name, rest = self._variable_of(path)
+        if not rest:
+            scope[name] = value  # That does not reach a local.
             return
-        for leaf in leaves:
-            if place := self._find(leaf["path"]):
-                self._watched[leaf["path"]] = place, _watched_text(place)
+        step = steps_in(rest)[-1]
+        owner = self._value_at(path.removesuffix(step))
+        if step[0] == ".":
+            setattr(owner, step[1:], value)
+        else:
+            owner[key_of(owner, step)] = value
 
     def write(self, leaves: list[dict[str, Any]]) -> None:
         for leaf in leaves:
-            place = self._find(leaf["path"])
-            if place and place.accesses:
-                # The text may be no literal, and the owner may be a tuple or a frozen object.
-                with contextlib.suppress(ValueError, SyntaxError, TypeError, AttributeError):
-                    place.set(ast.literal_eval(leaf["raw"]))
+            # The text may be no literal, and the owner may be a tuple, frozen or absent.
+            with contextlib.suppress(ValueError, SyntaxError, TypeError, AttributeError, LookupError):
+                self._write(leaf["path"], ast.literal_eval(leaf["raw"]))
 
     def _tell_changes(self) -> None:
-        for path, (place, before) in [*self._watched.items()]:
-            value = _watched_text(place)
+        for path, before in [*self._watched.items()]:
+            value = self._watched_text(path)
             if value != before:
-                self._watched[path] = place, value
+                self._watched[path] = value
                 self.tell_hit(path, value, self._last_stack)
 
     def trace(self, frame: FrameType, event: str, _: object) -> Any:

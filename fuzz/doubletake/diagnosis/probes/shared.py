@@ -1,6 +1,6 @@
 """What all probes have in common. Each talks to the harness through files in a folder of its own.
 
-    settings.json   The job, the game's source tree, and the places whose visits are to be told.
+    settings.json   The job, the game's source tree and [state], and the places to tell visits of.
     events          What the probe has seen, as one JSON object a line. It outlasts the game.
     request.json    The latest request. It is a file because it may be more than a pipe holds.
     requests        A pipe. A line on it announces a request...
