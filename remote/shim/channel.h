@@ -41,7 +41,7 @@ typedef enum {
     NEWS_FROZEN,     // `value` is the process id of the copy
     NEWS_NOT_FROZEN, // `value` is an obstacle_t
     NEWS_LEFT,
-    NEWS_COPIED,     // `value` says whether an interpreter was there to be read
+    NEWS_COPIED,
     NEWS_LOGGED,     // the game wrote text to the descriptor `value`. A copy follows in the packet
     NEWS_FAULT,      // `value` is a signal such as SIGSEGV. The game's own handler runs next
     NEWS_NEVER_READS // the game only sleeps, and has never looked for input

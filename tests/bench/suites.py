@@ -42,6 +42,7 @@ SUITES = {
         "games",
         {
             "speed": "speed",
+            "state": "state",
             "search": "search",
             "campaigns": "campaigns",
             "faults": "terminal_faults",

@@ -16,7 +16,14 @@ QUICK = ["harness/profile", "harness/long-game", "harness/bots", "harness/finger
 # The others play Debian's games, which only `make games` and `make soak` install.
 SLOW = [
     *(name for name in EVERY_BENCHMARK if name.startswith(("harness/", "faults/"))),
-    *("games/faults", "games/duel", "games/window-faults", "soak/kills", "soak/comedown"),
+    *(
+        "games/state",
+        "games/faults",
+        "games/duel",
+        "games/window-faults",
+        "soak/kills",
+        "soak/comedown",
+    ),
 ]
 
 

@@ -67,7 +67,9 @@ def _interpreter(command: Sequence[str]) -> str:
     program = command[command.index("--") + 1] if "--" in command[:-1] else command[0]
     script = ""
     with contextlib.suppress(OSError), open(shutil.which(program) or program, "rb") as file:
-        script = file.read(SCRIPT_BYTES).decode(errors="replace") if file.peek()[:2] == b"#!" else ""
+        script = (
+            file.read(SCRIPT_BYTES).decode(errors="replace") if file.peek()[:2] == b"#!" else ""
+        )
     first_line, _, rest = script.partition("\n")
     # A shell script may start an interpreter. Its last line says which, since it may use others.
     for text in (Path(program).name, first_line, rest.strip().rpartition("\n")[2]):
@@ -90,7 +92,10 @@ def _in_lua(value: object) -> str:
 def _lua_variables(folder: Path, settings: dict[str, Any]) -> dict[str, str]:
     """Returns the variables that make the shim load the probe into Lua."""
     (folder / "settings.lua").write_text("return " + _in_lua({**settings, "most_hits": MAX_HITS}))
-    return {"DOUBLETAKE_PROBE": str(folder), "DOUBLETAKE_LUA_PROBE": str(PROBES / "blame_in_lua.lua")}
+    return {
+        "DOUBLETAKE_PROBE": str(folder),
+        "DOUBLETAKE_LUA_PROBE": str(PROBES / "blame_in_lua.lua"),
+    }
 
 
 def _python_variables(launch: Launch, folder: Path) -> dict[str, str]:

@@ -214,19 +214,16 @@ void game_note_key(game_t *game, int code, bool ctrl) {
 
 // ---- Questions ---------------------------------------------------------------------------------
 
-bool game_ask_for_objects(void *self, const char *request, bool checks_names) {
+void game_ask_for_objects(void *self, const char *request, bool checks_names) {
     game_t *game = self;
-    if (game->is_over)
-        return false;
-    if (!checks_names && g_strcmp0(game->copied_for, request) == 0)
-        return true;
+    if (game->is_over || (!checks_names && g_strcmp0(game->copied_for, request) == 0))
+        return;
     channel_order(game->channel, ORDER_COPY, checks_names);
     channel_send_text(game->channel, request);
     news_t news;
-    bool is_copied = game_await_news(game, &news) && news.value;
+    game_await_news(game, &news);
     g_free(game->copied_for);
-    game->copied_for = is_copied ? g_strdup(request) : NULL;
-    return is_copied;
+    game->copied_for = g_strdup(request);
 }
 
 pid_t game_process(const game_t *game) {

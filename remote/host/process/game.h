@@ -73,7 +73,7 @@ int game_status(const game_t *game); // then: its exit code, or minus the signal
 void game_print_last_words(const game_t *game);
 
 // As `ask_for_objects` in ../state/reader.h. The game must stand still.
-bool game_ask_for_objects(void *self, const char *request, bool checks_names);
+void game_ask_for_objects(void *self, const char *request, bool checks_names);
 
 // These cover the game's memory, its files and its terminal's modes, but not the display.
 bool game_snapshot(game_t *game, int slot, dt_error_t *error);

@@ -42,9 +42,9 @@ typedef struct {
     bool everything;
     const debugger_t *debugger; // optional
 
-    // Optional. Has the shim copy an interpreter's objects, as ../../shim/objects.h says. False if
-    // it cannot. Without this, a reader can only use the copy that was made last.
-    bool (*ask_for_objects)(void *game, const char *request, bool checks_names);
+    // Optional. Has the shim copy an interpreter's objects, as ../../shim/objects.h says.
+    // Without this, a reader can only use the copy that was made last.
+    void (*ask_for_objects)(void *game, const char *request, bool checks_names);
     void *game; // passed to `ask_for_objects`
 } state_desc_t;
 

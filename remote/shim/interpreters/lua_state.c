@@ -16,6 +16,7 @@ enum {
 };
 
 static lua_threads_t threads;
+static void (*at_end)(void);
 
 lua_threads_t lua_threads(void) {
     return threads;
@@ -39,8 +40,14 @@ static const char *hosted_program(char path[PATH_MAX]) {
     return path;
 }
 
+void before_lua_ends(void (*function)(void)) {
+    at_end = function;
+}
+
 static int forget_state(lua_t *state) {
     (void)state;
+    if (at_end)
+        at_end();
     threads = (lua_threads_t){0};
     return 0;
 }

@@ -26,6 +26,8 @@ lua_threads_t lua_threads(void);
 // Goes through the threads on which the game runs, and then returns NULL. `position` starts at 0.
 lua_t *next_game_thread(int *position);
 
+void before_lua_ends(void (*function)(void)); // it is called while the objects are still whole
+
 // The program `lua` has its library built in, where no hook can reach. This makes it call us.
 void arrange_to_catch_lua(void);
 

@@ -163,3 +163,29 @@ bool copy_python(const request_t *request, bool checks_names) {
     py.PyGILState_Release(lock);
     return true;
 }
+
+static void (*at_end)(void);
+
+static py_t *call_at_end(py_t *self, py_t *arguments) {
+    (void)self;
+    (void)arguments;
+    at_end();
+    return py.PyBool_FromLong(true);
+}
+
+void before_python_ends(void (*function)(void)) {
+    static py_method_t method = {"doubletake", call_at_end, PY_TAKES_NOTHING, NULL};
+    if (at_end)
+        return;
+    at_end = function;
+    int lock = py.PyGILState_Ensure();
+    py_t *error[3];
+    py.PyErr_Fetch(&error[0], &error[1], &error[2]);
+    py_t *module = py.PyImport_ImportModule("atexit");
+    if (module)
+        py.Py_DecRef(py.PyObject_CallMethod(module, "register", "N",
+                                            py.PyCFunction_NewEx(&method, NULL, NULL)));
+    py.Py_DecRef(module);
+    py.PyErr_Restore(error[0], error[1], error[2]);
+    py.PyGILState_Release(lock);
+}

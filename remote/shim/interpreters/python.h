@@ -6,4 +6,7 @@
 
 bool copy_python(const request_t *request, bool checks_names); // false if no Python is running
 
+// Has a running Python call that function before it takes its objects apart.
+void before_python_ends(void (*function)(void));
+
 #endif

@@ -22,6 +22,13 @@ typedef struct { // PyMemberDef
     const char *doc;
 } py_member_t;
 
+typedef struct { // PyMethodDef
+    const char *name;
+    py_t *(*function)(py_t *self, py_t *arguments);
+    int flags;
+    const char *doc;
+} py_method_t;
+
 typedef struct { // Py_buffer
     void *bytes;
     py_t *owner;
@@ -36,6 +43,7 @@ enum {
     PY_SLOT_LENGTH = 45,
     PY_SLOT_BASE = 48,
     PY_SLOT_MEMBERS = 72,
+    PY_TAKES_NOTHING = 4,
     PY_MEMBER_OBJECT = 16,
     PY_BUFFER_WITH_FORMAT = 0xC,
     PY_HEAP_TYPE = 1 << 9
@@ -53,6 +61,10 @@ enum {
     X(void, PyErr_Restore, py_t *, py_t *, py_t *)                                                 \
     X(void, PyErr_Clear, void)                                                                     \
     X(py_t *, PyImport_GetModuleDict, void)                                                        \
+    X(py_t *, PyImport_ImportModule, const char *)                                                 \
+    X(py_t *, PyCFunction_NewEx, py_method_t *, py_t *, py_t *)                                    \
+    X(py_t *, PyObject_CallMethod, py_t *, const char *, const char *, ...)                        \
+    X(py_t *, PyBool_FromLong, long)                                                               \
     X(py_t *, PyEval_GetFrame, void)                                                               \
     X(py_t *, PyFrame_GetBack, py_t *)                                                             \
     X(py_t *, PyFrame_GetCode, py_t *)                                                             \

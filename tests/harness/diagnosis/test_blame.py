@@ -162,7 +162,8 @@ def test_a_probe_takes_more_places_than_a_pipe_holds(tmp_path):
 
 def test_memory_is_read_once_the_game_is_back_at_its_wait(tmp_path, monkeypatch):
     monkeypatch.setattr(probing, "REST_SECONDS", 30)
-    roots = {path.partition(".")[0] for path in memory_after_a_step(toy(tmp_path, "lingers"))}
+    paths = memory_after_a_step(toy(tmp_path, "lingers"))
+    roots = {path.partition("::")[0].rpartition(".")[2] for path in paths if "::" in path}
     assert "recv_json" in roots and "send" not in roots
 
 

@@ -169,6 +169,21 @@ def test_a_misspelt_name_is_an_error(run_host, sockets, program, source):
     assert "no variable 'dpeth.x'" in done.stderr
 
 
+@pytest.mark.parametrize(
+    "program, source",
+    [
+        (sys.executable, "gold = 1\nprint(gold)\ngold = 2"),
+        pytest.param("lua5.4", "gold = 1; print(gold); gold = 2", marks=needs_lua),
+    ],
+)
+def test_the_state_at_the_exit_is_filmed(run_host, sockets, program, source):
+    (sockets / "game").write_text(source)
+    options = "--unattended", "--field=gold", "--clock=gold", f"--film={sockets}/film"
+    assert run_host(*options, f"--share={sockets}", "--", program, "game").returncode == 0
+    lines = [json.loads(line) for line in (sockets / "film").read_text().splitlines()]
+    assert {line[3]: line[1]["turn"] for line in lines} == {"output": 1, "exit": 2}
+
+
 def test_the_search_gets_the_numbers_also_after_a_restore(game):
     hosted = cellar(game)
     assert hosted.ask("features", objects=True) == {}

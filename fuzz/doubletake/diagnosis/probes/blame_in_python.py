@@ -220,7 +220,9 @@ class _Probe(BlameProbe):
     def write(self, leaves: list[dict[str, Any]]) -> None:
         for leaf in leaves:
             # The text may be no literal, and the owner may be a tuple, frozen or absent.
-            with contextlib.suppress(ValueError, SyntaxError, TypeError, AttributeError, LookupError):
+            with contextlib.suppress(
+                ValueError, SyntaxError, TypeError, AttributeError, LookupError
+            ):
                 self._write(leaf["path"], ast.literal_eval(leaf["raw"]))
 
     def _tell_changes(self) -> None:

@@ -20,11 +20,11 @@ typedef struct {
     GHashTable *told; // the paths that have been reported as left out
 } script_reader_t;
 
-// An interpreter is taken apart before its process exits. The last copy then stands for it.
+// Once the interpreter has ended, the shim's last copy stands for it.
 static bool look(script_reader_t *reader, pid_t pid, bool checks_names) {
     const state_desc_t *desc = &reader->desc;
-    if (desc->ask_for_objects && !desc->ask_for_objects(desc->game, reader->request, checks_names))
-        return false;
+    if (desc->ask_for_objects)
+        desc->ask_for_objects(desc->game, reader->request, checks_names);
     memory_look_at(reader->memory, pid);
     return copy_fetch(&reader->copy, reader->memory);
 }
