@@ -1,7 +1,7 @@
 """A game's memory as a flat table of values, and ways to compare two such tables.
 
 A value that has no parts is a leaf, such as `hero.pack[2].weight`. For compiled code the host's
-state reader lists the leaves, and for a game in Python its probe does.
+state reader lists the leaves, and for a game in Python or Lua its probe does.
 """
 
 import os

@@ -177,7 +177,7 @@ class _Probe(BlameProbe):
         return any(fnmatch.fnmatchcase(path, pattern) for pattern in self._ignored)
 
     def _walk(self) -> Iterator[Place]:
-        """Goes breadth first, from the fields alone at first, so that it finds the reader's paths."""
+        """Goes breadth first, from the fields alone at first, to find the reader's paths."""
         entered = {}  # It keeps each object, so that no other can get the same id.
         for roots in self._roots():
             waiting = deque(roots)
