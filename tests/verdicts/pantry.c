@@ -36,7 +36,7 @@ static void play(void) {
         } else if (key == 'L') {
             load(&cook);
         } else if (key) {
-            cook.x = (cook.x + key + shelves[FAULT == 2] % 7 + 7) % 60;
+            cook.x = (cook.x + key + (FAULT == 2 ? shelves[1] % 7 + 7 : 0)) % 60;
             cook.hunger++;
             shelves[0] = cook.x;
         }

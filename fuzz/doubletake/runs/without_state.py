@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from ..checks import CHECKS, leading_side
 from ..drivers.launcher import Launcher
-from ..model.keys import IDLE_KEY
+from ..model.keys import WAIT_KEY
 from ..model.moment import Moment
 from ..model.observation import differing_sections, number_in
 from ..model.outcome import DIFFERENCES, Failure, Outcome, Transcript
@@ -37,7 +37,7 @@ def watching(judge: Judge) -> Judge:
 def _idle(judge: Judge, ticks: int) -> Steps:
     if judge.game.real_time:
         return Hold((), ticks - 1), Hold((), 1)  # The last shows whether the screens agree again.
-    return (press(IDLE_KEY),) * (ticks // 6)
+    return (press(WAIT_KEY),) * (ticks // 6)
 
 
 def left_alone(judge: Judge, trial: Trial, ticks: int = BRIEFLY) -> Trial:
