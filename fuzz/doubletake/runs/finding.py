@@ -1,7 +1,7 @@
 """Finds out whether a game with no [state] has variables that can be read, and which is its clock.
 
 The clock is a whole number that rises by one with each tick of play. Of several such numbers, it is
-the one that stands still in a pause and has begun latest.
+the one that stands still in a pause, has begun latest, and keeps a playback in step with the game.
 """
 
 import contextlib
@@ -17,6 +17,7 @@ from ..drivers.launcher import Launcher
 from ..drivers.setup import Setup
 from ..model.game import Found, Game
 from ..model.step import Hold, Steps, presses
+from ..model.trial import Trial
 from ..support.errors import UserError
 from . import calibration, canary
 from .judge import Judge
@@ -25,7 +26,8 @@ from .judge import Judge
 SINGLE_TICKS = 24  # They are looked at one by one.
 LONG_WAITS = [(Hold((), 40),)] * 10  # A timer would start again within them.
 FEWEST_RISES, LARGEST_RISE = 6, 3  # A game may tick less often than it draws, or more often.
-_TELLS_TIME = re.compile(r"tic|time(?!r)|turn|frame|step|clock", re.IGNORECASE)
+MOST_CLOCKS = 4  # That are tried on a playback.
+_TELLS_TIME = re.compile(r"tic|time(?!r)|turn|step|clock", re.IGNORECASE)  # It only breaks a tie.
 
 Values = dict[str, float | None]
 
@@ -65,7 +67,8 @@ def _counts_ticks(rises: Sequence[int]) -> bool:
     return is_steady and min(rises) >= 0
 
 
-def _clock(launcher: Launcher, game: Game) -> str:
+def _clocks(launcher: Launcher, game: Game) -> list[str]:
+    """Returns the numbers that may be the clock, the likeliest first."""
     settling = (*(game.opening.steps if game.opening else ()), Hold((), 30))
     waits: list[Steps] = [*[(Hold((), 1),)] * SINGLE_TICKS, *LONG_WAITS]
     menus = [presses(keys) for keys in game.target.keys.ui]
@@ -84,7 +87,12 @@ def _clock(launcher: Launcher, game: Game) -> str:
         in_menus = sum(_rises(seen[len(waits) :], name))
         return in_menus, not _TELLS_TIME.search(re.split(r"[.:]", name)[-1]), waiting[0][name], name
 
-    return min((n for n in names if _counts_ticks(_rises(waiting, n))), key=rank, default="")
+    return sorted((n for n in names if _counts_ticks(_rises(waiting, n))), key=rank)
+
+
+def _aligns(judge: Judge, clock: str, trial: Trial) -> bool:
+    """Whether the playback shows the live game's screen at each value of that clock."""
+    return not judge.reading(replace(Found(clock).clock_alone, is_lazy=True)).failure(trial)
 
 
 def find(judge: Judge) -> Found | None:
@@ -94,9 +102,14 @@ def find(judge: Judge) -> Found | None:
     with judge.with_usual_timeouts().launcher() as launcher:
         if not _is_readable(launcher, game):
             return None
-        found = Found(_clock(launcher, game) if game.real_time else "")
-        judge = replace(judge, game=replace(game, found=found))
-        if found.clock and (short := canary.sample(judge.reading(found.clock_alone), launcher)):
-            traits = calibration.traits(judge.reading(found.clock_alone), launcher, short)
-            return replace(found, traits=traits)
-    return found
+        clocks = _clocks(launcher, game)[:MOST_CLOCKS] if game.real_time else []
+        judge = replace(judge, game=replace(game, found=Found()))
+        short = clocks and canary.sample(judge.reading(Found(clocks[0]).clock_alone), launcher)
+        if not short:
+            return Found()
+        if game.records and clocks[1:]:
+            clocks = [next((own for own in clocks if _aligns(judge, own, short.trial)), clocks[0])]
+        found = Found(clocks[0])
+        return replace(
+            found, traits=calibration.traits(judge.reading(found.clock_alone), launcher, short)
+        )
