@@ -103,7 +103,7 @@ EXPORT void luaL_openlibs(lua_t *state) {
     void (*next)(lua_t *) = NEXT(luaL_openlibs);
     next = next ? next : (void (*)(lua_t *))find_beside(CALLER, "luaL_openlibs");
     next(state);
-    char path[PATH_MAX];
+    char path[PATH_MAX] = "";
     if (is_lua_program(hosted_program(path)))
         catch_state(state);
 }

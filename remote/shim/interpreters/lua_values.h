@@ -9,7 +9,7 @@
 #include "lua_api.h"
 #include "request.h"
 
-void begin_lua_values(lua_t *ours, bool with_upvalues);
+void begin_lua_values(lua_t *thread, bool with_upvalues);
 
 void mark_as_library(int index); // that table is then not looked into
 bool is_library(int index);

@@ -4,11 +4,12 @@ import contextlib
 import json
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 from remote.host.test_interpreters import CAVE, CELLAR, needs_love, needs_lua
 
-from doubletake.diagnosis.blame.prober import Prober, hits_of
+from doubletake.diagnosis.blame.prober import Prober, hits_of, visited_in
 from doubletake.diagnosis.diagnose import Filing, explain, find_cause
 from doubletake.model import script
 from doubletake.model.bug import Origin
@@ -90,6 +91,28 @@ def test_a_probe_knows_the_readers_paths_and_finds_who_writes_one(
     listed = {path for path in paths_in(state) if not any(word in path for word in unordered)}
     assert len(listed) > 9 and listed <= memory.keys()
     assert last.value == "2" and writer in source.split("\n")[last.stack[0].line - 1]
+
+
+@pytest.mark.parametrize(
+    "program, source, field, called, uncalled",
+    [
+        (sys.executable, CELLAR, "main::cellar", "__init__", "trap"),
+        pytest.param("lua5.4", CAVE, "cave", "play", "absent", marks=needs_lua),
+    ],
+    ids=["python", "lua"],
+)
+def test_a_probe_tells_what_has_run_and_puts_values_in(
+    tmp_path, program, source, field, called, uncalled
+):
+    (file := tmp_path / "game").write_text(source)
+    (tmp_path / "stock.py").write_text("")
+    places = [{"name": name, "source": str(file), "function": name} for name in (called, uncalled)]
+    trial, clock = Trial(1, False, script.parse("Enter Enter")), f"{field}.turn"
+    with judge_of(tmp_path, "terminal", [program, str(file)], field, clock) as judge:
+        with Prober(judge, time.monotonic() + 60).run(trial, "a", places) as run:
+            run.write_at(Moment(1), [replace(run.memory_at(Moment(1))[clock], raw="40")])
+            assert run.memory_at(Moment(2))[clock].shown == "41"
+            assert visited_in(run.launcher) == {called}
 
 
 @needs_love

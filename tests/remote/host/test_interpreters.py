@@ -210,6 +210,22 @@ def test_a_state_that_is_too_large_is_reported(game, tmp_path):
     assert "too large" in (tmp_path / "film.left-out").read_text()
 
 
+def test_a_curses_game_with_a_thread_is_read(game):
+    source = """
+        import curses, threading, time
+        def hum():
+            while True:
+                time.sleep(0.01)
+        def play(screen):
+            keys = []
+            while True:
+                keys.append(screen.getkey())
+        threading.Thread(target=hum, daemon=True).start()
+        curses.wrapper(play)
+    """
+    assert state_after(game(sys.executable, source, "play::keys"), "A B") == {"play::keys": [*"ab"]}
+
+
 def test_pygames_rectangles_vectors_and_groups_are_read(game):
     pytest.importorskip("pygame")
     source = """

@@ -94,7 +94,7 @@ class _Probe(BlameProbe):
         if mark:
             name = rest.partition(".")[0]
             scopes = (f.f_locals for f in self._running() if _function_of(f) == function)
-            scope = next((scope for scope in scopes if name in scope), {})
+            scope: dict[str, Any] = next((each for each in scopes if name in each), {})
             return scope, name, path[len(function + mark + name) :]
         words = function.split(".")
         for count in range(len(words) - 1, 0, -1):

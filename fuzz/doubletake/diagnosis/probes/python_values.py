@@ -59,15 +59,14 @@ def _spell(key: object) -> str | None:
     return ",".join(words) + "," * (len(key) == 1) if len(words) == len(key) else None
 
 
-@functools.cache
-def _letters(kind: type) -> str:
-    bases = (base for base in kind.__mro__ if base.__module__.partition(".")[0] == "pygame")
+def _letters(value: object) -> str:
+    bases = (base for base in type(value).__mro__ if base.__module__.partition(".")[0] == "pygame")
     return next((_VECTORS[base.__name__] for base in bases if base.__name__ in _VECTORS), "")
 
 
 def attributes(value: Any, is_own: IsOwn) -> dict[str, Any]:
     if isinstance(value, type):
-        named = vars(value) if is_own(value) and not issubclass(value, enum.Enum) else {}
+        named = dict(vars(value)) if is_own(value) and not issubclass(value, enum.Enum) else {}
         return {k: v for k, v in named.items() if not is_special(k) and not hasattr(v, "__get__")}
     kind = type(value)
     is_read = is_own(kind) or kind is SimpleNamespace or kind.__module__ == "pygame.sprite"
@@ -89,7 +88,7 @@ def parts(value: Any, is_own: IsOwn) -> Iterator[tuple[str, Any]]:
     if isinstance(value, (list, tuple, deque)):
         yield from ((f"[{index}]", part) for index, part in enumerate([*value]))
     named = attributes(value, is_own)
-    named.update((letter, getattr(value, letter)) for letter in _letters(type(value)))
+    named.update((letter, getattr(value, letter)) for letter in _letters(value))
     numbered, pairs = {}, []
     for key, part in [*value.items()] if isinstance(value, dict) else ():
         if isinstance(key, int) and not isinstance(key, bool):
