@@ -9,11 +9,12 @@ rest of its diagnosis goes on as if the user had written that.
 import contextlib
 import re
 from dataclasses import replace
-from typing import Iterable, Iterator, Sequence
+from typing import Iterable, Sequence
 
 from ..checks import CHECKS
 from ..checks.selection import needs_found_state
 from ..model.cause import FalseAlarm, Symptom
+from ..model.difference import differences
 from ..model.divergence import Divergence
 from ..model.moment import Moment
 from ..model.target import State
@@ -44,7 +45,9 @@ def _look(judge: Judge, trial: Trial, moment: Moment) -> Divergence:
 
 
 def paths_of(seen: Divergence) -> set[str]:
-    return {_general(difference.path) for difference in seen.fields}
+    """Noise alone may fill the list of `seen.fields`, so the dumps are compared in full."""
+    a, b = seen.a.state, seen.b.state
+    return {_general(own.path) for own in differences(a, b)} if a and b else set()
 
 
 def differing(judge: Judge, trial: Trial, moment: Moment) -> Divergence:
@@ -63,14 +66,6 @@ def is_harmless(judge: Judge, trial: Trial) -> bool:
     if outcome.shortfall or outcome.a.over or trial.replayed:
         return not (outcome.shortfall or outcome.a.over or outcome.failure)
     return len(trial.steps) not in without_state.screens_differing(outcome)
-
-
-def _controls(judge: Judge, trial: Trial) -> Iterator[Trial]:
-    """The first is too short to prove that a field never matters. It is always yielded."""
-    yield without_state.left_alone(judge, trial)
-    other = replace(trial, seed=judge.game.target.fit_seed(trial.seed ^ 1))
-    if is_harmless(judge, other):
-        yield other
 
 
 def state_of(judge: Judge, seen: Divergence, noise: set[str], controls: Sequence[Trial]) -> State:
@@ -97,17 +92,23 @@ def state_of(judge: Judge, seen: Divergence, noise: set[str], controls: Sequence
     return state
 
 
+def noise_in(judge: Judge, controls: Sequence[Trial]) -> set[str]:
+    return {path for own in controls for path in paths_of(differing(judge, own, own.end))}
+
+
 def _learn(judge: Judge, trial: Trial, moment: Moment) -> State:
     assert judge.game.found
     home, seen = judge.game.found.home, differing(judge, trial, moment)
-    brief, *long = _controls(judge, trial) if seen.fields else (trial,)
-    noise = {path for control in long for path in paths_of(differing(judge, control, control.end))}
-    if home and any(_lies_in(path, home) for path in paths_of(seen) - noise):
-        return state_of(judge, seen, noise, long)
-    if seen.fields and (is_harmless(judge, brief) or not long):
-        noise |= paths_of(differing(judge, brief, brief.end))
-        long = [brief, *long]
-    return state_of(judge, seen, noise, long)
+    other_seed = replace(trial, seed=judge.game.target.fit_seed(trial.seed ^ 1))
+    controls = [other_seed] if seen.fields and is_harmless(judge, other_seed) else []
+    noise = noise_in(judge, controls)
+    # The next two are too short to prove that a field never matters, so they spare the rules' own.
+    if seen.fields and not (home and any(_lies_in(path, home) for path in paths_of(seen) - noise)):
+        alone, start = without_state.left_alone(judge, trial), trial.up_to(moment.steps // 2)
+        short = [own for own in (alone, start) if own.steps and is_harmless(judge, own)]
+        controls += short
+        noise |= noise_in(judge, short)
+    return state_of(judge, seen, noise, controls)
 
 
 def with_fields(judge: Judge, symptom: Symptom) -> tuple[Judge, Symptom] | FalseAlarm:

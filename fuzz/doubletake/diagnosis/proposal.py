@@ -37,8 +37,7 @@ def _state(judge: Judge, short: Record) -> State | None:
     variants = [with_dirty_heap(judge.game, trial)]
     variants += [replace(trial, replayed=True)] if judge.game.records else []
     controls = [own for own in variants if own and noise.is_harmless(judge, own)]
-    seen = (noise.differing(judge, control, control.end) for control in controls)
-    rightly = {path for each in seen for path in noise.paths_of(each)}
+    rightly = noise.noise_in(judge, controls)
     state = noise.state_of(judge, _against_idling(judge, trial), rightly, controls)
     return state if state.fields else None
 

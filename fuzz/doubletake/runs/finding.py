@@ -16,17 +16,19 @@ from ..drivers.features import Feed, open_feed
 from ..drivers.launcher import Launcher
 from ..drivers.setup import Setup
 from ..model.game import Found, Game
-from ..model.step import Hold, Steps, presses
+from ..model.outcome import Playback
+from ..model.script import is_axis
+from ..model.step import Change, Hold, Steps, presses
 from ..model.trial import Trial
 from ..support.errors import UserError
-from . import calibration, canary
+from . import calibration, canary, compare
 from .judge import Judge
 
 # These are chosen by judgement.
 SINGLE_TICKS = 24  # They are looked at one by one.
 LONG_WAITS = [(Hold((), 40),)] * 10  # A timer would start again within them.
 FEWEST_RISES, LARGEST_RISE = 6, 3  # A game may tick less often than it draws, or more often.
-MOST_CLOCKS = 4  # That are tried on a playback.
+MOST_CLOCKS = 6  # That are tried on a playback.
 _TELLS_TIME = re.compile(r"tic|time(?!r)|turn|step|clock", re.IGNORECASE)  # It only breaks a tie.
 
 Values = dict[str, float | None]
@@ -71,6 +73,9 @@ def _clocks(launcher: Launcher, game: Game) -> list[str]:
     """Returns the numbers that may be the clock, the likeliest first."""
     settling = (*(game.opening.steps if game.opening else ()), Hold((), 30))
     waits: list[Steps] = [*[(Hold((), 1),)] * SINGLE_TICKS, *LONG_WAITS]
+    controls = game.target.keys.hold or (game.opening.controls if game.opening else ())
+    for key in (own for own in controls if not is_axis(own)):  # It would restart a key's timer.
+        waits += [(Hold((Change(key, value),), 3),) for value in (1, 0, 1, 0)]
     menus = [presses(keys) for keys in game.target.keys.ui]
     setup = Setup(game, game.target.fit_seed(1), compared=False)
     seen: list[Values] = []
@@ -92,7 +97,12 @@ def _clocks(launcher: Launcher, game: Game) -> list[str]:
 
 def _aligns(judge: Judge, clock: str, trial: Trial) -> bool:
     """Whether the playback shows the live game's screen at each value of that clock."""
-    return not judge.reading(replace(Found(clock).clock_alone, is_lazy=True)).failure(trial)
+    judge = judge.reading(replace(Found(clock).clock_alone, is_lazy=True))
+    outcome = judge.outcome(trial)
+    if outcome.failure or not isinstance(outcome.b, Playback):
+        return False
+    alignment = compare.align(outcome.a, outcome.b, judge.game)
+    return bool(alignment and alignment.by_clock and alignment.is_whole)
 
 
 def find(judge: Judge) -> Found | None:
