@@ -9,7 +9,7 @@ rest of its diagnosis goes on as if the user had written that.
 import contextlib
 import re
 from dataclasses import replace
-from typing import Iterable, Sequence
+from typing import Sequence
 
 from ..checks import CHECKS
 from ..checks.selection import needs_found_state
@@ -25,7 +25,8 @@ from ..support.errors import UserError
 from .confirm import trial_of
 from .locate import Locator
 
-# Both are chosen by judgement.
+# These are chosen by judgement.
+NEAR = 1  # Members beyond the shortest path that differs.
 MOST_ROOTS = 24  # Variables. Those that a difference has spread to in one step are far fewer.
 MOST_ROUNDS = 4  # Ignoring a pointer gives other paths to what lies behind it.
 ONLY_SCREENS = "its screens differed, as they may under this check, and no variable did but noise"
@@ -54,9 +55,7 @@ def differing(judge: Judge, trial: Trial, moment: Moment) -> Divergence:
     """Compares all of the game's variables at one moment."""
     assert judge.game.found
     reader = judge.reading(judge.game.found.everything)
-    return _look(
-        reader.drawing(trial.replayed and not reader.game.target.state.clock), trial, moment
-    )
+    return _look(reader.drawing(trial.replayed), trial, moment)  # Screens align a playback.
 
 
 def is_harmless(judge: Judge, trial: Trial) -> bool:
@@ -68,18 +67,30 @@ def is_harmless(judge: Judge, trial: Trial) -> bool:
     return len(trial.steps) not in without_state.screens_differing(outcome)
 
 
+def _roots(seen: Divergence, paths: set[str], depth: int) -> list[str]:
+    """Returns the variables in which those paths lie, with no more than so many dots in them."""
+    near = [path for path in paths if path.count(".") <= depth]
+    roots = {**(seen.a.state or {}), **(seen.b.state or {})}
+    return [root for root in roots if any(_lies_in(path, root) for path in near)][:MOST_ROOTS]
+
+
 def state_of(judge: Judge, seen: Divergence, noise: set[str], controls: Sequence[Trial]) -> State:
-    """Returns the variables that differ in more than noise. In it, all the controls pass."""
+    """Returns the variables that differ in more than noise. In it, the controls should pass.
+
+    What lies far behind pointers is left out, since each run may reach it by another path.
+    """
     assert judge.game.found
-    home, clock = judge.game.found.home, judge.game.found.clock
-    paths = paths_of(seen) - noise
-    roots: Iterable[str] = {**(seen.a.state or {}), **(seen.b.state or {})}
-    if home and any(_lies_in(path, home) for path in paths):
-        roots = [home]
-    fields = [root for root in roots if any(_lies_in(path, root) for path in paths)][:MOST_ROOTS]
+    home, clock, every = judge.game.found.home, judge.game.found.clock, paths_of(seen)
+    if not (paths := every - noise):
+        return State()
+    depth = NEAR + min(path.count(".") for path in paths)
+    is_at_home = home and any(_lies_in(path, home) for path in paths)
+    fields = [home] if is_at_home else _roots(seen, paths, depth)
     for _ in range(MOST_ROUNDS):
-        fields = [root for root in fields if root not in noise]
-        ignore = sorted(path for path in noise if any(_lies_in(path, root) for root in fields))
+        fields = [root for root in fields if any(_lies_in(path, root) for path in paths - noise)]
+        inside = {path for path in every | noise if any(_lies_in(path, root) for root in fields)}
+        far = set() if is_at_home else {path for path in inside if path.count(".") > depth}
+        ignore = sorted(inside & noise - far) + ["*" + ".*" * (depth + 1)] * bool(far)
         state = State(tuple(fields), clock, tuple(ignore))
         reader, more = judge.reading(state).drawing(False), set[str]()
         for control in controls if fields else ():
