@@ -4,6 +4,7 @@ Before a campaign:
 
     prepare.py       Builds the game and asks it what it can do.
     opening.py       Finds the way through its menus.
+    finding.py       With no [state], finds whether its variables can be read, and its clock.
     canary.py        Proves that each comparison can fail. calibration.py measures its behaviour.
 
 For each batch of cases, in batch.py:
@@ -11,6 +12,7 @@ For each batch of cases, in batch.py:
     exploring.py     The explorer searches ahead of a ported game's cases.
     first_run.py     A bot plays each case, through player.py. searching.py finds routes for it.
     second_run.py    Each case is replayed, and played again under a mix of checks.
+    without_state.py Runs the checks that may change a screen, if the state was only found.
     record.py        Keeps what was checked and what failed. recordings.py tests passed playbacks.
     measuring.py     Some cases are played once more, to measure their coverage.
 
