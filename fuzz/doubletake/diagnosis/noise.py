@@ -58,13 +58,19 @@ def differing(judge: Judge, trial: Trial, moment: Moment) -> Divergence:
     return _look(reader.drawing(trial.replayed), trial, moment)  # Screens align a playback.
 
 
+def _needs_state(judge: Judge, trial: Trial) -> bool:
+    """Whether its variation may rightly change a screen."""
+    return any(needs_found_state(CHECKS[name], judge.game) for name in trial.checks)
+
+
 def is_harmless(judge: Judge, trial: Trial) -> bool:
-    """Whether both runs go the whole way, and their screens agree in the end."""
+    """Whether both runs go the whole way, and their screens agree but for a passing message."""
     watcher = judge if trial.replayed else without_state.watching(judge)
     outcome = watcher.outcome(trial)
     if outcome.shortfall or outcome.a.over or trial.replayed:
         return not (outcome.shortfall or outcome.a.over or outcome.failure)
-    return len(trial.steps) not in without_state.screens_differing(outcome)
+    steps = without_state.screens_differing(outcome)
+    return len(trial.steps) not in steps if _needs_state(judge, trial) else not steps
 
 
 def _roots(seen: Divergence, paths: set[str], depth: int) -> list[str]:
@@ -128,7 +134,7 @@ def with_fields(judge: Judge, symptom: Symptom) -> tuple[Judge, Symptom] | False
     if not game.found or game.has_state:
         return judge, symptom
     trial, plain = trial_of(symptom), replace(symptom, trial=replace(symptom.trial, state=None))
-    needs_state = any(needs_found_state(CHECKS[name], game) for name in trial.checks)
+    needs_state = _needs_state(judge, trial)
     if seen.kind == "desync":
         with contextlib.suppress(UserError):  # The reader may refuse a path that it has listed.
             state = _learn(judge, trial, seen.moment)
