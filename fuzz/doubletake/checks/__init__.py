@@ -15,7 +15,7 @@ stored with a failure, and later applies that setting to the `Plan` of a run.
 No code outside this package names a check.
 """
 
-from .base import Circumstances, controls, gaps
+from .base import NEW_GAME, Circumstances, controls, gaps
 from .chance import isolated_source
 from .cross_build import AS_PREVIOUS
 from .environment import with_date_fixed
@@ -39,6 +39,7 @@ __all__ = [
     "ALL",
     "AS_PREVIOUS",
     "CHECKS",
+    "NEW_GAME",
     "NOT_ASKED",
     "Circumstances",
     "Selection",

@@ -19,6 +19,7 @@ from .plan import Plan
 from .played_case import PlayedCase
 
 NEEDS_PORTING = "the game must be ported, as in docs/tutorial.md"
+NEW_GAME = "a new game"
 NEEDS_STATE = "the target file must name the game's state under [state]"
 
 
@@ -89,7 +90,8 @@ class Effects:
     extra_steps: int = 0  # How many steps it takes of its own.
     steps_before: Steps = ()  # Those of them that come before the trial's first step...
     steps_before_are: str = ""  # ...and words for them, such as "in an earlier game".
-    restorations: Sequence[Moment] = ()  # When the game has just rebuilt its state.
+    restorations: Sequence[Moment] = ()  # When the game has just rebuilt its state...
+    restorer: str = ""  # ...and what has: NEW_GAME, or something that brings back what was saved.
     builds: tuple[str, ...] = ()  # The further builds that it runs.
     advice: str = ""  # How to mend a bug that needs it, where no line of source can say so.
 

@@ -145,6 +145,9 @@ class _Memory(Source):
         if SaveLoad.name in trial.b:  # The misuse may only come after a load.
             loads = {SaveLoad.name: trial.b[SaveLoad.name]}
             trials.append(replace(trials[0], a=loads, b=loads))
+        # Other frames or an interruption make another game, and only that may get to the misuse.
+        if leading := {name: own for name, own in trial.a.items() if _steers(name)}:
+            trials.append(replace(trials[0], a=leading, b=leading))
         sways = self.sways if can_sway else ()
         for bare in trials:
             # The start alone is compared first, because a hang later on is slow to wait out.
@@ -174,6 +177,10 @@ class _Memory(Source):
 
     def signature(self, sway: Setting) -> Signature:
         return self.check, CHECKS[self.check].effects(sway).facet
+
+
+def _steers(check: str) -> bool:
+    return CHECKS[check].changes_play or CHECKS[check].presses_keys
 
 
 def _sanitized_build(game: Game) -> str:

@@ -12,7 +12,7 @@ from ..model.ticks import without
 from ..model.trial import Setting
 from ..support.errors import Unavailable
 from ..support.text import plural
-from .base import NEEDS_STATE, Check, Circumstances, Effects, lacking, shortened
+from .base import NEEDS_STATE, NEW_GAME, Check, Circumstances, Effects, lacking, shortened
 from .plan import Plan, Running
 from .played_case import PlayedCase
 
@@ -137,6 +137,7 @@ class Leftovers(Check):
             steps_before=steps,
             steps_before_are="in an earlier game",
             restorations=[START, *beside],
+            restorer=NEW_GAME,
         )
 
     def describe(self, setting: Setting) -> str:

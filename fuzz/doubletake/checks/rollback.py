@@ -139,6 +139,7 @@ class Rollback(Check):
             names_field=EFFECTS not in setting.options,
             extra_steps=sum(len(script.parse(keys)) for keys in setting.events.values()),
             restorations=[Moment(n, late=True) for n in restored],
+            restorer="a rollback",
         )
 
     def describe(self, setting: Setting) -> str:

@@ -190,6 +190,7 @@ class SaveLoad(Check):
             names_field=facet == "load",
             extra_steps=sum(len(event.get("detour", "").split()) for event in events.values()),
             restorations=[Moment(n, late=True) for n in events if events[n]["load"] != "none"],
+            restorer="a save or its load",
         )
 
     def describe(self, setting: Setting) -> str:

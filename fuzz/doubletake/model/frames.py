@@ -20,7 +20,8 @@ class Frame:
 # Runtimes and other people's libraries are where a bug is noticed, not where it is.
 _FOREIGN_FILE = re.compile(
     r"""
-      ^/usr/(local/)?(include|lib\w*|share|src/debug)/ | ^/lib\w*/ | /include/c\+\+/
+      ^/usr/(local/)?(include|lib\w*|share|src/debug)/ | ^/lib\w*/ | /c\+\+/(v1|\d[\d.]*)/
+    | /include/c\+\+/ | /bits/\w+\.(h|tcc)$ | /__[a-z_]+/\w+\.h$
     | ^/build/([\w.+-]+-\w{6}|reproducible-path|glibc|gcc)/       # A distribution's builder
     | (^|/)(sysdeps|libsanitizer|compiler-rt|libstdc\+\+-v3|libgcc)/
     | ^(\.\./)?(nptl|csu|stdlib|assert|malloc|string|libio|stdio-common)/\w[\w-]*\.[chS]$
@@ -36,11 +37,32 @@ _FOREIGN_FUNCTION = re.compile(
 )
 
 
+_BRACKETS = re.compile(r"(?<!operator)(?<!operator<)<[^<>]*>|\([^()]*\)")
+
+
+def bare_name(function: str) -> str:
+    """Returns a C++ function's name without its return type, templates and parameters."""
+    if function.startswith("<"):  # Rust names a trait's method so.
+        return function
+    while (shorter := _BRACKETS.sub("", function)) != function:
+        function = shorter
+    words = re.sub(r"(operator) ", r"\1_", function).split()
+    return next((word for word in reversed(words) if word not in ("const", "&", "&&")), "")
+
+
+def is_library_code(frame: Frame) -> bool:
+    """Whether it is of C++'s standard library or of Rust's, wherever their source lies."""
+    name = bare_name(frame.function)
+    is_placement = name.startswith("operator_new") and not posixpath.splitext(frame.file)[1]
+    return is_placement or bool(re.match(r"<?(std|core|alloc|__gnu_cxx|__cxxabiv1)::", name))
+
+
 def innermost_own(frames: Sequence[Frame]) -> Frame | None:
     """Returns the innermost frame in the game's own source."""
     for frame in frames:
         foreign_file = _FOREIGN_FILE.search(posixpath.normpath(frame.file))
-        if frame.file and not foreign_file and not _FOREIGN_FUNCTION.match(frame.function):
+        foreign_function = _FOREIGN_FUNCTION.match(bare_name(frame.function))
+        if frame.file and not (foreign_file or foreign_function or is_library_code(frame)):
             return frame
     return None
 

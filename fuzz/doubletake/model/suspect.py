@@ -6,16 +6,30 @@ A bug's first suspect is its culprit, unless it is a mere symptom.
 from dataclasses import dataclass, field
 from typing import Literal
 
-Why = Literal["crashes", "reads", "calls", "omits", "writes", "draws"]
+Why = Literal[
+    "crashes",
+    "reads",
+    "calls",
+    "omits",
+    "unset",
+    "frees",
+    "breaks",
+    "stale",
+    "records",
+    "writes",
+    "branches",
+    "draws",
+]
 
-SYMPTOMS = "writes", "draws"  # These say where a bug shows. The others say what it is.
+# These say where a bug shows. The others say what it is.
+SYMPTOMS = "writes", "branches", "draws"
 
 
 @dataclass(frozen=True)
 class Suspect:
     file: str
     line: int
-    function: str  # For `omits`: type.member, or a variable.
+    function: str  # For a declaration: type.member, or a variable.
     why: Why
     evidence: str = ""  # A sentence on what was seen of it.
     source: list[str] = field(default_factory=list)  # The lines around it...

@@ -4,6 +4,7 @@ import textwrap
 from dataclasses import dataclass
 
 from ..checks import CHECKS
+from ..diagnosis.blame.stops import FOREIGN_STACK
 from ..diagnosis.drafting import UNFINISHED
 from ..model.bug import Bug
 from ..model.outcome import DIFFERENCES, VISUAL
@@ -15,6 +16,12 @@ _MEANINGS: dict[Why, str] = {
     "sort or memory that was never set.",
     "calls": "Code that only one run executes reaches into the rules here.",
     "omits": "A load, a rollback or a new game leaves this member out.",
+    "unset": "This member is read before anything has set it.",
+    "frees": "This line frees memory that the game goes on using.",
+    "breaks": "This write breaks what the game then checks.",
+    "stale": "This line leaves a derived value stale, which a load works out afresh.",
+    "records": "The recording moves on here while the game stands still.",
+    "branches": "Only a symptom: here the two runs first execute different code.",
     "writes": "Only a symptom: this line wrote the first value that differs.",
     "draws": "Only a symptom: this is the first random draw that differs.",
 }
@@ -24,7 +31,7 @@ _NO_SYMBOLS = (
     "for source lines, build the game with -g and do not strip it; for a Debian package, install "
     "the -dbgsym one that `find-dbgsym-packages PROGRAM` names"
 )
-_NO_STACK = "no stack was seen: install gdb, and have the game call abort() where it gives up"
+_NO_STACK = "no stack was seen: have the game call abort() where it gives up"
 _NO_FIELD = "only pixels differ: list what the game draws them from as 'fields' under [state]"
 _NOT_SOUGHT = "this folder holds no suspects: a new campaign seeks them"
 
@@ -47,6 +54,11 @@ def meaning(bug: Bug, suspect: Suspect) -> str:
         return suspect.evidence or "The same holds here."
     if suspect.why == "crashes" and bug.kind == "hang":
         general = _LOOPS
+    elif suspect.why == "omits":
+        settings = (own for own in bug.trial.settings() if own[1] in CHECKS)
+        told = {CHECKS[name].effects(setting).restorer for _, name, setting in settings} - {""}
+        if len(told) == 1:
+            general = f"{told.pop().capitalize()} leaves this member out."
     elif suspect.why == "calls" and bug.kind not in DIFFERENCES:  # There is no other run.
         general = _LEADS_TO_STOP
     return f"{general} {suspect.evidence}".rstrip()
@@ -78,10 +90,10 @@ def advice(bug: Bug) -> str:
             return remedy
     if not all(suspect.is_symptom for suspect in bug.suspects):
         return ""
-    if bug.stack and not any(frame.file for frame in bug.stack):
+    if bug.stack and not any(frame.file for frame in bug.stack) and bug.advice != FOREIGN_STACK:
         return _NO_SYMBOLS
     if bug.advice:
         return bug.advice
     if bug.kind in DIFFERENCES:
         return _NO_FIELD if bug.kind == VISUAL else _NOT_SOUGHT
-    return _NO_SYMBOLS if bug.stack else _NO_STACK
+    return "" if bug.stack else _NO_STACK

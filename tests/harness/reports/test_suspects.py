@@ -63,7 +63,7 @@ def test_a_symptom_is_called_one_and_comes_with_advice(found, show, why):
     said, headline = show(found), words.headline(found.rows[0].bug)
     signs = {"symptom" in said, "symptom" in headline, "Advice   Build with -g." in said}
     signs.add("look" not in words.title(found.rows[0].bug))
-    assert signs == {why in ("writes", "draws")}
+    assert signs == {why in ("writes", "branches", "draws")}
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,22 @@
 """Finds a bug's suspects: the lines that may hold its mistake, each with the evidence against it.
 
-A crash shows where it is, so its suspects come from its stack. A desync shows far from its mistake,
-so its shrunk trial is played again with a probe in the game, for one experiment after another:
+A crash mostly shows where it is, so `stops` takes its suspects from its stack. A desync or a broken
+invariant shows far from its mistake, so its shrunk trial is played again with a probe in the game,
+for one experiment after another:
 
     unrecorded   Which step does the recording lack?
-    reads        Which call of the C library lets chance in?
-    omits        Which member has a load, a rollback or a new game left out?
+    stalls       Does the recording move on while the game stands still?
+    reads        Which call of the C library lets chance in? `heap_misuse` tells more of the heap's.
+    omits        Which member has a load, a rollback or a new game left out? `handlers` and `stale`
+                 tell which function should have dealt with it.
     writes       Which line writes the first value that differs, and what has led to that?
+    branches     Which lines does only one run execute, as the two part?
+    invariants   Which write has broken what an assertion checks?
 
 The other modules serve those. `prober` plays the runs, `memory` holds a game's values, `matching`
 finds the values that a field stands for, `stretch` is the part of a trial that is watched,
-`one_sided` finds code that only one run executes, and `quoting` adds the source.
+`restoration` watches a load, a rollback or a new game, `one_sided` finds the calls that only one
+run makes, and `quoting` adds the source.
 
 The first suspect can decide a bug's id, so the result must not depend on the machine's speed. Each
 experiment has a limit in runs or in watchpoint hits, and the time limit is only a backstop.
@@ -19,9 +25,9 @@ docs/suspects.md is the user's view of all this.
 
 import time
 from dataclasses import replace
-from pathlib import Path
 from typing import Iterator
 
+from ...checks import CHECKS
 from ...drivers.connection import Stopped
 from ...model import frames
 from ...model.bug import Bug
@@ -35,7 +41,7 @@ from ...support.errors import UserError
 from ...runs.judge import Judge
 from ..locate import Locator
 from ..probing import GameEnded
-from . import omits, quoting, reads, unrecorded, writes
+from . import branches, omits, quoting, reads, stalls, stops, unrecorded, writes
 from .prober import CannotSearch, Prober
 
 SECONDS = 600.0  # The backstop: about a hundred times what a planted fault takes.
@@ -43,7 +49,6 @@ MAX_SUSPECTS = 5  # As many as a person will look at. Chosen by judgement.
 
 # Advice on what would earn a bug a better suspect.
 NOT_ASKED = "suspects were not sought: raise --blame-seconds"
-NO_DEBUG_INFO = "build the game with -g, and do not strip it"
 NO_TRACE = (
     "the difference was not traced to code that only one run executes; listing more of the state "
     "among the game's fields would show it sooner"
@@ -52,27 +57,6 @@ NO_STATE = "only its screens were compared; name its state under [state] in a ta
 NO_VALUE = "no field is known to differ, so there is no value to trace back"
 AT_THE_START = "the runs differ before any step, so look at how a game is set up and recorded"
 ENDED = "the game ended while it was examined"
-
-
-def _of_stop(judge: Judge, bug: Bug, log: str) -> list[Suspect]:
-    """Returns the line of a crash and, for a use after free, the function that leads to both."""
-    if not bug.site:
-        return []
-    crash = quoting.at(judge.game.target, bug.site, "crashes")
-    freeing = frames.from_log(log.partition("freed by")[2].partition("allocated by")[0])
-    freeing_functions = {frame.function for frame in freeing}
-    common = frames.innermost_own(
-        [frame for frame in bug.stack if frame.function in freeing_functions]
-    )
-    if not common or common == bug.site:
-        return [crash]
-    evidence = "Both the call that frees the memory and its later use come through here."
-    caller = quoting.at(judge.game.target, common, "calls", evidence)
-    # The helpers of a header only use the pointer that they are given.
-    inner = bug.stack[: bug.stack.index(common)]
-    if all(Path(frame.file).suffix.startswith(".h") for frame in inner):
-        return [caller, crash]
-    return [crash, caller]
 
 
 def _ending_at_divergence(judge: Judge, bug: Bug) -> Bug:
@@ -89,6 +73,10 @@ def _ending_at_divergence(judge: Judge, bug: Bug) -> Bug:
             return bug
         last_tick = locator.tick_at("a", bug.trial.end)
     steps = lengthened(bug.trial.steps, difference.index - last_tick)
+    last_event = max((n for *_, own in bug.trial.settings() for n in own.events), default=0)
+    is_pressing = any(CHECKS[name].presses_keys for name in bug.trial.a)
+    if is_pressing and len(steps) <= last_event:  # The frame lies within that event.
+        return replace(bug, trial=bug.trial.up_to(last_event), moment=Moment(last_event, late=True))
     trial = replace(bug.trial, steps=steps).up_to(len(steps))
     return replace(bug, trial=trial, moment=Moment(len(steps)))
 
@@ -150,19 +138,24 @@ def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
     `log` holds the game's last words. If the game cannot be searched to the end, the bug gets what
     was found until then. A mistake of our own is raised.
     """
-    if bug.kind != "desync":
-        found = _of_stop(judge, bug, log)
-        return replace(bug, suspects=found, advice=NO_DEBUG_INFO if bug.stack and not found else "")
-    found, advice = _first_draws(judge.game, bug), _usual_advice(judge.game, bug)
+    if bug.kind == "desync":
+        found, advice = _first_draws(judge.game, bug), _usual_advice(judge.game, bug)
+    else:
+        found, advice = stops.from_stack(judge.game.target, bug, log), stops.advice(judge, bug)
+    prober = Prober(judge, time.monotonic() + seconds)
     try:
         if not seconds:
-            raise CannotSearch(NOT_ASKED)
-        prober = Prober(judge, time.monotonic() + seconds)
-        examined = _ending_at_divergence(judge, bug)
-        lost_step = unrecorded.first(judge, examined)
-        bug = replace(bug, unrecorded=lost_step and min(lost_step, len(bug.trial.steps)))
-        for suspect in _of_desync(prober, replace(examined, unrecorded=lost_step)):
-            found.append(suspect)
+            raise CannotSearch(NOT_ASKED if bug.kind == "desync" else advice)
+        if bug.kind != "desync":
+            found = stops.by_experiment(prober, bug) + found
+        elif stalled := stalls.suspects(prober, bug):
+            found += stalled
+        else:
+            examined = _ending_at_divergence(judge, bug)
+            lost_step = unrecorded.first(judge, examined)
+            bug = replace(bug, unrecorded=lost_step and min(lost_step, len(bug.trial.steps)))
+            for suspect in _of_desync(prober, replace(examined, unrecorded=lost_step)):
+                found.append(suspect)
     except CannotSearch as reason:
         advice = str(reason)
     except (Stopped, GameEnded):
@@ -170,5 +163,7 @@ def with_suspects(judge: Judge, bug: Bug, seconds: float, log: str = "") -> Bug:
     except UserError as error:
         advice = f"the game could not be examined: {error}"
     ranked = _ranked(found)
+    if bug.kind == "desync" and time.monotonic() < prober.deadline:
+        ranked = _ranked(branches.with_coverage(judge, bug, ranked))
     has_culprit = ranked and not ranked[0].is_symptom
     return replace(bug, suspects=ranked, advice="" if has_culprit else advice)

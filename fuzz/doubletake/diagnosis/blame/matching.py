@@ -28,13 +28,13 @@ _INDEX = re.compile(r"\[[^]]*\]")
 
 
 @functools.lru_cache(maxsize=4096)
-def _words(text: str) -> set[str]:
+def words(text: str) -> set[str]:
     """Returns the words of a name in the singular, without the `t` of a name such as `hero_t`."""
     return {word.lower().removesuffix("s") for word in _WORD.findall(text)} - {"t"}
 
 
 def _last_words(path: str) -> set[str]:
-    return _words(_INDEX.sub("", path).rpartition(".")[2])
+    return words(_INDEX.sub("", path).rpartition(".")[2])
 
 
 def _overlap(path: str, other: str) -> bool:
@@ -57,9 +57,9 @@ def _score_by_path(leaf: Leaf, difference: Difference, side: str) -> int:
 
 def _score_by_words(leaf: Leaf, difference: Difference, side: str) -> int:
     titles = [declaration.title for declaration in leaf.declarations]
-    score = len(_words(difference.field) & _words(" ".join([leaf.path, *titles])))
+    score = len(words(difference.field) & words(" ".join([leaf.path, *titles])))
     name = _last_words(difference.field)
-    if name and name <= _words("".join(titles[-1:])) | _last_words(leaf.path):
+    if name and name <= words("".join(titles[-1:])) | _last_words(leaf.path):
         score += SAME_NAME
     # A short value, such as 0, is too common to count unless a word is shared too.
     value = getattr(difference, side)

@@ -6,24 +6,24 @@ the other run's. Some members rightly differ, such as caches, so a member is a s
 - the runs differ at once, and it matches the field that differs; or
 - the runs agree once the other run's value has been written into it; or
 - it is a function's static, which nothing can have restored, and the runs differ at once.
+
+`handlers` then finds the function that should have dealt with it.
 """
 
 import contextlib
 import re
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
-from ...checks import CHECKS
 from ...model.bug import Bug
-from ...model.moment import Moment
-from ...model.observation import number_in
 from ...model.suspect import Suspect
 from ...runs import compare
 from ..probing import GameEnded
-from . import matching, memory, quoting
+from . import handlers, matching, memory, quoting
 from .memory import Declaration, Leaf, Memory, short_name
-from .prober import CannotSearch, Prober, hits_of, other_side
+from .prober import CannotSearch, Prober, other_side
+from .restoration import Restoration
 
 # All three were chosen by judgement.
 MAX_REPAIRS = 10  # How many members are tried, at two runs each.
@@ -40,22 +40,6 @@ class Pair(NamedTuple):
 
 
 Members = dict[Declaration, list[Pair]]  # A member may differ in many elements of an array.
-
-
-@dataclass(frozen=True, order=True)
-class Restoration:
-    moment: Moment
-    side: str
-
-
-def _last_restoration(bug: Bug) -> Restoration | None:
-    found = [
-        Restoration(moment, side)
-        for side, name, setting in bug.trial.settings()
-        for moment in CHECKS[name].effects(setting).restorations
-        if moment <= bug.moment
-    ]
-    return max(found, default=None)
 
 
 def _is_reordered(bug: Bug) -> bool:
@@ -99,48 +83,43 @@ def _contrast(pairs: list[Pair]) -> str:
     return f"Right after it, {name} is {restored.shown}, not {expected.shown}."
 
 
-def _saving_line(prober: Prober, bug: Bug, side: str, pairs: list[Pair]) -> list[Suspect]:
-    """A value that comes back changed, and not blank, may have been spoilt as it was saved.
-
-    The line that saves it is the first to read it in a function where the other run does not.
-    """
-    if pairs[0].restored.is_blank or not bug.moment.late:
-        return []
-    path, readers = pairs[0].expected.path, {}
-    for name in "ab":
-        with prober.run(bug.trial, name) as run:
-            leaf = run.memory_at(bug.moment.earlier).get(path)
-            if not leaf:
-                return []
-            run.watch_from(bug.moment.earlier, [leaf.span_to_watch()], reads=True)
-            run.advance(bug.moment)
-            readers[name] = [hit.stack[0] for hit in hits_of(run.launcher)]
-    usual = {call.function for call in readers[other_side(side)]}
-    for call in readers[side]:
-        if call.function not in usual:
-            evidence = f"It reads {short_name(path)} to save it."
-            return [quoting.at(prober.target, call, "calls", evidence)]
-    return []
+def _explained(
+    event: Restoration, member: Declaration, pairs: list[Pair], seen: str
+) -> list[Suspect]:
+    """Makes a suspect of the member, and of what should have dealt with it."""
+    verdict, lines = "", list[Suspect]()
+    if member.sort == "static":
+        verdict = "No save or reset can reach a function's static."
+    else:
+        with contextlib.suppress(CannotSearch, GameEnded):  # It is worth reporting by itself.
+            verdict, lines = handlers.of_member(event, pairs[0].restored)
+    declared = quoting.declaring(event.prober.target, member, f"{verdict} {seen}".lstrip())
+    # A stale value is the mistake of what left it so, and the load is right to work it out.
+    return lines if lines and lines[0].why == "stale" else [declared, *lines]
 
 
-def _by_field(prober: Prober, bug: Bug, side: str, members: Members) -> list[Suspect]:
+def _by_field(event: Restoration, members: Members) -> list[Suspect]:
     """Names the member that matches the differing field, if one does so closely."""
+    target, differences = event.prober.target, event.bug.differences
 
     def score(member: Declaration) -> int:
+        side = other_side(event.side)
         return max(
-            matching.score(prober.target, pair.expected, bug.differences, other_side(side))
-            for pair in members[member]
+            matching.score(target, own.expected, differences, side) for own in members[member]
         )
 
-    if not members or len({difference.field for difference in bug.differences}) > FEW_FIELDS:
+    if len({difference.field for difference in differences}) > FEW_FIELDS:
         return []
-    best = max(members, key=score)
-    if score(best) < matching.CLOSE_MATCH:
+    close = [member for member in members if score(member) >= matching.CLOSE_MATCH]
+    close.sort(key=score, reverse=True)
+    if close[1:] and event.prober.judge.game.traits.clock_runs:
+        # The game has run on since, and has spread the difference.
+        with contextlib.suppress(CannotSearch, GameEnded):
+            spread = event.last_written_by_ticks([members[own][0].restored for own in close])
+            close.sort(key=lambda member: members[member][0].restored.path in spread)
+    if not close:
         return []
-    found = [quoting.declaring(prober.target, best, _contrast(members[best]))]
-    with contextlib.suppress(CannotSearch, GameEnded):  # The member is worth reporting by itself.
-        found += _saving_line(prober, bug, side, members[best])
-    return found
+    return _explained(event, close[0], members[close[0]], _contrast(members[close[0]]))
 
 
 def _statics(prober: Prober, members: Members) -> list[Suspect]:
@@ -149,47 +128,73 @@ def _statics(prober: Prober, members: Members) -> list[Suspect]:
     return [quoting.declaring(prober.target, member, evidence) for member in statics[:MAX_STATICS]]
 
 
-def _agree_if_repaired(prober: Prober, bug: Bug, where: Restoration, pairs: list[Pair]) -> bool:
+def _agree_if_repaired(event: Restoration, pairs: list[Pair]) -> bool:
+    prober, trial = event.prober, event.bug.trial
     with prober.judge.launcher() as launcher:
-        other = prober.judge.play(launcher, bug.trial, other_side(where.side))
+        other = prober.judge.play(launcher, trial, other_side(event.side))
     repaired = [replace(restored, raw=expected.raw) for expected, restored in pairs]
-    with prober.run(bug.trial, where.side) as run:
-        run.write_at(where.moment, repaired)
-        run.advance(bug.trial.end)
+    more = {}
+    if repaired[0].is_in_static:
+        static = repaired[0].declarations[:1]
+        whole = (leaf for leaf in event.expected.values() if leaf.declarations[:1] == static)
+        more["is_constructed"] = not all(leaf.is_blank for leaf in whole)
+    with prober.run(trial, event.side) as run:
+        run.write_at(event.moment, repaired, **more)
+        run.advance(trial.end)
     return not run.transcript.over and not compare.of_runs(other, run.transcript)
 
 
-def _by_repair(
-    prober: Prober, bug: Bug, where: Restoration, members: Members, clock: Leaf | None
-) -> list[Suspect]:
+def _by_repair(event: Restoration, members: Members) -> list[Suspect]:
     """Names the member whose repair makes the runs agree."""
 
     def likelihood(member: Declaration) -> tuple[bool, float]:
         """A member that was left out lies in the game's state or a static, and is mostly blank."""
         restored = [pair.restored for pair in members[member]]
-        is_state = matching.is_beside(restored[0], clock) or restored[0].is_in_static
+        is_state = matching.is_beside(restored[0], event.clock) or restored[0].is_in_static
         return is_state, sum(leaf.is_blank for leaf in restored) / len(restored)
 
     likeliest_first = sorted(members, key=likelihood)[::-1]
     for member in likeliest_first[:MAX_REPAIRS]:
-        if _agree_if_repaired(prober, bug, where, members[member]):
+        if _agree_if_repaired(event, members[member]):
             repair = "With the other run's value put there, the runs agree."
-            evidence = f"{_contrast(members[member])} {repair}"
-            return [quoting.declaring(prober.target, member, evidence)]
+            return _explained(
+                event, member, members[member], f"{_contrast(members[member])} {repair}"
+            )
+    return []
+
+
+def _reordered_lists(event: Restoration) -> list[list[Pair]]:
+    """Returns, for each list that has come back in another order, the values that have moved."""
+    lists: dict[str, list[Pair]] = defaultdict(list)
+    for leaf in memory.differing(event.restored, event.expected):
+        if "[" in leaf.path and leaf.raw and leaf.path in event.expected:
+            lists[leaf.path.partition("[")[0]].append(Pair(event.expected[leaf.path], leaf))
+    return [
+        pairs
+        for pairs in lists.values()
+        if Counter(own.expected.raw for own in pairs) == Counter(own.restored.raw for own in pairs)
+    ]
+
+
+def _by_order(event: Restoration) -> list[Suspect]:
+    """Names the lines that bring a list back in another order, if that order is what matters."""
+    for pairs in _reordered_lists(event)[:FEW_FIELDS]:
+        if event.moment == event.bug.moment:
+            leaf, side = pairs[0].restored, event.side
+            matters = bool(matching.score(event.prober.target, leaf, event.bug.differences, side))
+        else:
+            matters = _agree_if_repaired(event, pairs)
+        if matters:
+            return handlers.of_order(event, pairs[0].restored)
     return []
 
 
 def suspects(prober: Prober, bug: Bug) -> list[Suspect]:
-    where = _last_restoration(bug)
-    if not where or bug.trial.replayed or _is_reordered(bug):
+    if not (event := Restoration.last_of(prober, bug)):
         return []
-    seen = {}
-    for side in "ab":
-        with prober.run(bug.trial, side) as run:
-            seen[side] = run.memory_at(where.moment)
-    members = _differing_members(seen[other_side(where.side)], seen[where.side])
-    if where.moment == bug.moment:
-        return _by_field(prober, bug, where.side, members) or _statics(prober, members)
-    turn = number_in(run.transcript.checkpoints.get(where.moment), "turn")
-    clock = matching.clock(prober.target, seen[where.side], turn)
-    return _by_repair(prober, bug, where, members, clock)
+    if _is_reordered(bug) and event.moment == bug.moment:
+        return _by_order(event)
+    members = _differing_members(event.expected, event.restored)
+    if event.moment == bug.moment:
+        return _by_field(event, members) or _statics(prober, members) or _by_order(event)
+    return _by_repair(event, members) or _by_order(event)

@@ -5,18 +5,19 @@ import glob
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Sequence
 
-from ...model.frames import Frame
+from ...model.frames import Frame, bare_name
 from ...model.suspect import Suspect, Why
 from ...model.target import Target
 from ...support.text import clip
 from .memory import Declaration
-from .prober import Call
+from .prober import Call, Hit
 
 # Both were chosen to fit the HTML report.
 LINES_AROUND = 3
 WIDEST_LINE = 200
+_HELPER = re.compile(r"\boperator(\b|_new|_delete)|~|\b(\w+)::\2$")
 
 
 def _candidate_files(target: Target, frame: Frame) -> Iterator[Path]:
@@ -38,6 +39,28 @@ def _source_lines(target: Target, frame: Frame) -> list[str]:
     return []
 
 
+def text_of(target: Target, frame: Frame, above: int = 0, below: int = 0) -> str:
+    """Returns the frame's line, with so many lines around it."""
+    first = max(0, frame.line - 1 - above)
+    return "\n".join(_source_lines(target, frame)[first : frame.line + below])
+
+
+def without_helpers(stack: Sequence[Call]) -> Sequence[Call]:
+    """Leaves out lambdas, operators, constructors and destructors, which only serve a caller."""
+    return [call for call in stack if not _HELPER.search(bare_name(call.function))] or stack
+
+
+def naming(target: Target, hit: Hit) -> Call:
+    """Returns the innermost call whose line names the value, and not a helper that is handed it."""
+    calls = without_helpers(hit.stack)
+    containers = re.findall(r"(\w+)\[", hit.path)
+    for name in (*re.findall(r"\w+$", hit.path), *reversed(containers)):
+        for call in calls:
+            if re.search(rf"\b{name}\b", text_of(target, call)):
+                return call
+    return calls[0]
+
+
 def at(target: Target, frame: Frame, why: Why, evidence: str = "") -> Suspect:
     first = max(1, frame.line - LINES_AROUND)
     near = _source_lines(target, frame)[first - 1 : frame.line + LINES_AROUND]
@@ -53,7 +76,9 @@ def _first_assignment(lines: list[str], name: str) -> int:
     return next((number for number, line in enumerate(lines, 1) if assigns.search(line)), 1)
 
 
-def declaring(target: Target, declaration: Declaration, evidence: str) -> Suspect:
+def declaring(
+    target: Target, declaration: Declaration, evidence: str, why: Why = "omits"
+) -> Suspect:
     """Makes a suspect of a member or a variable that was left out."""
     # Stacks name a file from the compiler's folder, so this one is named in the same way.
     file = declaration.file
@@ -63,7 +88,7 @@ def declaring(target: Target, declaration: Declaration, evidence: str) -> Suspec
     if not place.line:
         line = _first_assignment(_source_lines(target, place), declaration.name)
         place = replace(place, line=line)
-    return at(target, place, "omits", evidence)
+    return at(target, place, why, evidence)
 
 
 def functions_passed_by(target: Target, call: Call, evidence: str) -> list[Suspect]:

@@ -12,8 +12,8 @@ from ...drivers.launcher import Launcher
 from ...model.bug import Bug
 from ...model.suspect import Suspect
 from ...support.scratch import Scratch
-from . import quoting
-from .prober import Prober, hits_of
+from . import heap_misuse, quoting
+from .prober import HEAP_CALLS, Prober, hits_of
 
 SITE_COUNT = 1 << 16  # The shim's hash has 16 bits.
 TIES = "This comparator returns 0 for two different items, so their order depends on the C library."
@@ -58,8 +58,9 @@ def suspects(prober: Prober, bug: Bug) -> list[Suspect]:
     if not hits:
         return []
     hit = hits[-1]
-    # A game's wrapper of malloc is the same for all of its objects, so its caller says more.
-    call = next((call for call in hit.stack if not call.allocates), hit.stack[0])
+    if hit.callee in HEAP_CALLS and (found := heap_misuse.suspects(prober, bug, hit)):
+        return found
+    call = hit.caller_of_wrappers
     evidence = f"The runs agree unless this call, which leads to {hit.callee}, is varied."
     found = [quoting.at(prober.target, call, "reads", evidence)]
     if hit.callee.startswith("qsort"):
