@@ -14,8 +14,9 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
-from typing import Callable, Iterator, Sequence
+from typing import Callable, Container, Iterator, Sequence
 
+from .edges import edge_weight
 from .numbers import ROWS, Event, family_of
 from .routes import Route
 
@@ -30,13 +31,14 @@ STUCK = 100  # An area is entered anew after so many picks in vain, for each map
 WAY_IN_SHARE = 0.3  # Of the picks of an area that is stuck.
 # Of an area's picks: once its maps have stopped growing, and while they do. In real time nothing
 # guides a burst, so a stage needs many more of them to get anywhere.
-MAP_SHARES, MAP_SHARES_IN_REAL_TIME = (0.5, 0.85), (0.2, 0.6)
+MAP_SHARES, MAP_SHARES_IN_REAL_TIME = (0.5, 0.85), (0.35, 0.6)
 EXIT_WEIGHT = 3.0  # It is added for each time that a family led into a new area, up to three.
-NEW_CODE_WEIGHT = 5.0  # Its stages have nothing in common, so it counts as several families.
+NEW_CODE_WEIGHT = 1.5  # Its stages have nothing in common, so it does not wear off like a family.
 SHORTER_BY = 8  # Steps or ticks. A smaller gain is not worth the loss of a snapshot.
 BETTER_SUPPLIES, DETOUR = 0.1, 150  # That much more in reserve makes up for so long a detour.
 DEAD_END_PICKS, DEAD_END_PLACES = 6, 2  # An area with no more places after so many picks.
 MOST_SPOTS, SPOT_CELLS = 8, 4  # Changes within so many places of each other are at one spot.
+CANDIDATES = 64  # In real time, so many places are drawn and then weighed by their surroundings.
 KEPT_PLACES = 16  # Of a stage whose places are dropped.
 
 MAP = ""  # A map is a stage too, of this family.
@@ -72,6 +74,7 @@ class Stage:
     picks: int = 0
     in_vain: int = 0  # Picks since its last new place.
     map_number: int = 0  # That of the map on which it lies.
+    effort: int = 0  # The area's picks until its family first changed. A key is hard to come by.
     # Of a map: where each key has led from each place.
     links: dict[int, dict[str, int]] = field(default_factory=dict)
 
@@ -81,6 +84,19 @@ class Stage:
 
     def place_of(self, entry: Entry) -> int | None:
         return next((place for place, own in self.places.items() if own is entry), None)
+
+    def pick(self, rng: Random) -> Entry:
+        entries = [*self.places.values()]
+        return rng.choices(entries, [own.weight for own in entries])[0]
+
+    def pick_at_edge(self, rng: Random, on_map: Container[int]) -> Entry:
+        odds = [1 / (1 + entry.picks) for entry in self.places.values()]
+        drawn = rng.choices([*self.places], odds, k=CANDIDATES)
+        (place,) = rng.choices(drawn, [edge_weight(own, self.places, on_map) for own in drawn])
+        return self.places[place]
+
+    def remove(self, entry: Entry) -> None:
+        self.places = {place: own for place, own in self.places.items() if own is not entry}
 
     def thin(self, most: int) -> None:
         """Keeps the places that were visited least, and among those the latest."""
@@ -105,6 +121,18 @@ class Area:
 
     def rarity_of(self, name: str) -> tuple[int, int]:
         return self.spread_of(name), len(self.families.get(family_of(name), ()))
+
+    def effort_for(self, name: str) -> int:
+        stages = self.families.get(family_of(name), ())
+        return min((stage.effort for stage in stages), default=self.picks.total())
+
+    def claim_of(self, family: str, real_time: bool) -> float:
+        """In real time there are too few picks for all, so they go to what took longest to find."""
+        if not real_time:
+            return 1 / math.sqrt(1 + self.picks[family])
+        if family == NEW_CODE:
+            return NEW_CODE_WEIGHT * len(self.families[family])
+        return (STAGE_PATIENCE + self.effort_for(family)) / (STAGE_PATIENCE + self.picks[family])
 
     def note_spot(self, family: str, place: int) -> None:
         spots = self.spots.setdefault(family, [])
@@ -131,6 +159,11 @@ class Area:
 
     def map_of(self, stage: Stage) -> Stage | None:
         return next((own for own in self.maps if own.map_number == stage.map_number), None)
+
+    def map_with(self, place: int | None) -> Stage | None:
+        """Returns the map on which a player has probably arrived. The first comes with the seed."""
+        is_first = len(self.levels) == 1
+        return next((own for own in self.maps if is_first or place in own.places), None)
 
     def add(self, stage: Stage) -> Stage:
         stages = self.families.setdefault(family_of(stage.number), [])
@@ -223,9 +256,7 @@ class Corpus:
                 own = [stage for stage in all_stages if stage.places and family != MAP]
                 weight = (1 + EXIT_WEIGHT * min(3, self.exits[family])) / len(all_stages)
                 weight *= max((s.promise for s in own), default=0)
-                weight /= math.sqrt(1 + area.picks[family])
-                weight /= area.spread_of(family) ** 2
-                weight *= NEW_CODE_WEIGHT if family == NEW_CODE else 1
+                weight *= area.claim_of(family, real_time) / area.spread_of(family) ** 2
                 shares = [
                     s.promise * (1 + len(s.changed)) / (STAGE_PATIENCE + s.picks) for s in own
                 ]
@@ -242,13 +273,13 @@ class Corpus:
             if rng.random() < WAY_IN_SHARE / (1 + area.way_in[0].picks / STAGE_PATIENCE):
                 return self._outside_stages(*area.way_in)
         stage = self._pick_stage(area, rng, real_time)
-        entries = [*stage.places.values()]
-        (entry,) = rng.choices(entries, [own.weight for own in entries])
+        on_map = area.map_of(stage)
+        entry = stage.pick_at_edge(rng, (on_map or stage).places) if real_time else stage.pick(rng)
         area.picks[family_of(stage.number)] += 1
         stage.picks += 1
         stage.in_vain += 1
         entry.picks += 1
-        return entry, Position(area, stage, stage.changed, area.map_of(stage))
+        return entry, Position(area, stage, stage.changed, on_map)
 
     def pick_novelty(self, rng: Random) -> tuple[Entry, Position]:
         (novelty,) = rng.choices(self.novelties, [own.weight for own, _ in self.novelties])
@@ -301,7 +332,9 @@ class Corpus:
             # The family with the fewest spots and stages is the likeliest to be a key.
             event = min(fresh, key=lambda own: at.area.rarity_of(own.name))
             on = at.map.map_number if at.map else 0
-            at.stage = at.area.add(Stage(event.name, event.new, at.changed, map_number=on))
+            effort = at.area.effort_for(event.name)
+            stage = Stage(event.name, event.new, at.changed, map_number=on, effort=effort)
+            at.stage = at.area.add(stage)
         elif at.stage and any(event.name == at.stage.number for event in events):
             at.stage = None
         return bool(fresh)

@@ -116,7 +116,7 @@ def _write_corpus(corpus: Corpus) -> dict[str, Any]:
 
     def of_stage(stage: Stage) -> list[Any]:
         places = [[place, *of_entry(entry)] for place, entry in stage.places.items()]
-        counts = stage.picks, stage.in_vain, stage.map_number
+        counts = stage.picks, stage.in_vain, stage.map_number, stage.effort
         return [stage.number, stage.value, sorted(stage.changed), places, stage.links, *counts]
 
     def of_position(position: tuple[Entry, Levels]) -> list[Any]:
@@ -162,8 +162,8 @@ def _read_corpus(stored: Any) -> Corpus:
         area.way_in = _position(known, way_in) if way_in else None
         for number, value, changed, places, links, *counts in stages:
             entries = {int(place): _entry(known, *entry) for place, *entry in places}
-            tried, in_vain, on_map = (abs(int(count)) for count in counts)
-            stage = Stage(number, value, frozenset(changed), entries, tried, in_vain, on_map)
+            tried, idle, on_map, effort = (abs(int(count)) for count in counts)
+            stage = Stage(number, value, frozenset(changed), entries, tried, idle, on_map, effort)
             area.add(stage).links = {
                 int(place): {str(key): int(end) for key, end in own.items()}
                 for place, own in links.items()

@@ -1,7 +1,7 @@
 """Puts the positions of a burst into the corpus, if they show a feature or a better way to one."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Callable, Sequence
 
@@ -58,7 +58,8 @@ class Keeper:
         self._is_play, self._rng = is_play, rng
         self.found: list[tuple[Route, Position]] = []  # The last find of each burst.
 
-    def keep(self, start: Route, at: Position, burst: Sequence[Played]) -> None:
+    def keep(self, start: Route, at: Position, burst: Sequence[Played]) -> Route | None:
+        """Moves `at` on. Returns the route to the burst's end, if it was followed that far."""
         alive = [played for played in burst if played.then]
         # A player who has died stays where they are, so the last place proves nothing.
         moved_until = max((n for n, own in enumerate(alive) if own.reading.has_moved), default=0)
@@ -83,6 +84,8 @@ class Keeper:
                     events = [*events, Event(NEW_CODE, None, length)]
             has_begun = bool(events) and self._corpus.advance(at, events, reading.place)
             self._tally.new_stages += has_begun
+            if self._real_time and at.area is not area and not at.map:
+                at.stage = at.map = at.area.map_with(reading.place)
             if count and at.map and at.area is area and not self._real_time:
                 shortcuts.note(at.map, alive[count - 1].reading.place, played)
             if at.area is not area and not at.area.way_in:
@@ -105,7 +108,9 @@ class Keeper:
             if reading.has_moved and not reading.has_leapt:
                 before = route, steps[:]
         if route is not start:
-            self.found.append((route, at))
+            self.found.append((route, replace(at)))
+        is_whole = burst and length == start.length + sum(length_of(p.move.steps) for p in burst)
+        return None if not is_whole else Route(route, tuple(steps), news) if steps else route
 
     def _takers(self, at: Position, place: int, length: int, reading: Reading) -> list[Stage]:
         """Counts a visit, and returns the stages that have no better route to the place."""

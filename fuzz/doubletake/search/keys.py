@@ -20,6 +20,7 @@ from ..model.step import Change, press
 from ..model.target import KeyMap
 from .action_values import ActionValues, Bandit, MoveStats, Prompt
 from .moves import Move, Played, key_move
+from .numbers import Knowledge
 from .offers import OFFERED, offered_keys
 
 STEERING_SHARE = 0.08  # A prompt is play itself if so many of its moves have changed the place.
@@ -28,6 +29,7 @@ ANSWER_SHARE = 0.85  # At a question, those moves that are a known or a usual wa
 LONGEST_PLAN = 32
 QUIET_RATE = 0.3  # A quiet key changes neither place nor prompt in more of its tries than these.
 SWEEP_SHARE = 0.2  # Of all moves, the most that go to sweeps at new places.
+TRIAL = 4  # Once the place is known, each key that has changed the screen gets so many tries.
 REWEIGH_EVERY = 100  # Moves at one prompt.
 
 CHOICES = *FORMS, OFFERED  # The moves that are not the same key each time.
@@ -35,24 +37,34 @@ CHOICES = *FORMS, OFFERED  # The moves that are not the same key each time.
 _TRAVEL: tuple[tuple[float, Callable[[MoveStats], float]], ...] = (
     (0.80, lambda key: (key.moves / (1 + key.steers)) ** 2 * key.is_direction),
     (0.12, lambda key: key.climbs / math.sqrt(1 + key.steers) * (not key.is_direction)),
+    (0.10, lambda key: key.changes / (1 + key.tries) * (key.steers < TRIAL and not key.quits)),
     (0.02, lambda key: key.advances / (1 + key.steers)),
     (0.02, lambda key: (1 + key.opens) * key.is_work),
     (0.04, lambda key: 1 / (1 + key.quits) ** 2 / (1 + 20 * key.leaves / (1 + key.steers))),
 )
 
 
+def _ignores_answers(bandit: Bandit) -> bool:
+    answers = [bandit.effects[name] for name in WAYS_ON if name in bandit.effects]
+    return sum(own.tries for own in answers) >= len(answers) and not any(a.changes for a in answers)
+
+
 class KeyMover:
     """`look` gives the rows of the screen."""
 
     def __init__(
-        self, keys: KeyMap, values: ActionValues, rng: Random, look: Callable[[], Sequence[str]]
+        self,
+        keys: KeyMap,
+        values: ActionValues,
+        numbers: Knowledge,
+        rng: Random,
+        look: Callable[[], Sequence[str]],
     ) -> None:
-        self._look, self._barred = look, barred(keys)
+        self._look, self._barred, self._numbers = look, barred(keys), numbers
         self.values, self.typist, self._rng = values, Typist(barred(keys)), rng
         # By prompt: until how many visits they hold, the keys, and their cumulative weights.
         self._odds: dict[Prompt, tuple[int, list[str], list[float]]] = {}
         self._sweeps = False  # The next travel begins with a sweep.
-        self.is_placed = False  # The numbers of the place are known.
         self._spare = 0.0  # The moves that sweeps may still take.
 
     def begin_burst(self, is_new_place: bool) -> None:
@@ -142,9 +154,10 @@ class KeyMover:
             if self.is_play(calm := at._replace(stalled=False)):
                 swept = self.sweep(calm, self._spare > 0) if sweeps else []
                 return swept or self._travel(calm, most)
-            if self.is_placed:
+            # Play may pass for a question at first, but there the usual answers do nothing.
+            if self._numbers.axes and not _ignores_answers(self.values[calm]):
                 return [self._move(self._answer(bandit))]
-            if lively := self._lively(bandit):
+            if lively := self._lively(self.values[calm]):
                 return [self._move(lively)]
         moves: list[Move] = []
         while len(moves) < most:  # For as long as the prompt will probably stay the same.
@@ -154,7 +167,6 @@ class KeyMover:
         return moves
 
     def learn(self, burst: Sequence[Played]) -> None:
-        self.is_placed |= any(played.reading.is_placed for played in burst[-1:])
         self._spare += SWEEP_SHARE * len(burst)
         cause = None  # The last key in play. A game may ask a question before its effect shows.
         for played in burst:

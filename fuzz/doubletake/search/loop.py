@@ -36,9 +36,12 @@ SHORTCUT_SHARE = 0.7  # Of the picks of a place that has one.
 TOUR_SHARE = 0.75  # Of the other travels, where the screen shows the map.
 NOVELTY_SHARE, NOVELTY_SHARE_IN_REAL_TIME = 0.25, 0.05  # Of bursts, those from new code.
 TRYING_SHARE = 0.1  # Of the bursts from a place, those that try all keys and do not travel.
-STALL = 3  # Moves in a row that change nothing.
+LIVELY_SHARE = 0.3  # Until a place is known, those that press only keys which change the screen.
+STALL, FROZEN = 3, 6  # Moves in a row that change nothing. The second is for real time.
+FEWEST_MORE_BURSTS, MOST_MORE_BURSTS = 4, 12  # After a return without a snapshot.
 REVISE_EVERY, TRIM_EVERY = 10, 500  # Bursts.
 DOOMED_MOVES, DOOMED_PICKS = 3, 2  # An entry whose game ends so soon counts as picked more often.
+HOPELESS_PICKS = 6  # In real time, it gives way to another route after so many.
 ENOUGH_PLACES = 16  # No menu has so many.
 TRIES_TO_PLAY_ON, TRAVEL_ON_SHARE = 12, 0.75
 # A move gains 1 for new code, new words or a new prompt, and else one of these.
@@ -72,8 +75,9 @@ class Search:
         self.numbers = Numbers(island.numbers, game.target.search, game.real_time, island.is_deep)
         self.returner = Returner(self._start_process, game.real_time, game.snapshots)
         self._game, self._start, self._rng = game, start, rng
-        self._keys = KeyMover(game.target.keys, island.action_values, rng, self._rows)
-        self._keys.is_placed = bool(island.numbers.axes)
+        self._keys = KeyMover(
+            game.target.keys, island.action_values, island.numbers, rng, self._rows
+        )
         self._controls = ControlMover(game, rng)
         movers: dict[bool, Mover] = {False: self._keys, True: self._controls}
         self._mover = movers[game.real_time]
@@ -106,29 +110,42 @@ class Search:
                 break
             if self.corpus.is_stuck_at_start(limits.patience):
                 break
-            entry, position, travels = next(picks)
-            self._way = way = self._guide(entry, position) if travels else None
-            entry = way.start if way else entry
-            self._controls.goes_to_and_fro = self.numbers.tests_heading
-            if self._game.real_time:
-                self._controls.begin_burst()
-            self._keys.begin_burst(not way and entry.picks == 1 and position.stage is position.map)
-            burst = self._burst(entry.route, travels, limits.depth - entry.route.depth, position)
-            if burst and not burst[-1].then and len(burst) <= DOOMED_MOVES:
-                entry.picks += DOOMED_PICKS
-            if way:
-                way.judge(burst)
-            if not self._game.real_time:
-                self._terrain.note_moves(burst)
-            self._keeper.keep(entry.route, position, burst)
-            self._mover.learn(burst)
-            if self.numbers.finish_survey():
-                self.corpus.forget_places()
+            self._try(*next(picks), limits.depth)
             if not count % REVISE_EVERY:
                 self._revise()
             if not count % TRIM_EVERY:
                 self.corpus.trim()
         self.corpus.trim()
+
+    def _try(self, entry: Entry, at: Position, travels: bool, depth: int) -> None:
+        """Plays one burst, and learns from it."""
+        self._way = way = self._guide(entry, at) if travels else None
+        entry = way.start if way else entry
+        self._controls.goes_to_and_fro = self.numbers.tests_heading
+        if self._game.real_time:
+            self._controls.begin_burst()
+        self._keys.begin_burst(not way and entry.picks == 1 and at.stage is at.map)
+        burst = self._burst(entry.route, travels, depth - entry.route.depth, at)
+        is_frozen = self._is_frozen(burst)
+        has_ended = is_frozen or bool(burst and not burst[-1].then)
+        if has_ended and (_count_lively(burst) if is_frozen else len(burst)) <= DOOMED_MOVES:
+            entry.picks += DOOMED_PICKS
+            if is_frozen and len(at.area.levels) == 1 and entry.picks > HOPELESS_PICKS:
+                for stage in at.stages():  # Play may first be noticed in the fall to a death.
+                    stage.remove(entry)
+        if way:
+            way.judge(burst)
+        if not self._game.real_time:
+            self._terrain.note_moves(burst)
+        end = self._keeper.keep(entry.route, at, burst)
+        self.returner.here = None if has_ended else end
+        self._mover.learn(burst)
+        if self.numbers.finish_survey():
+            self.corpus.forget_places()
+
+    def _is_frozen(self, burst: Sequence[Played]) -> bool:
+        """A game in real time that stands still whatever is held is probably over."""
+        return self._game.real_time and len(burst) - _count_lively(burst) >= FROZEN
 
     def follow(self, mover: Mover, start: Route, at: Position, steps: int) -> list[Played]:
         """Plays and keeps one burst of another mover's: see walking.py."""
@@ -159,7 +176,16 @@ class Search:
         while True:
             entry, position, travels = self._pick()
             for _ in range(BURSTS_A_RETURN if self._plays_in_legs else 1):
-                yield entry, replace(position), travels
+                yield entry, (at := replace(position)), travels
+            # Without a snapshot, the way here is not worth playing for one burst.
+            for _ in range(0 if self.returner.is_quick else _bursts_after(entry.route)):
+                if end := self.returner.here:
+                    yield Entry(end), at, self._travels(is_first=False)
+
+    def _travels(self, is_first: bool) -> bool:
+        if not (self.numbers.known.axes or self._game.real_time):
+            return self._rng.random() < LIVELY_SHARE
+        return is_first or self._rng.random() >= TRYING_SHARE
 
     @property
     def _plays_in_legs(self) -> bool:
@@ -168,12 +194,14 @@ class Search:
     def _pick(self) -> tuple[Entry, Position, bool]:
         rng, is_placed = self._rng, bool(self.numbers.known.axes)
         share = NOVELTY_SHARE_IN_REAL_TIME if self._game.real_time else NOVELTY_SHARE
-        if self.corpus.novelties and rng.random() < (share if is_placed else 0.5):
+        share = share if is_placed else 0.5
+        if self._game.real_time:  # The only one may be the game's end.
+            share /= 1 + min((own.picks for own, _ in self.corpus.novelties), default=0)
+        if self.corpus.novelties and rng.random() < share:
             entry, position = self.corpus.pick_novelty(rng)
             return entry, position, is_placed and self._game.real_time
         entry, position = self.corpus.pick_place(rng, self._game.real_time)
-        may_travel = is_placed or self._game.real_time
-        return entry, position, may_travel and (entry.picks == 1 or rng.random() >= TRYING_SHARE)
+        return entry, position, self._travels(entry.picks == 1)
 
     def _guide(self, entry: Entry, at: Position) -> Guide | None:
         rng, steering = self._rng, self._terrain.keys()
@@ -213,9 +241,6 @@ class Search:
         if features[0] & ENDED:
             return burst
         most = BURST_IN_REAL_TIME if self._game.real_time else TRAVEL_BURST if travels else BURST
-        if not self.returner.is_quick:  # The way here is not worth playing for a few moves.
-            most *= 2 + min(8, start.depth // most)
-
         unguided = most // 4  # The moves that follow those of the guide.
         known = at.stage.places if self._plays_in_legs and at and at.stage else None
 
@@ -224,9 +249,13 @@ class Search:
 
         def plan(prompt: Prompt, left: int) -> list[Move]:
             nonlocal unguided
+            if self._is_frozen(burst):
+                return []
             if known is not None:
                 is_spent = burst and all(own.reading.place in known for own in burst[-LEG:])
                 return [] if is_spent else self._mover.plan(prompt, held(), travels, min(left, LEG))
+            if self._game.real_time:
+                return self._mover.plan(prompt, held(), travels, min(left, FROZEN))
             if not (way and self._keys.is_play(prompt)):
                 return self._mover.plan(prompt, start.held, travels, left)
             leg = way.next_leg(prompt, self.numbers.place, burst)
@@ -268,8 +297,8 @@ class Search:
                 depth += len(move.steps)
                 if not played.then:
                     return
-                if signs and (screen := feed.session.look()):
-                    signs.note(screen.rows(), move.steps, depth, prompt.lines or then.lines)
+                if signs and (rows := self._rows()):
+                    signs.note(rows, move.steps, depth, prompt.lines or then.lines)
                 prompt, last = then, features
 
     def _send(
@@ -354,6 +383,16 @@ class Search:
         with contextlib.suppress(Stopped):
             return self.returner.go_to(route)
         return None
+
+
+def _count_lively(burst: Sequence[Played]) -> int:
+    """Counts the moves up to the last one that changed the picture or the place."""
+    changes = (n for n, own in enumerate(burst, 1) if own.has_changed or own.reading.has_moved)
+    return max(changes, default=0)
+
+
+def _bursts_after(route: Route) -> int:
+    return min(MOST_MORE_BURSTS, FEWEST_MORE_BURSTS + route.depth // BURST)
 
 
 def _within(moves: list[Move], room: int) -> list[Move]:

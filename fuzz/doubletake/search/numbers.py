@@ -17,7 +17,7 @@ from ..model.target import Hints
 from .steering import Axis, Survey
 
 SURVEYED_MOVES, SURVEYED_MOVES_IN_REAL_TIME = 1000, 250
-TESTED_MOVES = 160  # In a survey that tests for a heading.
+TESTED_MOVES, MOST_TESTED_MOVES = 160, 400  # In a survey that tests for a heading.
 MOST_SURVEYS = 8  # In one search, while fewer than two axes are known.
 LARGEST_PROGRESS = 10_000_000
 FEWEST_CHANGES = 8  # Before a number can be called noise.
@@ -323,9 +323,13 @@ class Numbers:
             axes = survey.named_axes(named)
             is_better = len(axes) > len(known.axes)
         elif self._candidates:
-            axes, self._candidates = survey.along_heading(self._candidates), []
-            is_better = bool(axes)
+            is_better = bool(axes := survey.along_heading(self._candidates))
+            if not is_better and len(survey.moves) < MOST_TESTED_MOVES:
+                return False
+            self._candidates = []
             known.has_heading |= is_better
+            for behaviour in known.numbers.values() if is_better else ():
+                behaviour.leaps = behaviour.climbs = 0  # Those were leaps of something else.
         else:
             axes = survey.axes(names, known.axes)
             is_better = axes != known.axes and _worth(axes) >= _worth(known.axes)

@@ -27,6 +27,8 @@ LEAST_INERTIA, LEAST_GLIDE = 0.65, 12
 MOST_GLIDERS = 12  # Each pair of them is tested.
 MOST_UNLIKE = 3  # The ratio between the usual changes of one place's two axes.
 LEAST_EVIDENCE = 4  # In standard errors. Chance seldom reaches it, even in hundreds of tests.
+SOME_EVIDENCE = 3  # Once one pair has more, any pair with this much may be the better one.
+TWINS_DIFFER = 2  # The names or addresses of one place's axes differ in so many characters at most.
 
 
 class Axis(NamedTuple):
@@ -129,7 +131,7 @@ class Survey:
         }
         ranked = sorted(traces, key=lambda n: -traces[n].inertia() * len(traces[n].changes))
         for x, y in itertools.combinations(ranked[:MOST_GLIDERS], 2):
-            small, large = sorted([traces[x].size(0.5), traces[y].size(0.5)])
+            small, large = sorted([traces[x].size(0.9), traces[y].size(0.9)])
             if large <= MOST_UNLIKE * small and traces[x].overlap(traces[y]) < MOST_OVERLAP:
                 yield x, y
 
@@ -139,16 +141,26 @@ class Survey:
         for pair in self._gliding_pairs():
             # Many moves only turn, so a usual change would make the places too small.
             cell = 2 * max(self._traces[name].size(0.7) for name in pair)
-            x, y = (self._axis(name)._replace(cell=cell) for name in sorted(pair))
+            leap = LEAP * max(self._traces[name].size(1) for name in pair)
+            x, y = (Axis(name, cell, leap) for name in sorted(pair))
             found.append((x, y))
         return found
 
-    def along_heading(self, candidates: Sequence[tuple[Axis, Axis]]) -> list[Axis]:
+    def along_heading(self, pairs: Sequence[tuple[Axis, Axis]]) -> list[Axis]:
         """Returns the pair that follows the steering, if one does. The moves must go to and fro."""
-        for x, y in candidates:
-            if self._turns_back(self._traces[x.name], self._traces[y.name]) >= LEAST_EVIDENCE:
-                return [x, y]
-        return []
+        traces = self._traces
+        if all(self._turns_back(traces[x.name], traces[y.name]) < LEAST_EVIDENCE for x, y in pairs):
+            return []
+
+        def merit(pair: tuple[Axis, Axis]) -> tuple[bool, bool, float, int]:
+            """A copy of the place, such as a monster's target, may leap, or lag behind."""
+            x, y = (axis.name for axis in pair)
+            follows = self._turns_back(traces[x], traces[y]) >= SOME_EVIDENCE
+            are_twins = sum(a != b for a, b in itertools.zip_longest(x, y)) <= TWINS_DIFFER
+            changes = len(traces[x].changes) + len(traces[y].changes)
+            return follows, are_twins, -pair[0].leap, changes
+
+        return [*max(pairs, key=merit)]
 
     def named_axes(self, names: Iterable[str]) -> list[Axis]:
         """Measures the numbers that a user has named, as far as they have moved."""

@@ -15,9 +15,6 @@ from doubletake.support.scratch import open_scratch
 from doubletake.targets import program
 
 ROOM = 12 * 5
-TOO_SLOW = pytest.mark.xfail(
-    strict=True, reason="with no snapshots, it sees too little of the room"
-)
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +44,7 @@ def test_every_printable_and_control_key_is_a_candidate():
     assert len({*KEYS}) == 128 + 4 + 12  # ASCII, the arrows and the function keys.
 
 
-@pytest.mark.parametrize("has_snapshots", [True, pytest.param(False, marks=TOO_SLOW)])
+@pytest.mark.parametrize("has_snapshots", [True, False])
 def test_it_gets_in_learns_the_moves_and_seldom_quits(explore, has_snapshots):
     search, island, route = explore(has_snapshots=has_snapshots)
     assert len(search.tally.scenes) > ROOM * 2 // 3
