@@ -45,8 +45,10 @@ FEWEST_STEPS = 600  # ...and it needs this many to try most keys at all.
 FIRST_TICKS = 3000
 GROWTH = 4  # A deep search gets this many times the budget of the one before, up to these:
 MOST = {False: 30_000, True: 8_000}  # By whether the game runs in real time.
-MOST_WITH_HOURS = {False: 200_000, True: 60_000}
-BACKSTOP_SECONDS = 120  # With --hours, a search of a slow game ends after this long.
+# The four cases between two deep searches take about as long to check as these take to play.
+MOST_WITH_HOURS = {False: 200_000, True: 500_000}
+BACKSTOP_SECONDS = 120  # With --hours, a search of a slow game ends after this long...
+SHARE_OF_TIME_LEFT = 0.5  # ...and it leaves the rest of the campaign's time for the checks.
 MOST_BARREN = 6  # After so many searches that found nothing, an island takes another seed.
 PATIENCE = {False: 250, True: 3000}  # Picks in vain at a game's start, before it takes one too.
 MAX_DEPTH = 20_000  # Steps. docs/search.md promises it.
@@ -157,7 +159,9 @@ def _limits(game: Game, case: Case, brief: Brief, island: Island, lead: int) -> 
     if not brief.is_deep:
         return Limits(budget, lead)
     most = (MOST_WITH_HOURS if brief.has_hours else MOST)[game.real_time]
-    if brief.has_hours:
+    if brief.has_hours and game.real_time:  # Checks are slow here, so few cases come to search.
+        budget = most if case.number else most // GROWTH
+    elif brief.has_hours:
         budget = GROWTH * max(budget, island.budget)
     elif not island.barren:
         budget = max(budget, GROWTH * island.budget)
@@ -166,7 +170,8 @@ def _limits(game: Game, case: Case, brief: Brief, island: Island, lead: int) -> 
     patience = _patience(game, island)
     if not brief.deadline:
         return Limits(island.budget, depth, patience)
-    deadline = min(brief.deadline, time.time() + BACKSTOP_SECONDS)
+    now = time.time()
+    deadline = now + min(SHARE_OF_TIME_LEFT * (brief.deadline - now), BACKSTOP_SECONDS)
     return Limits(island.budget, depth, patience, lambda: time.time() > deadline)
 
 

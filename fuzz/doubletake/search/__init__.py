@@ -10,7 +10,7 @@ The search repeats four steps (`loop`, where to start reading):
 
 A feature is code that has not run before, a new screen, or a new pair of progress and place.
 `keeping` picks those out. `numbers` sorts the game's numbers by how they behave, and `steering`
-finds those of its place.
+finds those of its place. In real time, `edges` says which places are worth a burst.
 
 Where keys are pressed, a burst may begin with a guide's moves in place of random ones. `touring`
 walks a map that is drawn in characters, which `terrain` learns to read. `shortcuts` shortens the

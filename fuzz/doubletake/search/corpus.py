@@ -31,9 +31,10 @@ STUCK = 100  # An area is entered anew after so many picks in vain, for each map
 WAY_IN_SHARE = 0.3  # Of the picks of an area that is stuck.
 # Of an area's picks: once its maps have stopped growing, and while they do. In real time nothing
 # guides a burst, so a stage needs many more of them to get anywhere.
-MAP_SHARES, MAP_SHARES_IN_REAL_TIME = (0.5, 0.85), (0.35, 0.6)
+MAP_SHARES, MAP_SHARES_IN_REAL_TIME = (0.5, 0.85), (0.2, 0.5)
+MAP_CLAIM = 0.3  # In real time, the maps also compete for the other picks with this weight.
 EXIT_WEIGHT = 3.0  # It is added for each time that a family led into a new area, up to three.
-NEW_CODE_WEIGHT = 1.5  # Its stages have nothing in common, so it does not wear off like a family.
+NEW_CODE_PICKS = 10  # Most new code opens nothing, and a switch seldom opens anything far away.
 SHORTER_BY = 8  # Steps or ticks. A smaller gain is not worth the loss of a snapshot.
 BETTER_SUPPLIES, DETOUR = 0.1, 150  # That much more in reserve makes up for so long a detour.
 DEAD_END_PICKS, DEAD_END_PLACES = 6, 2  # An area with no more places after so many picks.
@@ -81,6 +82,12 @@ class Stage:
     @property
     def promise(self) -> float:
         return 1 / (1 + self.in_vain / STAGE_PATIENCE)
+
+    @property
+    def freshness(self) -> float:
+        if self.number == NEW_CODE:
+            return 1 / (1 + (self.picks / NEW_CODE_PICKS) ** 3)
+        return (1 + len(self.changed)) / (STAGE_PATIENCE + self.picks)
 
     def place_of(self, entry: Entry) -> int | None:
         return next((place for place, own in self.places.items() if own is entry), None)
@@ -130,8 +137,9 @@ class Area:
         """In real time there are too few picks for all, so they go to what took longest to find."""
         if not real_time:
             return 1 / math.sqrt(1 + self.picks[family])
-        if family == NEW_CODE:
-            return NEW_CODE_WEIGHT * len(self.families[family])
+        if family == NEW_CODE:  # Its stages have nothing in common, so each counts by itself.
+            stages = self.families[family]
+            return len(stages) * sum(stage.freshness for stage in stages)
         return (STAGE_PATIENCE + self.effort_for(family)) / (STAGE_PATIENCE + self.picks[family])
 
     def note_spot(self, family: str, place: int) -> None:
@@ -257,12 +265,12 @@ class Corpus:
                 weight = (1 + EXIT_WEIGHT * min(3, self.exits[family])) / len(all_stages)
                 weight *= max((s.promise for s in own), default=0)
                 weight *= area.claim_of(family, real_time) / area.spread_of(family) ** 2
-                shares = [
-                    s.promise * (1 + len(s.changed)) / (STAGE_PATIENCE + s.picks) for s in own
-                ]
+                shares = [stage.promise * stage.freshness for stage in own]
                 stages += own
                 weights += [weight * share / sum(shares) for share in shares]
-        if not stages:
+        if not stages or (
+            real_time and maps and rng.random() * sum(weights, MAP_CLAIM) < MAP_CLAIM
+        ):
             stages, weights = maps, [own.promise**2 for own in maps]
         return rng.choices(stages, weights)[0]
 
@@ -306,7 +314,7 @@ class Corpus:
         fresh = [event for event in others if (event.name, event.new) not in area.seen]
         for name, old, new, _ in others:
             area.seen[name, new] = None
-            if place is not None and name != NEW_CODE:
+            if place is not None and name != NEW_CODE and new:  # A death clears it anywhere.
                 area.note_spot(family_of(name), place)
             if old is not None and not has_arrived:
                 area.seen[name, old] = None

@@ -85,11 +85,10 @@ def _read_numbers(stored: Any) -> Knowledge:
     if not all(axis.cell > 0 for axis in axes):
         raise ValueError("a place has no size")
     numbers = {}
-    for name, (*counts, is_noise, is_fatal) in stored["numbers"].items():
+    for name, (*counts, is_noise, is_fatal, lasts) in stored["numbers"].items():
         since, changes, quick, falls, leaps, climbs, shown = map(int, counts)
-        numbers[name] = Behaviour(
-            since, changes, quick, falls, leaps, climbs, shown, bool(is_noise), bool(is_fatal)
-        )
+        kinds = bool(is_noise), bool(is_fatal), bool(lasts)
+        numbers[name] = Behaviour(since, changes, quick, falls, leaps, climbs, shown, *kinds)
     return Knowledge(moves, steered, wide, axes, numbers, bool(stored["has_heading"]))
 
 

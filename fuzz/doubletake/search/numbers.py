@@ -1,7 +1,7 @@
 """Follows a game's numbers, and sorts them by how they behave. No rule here reads their names.
 
     place      answers to steering: see steering.py
-    level      rises by one just as the place leaps or the whole screen changes
+    level      rises by one step just as the place leaps or the whole screen changes
     progress   is a small whole number that changes rarely: a key, a score, a boss's health
     supply     is a progress number that mostly falls, such as health
     noise      changes all the time, like a clock or a random generator
@@ -18,6 +18,7 @@ from .steering import Axis, Survey
 
 SURVEYED_MOVES, SURVEYED_MOVES_IN_REAL_TIME = 1000, 250
 TESTED_MOVES, MOST_TESTED_MOVES = 160, 400  # In a survey that tests for a heading.
+YOUNG_MOVES = 2500  # Until then a failed test is made again. The player may have been stuck.
 MOST_SURVEYS = 8  # In one search, while fewer than two axes are known.
 LARGEST_PROGRESS = 10_000_000
 FEWEST_CHANGES = 8  # Before a number can be called noise.
@@ -26,6 +27,7 @@ NOISY_QUICK_SHARE = 0.4, 0.75  # The second is for a number that mostly falls.
 NOISY_RATE, NOISY_RATE_IN_REAL_TIME = 0.05, 0.15  # Changes a move.
 CLOCK_RATE = 0.2
 STEADY_SHARE, STEADY_MOVES = 0.25, 100  # A label counts once it has shown for so long.
+LASTING_STEPS = 12  # It counts too if it has outlasted so long a walk, as no message does.
 LEVEL_SHARE = 0.7  # Of a number's changes, those that must have come with a leap.
 USUAL_WIDE_SHARE = 0.2  # In a game that scrolls, more moves change the whole screen than this.
 NEARBY_MOVES = 2  # A game may ask for a key between a level's number and its map.
@@ -62,6 +64,7 @@ class Behaviour:
     shown: int = 0  # Of a label, in moves.
     is_noise: bool = False
     is_fatal: bool = False  # Nothing could be done after its rise, and it has never risen further.
+    lasts: bool = False  # Of a label: see LASTING_STEPS.
     highest: float | None = None
 
     @property
@@ -104,6 +107,7 @@ class _Number:
     known: float | None = None  # Its last value in this burst, though it may be hidden now.
     changed_at: int = -QUICK_MOVES - 1
     shown_at: int = 0
+    walked_at: int = 0  # The count of steered moves at that time.
 
 
 class Event(NamedTuple):
@@ -152,6 +156,7 @@ class Numbers:
         self._supplies: list[_Number] = []
         self._position: list[float | None] = []
         self.place: int | None = None  # See `Reading`.
+        self._began_in_play = False  # Of this burst.
         self._has_noise = True  # Some may not be muted yet.
 
     # Following the numbers.
@@ -178,7 +183,8 @@ class Numbers:
     def _count_showing(self, number: _Number) -> None:
         if number.value is not None:
             number.behaviour.shown += self.known.moves - number.shown_at
-        number.shown_at = self.known.moves
+            number.behaviour.lasts |= self.known.steered_moves - number.walked_at >= LASTING_STEPS
+        number.shown_at, number.walked_at = self.known.moves, self.known.steered_moves
 
     def begin_burst(self, features: Features) -> None:
         """Takes the features of the position that the search has returned to."""
@@ -193,17 +199,21 @@ class Numbers:
                 self._supplies.append(number)
         self._position = self._read_position()
         self.place = self._place_at(self._position)
+        self._began_in_play = self.place is not None
 
     def _is_supply(self, number: _Number) -> bool:
         own = number.behaviour
         if number.is_label:
-            return own.is_supply and self._is_steady(number)
+            return own.is_supply and self._is_usual(number)
         # An element of an array is more likely an enemy's, and a flag is no supply.
         may_be = "[" not in number.name and not own.is_noise and (own.highest or 0) > 1
         return may_be and own.is_supply and own.falls - own.leaps > FALLING_SHARE * own.changes
 
     def _is_steady(self, number: _Number) -> bool:
         """Tells a label of the status line from one in a message."""
+        return number.behaviour.lasts or self._is_usual(number)
+
+    def _is_usual(self, number: _Number) -> bool:
         behaviour = number.behaviour
         moves = max(STEADY_MOVES, self.known.moves - behaviour.since)
         return behaviour.shown >= STEADY_SHARE * moves
@@ -301,16 +311,22 @@ class Numbers:
             for name, old, new, _ in reading.events:
                 number = self._by_name[name]
                 around = nearby if number.is_label else (reading,)
-                if old is not None and "[" not in name and any(own.has_leapt for own in around):
-                    number.behaviour.leaps += 1
-                    number.behaviour.climbs += new == old + 1 > 0 and (
-                        new > 1 or flags <= MOST_FLAGS
-                    )
+                if "[" not in name and any(own.has_leapt for own in around):
+                    if old is None and new > 0 and self._has_surfaced(number):
+                        old, number.behaviour.leaps, number.behaviour.climbs = 0, 1, 1
+                    elif old is not None:
+                        number.behaviour.leaps += 1
+                        number.behaviour.climbs += _is_climb(number, old, new, flags)
                 is_level = number.is_named or number.behaviour.is_level
                 # A label that comes back from behind a menu has not changed, as far as is known.
                 if is_level or old is not None or not number.is_label:
                     events.append(Event(name, old, new, is_level))
             reading.events = events
+
+    def _has_surfaced(self, number: _Number) -> bool:
+        """A label may show only from the first level on, as "Town" gives way to "50 feet"."""
+        is_fresh = number.is_label and not (number.behaviour.changes or self._is_usual(number))
+        return is_fresh and self._began_in_play
 
     def finish_survey(self) -> bool:
         """Ends the survey if it has seen enough. Returns whether that changed the axes."""
@@ -319,6 +335,7 @@ class Numbers:
             return False
         names = [*dict.fromkeys([*self._by_name, *known.numbers])]  # Its process may have ended.
         named = [name for name in names if shown_name(name) in self._hints.place]
+        tries_again = False
         if self._hints.place:
             axes = survey.named_axes(named)
             is_better = len(axes) > len(known.axes)
@@ -326,7 +343,7 @@ class Numbers:
             is_better = bool(axes := survey.along_heading(self._candidates))
             if not is_better and len(survey.moves) < MOST_TESTED_MOVES:
                 return False
-            self._candidates = []
+            self._candidates, tries_again = [], not is_better and known.moves < YOUNG_MOVES
             known.has_heading |= is_better
             for behaviour in known.numbers.values() if is_better else ():
                 behaviour.leaps = behaviour.climbs = 0  # Those were leaps of something else.
@@ -340,7 +357,7 @@ class Numbers:
         is_settled = (
             len(known.axes) >= (len(self._hints.place) or 2) or self._surveys >= MOST_SURVEYS
         )
-        self._survey = Survey() if self._candidates or not is_settled else None
+        self._survey = Survey() if self._candidates or tries_again or not is_settled else None
         return is_better
 
     @property
@@ -403,6 +420,13 @@ class Numbers:
 
     def seen(self) -> set[str]:
         return {shown_name(number.name) for number in self._all}
+
+
+def _is_climb(number: _Number, old: float, new: float, flags: int) -> bool:
+    """A label may count in larger units, as from 100 feet to 150."""
+    if number.is_label and 0 < old < new and not new % (new - old):
+        return True
+    return new == old + 1 > 0 and (new > 1 or flags <= MOST_FLAGS)
 
 
 def _worth(axes: Sequence[Axis]) -> tuple[int, int]:

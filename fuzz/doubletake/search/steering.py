@@ -23,7 +23,7 @@ LEAST_ANSWER = 0.3  # The share of its changes' directions that the moves explai
 MOST_OVERLAP = 0.7  # The correlation beyond which two numbers are one axis.
 LEAP = 2.5  # Times a large change. A number that moves so far at once was put there.
 # Of a number that glides: the share of its changes that keep the direction, and its least range.
-LEAST_INERTIA, LEAST_GLIDE = 0.65, 12
+LEAST_INERTIA, LEAST_GLIDE = 0.58, 12
 MOST_GLIDERS = 12  # Each pair of them is tested.
 MOST_UNLIKE = 3  # The ratio between the usual changes of one place's two axes.
 LEAST_EVIDENCE = 4  # In standard errors. Chance seldom reaches it, even in hundreds of tests.
@@ -151,14 +151,15 @@ class Survey:
         traces = self._traces
         if all(self._turns_back(traces[x.name], traces[y.name]) < LEAST_EVIDENCE for x, y in pairs):
             return []
+        least_leap = min(x.leap for x, _ in pairs)
 
-        def merit(pair: tuple[Axis, Axis]) -> tuple[bool, bool, float, int]:
+        def merit(pair: tuple[Axis, Axis]) -> tuple[bool, bool, bool, int]:
             """A copy of the place, such as a monster's target, may leap, or lag behind."""
             x, y = (axis.name for axis in pair)
             follows = self._turns_back(traces[x], traces[y]) >= SOME_EVIDENCE
             are_twins = sum(a != b for a, b in itertools.zip_longest(x, y)) <= TWINS_DIFFER
             changes = len(traces[x].changes) + len(traces[y].changes)
-            return follows, are_twins, -pair[0].leap, changes
+            return follows, are_twins, pair[0].leap < 2 * least_leap, changes
 
         return [*max(pairs, key=merit)]
 

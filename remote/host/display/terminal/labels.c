@@ -52,7 +52,7 @@ static bool is_separator(uint32_t glyph) {
     return glyph == ':' || glyph == '=';
 }
 
-// One letter is a label only before a colon. Elsewhere it may well be a monster.
+// One letter is a label only before a colon, or as in "(L3)". Elsewhere it may well be a monster.
 static word_t word_before(row_t row, int x, int widest_gap) {
     int end = x;
     while (glyph_at(row, end - 1) == ' ')
@@ -65,7 +65,9 @@ static word_t word_before(row_t row, int x, int widest_gap) {
     int start = end;
     while (is_letter(glyph_at(row, start - 1)) || glyph_at(row, start - 1) == '$')
         start--;
-    return end - start >= (has_separator ? 1 : 2) ? (word_t){start, end} : (word_t){0};
+    bool is_bracketed = end == x && glyph_at(row, start - 1) == '(';
+    return end - start >= (has_separator || is_bracketed ? 1 : 2) ? (word_t){start, end}
+                                                                  : (word_t){0};
 }
 
 static word_t word_after(row_t row, int x) {
