@@ -180,17 +180,16 @@ class Survey:
         )
         if not ranked:
             return []
+        if ranked[0] in PLAYER_AXES:  # An @ has both, though it may have moved along one so far.
+            leap = self._axis(ranked[0]).leap
+            leaps = {name: self._axis(name).leap for name in PLAYER_AXES if name in wandering}
+            return [kept.get(name) or Axis(name, 1, leaps.get(name, leap)) for name in PLAYER_AXES]
         # Where things fall, the height answers little to steering. It lies next to the other axis.
         at = order.index(ranked[0])
         neighbours = [*order[at + 1 : at + 2], *order[max(0, at - 1) : at]]
         second = (
             name
-            for name in (
-                *PLAYER_AXES,
-                *(n for n in neighbours if n in ranked),
-                *ranked,
-                *neighbours,
-            )
+            for name in (*(n for n in neighbours if n in ranked), *ranked, *neighbours)
             if name in wandering and wandering[name].overlap(wandering[ranked[0]]) < MOST_OVERLAP
         )
         names = [ranked[0], *filter(None, [next(second, "")])]

@@ -4,6 +4,7 @@ It learns which key steps in which direction, which characters can be walked on,
 them a level was raised. `touring` plans its walks with that.
 """
 
+import functools
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Iterator, Sequence
@@ -39,16 +40,18 @@ class Tile:
         return self.entered > 0 and self.cost <= SURE_COST
 
 
+@functools.lru_cache(maxsize=1024)  # Few rows change between two looks.
+def _glyphs_in(row: str, y: int) -> dict[int, str]:
+    return {x * ROWS + y: glyph for x, glyph in enumerate(row) if glyph != BLANK}
+
+
 class Map:
     """One screen, by place."""
 
     def __init__(self, rows: Sequence[str]) -> None:
-        self.glyphs = {
-            x * ROWS + y: glyph
-            for y, row in enumerate(rows)
-            for x, glyph in enumerate(row)
-            if glyph != BLANK
-        }
+        self.glyphs: dict[int, str] = {}
+        for y, row in enumerate(rows):
+            self.glyphs.update(_glyphs_in(row, y))
         self.counts = Counter(self.glyphs.values())
 
     def kind(self, place: int) -> str:
@@ -62,7 +65,7 @@ class Map:
         return glyph * 2 if glyph in beside else glyph
 
     def is_at_edge(self, place: int) -> bool:
-        return any(place + direction not in self.glyphs for direction in STRAIGHT)
+        return not self.glyphs.keys() >= {place - 1, place + 1, place - ROWS, place + ROWS}
 
 
 @dataclass

@@ -99,10 +99,12 @@ class Tour:
             for glyph, count in screen.counts.items()
             if count > RARE and self._terrain.tiles[glyph * 2].is_sure
         }
+        floor = {place for place, glyph in screen.glyphs.items() if glyph in ground}
         for place, glyph in screen.glyphs.items():
-            if screen.counts[glyph] <= RARE:
-                if any(screen.glyphs.get(place + way) in ground for way in self._keys):
-                    yield place
+            if screen.counts[glyph] <= RARE and not floor.isdisjoint(
+                map(place.__add__, self._keys)
+            ):
+                yield place
 
     def _best_way(self, screen: Map) -> list[int]:
         """Returns the places on the way to the best goal, by Dijkstra's algorithm."""
