@@ -30,6 +30,7 @@ class Feed:
 
     def __init__(self, session: Session) -> None:
         self.session = session
+        self.wants_screens = False  # The text that comes with a reply costs far less than a look.
 
     def play(self, moves: Sequence[Steps]) -> Sequence[Features]:
         """An empty move only looks. The moves after a change of prompt may be left unplayed."""
@@ -53,7 +54,9 @@ class _FromHost(Feed):
 
     def play(self, moves: Sequence[Steps]) -> Sequence[Features]:
         ticks = sum(map(count_ticks, moves)) if self._reply_seconds else 0
-        request = {"op": "play", "keys": [" ! ".join(map(spell, moves)) + " !"]}
+        request: dict[str, Any] = {"op": "play", "keys": [" ! ".join(map(spell, moves)) + " !"]}
+        if self.wants_screens and self.session.game.can("watch"):
+            request["screens"] = True
         (seen,) = self.session.play(request, ticks * SECONDS_PER_TICK * self._reply_seconds)
         return seen.features
 

@@ -231,6 +231,7 @@ class Search:
             feed = self.returner.go_to(start)
             if noise := self.numbers.newly_muted():
                 feed.mute(noise)
+            feed.wants_screens = bool(way or (self.signs and not self.signs.are_certain))
             (features,) = feed.play([()])
         except Stopped:  # The game does not repeat, or it has changed since the route was found.
             return burst
