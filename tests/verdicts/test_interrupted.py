@@ -1,6 +1,7 @@
 """A game may do as it likes while its player is away, if it then plays on soundly."""
 
 import pytest
+from harness.diagnosis.test_blame import bug_of, first
 from harness_support import fuzz
 from verdicts.small_games import PADDOCK_STATE, built, verdict
 
@@ -41,6 +42,15 @@ def test_a_sound_game_passes(tmp_path, quirks, way):
 @pytest.mark.long
 def test_a_game_that_stays_in_its_menu_is_not_held_against_a_plain_run(tmp_path):
     assert "stayed paused" in verdict(orchid(tmp_path, "opens-menu", "clock"), CHECK, 2)["output"]
+
+
+@pytest.mark.long
+def test_the_recorder_that_runs_on_is_named(tmp_path):
+    target = orchid(tmp_path, "pauses demo-moves-on", "recording")
+    bug = bug_of(
+        tmp_path, target, f"--cases 1 --steps 40 --jobs 1 --shrink-seconds 0 --check {CHECK}"
+    )
+    assert first(bug)[:2] == ("records", "play_frame") and bug.unrecorded is None
 
 
 @pytest.mark.sampled(5)

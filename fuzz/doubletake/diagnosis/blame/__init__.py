@@ -102,6 +102,8 @@ def _of_desync(prober: Prober, bug: Bug) -> Iterator[Suspect]:
         bug = replace(bug, trial=live)
     varied_calls = reads.suspects(prober, bug)
     yield from varied_calls
+    if any(suspect.why in ("frees", "unset") for suspect in varied_calls):
+        return  # The mistake is known, and what garbage has led to would only distract from it.
     if not bug.differences:
         raise CannotSearch(NO_VALUE)
     omitted = [] if varied_calls else omits.suspects(prober, bug)

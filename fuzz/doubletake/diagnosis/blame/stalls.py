@@ -1,11 +1,12 @@
 """Finds a recorder that goes on while the game stands still, as in a pause or without the focus.
 
-The playback then has more ticks than the live game had. The recorder's lines are those that live
-play executes and the playback does not. If one of them runs while the clock stands, the suspect is
-the call at which its stack parts from that of a true tick.
+The playback then has more ticks than the live game had. The recorder's lines are those that write
+something, and that only live play executes. If one of them runs while the clock stands, the
+suspect is the call at which its stack parts from that of a true tick.
 """
 
 import itertools
+import re
 from typing import Sequence
 
 from ...model.bug import Bug
@@ -18,6 +19,10 @@ from .prober import Call, Hit, Place, Prober, hits_of
 # The first and last frames of a stall handle what begins and ends it. Those between are watched.
 SHORTEST_STALL = 6
 WATCHED_FRAMES = 2
+# Other code is live-only too, such as what reads the keys. A recorder's line or function has these.
+_WRITES = re.compile(
+    r"record|write|fput|putc|fprintf|push_back|emplace_back|append|<< *[\"a-z]", re.I
+)
 
 
 def _ticks(captures: Captures) -> int:
@@ -81,11 +86,14 @@ def suspects(prober: Prober, bug: Bug) -> list[Suspect]:
     places = [
         {"name": f"{own.file}:{own.line}", "source": own.file, "line": own.line}
         for own in only_live
+        if _WRITES.search(f"{own.function} {quoting.text_of(prober.target, own)}")
     ]
+    if not places:
+        return []
     stalled = _visits(prober, bug, places, stall.start + WATCHED_FRAMES)
     ticking = {hit.path: hit for hit in _visits(prober, bug, places, stall.start - WATCHED_FRAMES)}
-    calls = [_parting(hit, ticking[hit.path]) for hit in stalled if hit.path in ticking]
-    # Other code is live-only too, such as what reads the keys. A call of its own tells the most.
+    calls = [_parting(hit, ticking.get(hit.path, hit)) for hit in stalled]
+    # A call that only the stall makes tells more than a line of the recorder's own.
     lines = {hit.stack[0] for hit in stalled}
     calls.sort(key=lambda call: call in lines)
     evidence = (
