@@ -19,7 +19,7 @@ from .base import NEW_GAME, Circumstances, controls, gaps
 from .chance import isolated_source
 from .cross_build import AS_PREVIOUS
 from .environment import with_date_fixed
-from .heap import with_dirty_heap
+from .heap import with_dirty_heap, with_zeroed_heap
 from .overlaps import at_fault, credited, filed_under
 from .registry import CHECKS, add
 from .selection import ALL, NOT_ASKED, Selection, builds_for, lacking, parse, select, why_unused
@@ -66,4 +66,5 @@ __all__ = [
     "why_unused",
     "with_date_fixed",
     "with_dirty_heap",
+    "with_zeroed_heap",
 ]

@@ -1,7 +1,6 @@
 """Recognises failures that are no fault of the game's. The campaign counts them, and goes on."""
 
-from ..checks import CHECKS, address_seed, controls
-from ..checks.heap import with_zeroed_heap
+from ..checks import CHECKS, address_seed, controls, with_zeroed_heap
 from ..model.cause import Cause, FalseAlarm, Symptom
 from ..model.outcome import DIFFERENCES, Failure
 from ..model.rate import Until
