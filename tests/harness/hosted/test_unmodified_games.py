@@ -83,8 +83,8 @@ def test_a_hang_in_a_stripped_game_says_how_to_get_symbols(project):
     assert failure["kind"] == "hang" and "cellar+0x" in said and "-dbgsym" in said
 
 
-def test_memory_that_was_never_set_shows_on_screen(project):
-    game = project("UNSET")
+def test_memory_that_was_never_set_shows_on_screen_in_a_stripped_game(project):
+    game = project("UNSET", "-s")
     game.write_target(PLAY + KEYS)
     failure = only_failure(game.run("--cases 2 --steps 60 --check heap --fail-fast", expect=1))
     assert failure["check"] == "heap" and failure["fields"][0].startswith("screen[")

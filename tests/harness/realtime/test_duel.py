@@ -29,7 +29,8 @@ def sound(tmp_path_factory):
 
 def test_a_sound_game_passes_every_check_that_its_state_earns(sound, tmp_path):
     summary = campaign(tmp_path, sound / "doubletake.toml", SHORT, expect=0)
-    assert {*summary["checks"]} == {*"replay timing window order threads heap environment".split()}
+    earned = "replay timing window interruptions order threads heap environment"
+    assert {*summary["checks"]} == {*earned.split()}
 
 
 def test_a_game_on_sdl_needs_no_target_file(sound, tmp_path):
