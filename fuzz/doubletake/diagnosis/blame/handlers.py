@@ -84,7 +84,10 @@ def of_member(event: Restoration, leaf: Leaf) -> Finding:
     if restorer and not is_set:
         verdict = "It is saved, but not restored" if saved else "It is not restored"
         return _passing_over(event, leaf, restorer, "restores", verdict)
-    lines = _touching(event, saved, f"It reads {name} to save it.")
+    lines = []
+    if saved:  # A value is spoilt where it is converted, which is the very line that reads it.
+        reader, evidence = quoting.without_helpers(saved.stack)[0], f"It reads {name} to save it."
+        lines.append(quoting.at(event.prober.target, reader, "calls", evidence))
     lines += _touching(event, written, f"It restores {name}.")
     return Finding("It is saved, and comes back changed." if saved else "", lines)
 
