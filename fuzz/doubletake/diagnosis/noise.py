@@ -7,9 +7,10 @@ rest of its diagnosis goes on as if the user had written that.
 """
 
 import contextlib
+import itertools
 import re
 from dataclasses import replace
-from typing import Sequence
+from typing import Iterator, Sequence
 
 from ..checks import CHECKS
 from ..checks.selection import needs_found_state
@@ -18,6 +19,7 @@ from ..model.difference import differences
 from ..model.divergence import Divergence
 from ..model.moment import Moment
 from ..model.target import State
+from ..model.ticks import holds_of, without
 from ..model.trial import Trial
 from ..runs import without_state
 from ..runs.judge import Judge
@@ -28,6 +30,7 @@ from .locate import Locator
 # These are chosen by judgement.
 NEAR = 1  # Members beyond the shortest path that differs.
 MOST_ROOTS = 24  # Variables. Those that a difference has spread to in one step are far fewer.
+MOST_DROPPED = 6  # Controls.
 MOST_ROUNDS = 4  # Ignoring a pointer gives other paths to what lies behind it.
 ONLY_SCREENS = "its screens differed, as they may under this check, and no variable did but noise"
 
@@ -113,16 +116,33 @@ def noise_in(judge: Judge, controls: Sequence[Trial]) -> set[str]:
     return {path for own in controls for path in paths_of(differing(judge, own, own.end))}
 
 
+def _with_fewer_controls(trial: Trial, moment: Moment) -> Iterator[Trial]:
+    """Only a live game gets input events, so a playback's control needs input too.
+
+    Each of these lacks one more of the controls, from the one that was used last.
+    """
+    used = [
+        change.control for hold in holds_of(trial.steps[: moment.steps]) for change in hold.changes
+    ]
+    dropped = set[str]()
+    for control in [*dict.fromkeys(reversed(used))][:-1][:MOST_DROPPED] if trial.replayed else ():
+        dropped.add(control)
+        cut = trial.up_to(moment.steps)
+        yield replace(cut, steps=without(cut.steps, lambda change: change.control in dropped))
+
+
 def _learn(judge: Judge, trial: Trial, moment: Moment) -> State:
     assert judge.game.found
     home, seen = judge.game.found.home, differing(judge, trial, moment)
     other_seed = replace(trial, seed=judge.game.target.fit_seed(trial.seed ^ 1))
     controls = [other_seed] if seen.fields and is_harmless(judge, other_seed) else []
     noise = noise_in(judge, controls)
-    # The next two are too short to prove that a field never matters, so they spare the rules' own.
+    # The next are too short to prove that a field never matters, so they spare the rules' own.
     if seen.fields and not (home and any(_lies_in(path, home) for path in paths_of(seen) - noise)):
         alone, start = without_state.left_alone(judge, trial), trial.up_to(moment.steps // 2)
         short = [own for own in (alone, start) if own.steps and is_harmless(judge, own)]
+        fewer = (own for own in _with_fewer_controls(trial, moment) if is_harmless(judge, own))
+        short += itertools.islice(fewer, 1)
         controls += short
         noise |= noise_in(judge, short)
     return state_of(judge, seen, noise, controls)
