@@ -58,7 +58,7 @@ def meaning(bug: Bug, suspect: Suspect) -> str:
         settings = (own for own in bug.trial.settings() if own[1] in CHECKS)
         told = {CHECKS[name].effects(setting).restorer for _, name, setting in settings} - {""}
         if len(told) == 1:
-            general = f"{told.pop().capitalize()} leaves this member out."
+            general = f"{told.pop().capitalize()} mishandles this member."
     elif suspect.why == "calls" and bug.kind not in DIFFERENCES:  # There is no other run.
         general = _LEADS_TO_STOP
     return f"{general} {suspect.evidence}".rstrip()

@@ -89,7 +89,7 @@ def test_a_member_that_outlives_a_game_is_said_not_to_be_reset(tmp_path):
     flags = "--seed 1 --cases 3 --steps 20 --jobs 1 --shrink-seconds 2 --check leftovers"
     bug = bug_of(tmp_path, paddock(tmp_path, "wolf-survives"), flags)
     assert [suspect.function.rpartition(".")[2] for suspect in bug.suspects] == ["wolf", "begin"]
-    assert "A new game leaves this member out. It is" in suspects.meaning(bug, bug.suspects[0])
+    assert "A new game mishandles this member. It is" in suspects.meaning(bug, bug.suspects[0])
 
 
 @pytest.mark.parametrize(
