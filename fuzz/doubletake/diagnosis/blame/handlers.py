@@ -76,7 +76,7 @@ def of_member(event: Restoration, leaf: Leaf) -> Finding:
     if saver and not saving:  # One function both saves and loads.
         saving = {quoting.naming(event.prober.target, saver).function}
     # A save may pass through code that a checksum uses too, before it gets to its own.
-    shared = {hit.stack[0].function for hit in usual}
+    shared = functions_in(usual)
     by_saver = [hit for hit in reads if saving & functions_in([hit])]
     saved = _first_on(sorted(by_saver, key=lambda hit: hit.stack[0].function in shared), [leaf])
     is_set = written and not leaf.is_blank
