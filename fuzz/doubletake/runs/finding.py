@@ -58,7 +58,7 @@ def _values_after(feed: Feed, moves: Sequence[Steps]) -> Iterator[Values]:
 
 def _rises(seen: Sequence[Values], name: str) -> list[int]:
     """Returns none unless it has been a whole number all along."""
-    whole = [value for values in seen if isinstance(value := values.get(name), int)]
+    whole = [own for own in (values.get(name) for values in seen) if isinstance(own, int)]
     pairs = itertools.pairwise(whole if len(whole) == len(seen) else ())
     return [after - before for before, after in pairs]
 
