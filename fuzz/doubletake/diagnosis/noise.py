@@ -135,7 +135,8 @@ def _learn(judge: Judge, trial: Trial, moment: Moment) -> State:
     assert judge.game.found
     home, seen = judge.game.found.home, differing(judge, trial, moment)
     other_seed = replace(trial, seed=judge.game.target.fit_seed(trial.seed ^ 1))
-    controls = [other_seed] if seen.fields and is_harmless(judge, other_seed) else []
+    unvaried = trial.up_to(moment.steps).twice_a()  # It shows what differs in every process.
+    controls = [own for own in (other_seed, unvaried) if seen.fields and is_harmless(judge, own)]
     noise = noise_in(judge, controls)
     # The next are too short to prove that a field never matters, so they spare the rules' own.
     if seen.fields and not (home and any(_lies_in(path, home) for path in paths_of(seen) - noise)):

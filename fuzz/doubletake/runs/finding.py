@@ -31,7 +31,7 @@ FEWEST_RISES, LARGEST_RISE = 6, 3  # A game may tick less often than it draws, o
 MOST_CLOCKS = 6  # That are tried on a playback.
 _TELLS_TIME = re.compile(r"tic|time(?!r)|turn|step|clock", re.IGNORECASE)  # It only breaks a tie.
 
-Values = dict[str, float | None]
+Values = dict[str, object]
 
 
 def _is_readable(launcher: Launcher, game: Game) -> bool:
@@ -58,9 +58,11 @@ def _values_after(feed: Feed, moves: Sequence[Steps]) -> Iterator[Values]:
 
 def _rises(seen: Sequence[Values], name: str) -> list[int]:
     """Returns none unless it has been a whole number all along."""
-    whole = [own for own in (values.get(name) for values in seen) if isinstance(own, int)]
-    pairs = itertools.pairwise(whole if len(whole) == len(seen) else ())
-    return [after - before for before, after in pairs]
+    numbers = [values.get(name) for values in seen]
+    whole: list[int] = [own for own in numbers if isinstance(own, int)]
+    if len(whole) < len(seen):
+        return []
+    return [after - before for before, after in itertools.pairwise(whole)]
 
 
 def _counts_ticks(rises: Sequence[int]) -> bool:

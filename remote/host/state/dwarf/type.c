@@ -291,6 +291,9 @@ static type_t *compile_anew(types_t *types, Dwarf_Die *die) {
         return type_from(types, &inner);
     switch (dwarf_tag(die)) {
     case DW_TAG_typedef:
+        if (g_str_equal(name, "__jmp_buf")) // it holds addresses as numbers
+            return keep_type(types,
+                             (type_t){.size = type_of(types, die)->size, .holds_pointers = true});
         if (g_str_has_suffix(name, "intptr_t"))
             return keep_type(
                 types, (type_t){.size = types->program->pointer_size, .holds_pointers = true});
