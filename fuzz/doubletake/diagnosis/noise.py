@@ -131,6 +131,18 @@ def _with_fewer_controls(trial: Trial, moment: Moment) -> Iterator[Trial]:
         yield replace(cut, steps=without(cut.steps, lambda change: change.control in dropped))
 
 
+def _only_live(judge: Judge, trial: Trial, seen: Divergence) -> set[str]:
+    """Returns the paths in variables that the playback never changes, such as those for input."""
+    if not trial.replayed:
+        return set()
+    early, late = differing(judge, trial.up_to(1), Moment(1)).b.state, seen.b.state
+    still = [root for root in late if early.get(root) == late[root]] if early and late else []
+    differing_roots = [root for root in still if (seen.a.state or {}).get(root) != late[root]]
+    return {
+        path for path in paths_of(seen) if any(_lies_in(path, root) for root in differing_roots)
+    }
+
+
 def _learn(judge: Judge, trial: Trial, moment: Moment) -> State:
     assert judge.game.found
     home, seen = judge.game.found.home, differing(judge, trial, moment)
@@ -146,6 +158,8 @@ def _learn(judge: Judge, trial: Trial, moment: Moment) -> State:
         short += itertools.islice(fewer, 1)
         controls += short
         noise |= noise_in(judge, short)
+        if paths_of(seen) - noise - (only_live := _only_live(judge, trial, seen)):
+            noise |= only_live
     return state_of(judge, seen, noise, controls)
 
 

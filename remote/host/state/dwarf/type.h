@@ -87,11 +87,11 @@ void types_open(types_t *types, program_t *program);
 void types_close(types_t *types);
 
 type_t *type_of(types_t *types, Dwarf_Die *variable);
-type_t *type_from(types_t *types, Dwarf_Die *type); // opaque for NULL or all zeros
+type_t *type_from(types_t *types, Dwarf_Die *die); // opaque for NULL or all zeros
 type_t *type_target(types_t *types, type_t *pointer);
 type_t *type_named(types_t *types, const char *name); // opaque unless one struct is called that
 const member_t *type_member(const type_t *type, const char *name);
-const char *enumerator_name(const type_t *type, uint64_t number); // NULL if it has none
+const char *enumerator_name(const type_t *type, uint64_t value); // NULL if it has none
 bool is_constant(Dwarf_Die *variable);
 
 #define TYPE_NOT_READ "it is of a type that is not read"
