@@ -289,6 +289,8 @@ class Search:
             if not (moves := _within(moves, start.depth + room - depth)):
                 return
             self.returner.here = None
+            if feed.session.connection.gone:  # A ported game's end may first show at a look.
+                return
             answers = self._send(feed, start, burst, moves)
             for move, features in zip(moves, answers):
                 flags = features[0]
