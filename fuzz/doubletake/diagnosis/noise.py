@@ -7,19 +7,17 @@ rest of its diagnosis goes on as if the user had written that.
 """
 
 import contextlib
-import itertools
 import re
 from dataclasses import replace
-from typing import Iterator, Sequence
+from typing import Sequence
 
 from ..checks import CHECKS
 from ..checks.selection import needs_found_state
 from ..model.cause import FalseAlarm, Symptom
-from ..model.difference import differences
+from ..model.difference import ABSENT, differences
 from ..model.divergence import Divergence
 from ..model.moment import Moment
 from ..model.target import State
-from ..model.ticks import holds_of, without
 from ..model.trial import Trial
 from ..runs import without_state
 from ..runs.judge import Judge
@@ -30,8 +28,8 @@ from .locate import Locator
 # These are chosen by judgement.
 NEAR = 1  # Members beyond the shortest path that differs.
 MOST_ROOTS = 24  # Variables. Those that a difference has spread to in one step are far fewer.
-MOST_DROPPED = 6  # Controls.
 MOST_ROUNDS = 4  # Ignoring a pointer gives other paths to what lies behind it.
+BLANKS = "0", "0.0", "false", "null", "", ABSENT
 ONLY_SCREENS = "its screens differed, as they may under this check, and no variable did but noise"
 
 
@@ -116,51 +114,39 @@ def noise_in(judge: Judge, controls: Sequence[Trial]) -> set[str]:
     return {path for own in controls for path in paths_of(differing(judge, own, own.end))}
 
 
-def _with_fewer_controls(trial: Trial, moment: Moment) -> Iterator[Trial]:
-    """Only a live game gets input events, so a playback's control needs input too.
-
-    Each of these lacks one more of the controls, from the one that was used last.
-    """
-    used = [
-        change.control for hold in holds_of(trial.steps[: moment.steps]) for change in hold.changes
-    ]
-    dropped = set[str]()
-    for control in [*dict.fromkeys(reversed(used))][:-1][:MOST_DROPPED] if trial.replayed else ():
-        dropped.add(control)
-        cut = trial.up_to(moment.steps)
-        yield replace(cut, steps=without(cut.steps, lambda change: change.control in dropped))
-
-
 def _only_live(judge: Judge, trial: Trial, seen: Divergence) -> set[str]:
-    """Returns the paths in variables that the playback never changes, such as those for input."""
-    if not trial.replayed:
-        return set()
+    """Returns the paths that a playback leaves blank or never changes, such as those for input.
+
+    No control can show them, since one with input may hold the very mistake, unseen as yet.
+    """
     early, late = differing(judge, trial.up_to(1), Moment(1)).b.state, seen.b.state
-    still = [root for root in late if early.get(root) == late[root]] if early and late else []
-    differing_roots = [root for root in still if (seen.a.state or {}).get(root) != late[root]]
-    return {
-        path for path in paths_of(seen) if any(_lies_in(path, root) for root in differing_roots)
-    }
+    if not (early and late and seen.a.state):
+        return set()
+    still = [root for root in late if early.get(root) == late[root] != seen.a.state.get(root)]
+    used = {_general(own.path) for own in differences(seen.a.state, late) if own.b not in BLANKS}
+    in_use = {path for path in used if not any(_lies_in(path, root) for root in still)}
+    return paths_of(seen) - in_use
 
 
 def _learn(judge: Judge, trial: Trial, moment: Moment) -> State:
     assert judge.game.found
     home, seen = judge.game.found.home, differing(judge, trial, moment)
+    if not (paths := paths_of(seen)):
+        return State()
     other_seed = replace(trial, seed=judge.game.target.fit_seed(trial.seed ^ 1))
     unvaried = trial.up_to(moment.steps).twice_a()  # It shows what differs in every process.
-    controls = [own for own in (other_seed, unvaried) if seen.fields and is_harmless(judge, own)]
+    controls = [own for own in (other_seed, unvaried) if is_harmless(judge, own)]
     noise = noise_in(judge, controls)
-    # The next are too short to prove that a field never matters, so they spare the rules' own.
-    if seen.fields and not (home and any(_lies_in(path, home) for path in paths_of(seen) - noise)):
-        alone, start = without_state.left_alone(judge, trial), trial.up_to(moment.steps // 2)
-        short = [own for own in (alone, start) if own.steps and is_harmless(judge, own)]
-        fewer = (own for own in _with_fewer_controls(trial, moment) if is_harmless(judge, own))
-        short += itertools.islice(fewer, 1)
-        controls += short
-        noise |= noise_in(judge, short)
-        if paths_of(seen) - noise - (only_live := _only_live(judge, trial, seen)):
-            noise |= only_live
-    return state_of(judge, seen, noise, controls)
+    if home and any(_lies_in(path, home) for path in paths - noise):
+        return state_of(judge, seen, noise, controls)
+    # These are too short to prove that a field never matters, so they come second.
+    short = [without_state.left_alone(judge, trial)]
+    short += [] if trial.replayed else [trial.up_to(moment.steps // 2)]
+    short = [own for own in short if own.steps and is_harmless(judge, own)]
+    noise |= noise_in(judge, short)
+    if trial.replayed and paths - noise - (only_live := _only_live(judge, trial, seen)):
+        noise |= only_live
+    return state_of(judge, seen, noise, controls + short)
 
 
 def with_fields(judge: Judge, symptom: Symptom) -> tuple[Judge, Symptom] | FalseAlarm:
