@@ -28,6 +28,7 @@ from .locate import Locator
 # These are chosen by judgement.
 NEAR = 1  # Members beyond the shortest path that differs.
 MOST_ROOTS = 24  # Variables. Those that a difference has spread to in one step are far fewer.
+TELLING_NAME = 8  # Letters. A shorter name, such as `x`, may be anything's.
 MOST_ROUNDS = 4  # Ignoring a pointer gives other paths to what lies behind it.
 BLANKS = "0", "0.0", "false", "null", "", ABSENT
 ONLY_SCREENS = "its screens differed, as they may under this check, and no variable did but noise"
@@ -119,6 +120,8 @@ def _only_live(judge: Judge, trial: Trial, seen: Divergence) -> set[str]:
 
     No control can show them, since one with input may hold the very mistake, unseen as yet.
     """
+    if not trial.replayed:
+        return set()
     early, late = differing(judge, trial.up_to(1), Moment(1)).b.state, seen.b.state
     if not (early and late and seen.a.state):
         return set()
@@ -126,6 +129,12 @@ def _only_live(judge: Judge, trial: Trial, seen: Divergence) -> set[str]:
     used = {_general(own.path) for own in differences(seen.a.state, late) if own.b not in BLANKS}
     in_use = {path for path in used if not any(_lies_in(path, root) for root in still)}
     return paths_of(seen) - in_use
+
+
+def _namesakes(paths: set[str], noise: set[str]) -> set[str]:
+    """A visit stamp has the same name in every object, though a control meets only some of them."""
+    names = {name for path in noise if len(name := path.rpartition(".")[2]) >= TELLING_NAME}
+    return {path for path in paths if path.rpartition(".")[2] in names}
 
 
 def _learn(judge: Judge, trial: Trial, moment: Moment) -> State:
@@ -144,8 +153,9 @@ def _learn(judge: Judge, trial: Trial, moment: Moment) -> State:
     short += [] if trial.replayed else [trial.up_to(moment.steps // 2)]
     short = [own for own in short if own.steps and is_harmless(judge, own)]
     noise |= noise_in(judge, short)
-    if trial.replayed and paths - noise - (only_live := _only_live(judge, trial, seen)):
-        noise |= only_live
+    for likely in (_namesakes(paths, noise), _only_live(judge, trial, seen)):
+        if paths - noise - likely:
+            noise |= likely
     return state_of(judge, seen, noise, controls + short)
 
 
