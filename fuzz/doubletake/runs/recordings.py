@@ -60,12 +60,14 @@ class _Start(NamedTuple):
 
 def _of_start(judge: Judge, launcher: Launcher, trial: Trial) -> _Start:
     count = min(FIRST_STEPS, len(trial.steps) // 2)
-    while True:
-        live = judge.play(launcher, trial.up_to(count), "a")
-        start = _contents(live)
-        if len(start) >= TELLING_BYTES or not count or 2 * count > len(trial.steps) // 2:
+    live = judge.play(launcher, trial.up_to(count), "a")
+    start = _contents(live)
+    # It grows slowly, so that it does not pass the end of a short first game unnoticed.
+    while len(start) < TELLING_BYTES and count < (more := count * 3 // 2) <= len(trial.steps) // 2:
+        longer = judge.play(launcher, trial.up_to(more), "a")
+        if len(_contents(longer)) < len(start):
             break
-        count *= 2
+        count, live, start = more, longer, _contents(longer)
     if judge.game.real_time and live.captures:
         ticks = count_ticks(trial.steps[:count])
         return _Start(start, start[: len(start) * ticks // len(live.captures)])
