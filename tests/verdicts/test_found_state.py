@@ -49,6 +49,7 @@ def test_noise_raises_no_alarm_and_the_save_is_checked_unasked(tmp_path):
     assert summary["checks"]["save-load"] == summary["checks"]["heap"] == 2
 
 
+@pytest.mark.long
 def test_a_member_that_is_not_saved_gets_its_field_and_can_be_rerun(tmp_path):
     build(tmp_path, fault=1)
     run(tmp_path, "--cases=3", expect=1)

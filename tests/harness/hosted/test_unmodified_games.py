@@ -128,7 +128,7 @@ def test_init_writes_a_file_that_the_doctor_passes(project):
     game = project()
     game.command("init", "--", "./cellar", expect=0)
     said = game.command("doctor", expect=0)
-    assert "Ready, with 2 of" in said and "It ended after: " in said
+    assert "Ready, with 7 of" in said and "It ended after: " in said
 
 
 @pytest.mark.parametrize(
