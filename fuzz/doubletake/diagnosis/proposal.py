@@ -22,7 +22,7 @@ MOST_KEYS = 12
 def _against_idling(judge: Judge, trial: Trial) -> Divergence:
     """Returns what the player's keys have changed. A count of frames is the same without them."""
     assert judge.game.found
-    start = len(judge.game.opening.steps) if judge.game.opening else 0
+    start = len(judge.game.opening_steps)
     idle = replace(trial, steps=(*trial.steps[:start], *map(canary.idle, trial.steps[start:])))
     reader = judge.reading(judge.game.found.everything)
     with reader.launcher() as launcher:

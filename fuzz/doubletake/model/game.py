@@ -5,7 +5,7 @@ from typing import Any, Mapping
 
 from ..support.errors import Unavailable
 from .facts import Evidence, Facts
-from .step import Opening
+from .step import Opening, Steps
 from .target import MAIN, Build, State, Target
 
 PREVIOUS = "(previous release)"  # The build that --against adds.
@@ -129,6 +129,10 @@ class Game:
     def judged_by_pixels(self) -> bool:
         """Whether its checkpoints are made from the picture in its window."""
         return self.facts.evidence is Evidence.PIXELS
+
+    @property
+    def opening_steps(self) -> Steps:
+        return self.opening.steps if self.opening else ()
 
     @property
     def has_state(self) -> bool:

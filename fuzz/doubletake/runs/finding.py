@@ -73,7 +73,7 @@ def _counts_ticks(rises: Sequence[int]) -> bool:
 
 def _clocks(launcher: Launcher, game: Game) -> list[str]:
     """Returns the numbers that may be the clock, the likeliest first."""
-    settling = (*(game.opening.steps if game.opening else ()), Hold((), 30))
+    settling = (*game.opening_steps, Hold((), 30))
     waits: list[Steps] = [*[(Hold((), 1),)] * SINGLE_TICKS, *LONG_WAITS]
     controls = game.target.keys.hold or (game.opening.controls if game.opening else ())
     for key in (own for own in controls if not is_axis(own)):  # It would restart a key's timer.

@@ -191,7 +191,7 @@ def _views(search: Search, game: Game) -> Iterator[View]:
 
 
 def _with_route(game: Game, case: Case, search: Search, lead: int, is_deep: bool) -> Case:
-    route = search.best_route(game.opening.steps if game.opening else ())
+    route = search.best_route(game.opening_steps)
     own = case.length - len(case.prefix)
     is_long = is_deep and not case.is_capped
     if game.real_time:  # The next bot begins with nothing held.

@@ -42,8 +42,7 @@ def _idle(judge: Judge, ticks: int) -> Steps:
 
 def left_alone(judge: Judge, trial: Trial, ticks: int = BRIEFLY) -> Trial:
     """Returns a trial with no input, in which the first event of each check comes early."""
-    opening = judge.game.opening.steps if judge.game.opening else ()
-    before = (*opening, *_idle(judge, BRIEFLY))
+    before = (*judge.game.opening_steps, *_idle(judge, BRIEFLY))
     control = replace(trial, steps=(*before, *_idle(judge, ticks)))
     for side, name, setting in trial.settings():
         events = {len(before): setting.events[n] for n in sorted(setting.events)[:1]}

@@ -47,9 +47,15 @@ bool find_member(Dwarf_Die *type, const char *name, size_t *offset, Dwarf_Die *f
     return false;
 }
 
-bool is_template(Dwarf_Die *die, const char *name) {
+bool is_template(Dwarf_Die *die, const char *names) {
     const char *own = dwarf_diename(die);
-    return own && g_str_has_prefix(own, name) && own[strlen(name)] == '<';
+    size_t length = own ? strcspn(own, "<") : 0;
+    for (const char *at = names; length && own[length] && *at; at += strspn(at, " ")) {
+        if (strcspn(at, " ") == length && strncmp(at, own, length) == 0)
+            return true;
+        at += strcspn(at, " ");
+    }
+    return false;
 }
 
 Dwarf_Die template_argument(Dwarf_Die *die, unsigned index) {
@@ -83,7 +89,7 @@ type_t container_type(types_t *types, Dwarf_Die *die, Dwarf_Die element, contain
 }
 
 bool is_plain_library_struct(Dwarf_Die *die) {
-    return is_template(die, "pair") || is_template(die, "__pair_base");
+    return is_template(die, "pair __pair_base");
 }
 
 // ---- Containers --------------------------------------------------------------------------------
@@ -124,31 +130,20 @@ static const layout_t layouts[] = {
     {UNORDERED, "__bucket_list_", "__bucket_list_", SHAPE_CHAIN, 2, 0, 2, 0},
 };
 
-static bool is_any_template(Dwarf_Die *die, const char *names) {
-    const char *own = dwarf_diename(die);
-    size_t length = own ? strcspn(own, "<") : 0;
-    for (const char *at = names; length && own[length] && *at; at += strspn(at, " ")) {
-        if (strcspn(at, " ") == length && strncmp(at, own, length) == 0)
-            return true;
-        at += strcspn(at, " ");
-    }
-    return false;
-}
-
 static bool has_layout(types_t *types, Dwarf_Die *die, const layout_t *layout, type_t *type) {
     size_t word = types->program->pointer_size;
     container_t container = {.shape = layout->shape,
                              .first = (size_t)layout->first_words * word,
                              .second = (size_t)layout->second_words * word,
                              .head = (size_t)layout->head_words * word + (size_t)layout->head_bytes,
-                             .is_unordered = is_any_template(die, UNORDERED),
+                             .is_unordered = is_template(die, UNORDERED),
                              .is_text = is_template(die, "basic_string_view")};
-    if (!is_any_template(die, layout->names) ||
+    if (!is_template(die, layout->names) ||
         !find_member(die, layout->first, &container.first, NULL) ||
         !find_member(die, layout->second, &container.second, NULL))
         return false;
-    bool is_map = is_any_template(die, "map multimap unordered_map unordered_multimap");
-    container.is_sorted = is_any_template(die, ORDERED);
+    bool is_map = is_template(die, "map multimap unordered_map unordered_multimap");
+    container.is_sorted = is_template(die, ORDERED);
     if (is_map)
         container.key = template_argument(die, 0);
     *type = container_type(types, die, template_argument(die, is_map), container);
@@ -188,7 +183,7 @@ static bool wraps_member(types_t *types, Dwarf_Die *die, type_t *type) {
     for (size_t i = 0; i < G_N_ELEMENTS(wrappers); i++) {
         member_t member = {0};
         Dwarf_Die inner;
-        if (is_any_template(die, wrappers[i][0]) &&
+        if (is_template(die, wrappers[i][0]) &&
             find_member(die, wrappers[i][1], &member.offset, &inner)) {
             member.type = type_from(types, &inner);
             *type = wrapper_type(die, member);
@@ -200,7 +195,7 @@ static bool wraps_member(types_t *types, Dwarf_Die *die, type_t *type) {
 
 static bool is_smart_pointer(types_t *types, Dwarf_Die *die, type_t *type) {
     size_t unused = 0;
-    if (!is_any_template(die, "unique_ptr shared_ptr weak_ptr"))
+    if (!is_template(die, "unique_ptr shared_ptr weak_ptr"))
         return false;
     bool is_libcxx = find_member(die, "__ptr_", &unused, NULL);
     bool has_tuple = find_member(die, "_M_t", &unused, NULL);
@@ -282,7 +277,7 @@ static bool is_variant(types_t *types, Dwarf_Die *die, type_t *type) {
 // Each element is in a base class of its own, such as _Head_base<2, int, false>.
 static void add_elements(types_t *types, Dwarf_Die base, size_t offset, type_t *type) {
     const char *name = dwarf_diename(&base);
-    bool is_leaf = is_any_template(&base, "_Head_base __tuple_leaf");
+    bool is_leaf = is_template(&base, "_Head_base __tuple_leaf");
     Dwarf_Die die;
     for (bool more = base.addr && first_child(&base, &die); more; more = next_sibling(&die)) {
         if (!is_part(&die))

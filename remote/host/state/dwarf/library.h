@@ -20,7 +20,8 @@ bool is_rust(Dwarf_Die *die);
 // `found` may be NULL.
 bool find_member(Dwarf_Die *type, const char *name, size_t *offset, Dwarf_Die *found);
 
-bool is_template(Dwarf_Die *die, const char *name);
+// Whether it is an instance of one of the templates in `names`, which spaces separate.
+bool is_template(Dwarf_Die *die, const char *names);
 Dwarf_Die template_argument(Dwarf_Die *die, unsigned index); // all zeros if it has none
 
 type_t wrapper_type(Dwarf_Die *die, member_t member);
